@@ -1,0 +1,10 @@
+"""Knowledge and patterns for evaluating Go moves, and an alpha-beta player that uses them.
+
+The API is in the packages `rules`, `records`, `patterns`, `features`, `evaluation` and `search`.
+Nothing heavy is imported here, so that the command line starts at once.
+"""
+
+from haengma.errors import HaengmaError
+
+__version__ = "0.1.0"
+__all__ = ["HaengmaError"]

@@ -1,0 +1,172 @@
+"""From a parser's `Draft` to a `Game`: headers are interpreted and the moves are checked."""
+
+import functools
+import re
+import threading
+
+import numpy as np
+
+from haengma.kernels import Array
+from haengma.records import headers
+from haengma.records.draft import (
+    BLACK_MOVE,
+    BLACK_SETUP,
+    PASS_LETTERS,
+    WHITE_MOVE,
+    WHITE_SETUP,
+    Draft,
+    UnreadableError,
+)
+from haengma.records.game import Game
+from haengma.records.limits import MAX_STEPS
+from haengma.rules import Colour
+from haengma.rules.grid import BLACK, NO_POINT, PASS, WHITE, point_at, vertex_of
+from haengma.rules.moves import LEGAL
+from haengma.rules.state import BoardState
+from haengma.rules.steps import STEP, WHY_STOPPED, replay
+
+_DRAFT_STEP = np.dtype([("kind", np.uint8), ("letters", "<u2")])
+_STEP_BY_KIND = np.zeros(256, STEP)  # any other kind erases
+_STEP_BY_KIND[[BLACK_MOVE, WHITE_MOVE]] = [(0, BLACK, True), (0, WHITE, True)]
+_STEP_BY_KIND[[BLACK_SETUP, WHITE_SETUP]] = [(0, BLACK, False), (0, WHITE, False)]
+
+_SCRATCH = threading.local()
+
+
+def assemble(draft: Draft, source: str) -> Game:
+    """The game in a draft, as far as it is sound. Raises UnreadableError if it cannot be used."""
+    get = draft.headers.get
+    if not re.fullmatch(r"0*1?|go", get("GM", ""), re.IGNORECASE):
+        raise UnreadableError(f"not Go: the game is GM[{get('GM', '')[:20]}]")
+    if len(draft.steps) > 3 * MAX_STEPS:
+        raise UnreadableError(f"over a limit: more than {MAX_STEPS:,} moves and setup stones")
+    width, height = headers.parse_size(get("SZ", ""))
+    steps = _place_handicap(draft, _steps_on_board(draft, width, height))
+    steps = _legal_steps(draft, steps, width, height)
+
+    black, white = headers.split_name(get("PB", "")), headers.split_name(get("PW", ""))
+    return Game(
+        source,
+        width,
+        height,
+        steps,
+        komi=_komi(draft),
+        black=get("PB") or None,
+        white=get("PW") or None,
+        black_rank=get("BR") or black[1] or None,
+        white_rank=get("WR") or white[1] or None,
+        date=headers.parse_date(get("DT") or get("RD", "")),
+        result=get("RE") or None,
+        winner=headers.parse_winner(get("RE", "")),
+        next_player=_next_player(draft, steps),
+        notes=tuple(draft.notes),
+    )
+
+
+@functools.lru_cache(maxsize=16)
+def _points_by_letters(width: int, height: int) -> Array:
+    """A table from a step's two letters to its point, or NO_POINT if that is off the board."""
+    table = np.full((256, 256), NO_POINT, np.uint16)
+    for row in range(height):
+        for column in range(width):
+            table[ord("a") + row, ord("a") + column] = point_at(column, height - 1 - row)
+    table[tuple(PASS_LETTERS)] = PASS
+    if width <= 19 or height <= 19:
+        table[tuple(b"tt")] = PASS
+    return table.ravel()
+
+
+def _steps_on_board(draft: Draft, width: int, height: int) -> Array:
+    """The draft's steps, up to the first that is not on the board."""
+    raw = np.frombuffer(bytes(draft.steps), _DRAFT_STEP)
+    steps = _STEP_BY_KIND.take(raw["kind"])
+    steps["point"] = _points_by_letters(width, height).take(raw["letters"])
+    if not steps["is_move"].all():
+        steps = steps[steps["is_move"] | (steps["point"] != PASS)]
+    outside = np.flatnonzero(steps["point"] == NO_POINT)
+    if not len(outside):
+        return steps
+    end = outside[0]
+    number = np.count_nonzero(steps["is_move"][:end]) + 1
+    if number == 1 and not steps[end]["is_move"]:
+        raise UnreadableError(f"bad setup: a stone is not on the {width}x{height} board")
+    what = "move" if steps[end]["is_move"] else "a setup stone before move"
+    draft.note(f"off the board: {what} {number} is no point of it; the game ends there")
+    return steps[:end]
+
+
+def _place_handicap(draft: Draft, steps: Array) -> Array:
+    """Turn handicap stones that were recorded as moves into setup: they are not choices."""
+    stated = re.match(r"[0-9]{1,3}", draft.headers.get("HA") or draft.headers.get("HD", ""))
+    handicap = int(stated[0]) if stated else 0
+    start = int(steps["is_move"].argmax()) if len(steps) else 0
+    if not len(steps) or not steps[start]["is_move"]:
+        return steps
+
+    stones: dict[int, None] = {}
+    end = start
+    for index in range(start, len(steps)):
+        point, colour, is_move = steps[index].item()
+        if is_move and colour == BLACK and point != PASS and point not in stones:
+            stones[point], end = None, index + 1
+        elif not (colour == WHITE and point == PASS and start + len(stones) < handicap):
+            break  # some servers have White pass between the stones
+
+    if start + len(stones) == handicap >= 2 or (start == 0 and len(stones) >= 2):
+        if stones:
+            draft.note(f"handicap: Black's first {len(stones)} moves are taken as setup stones")
+        setup = np.array([(point, BLACK, False) for point in stones], STEP)
+        return np.concatenate([steps[:start], setup, steps[end:]])
+    if start == 0 and handicap >= 2:
+        if not stones:
+            raise UnreadableError(f"handicap: where the {handicap} stones stood is not recorded")
+        draft.note(f"handicap: HA[{handicap}] is ignored, as the game opens like an even one")
+    return steps
+
+
+def _legal_steps(draft: Draft, steps: Array, width: int, height: int) -> Array:
+    """The steps up to the first illegal one. Superko is not enforced on records."""
+    if not hasattr(_SCRATCH, "board"):
+        _SCRATCH.board = BoardState.blank()
+    end, verdict = replay(_SCRATCH.board, width, height, steps)
+    if verdict == LEGAL:
+        return steps
+    point, colour, is_move = steps[end].item()
+    number = np.count_nonzero(steps["is_move"][:end]) + 1
+    if is_move:
+        what = f"illegal move: move {number}, {Colour(colour)} {vertex_of(point)}"
+    elif end == 0:
+        raise UnreadableError("bad setup: some stones have no liberties")
+    else:
+        what = f"bad setup: before move {number}"
+    draft.note(f"{what} ({WHY_STOPPED[verdict]}); the game ends there")
+    return steps[:end]
+
+
+def _komi(draft: Draft) -> float | None:
+    get = draft.headers.get
+    text = get("KM") or get("KO", "")
+    is_fox = "fox" in get("AP", "").lower()
+    komi = headers.parse_komi(text, is_fox, is_chinese="chinese" in get("RU", "").lower())
+    if komi is None and text:
+        draft.note(f"komi: {text[:20]!r} is not a number")
+    elif komi is not None and not _says(text, komi):
+        draft.note(f"komi: {text[:20]!r} is read as {komi:g}")
+    return komi
+
+
+def _says(text: str, number: float) -> bool:
+    try:
+        return float(text) == number
+    except ValueError:
+        return False
+
+
+def _next_player(draft: Draft, steps: Array) -> Colour | None:
+    """Whose turn it is in a record that ends on a setup, such as a problem."""
+    if len(steps) and steps[-1]["is_move"]:
+        return None
+    stated = draft.headers.get("PL", "")[:1].upper()
+    if not stated and re.fullmatch("[2-9]", draft.headers.get("HA", "")):
+        stated = "W"
+    return {"B": Colour.BLACK, "1": Colour.BLACK, "W": Colour.WHITE, "2": Colour.WHITE}.get(stated)

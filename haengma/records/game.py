@@ -1,0 +1,116 @@
+"""What reading gives: a `Game`, or a `Skipped` that says why there is none."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from haengma.errors import HaengmaError
+from haengma.kernels import Array
+from haengma.rules import Board, Colour, Move
+from haengma.rules.board import DEFAULT_KOMI
+from haengma.rules.grid import EMPTY, PASS, vertex_of
+from haengma.rules.steps import STEP, fingerprint, replay
+
+
+@dataclass(frozen=True)
+class Skipped:
+    """A record or file that could not be read. `reason` has the form `cause: details`."""
+
+    source: str
+    reason: str
+
+
+@dataclass(frozen=True, eq=False)
+class Game:
+    """The main line of a record, in which every move is legal under basic ko.
+
+    Games come from `read_games` and `Game.from_board`. `notes` lists what was repaired, each in
+    the form `cause: details`. `steps` is for kernels, and not part of the API.
+    """
+
+    source: str
+    width: int
+    height: int
+    steps: Array = field(repr=False)
+    komi: float | None = None
+    black: str | None = None
+    white: str | None = None
+    black_rank: str | None = None
+    white_rank: str | None = None
+    date: str | None = None  # 2024, 2024-05 or 2024-05-31
+    result: str | None = None  # as the record words it
+    winner: Colour | None = None
+    next_player: Colour | None = None  # whose turn it is at the end, if the record says so
+    notes: tuple[str, ...] = ()
+
+    @classmethod
+    def from_board(cls, board: Board, *, black: str = "", white: str = "") -> "Game":
+        """The game played on a board so far. If it is over, it gets the result of the count."""
+        start = board.copy()
+        for _ in board.moves:
+            start.undo()
+        colours = start.state.colour
+        steps = [(point, colours[point], False) for point in start._points() if colours[point]]
+        history = board.state.history[: board.state.move_count]
+        steps += [(move["point"], move["colour"], True) for move in history]
+        lead = board.score() if board.is_over() else None
+        return cls(
+            "",
+            board.width,
+            board.height,
+            np.array(steps, STEP),
+            board.komi,
+            black or None,
+            white or None,
+            result=None if lead is None else result_of(lead),
+            winner=None if not lead else Colour.BLACK if lead > 0 else Colour.WHITE,
+            next_player=board.to_move,
+        )
+
+    @property
+    def moves(self) -> list[Move]:
+        """The moves, passes included."""
+        played = self.steps[self.steps["is_move"]].tolist()
+        return [Move(Colour(colour), vertex_of(point)) for point, colour, _ in played]
+
+    @property
+    def setup(self) -> list[Move]:
+        """The stones that were put on the board outside play, such as a handicap."""
+        placed = self.steps[~self.steps["is_move"] & (self.steps["colour"] != EMPTY)].tolist()
+        return [Move(Colour(colour), vertex_of(point)) for point, colour, _ in placed]
+
+    @property
+    def move_count(self) -> int:
+        """The length of `moves`."""
+        return int(np.count_nonzero(self.steps["is_move"]))
+
+    def board(self, move: int | None = None, *, ko: str = "basic") -> Board:
+        """The position in which move number `move` (from 1) is chosen; by default the last one."""
+        turns = np.flatnonzero(self.steps["is_move"])
+        move = len(turns) + 1 if move is None else move
+        if not 1 <= move <= len(turns) + 1:
+            raise HaengmaError(
+                f"{self.source or 'the game'} has {len(turns)} moves:"
+                f" ask for one from 1 to {len(turns) + 1}, not {move}"
+            )
+        komi = DEFAULT_KOMI if self.komi is None else self.komi
+        board = Board(self.width, self.height, komi=komi, ko=ko)
+        is_end = move > len(turns)
+        end = len(self.steps) if is_end else turns[move - 1]
+        replay(board.state, self.width, self.height, self.steps[:end])
+        if not is_end:
+            board.to_move = Colour(self.steps[end]["colour"])
+        elif self.next_player:
+            board.to_move = self.next_player
+        return board
+
+    def _fingerprint(self) -> int:
+        return fingerprint(self.width, self.height, self.steps)
+
+    def _has_stones_played(self) -> bool:
+        return bool(np.any(self.steps["is_move"] & (self.steps["point"] != PASS)))
+
+
+def result_of(lead: float) -> str:
+    """Black's lead as SGF and GTP write a result: `B+3.5`, `W+12` or `0`."""
+    return "0" if lead == 0 else f"{'B' if lead > 0 else 'W'}+{abs(lead):g}"

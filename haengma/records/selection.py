@@ -1,0 +1,112 @@
+"""Choosing among games: by size, player, strength and date, and without duplicates."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from haengma.errors import HaengmaError, require_range
+from haengma.records.game import Game
+from haengma.records.headers import parse_date, parse_rank, parse_rating, split_name
+from haengma.rules import Colour
+
+DUPLICATE = "duplicate"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Selection:
+    """Which games to use. A game that does not state what a filter asks about is left out.
+
+    Both players must be within `min_rank` and `max_rank`, each a rank (`5k`, `3d`, `1p`) or a
+    rating (`2200`). `since` and `until` are inclusive, and may be just a year or a month.
+    """
+
+    size: tuple[int, int] | None = None
+    player: str | None = None
+    min_rank: str | None = None
+    max_rank: str | None = None
+    since: str | None = None
+    until: str | None = None
+    even: bool = False
+    limit: int | None = None
+    keep_duplicates: bool = False
+
+    def __post_init__(self) -> None:
+        for rank in (self.min_rank, self.max_rank):
+            if rank is not None and not re.fullmatch(r"[1-9][0-9]?[kdpKDP]|[0-9]{3,4}", rank):
+                raise HaengmaError(f"{rank!r} is neither a rank like 5k, 3d or 1p nor a rating")
+        for date in (self.since, self.until):
+            if date is not None and parse_date(date) != date:
+                raise HaengmaError(f"{date!r} is not a date like 2017, 2017-05 or 2017-05-23")
+        if self.limit is not None:
+            require_range("the limit on games", self.limit, 1)
+
+    def apply(self, games: Iterable[Game], left_out: Counter[str] | None = None) -> Iterator[Game]:
+        """The chosen games. `left_out` counts the others, by the filter that refused them."""
+        for game, objection in self._judged(games):
+            if not objection:
+                yield game
+            elif left_out is not None:
+                left_out[objection] += 1
+
+    def _judged(self, games: Iterable[Game]) -> Iterator[tuple[Game, str | None]]:
+        """Each game with the objection to it, if any, until the limit is reached."""
+        seen: set[int] = set()
+        chosen = 0
+        for game in games:
+            objection = self._objection(game)
+            if not objection and not self.keep_duplicates and len(game.steps):
+                fingerprint = game._fingerprint()
+                objection = DUPLICATE if fingerprint in seen else None
+                seen.add(fingerprint)
+            yield game, objection
+            chosen += not objection
+            if chosen == self.limit:
+                return
+
+    def _objection(self, game: Game) -> str | None:
+        if self.size and (game.width, game.height) != tuple(self.size):
+            return "size"
+        if self.player is not None and not colours_of(self.player, game):
+            return "player"
+        for rank in (game.black_rank, game.white_rank):
+            if not (_compares(rank, self.min_rank, +1) and _compares(rank, self.max_rank, -1)):
+                return "rank"
+        if (self.since or self.until) and not self._is_in_period(game.date):
+            return "date"
+        if self.even and not game.steps["is_move"].all():
+            return "not even"
+        return None
+
+    def _is_in_period(self, date: str | None) -> bool:
+        """Whether a date is in range, judged as finely as both it and the bound are given."""
+        if date is None:
+            return False
+        since, until = self.since or date, self.until or date
+        return date >= since[: len(date)] and date[: len(until)] <= until
+
+
+def colours_of(player: str, game: Game) -> list[Colour]:
+    """The colours that a player of this whole name has in a game. Case does not matter."""
+    wanted = player.casefold().split()
+    return [
+        colour
+        for colour, name in ((Colour.BLACK, game.black), (Colour.WHITE, game.white))
+        if name and wanted in (name.casefold().split(), split_name(name)[0].casefold().split())
+    ]
+
+
+def strength_of(rank: str) -> int:
+    """A number that orders ranks: 1k is 0, 1d is 1, and every professional is above those."""
+    return {"k": 1 - int(rank[:-1]), "d": int(rank[:-1]), "p": 100 + int(rank[:-1])}[rank[-1]]
+
+
+def _compares(stated: str | None, bound: str | None, sign: int) -> bool:
+    """Whether a player is at least (+1) or at most (-1) as strong as a bound, if there is one."""
+    if bound is None:
+        return True
+    if bound.isdecimal():
+        rating = parse_rating(stated or "")
+        return rating is not None and sign * (rating - int(bound)) >= 0
+    rank = parse_rank(stated or "")
+    return rank is not None and sign * (strength_of(rank) - strength_of(bound.lower())) >= 0

@@ -1,0 +1,178 @@
+"""The line-based formats of three servers: Tygem's GIB, WBaduk's NGF and Pandanet's UGF."""
+
+import re
+from collections.abc import Callable
+
+from haengma.records.draft import (
+    BLACK_MOVE,
+    BLACK_SETUP,
+    PASS_LETTERS,
+    UNREADABLE_LETTERS,
+    WHITE_MOVE,
+    WHITE_SETUP,
+    Draft,
+    UnreadableError,
+)
+from haengma.records.encodings import guess_encoding
+from haengma.records.headers import parse_rank, parse_size, split_name
+from haengma.records.limits import MAX_HEADER_BYTES
+
+_GIB_RESULTS = {"0": "B+", "1": "W+", "3": "B+R", "4": "W+R", "7": "B+T", "8": "W+T"}
+_GIB_STONE = re.compile(r"STO +[0-9]+ +[0-9]+ +([12]) +([0-9]{1,2}) +([0-9]{1,2})\b")
+_NGF_MOVE = re.compile(r"PM[A-Z]{2}([BW])([A-Z])([A-Z])")
+_UGF_MOVE = re.compile(r"([A-Z])([A-Z]),([BW])[0-9]*,([0-9]+)")
+
+
+def read_gib(data: bytes) -> Draft:
+    """A Tygem record. Its board is 19x19, and its komi and margin are in tenths of a point."""
+    lines = _lines(data)
+    fields = _fields(lines, r"\\\[([A-Z]+)=(.*)\\\]")
+    info = dict(re.findall(r"([A-Z]+):([^,]*)", fields.get("GAMEINFOMAIN", "")))
+    draft = Draft({"DT": fields.get("GAMEDATE", "")})
+    draft.headers["PB"], draft.headers["BR"] = split_name(fields.get("GAMEBLACKNAME", ""))
+    draft.headers["PW"], draft.headers["WR"] = split_name(fields.get("GAMEWHITENAME", ""))
+    draft.headers["KM"] = _tenths(info.get("GONGJE") or fields.get("GAMEGONGJE", ""))
+    result = _GIB_RESULTS.get(info.get("GRLT", ""), fields.get("GAMERESULT", ""))
+    margin = _tenths(info.get("ZIPSU", "")) if result.endswith("+") else ""
+    draft.headers["RE"] = result + margin
+
+    turn = BLACK_MOVE
+    for line in lines:
+        if handicap := re.match(r"INI +[0-9]+ +[0-9]+ +([0-9]{1,3})", line):
+            _add_handicap(draft, int(handicap[1]), 19)
+            turn = WHITE_MOVE if draft.steps else BLACK_MOVE
+        elif stone := _GIB_STONE.match(line):
+            mover = BLACK_MOVE if stone[1] == "1" else WHITE_MOVE
+            draft.add(mover, int(stone[2]), int(stone[3]))
+            turn = BLACK_MOVE + WHITE_MOVE - mover
+        elif line.startswith(("SKI", "STO")):
+            draft.add_letters(turn, PASS_LETTERS if line[1] == "K" else UNREADABLE_LETTERS)
+            turn = BLACK_MOVE + WHITE_MOVE - turn
+    if "\\GE" not in lines:
+        if lines[-1].startswith(("SKI", "STO")):
+            del draft.steps[-3:]  # its last number may have lost a digit
+        draft.note("cut short: the closing \\GE is missing")
+    return draft
+
+
+def read_ngf(data: bytes) -> Draft:
+    """A WBaduk record. Its headers are known by their line, in one of two layouts."""
+    lines = _lines(data)
+    head = [line.removeprefix("GI")[:MAX_HEADER_BYTES] for line in [*lines[:11], *[""] * 11]]
+    if lines[0].startswith("GI"):
+        _, white, black, _, _, date, size, handicap, _, komi = head[:10]
+        result = lines[-1][:MAX_HEADER_BYTES] if lines[-1].startswith("ID") else ""
+        result = re.sub(r"^ID[BW]\[[0-9]*\] *|\[EndTxt\]$", "", result)
+    else:
+        _, size, white, black, _, handicap, _, komi, date, _, result = head[:11]
+    if not re.fullmatch("[0-9]{1,3}", handicap):
+        raise UnreadableError("damaged header: the handicap is not on its line")
+    if int(handicap) == 0 and komi.isdecimal():
+        komi += ".5"  # an even game's half point is not written
+    draft = Draft({"SZ": size, "KM": komi, "DT": date, "RE": result})
+    for letter, player in (("B", black), ("W", white)):
+        name, _, rank = player.rpartition(" ")
+        name, rank = (name.strip(), rank) if parse_rank(rank) else (player, "")
+        draft.headers[f"P{letter}"], draft.headers[f"{letter}R"] = name, rank
+
+    width = parse_size(size)[0]
+    _add_handicap(draft, int(handicap), width)
+    for line in lines[11:]:
+        if move := _NGF_MOVE.match(line.upper()):
+            column, row = ord(move[2]) - ord("B"), ord(move[3]) - ord("B")
+            _add_or_pass(draft, ord(move[1]), column, row, width)
+        elif line.startswith("PM"):
+            draft.add_letters(BLACK_MOVE, UNREADABLE_LETTERS)
+    return draft
+
+
+def read_ugf(data: bytes) -> Draft:
+    """A Pandanet record. Setup stones have move number 0."""
+    lines = _lines(data)
+    fields = _fields(_section(lines, "[header]"), r"(\w+)=(.*)")
+    if fields.get("Crypt", "0")[:1] not in "0":
+        raise UnreadableError("encrypted: the record cannot be read")
+
+    def part(name: str, index: int) -> str:
+        return [*fields.get(name, "").split(","), ""][index].strip()
+
+    draft = Draft({"SZ": part("Size", 0), "DT": part("Date", 0)})
+    draft.headers["HA"], draft.headers["KM"] = part("Hdcp", 0), part("Hdcp", 1)
+    for letter in "BW":
+        player = f"Player{letter}" if f"Player{letter}" in fields else f"{letter}Memb1"
+        draft.headers[f"P{letter}"], draft.headers[f"{letter}R"] = part(player, 0), part(player, 1)
+    if part("Winner", 0) in ("B", "W"):
+        margin = part("Winner", 1)
+        draft.headers["RE"] = f"{part('Winner', 0)}+{margin if margin[:1].isdecimal() else ''}"
+
+    size = parse_size(draft.headers["SZ"])[0]
+    counts_from_top = fields.get("CoordinateType", "IGS").upper() != "IGS"
+    for line in _section(lines, "[data]"):
+        if move := _UGF_MOVE.match(line.upper()):
+            column, row = ord(move[1]) - ord("A"), ord(move[2]) - ord("A")
+            is_setup = not move[4].strip("0")
+            kind = {"B": BLACK_SETUP, "W": WHITE_SETUP}[move[3]] if is_setup else ord(move[3])
+            _add_or_pass(draft, kind, column, row if counts_from_top else size - 1 - row, size)
+        elif line:
+            draft.add_letters(BLACK_MOVE, UNREADABLE_LETTERS)
+    return draft
+
+
+def reader_for(head: bytes) -> Callable[[bytes], Draft] | None:
+    """The reader for a file that begins like this, if it is in one of these formats."""
+    if re.match(rb"\s*\\(?:HS|GS|\[[A-Z]+=)", head):
+        return read_gib
+    if re.match(rb"\s*\[header\]", head, re.IGNORECASE):
+        return read_ugf
+    if not re.match(rb"\s*\(\s*;", head) and re.search(rb"[\r\n]PMAB[BW][A-Z]{2}", head):
+        return read_ngf
+    return None
+
+
+def _lines(data: bytes) -> list[str]:
+    encoding = guess_encoding(data)
+    lines = data.rstrip().splitlines() or [b""]
+    return [line.decode(encoding, "replace").strip().lstrip("\ufeff") for line in lines]
+
+
+def _fields(lines: list[str], pattern: str) -> dict[str, str]:
+    matches = filter(None, map(re.compile(pattern).fullmatch, lines))
+    return {match[1]: match[2].strip()[:MAX_HEADER_BYTES] for match in matches}
+
+
+def _section(lines: list[str], title: str) -> list[str]:
+    """The lines under a title such as `[data]`."""
+    section, is_inside = [], False
+    for line in lines:
+        if line.startswith("["):
+            is_inside = line.lower() == title
+        elif is_inside:
+            section.append(line)
+    return section
+
+
+def _tenths(number: str) -> str:
+    return f"{int(number) / 10:g}" if re.fullmatch("-?[0-9]{1,5}", number) else ""
+
+
+def _add_or_pass(draft: Draft, kind: int, column: int, row: int, size: int) -> None:
+    """These formats write a pass as a point off the board."""
+    if 0 <= column < size and 0 <= row < size:
+        draft.add(kind, column, row)
+    else:
+        draft.add_letters(kind, PASS_LETTERS)
+
+
+def _add_handicap(draft: Draft, stones: int, size: int) -> None:
+    """Put a handicap on the star points. Tygem and WBaduk put the third stone at the top left."""
+    if stones < 2:
+        return
+    if stones > 9 or size < 7 or (size % 2 == 0 and stones > 4):
+        raise UnreadableError(f"handicap: where the {stones} stones stood is not recorded")
+    near = 3 if size >= 13 else 2
+    far, middle = size - 1 - near, size // 2
+    corners = [(far, near), (near, far), (near, near), (far, far)]
+    sides = [(near, middle), (far, middle), (middle, near), (middle, far)]
+    has_centre = stones >= 5 and stones % 2 == 1
+    for column, row in (corners + sides)[: stones - has_centre] + [(middle, middle)] * has_centre:
+        draft.add(BLACK_SETUP, column, row)

@@ -1,0 +1,230 @@
+"""A fast and forgiving reader of the main lines in an SGF stream.
+
+It works on bytes, so that each game of a collection can have its own encoding, and it counts
+parentheses rather than recursing into them.
+"""
+
+import functools
+import re
+import string
+from collections.abc import Iterator
+from typing import IO
+
+from haengma.records import draft as kinds
+from haengma.records.draft import PASS_LETTERS, UNREADABLE_LETTERS, Draft, UnreadableError
+from haengma.records.encodings import DOUBLE_BYTE_LEADS, guess_encoding
+from haengma.records.headers import parse_size
+from haengma.records.limits import MAX_HEADER_BYTES, MAX_NESTING, MAX_RECORD_BYTES, MAX_STEPS, MIB
+from haengma.rules.grid import COLUMN_LETTERS
+
+_NAME = rb"[A-Z][A-Za-z]{0,30}+\s*+\["
+GAME_START = re.compile(rb"\(\s*+(?:;\s*+(?:[;()]|[a-z]{0,30}+" + _NAME + rb")|[A-Z]{2}\s*+\[)")
+_TOKEN = re.compile(
+    rb"(?P<moves>;[BW]\[[a-z]{2}\](?:\s*+;[BW]\[[a-z]{2}\])*+)"  # the bulk of most records
+    rb"|(?<![A-Za-z])(?P<name>[A-Za-z]*+)\s{0,99}+\["
+    rb"|(?P<open>\()|(?P<close>\))"
+)
+_NAMELESS = b""
+
+# What follows a `]` that really ends a value.
+_SEQUEL = (
+    rb"\s*+(?:\[|\)|\Z|" + _NAME + rb"|;\s*+(?:[;()]|\Z|" + _NAME + rb")|\(\s*+(?:;|" + _NAME + b"))"
+)
+_IS_SEQUEL = re.compile(_SEQUEL)
+_BRACKET = re.compile(rb"[\[\]]")
+_NEW_ROOT = re.compile(rb"\s*+;\s*+(?:GM|FF|SZ|CA|AP)\[")
+_NEW_GAME_INFO = re.compile(rb"\s*+;\s*+(?:EV|PB|PW|DT|GN)\[")
+
+_MOVES = {b"B": kinds.BLACK_MOVE, b"W": kinds.WHITE_MOVE}
+_SETUP = {b"AB": kinds.BLACK_SETUP, b"AW": kinds.WHITE_SETUP, b"AE": kinds.ERASE}
+_HEADERS = frozenset(b"AP BR CA DT GM HA HD KM KO PB PL PW RD RE RU SZ WR".split())
+_LOWER_CASE = string.ascii_lowercase.encode()
+_PUNCTUATION = b";[]" + string.whitespace.encode()
+_POINTS = re.compile(rb"([a-z])([a-z])(?::([a-z])([a-z]))?")
+_VERTEX = re.compile(rb"([A-HJ-Z])([0-9]{1,2})")
+
+
+def read_sgf(stream: IO[bytes]) -> Iterator[Draft]:
+    """Each game in a stream, of which only a window is in memory. Other text is passed over."""
+    data, at, passed_over, is_last = b"", 0, 0, False
+    while True:
+        start = GAME_START.search(data, at)
+        if start:
+            at, passed_over = start.start(), 0
+            parser = _parse(data, at)
+            if parser.end - at > MAX_RECORD_BYTES:
+                raise UnreadableError(
+                    f"over a limit: a record is longer than {MAX_RECORD_BYTES // MIB} MiB"
+                )
+            # What a bracket means can depend on the bytes after it.
+            if is_last or parser.end + 256 < len(data):
+                yield parser.finish()
+                at = parser.end
+                continue
+        elif is_last:
+            return
+        else:
+            keep = max(at, len(data) - 256)
+            at, passed_over = keep, passed_over + keep - at
+            if passed_over > MAX_RECORD_BYTES:
+                raise UnreadableError(
+                    f"over a limit: {MAX_RECORD_BYTES // MIB} MiB of text hold no game"
+                )
+        wanted = MAX_RECORD_BYTES if len(data) - at > MIB else MIB
+        more = stream.read(wanted)
+        data, at, is_last = data[at:] + more, 0, len(more) < wanted
+
+
+def _parse(data: bytes, start: int) -> "_Parser":
+    """Read one game; and once more if it turns out that its characters can hide brackets."""
+    parser = _Parser(data, start, "utf-8")
+    parser.run()
+    declared = parser.headers.get(b"CA", b"").decode("latin-1")
+    parser.encoding = guess_encoding(data[start : parser.end], declared)
+    if parser.encoding in DOUBLE_BYTE_LEADS:
+        parser = _Parser(data, start, parser.encoding)
+        parser.run()
+    return parser
+
+
+@functools.cache
+def _value_pattern(encoding: str) -> re.Pattern[bytes]:
+    """Matches a value's bytes up to the first `]` that is neither escaped nor in a character."""
+    leads = DOUBLE_BYTE_LEADS.get(encoding)
+    if not leads:
+        return re.compile(rb"(?:[^\]\\]++|\\.)*+", re.DOTALL)
+    # Some editors escape a character's second byte and some do not; and a name that was cut
+    # short can end in half a character. What follows tells which it is.
+    second = rb"(?:\\\\(?!\](?!%b))|\\?\](?!%b)|[^\]])?" % (_SEQUEL, _SEQUEL)
+    return re.compile(rb"(?:[^\]\\%b]++|\\.|[%b]%b)*+" % (leads, leads, second), re.DOTALL)
+
+
+def _text(value: bytes, encoding: str) -> str:
+    """A header's value without its escapes, on one line."""
+    if b"\\" in value:
+        leads = DOUBLE_BYTE_LEADS.get(encoding)
+        character = rb"([%b])(?:\\([\\\]])|(.))|" % leads if leads else b"()()()(?!)|"
+        pattern = character + rb"\\(?:\r\n?|\n\r?|(.))"
+        value = re.sub(pattern, rb"\1\2\3\4", value, flags=re.DOTALL)
+    return re.sub(r"\r\n|\n\r|[\r\n\t\v\f]", " ", value.decode(encoding, "replace")).strip()
+
+
+class _Parser:
+    """One pass over one game tree. The main line is everything before the first `)`."""
+
+    def __init__(self, data: bytes, start: int, encoding: str) -> None:
+        self.data = data
+        self.end = start + 1
+        self.encoding = encoding
+        self.headers: dict[bytes, bytes] = {}
+        self.draft = Draft()
+        self._value = _value_pattern(encoding)
+
+    def run(self) -> None:
+        """Read up to the end of the game tree, which `end` then marks."""
+        depth, is_main_line, name = 1, True, _NAMELESS
+        while depth and (token := _TOKEN.search(self.data, self.end)):
+            self.end = token.end()
+            if token.lastgroup == "name":
+                name = token["name"] or name  # a property's further values have no name
+                value = self._read_value()
+                if value is None:
+                    self.draft.note("cut short: the record ends inside a value")
+                    return
+                if is_main_line:
+                    self._take(name, value)
+                continue
+            name = _NAMELESS
+            if token.lastgroup == "close":
+                depth, is_main_line = depth - 1, False
+            elif token.lastgroup == "moves":
+                if is_main_line:
+                    self.draft.steps += token[0].translate(None, _PUNCTUATION)
+            elif depth == 1 and self._starts_another_game():
+                self.end = token.start()
+                break
+            elif (depth := depth + 1) > MAX_NESTING:
+                raise UnreadableError(f"over a limit: variations nest over {MAX_NESTING:,} deep")
+        if depth:
+            self.end = self.end if token else len(self.data)
+            self.draft.note("cut short: the closing parenthesis is missing")
+
+    def finish(self) -> Draft:
+        """The draft, with its headers decoded."""
+        for name, value in self.headers.items():
+            self.draft.headers[name.decode()] = _text(value, self.encoding)
+        if any("\ufffd" in text for text in self.draft.headers.values()):
+            self.draft.note("damaged text: some characters in the headers are lost")
+        return self.draft
+
+    def _starts_another_game(self) -> bool:
+        """Whether the `(` just read opens a game, because this one was never closed."""
+        if b"PB" in self.headers and _NEW_GAME_INFO.match(self.data, self.end):
+            return bool(self.draft.steps)
+        has_moves = kinds.WHITE_MOVE in self.draft.steps[: 3 * MAX_STEPS : 3]
+        return bool(_NEW_ROOT.match(self.data, self.end)) and has_moves
+
+    def _read_value(self) -> bytes | None:
+        """The value that starts at `end`, or None if the data ends inside it."""
+        data, start = self.data, self.end
+        unmatched = 0
+        while True:
+            text = self._value.match(data, self.end)
+            close = text.end() if text else self.end
+            if not data.startswith(b"]", close):
+                self.end = len(data)
+                return None
+            unmatched += data.count(b"[", self.end, close) - 1
+            self.end = close + 1
+            if _IS_SEQUEL.match(data, self.end):
+                return data[start:close]
+            # Either junk follows the value, or this bracket should have been escaped.
+            following = _BRACKET.search(data, self.end)
+            if not following or (unmatched < 0 and following[0] == b"["):
+                return data[start:close]
+            self.draft.note("syntax: a ] in a text is not escaped")
+
+    def _take(self, name: bytes, value: bytes) -> None:
+        if not name.isupper():
+            name = name.translate(None, _LOWER_CASE)  # FF[3] allows `AddBlack` for `AB`
+        if name in _MOVES:
+            self._add_move(_MOVES[name], b"".join(value.split()))
+        elif name in _SETUP:
+            self._add_setup(_SETUP[name], value.strip())
+        elif name == b"AP":  # Fox names itself in the second of two
+            self.headers[name] = (self.headers.get(name, b"") + value)[:MAX_HEADER_BYTES]
+        elif name in _HEADERS and (name == b"PL" or not self.headers.get(name)):
+            self.headers[name] = value[:MAX_HEADER_BYTES]
+
+    def _add_move(self, kind: int, value: bytes) -> None:
+        if value.lower() in (b"", b"pass"):
+            self.draft.add_letters(kind, PASS_LETTERS)
+        elif len(value) == 2 and value.isalpha():
+            self.draft.add_letters(kind, value)
+        elif vertex := _VERTEX.fullmatch(value.upper()):
+            self.draft.note("syntax: points are written like D4")
+            column = COLUMN_LETTERS.index(vertex[1].decode())
+            self.draft.add(kind, column, self._height() - int(vertex[2]))
+        else:
+            self.draft.add_letters(kind, UNREADABLE_LETTERS)
+
+    def _add_setup(self, kind: int, value: bytes) -> None:
+        """Add a point, a rectangle such as `aa:cc`, or a list of them."""
+        for item in value.replace(b",", b" ").split():
+            if len(self.draft.steps) > 3 * MAX_STEPS:
+                return
+            corners = _POINTS.fullmatch(item)
+            if not corners:
+                self._add_move(kind, item)
+                continue
+            left, right = sorted(corners[1] + (corners[3] or corners[1]))
+            top, bottom = sorted(corners[2] + (corners[4] or corners[2]))
+            for column in range(left, right + 1):
+                for row in range(top, bottom + 1):
+                    self.draft.add_letters(kind, bytes([column, row]))
+
+    def _height(self) -> int:
+        try:
+            return parse_size(self.headers.get(b"SZ", b"").decode("latin-1"))[1]
+        except UnreadableError:
+            return 0  # the game will be skipped for its size

@@ -1,0 +1,231 @@
+"""The public face of the rules: a board that checks its input and speaks in GTP vertices."""
+
+import math
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from haengma.errors import HaengmaError
+from haengma.rules import diagram, moves
+from haengma.rules.grid import (
+    EMPTY,
+    NEIGHBOURS,
+    PASS,
+    Colour,
+    parse_vertex,
+    point_at,
+    require_size,
+    vertex_of,
+)
+from haengma.rules.scoring import Count, count_area
+from haengma.rules.state import MAX_MOVES, BoardState, clear
+
+DEFAULT_KOMI = 7.5
+
+
+class IllegalMoveError(HaengmaError):
+    """A move that the rules forbid."""
+
+
+class Move(NamedTuple):
+    """Who played where: a vertex such as `D4`, or `pass`."""
+
+    colour: Colour
+    vertex: str
+
+
+class Board:
+    """A Go board with its history. Suicide is illegal, and scoring is by area.
+
+    `ko` is `basic` (only the immediate recapture is forbidden), `positional` (no stone may repeat
+    a position) or `situational` (nor with the same player to move). Wherever a colour may be left
+    out, it is the player to move. The attribute `state` is for kernels, and not part of the API.
+    """
+
+    def __init__(
+        self,
+        width: int = 19,
+        height: int | None = None,
+        *,
+        komi: float = DEFAULT_KOMI,
+        ko: str = "positional",
+    ) -> None:
+        height = width if height is None else height
+        require_size(width, height)
+        if ko not in moves.KO_RULES:
+            raise HaengmaError(f"the ko rule is one of {', '.join(moves.KO_RULES)}, not {ko!r}")
+        self.komi = komi
+        self._ko = ko
+        self.state = BoardState.blank()
+        clear(self.state, int(width), int(height))
+
+    @classmethod
+    def from_diagram(
+        cls,
+        text: str,
+        to_move: Colour = Colour.BLACK,
+        *,
+        komi: float = DEFAULT_KOMI,
+        ko: str = "positional",
+    ) -> "Board":
+        """A board drawn with `X` for Black, `O` for White and `.`, as `str(board)` draws it."""
+        rows = diagram.parse(text)
+        board = cls(len(rows[0]), len(rows), komi=komi, ko=ko)
+        for row, colours in enumerate(rows):
+            for column, colour in enumerate(colours):
+                if colour != EMPTY:
+                    moves.set_up(board.state, point_at(column, row), colour)
+        if moves.has_captured_stones(board.state):
+            raise HaengmaError("the diagram has stones without liberties")
+        board.to_move = to_move
+        return board
+
+    @property
+    def width(self) -> int:
+        """The number of columns."""
+        return int(self.state.width)
+
+    @property
+    def height(self) -> int:
+        """The number of rows."""
+        return int(self.state.height)
+
+    @property
+    def ko(self) -> str:
+        """The rule on repetition."""
+        return self._ko
+
+    @property
+    def komi(self) -> float:
+        """The points that White is given."""
+        return self._komi
+
+    @komi.setter
+    def komi(self, komi: float) -> None:
+        if not math.isfinite(komi):
+            raise HaengmaError(f"komi must be a number, not {komi}")
+        self._komi = float(komi)
+
+    @property
+    def to_move(self) -> Colour:
+        """Whose turn it is."""
+        return Colour(self.state.to_move)
+
+    @to_move.setter
+    def to_move(self, colour: Colour) -> None:
+        self.state.to_move = Colour(colour)
+
+    @property
+    def moves(self) -> list[Move]:
+        """The moves so far, which `undo` can take back."""
+        history = self.state.history[: self.state.move_count]
+        return [Move(Colour(move["colour"]), vertex_of(int(move["point"]))) for move in history]
+
+    def __getitem__(self, vertex: str) -> Colour | None:
+        """The colour of the stone on a point, or None."""
+        colour = self.state.colour[self._point(vertex)]
+        return None if colour == EMPTY else Colour(colour)
+
+    def stones(self, colour: Colour) -> set[str]:
+        """Where one player's stones are."""
+        return {vertex_of(point) for point in self._points() if self.state.colour[point] == colour}
+
+    def block(self, vertex: str) -> set[str]:
+        """The stones that are joined to this one, itself included."""
+        return set(map(vertex_of, self._block(vertex)))
+
+    def liberties(self, vertex: str) -> set[str]:
+        """The empty points next to this stone's block."""
+        around = {stone + step for stone in self._block(vertex) for step in NEIGHBOURS}
+        return {vertex_of(point) for point in around if self.state.colour[point] == EMPTY}
+
+    def captures(self, colour: Colour) -> int:
+        """How many stones this player has taken."""
+        history = self.state.history[: self.state.move_count]
+        return int(history["captured"][history["colour"] == colour].sum())
+
+    def is_legal(self, vertex: str, colour: Colour | None = None) -> bool:
+        """Whether the move may be played. A pass always may."""
+        return self._judge(parse_vertex(vertex, self.width, self.height), colour) == moves.LEGAL
+
+    def legal_moves(self, colour: Colour | None = None) -> list[str]:
+        """The points where a stone may be played, row by row from A1. The pass is not listed."""
+        return [
+            vertex_of(point)
+            for point in self._points()
+            if self._judge(point, colour) == moves.LEGAL
+        ]
+
+    def play(self, vertex: str, colour: Colour | None = None) -> None:
+        """Play a stone or `pass`. One colour may move twice, and play may go on after passes."""
+        point = parse_vertex(vertex, self.width, self.height)
+        verdict = self._judge(point, colour)
+        if verdict != moves.LEGAL:
+            why = moves.WHY_ILLEGAL[verdict]
+            raise IllegalMoveError(
+                f"{Colour(self._mover(colour))} may not play {vertex_of(point)}: {why}"
+            )
+        if self.state.move_count >= MAX_MOVES:
+            raise HaengmaError(f"a game has at most {MAX_MOVES:,} moves")
+        moves.play(self.state, point, self._mover(colour))
+
+    def undo(self) -> None:
+        """Take back the last move."""
+        if self.state.move_count == 0:
+            raise HaengmaError("there is no move to take back")
+        moves.undo(self.state)
+
+    def is_over(self) -> bool:
+        """Whether both players have just passed."""
+        return moves.is_over(self.state)
+
+    def score(self) -> float:
+        """Black's lead by area, after komi. Every stone on the board counts as alive."""
+        return count_area(self.state, Count.blank()) - self.komi
+
+    def copy(self) -> "Board":
+        """An independent board with the same position, history and rules."""
+        twin = Board(self.width, self.height, komi=self.komi, ko=self.ko)
+        used = {"history": self.state.move_count, "journal": self.state.journal_length}
+        for name in BoardState.dtype.names or ():
+            if name in used:
+                getattr(twin.state, name)[: used[name]] = getattr(self.state, name)[: used[name]]
+            else:
+                setattr(twin.state, name, getattr(self.state, name))
+        return twin
+
+    __copy__ = copy
+
+    def diagram(self, marks: Mapping[str, str] | None = None) -> str:
+        """The board as text. `marks` gives a character to show on some points."""
+        by_point = {self._point(vertex): mark for vertex, mark in (marks or {}).items()}
+        return diagram.draw(self.state, by_point)
+
+    def __str__(self) -> str:
+        return self.diagram()
+
+    def __repr__(self) -> str:
+        return f"<Board {self.width}x{self.height}, {self.to_move} to move>"
+
+    def _point(self, vertex: str) -> int:
+        point = parse_vertex(vertex, self.width, self.height)
+        if point == PASS:
+            raise HaengmaError("a pass is not a point on the board")
+        return point
+
+    def _points(self) -> list[int]:
+        return self.state.points[: self.width * self.height].tolist()
+
+    def _block(self, vertex: str) -> list[int]:
+        anchor = self.state.block[self._stone(vertex)]
+        return [point for point in self._points() if self.state.block[point] == anchor]
+
+    def _stone(self, vertex: str) -> int:
+        if self[vertex] is None:
+            raise HaengmaError(f"there is no stone on {vertex.upper()}")
+        return self._point(vertex)
+
+    def _mover(self, colour: Colour | None) -> int:
+        return int(self.to_move if colour is None else Colour(colour))
+
+    def _judge(self, point: int, colour: Colour | None) -> int:
+        return moves.judge(self.state, point, self._mover(colour), moves.KO_RULES[self.ko])

@@ -1,0 +1,151 @@
+"""Playing and undoing moves, and which moves are legal."""
+
+from haengma.kernels import kernel
+from haengma.rules.blocks import (
+    add_stone,
+    count_neighbours,
+    is_in_atari,
+    liberty_count,
+    remove_block,
+)
+from haengma.rules.grid import EMPTY, NEIGHBOURS, NO_POINT, PASS, opponent
+from haengma.rules.state import BoardState, past_move, points_of, rewind
+
+BASIC, POSITIONAL, SITUATIONAL = range(3)
+KO_RULES = {"basic": BASIC, "positional": POSITIONAL, "situational": SITUATIONAL}
+
+LEGAL, OCCUPIED, SUICIDE, KO, SUPERKO = range(5)
+WHY_ILLEGAL = {
+    OCCUPIED: "the point is occupied",
+    SUICIDE: "it would be suicide",
+    KO: "it retakes the ko at once",
+    SUPERKO: "it repeats an earlier position",
+}
+
+
+@kernel
+def play(board: BoardState, point: int, colour: int) -> None:
+    """Play a stone, or pass. The move is taken to be legal."""
+    move = board.history[board.move_count]
+    board.move_count += 1
+    move.point, move.colour, move.captured = point, colour, 0
+    move.hash, move.to_move, move.ko_point = board.hash, board.to_move, board.ko_point
+    move.journal_length = board.journal_length
+    board.to_move, board.ko_point = opponent(colour), NO_POINT
+    if point == PASS:
+        return
+
+    add_stone(board, point, colour)
+    last_captured = NO_POINT
+    for step in NEIGHBOURS:
+        if board.colour[point + step] == board.to_move and liberty_count(board, point + step) == 0:
+            last_captured = point + step
+            move.captured += board.size[board.block[last_captured]]
+            remove_block(board, board.block[last_captured])
+
+    is_lone_stone = board.size[board.block[point]] == 1
+    if move.captured == 1 and is_lone_stone and liberty_count(board, point) == 1:
+        board.ko_point = last_captured
+
+
+@kernel
+def undo(board: BoardState) -> None:
+    """Take back the last move. There must be one."""
+    board.move_count -= 1
+    move = board.history[board.move_count]
+    rewind(board, move.journal_length)
+    board.hash, board.to_move, board.ko_point = move.hash, move.to_move, move.ko_point
+    board.stone_count += move.captured - int(move.point != PASS)
+
+
+@kernel
+def is_over(board: BoardState) -> bool:
+    """Whether the last two moves were passes."""
+    return past_move(board, 1) == PASS and past_move(board, 2) == PASS
+
+
+@kernel
+def is_suicide(board: BoardState, point: int, colour: int) -> bool:
+    """Whether a stone on this empty point would have no liberty, even after its captures."""
+    for step in NEIGHBOURS:
+        neighbour = point + step
+        if board.colour[neighbour] == EMPTY or is_in_atari(board, neighbour, opponent(colour)):
+            return False
+        if board.colour[neighbour] == colour and liberty_count(board, neighbour) > 1:
+            return False
+    return True
+
+
+@kernel
+def retakes_ko(board: BoardState, point: int, colour: int) -> bool:
+    """Whether the move is the immediate recapture. The ko's taker may fill it."""
+    return point == board.ko_point and count_neighbours(board, point, colour) == 0
+
+
+@kernel
+def is_playable(board: BoardState, point: int, colour: int) -> bool:
+    """Whether a stone is legal here under basic ko."""
+    return (
+        board.colour[point] == EMPTY
+        and not is_suicide(board, point, colour)
+        and not retakes_ko(board, point, colour)
+    )
+
+
+@kernel
+def is_repetition(board: BoardState, ko_rule: int) -> bool:
+    """Whether the move just played broke the superko rule. A pass never does."""
+    if ko_rule == BASIC or past_move(board, 1) == PASS:
+        return False
+    for index in range(board.move_count):
+        earlier = board.history[index]
+        if earlier.hash == board.hash and (
+            ko_rule == POSITIONAL or earlier.colour == board.to_move
+        ):
+            return True
+    return False
+
+
+@kernel
+def judge(board: BoardState, point: int, colour: int, ko_rule: int) -> int:
+    """LEGAL, or the reason why the move is not."""
+    if point == PASS:
+        return LEGAL
+    if board.colour[point] != EMPTY:
+        return OCCUPIED
+    if is_suicide(board, point, colour):
+        return SUICIDE
+    if retakes_ko(board, point, colour):
+        return KO
+    if ko_rule == BASIC:
+        return LEGAL
+    play(board, point, colour)
+    repeats = is_repetition(board, ko_rule)
+    undo(board)
+    return SUPERKO if repeats else LEGAL
+
+
+@kernel
+def set_up(board: BoardState, point: int, colour: int) -> None:
+    """Put a stone on a point, or empty it, outside play. The board forgets its past moves."""
+    board.colour[point] = colour
+    for each in points_of(board):
+        board.size[each] = board.colour[each]  # kept here while the blocks are built anew
+        board.colour[each] = EMPTY
+        board.block[each] = 0
+    board.hash = board.stone_count = 0
+    for each in points_of(board):
+        if board.size[each] != EMPTY:
+            add_stone(board, each, board.size[each])
+            board.journal_length = 0
+    board.move_count = board.journal_length = 0
+    board.ko_point = NO_POINT
+
+
+@kernel
+def has_captured_stones(board: BoardState) -> bool:
+    """Whether some block has no liberty, which only `set_up` can bring about."""
+    for point in points_of(board):
+        if board.colour[point] != EMPTY and liberty_count(board, point) == 0:
+            return True
+    return False

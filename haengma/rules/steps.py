@@ -1,0 +1,74 @@
+"""A game as an array of steps, which kernels can replay. A step is a move or a setup stone."""
+
+import numpy as np
+
+from haengma.kernels import Array, kernel
+from haengma.rules.grid import PASS, SYMMETRIES, column_of, point_at, row_of, transform
+from haengma.rules.moves import BASIC, LEGAL, WHY_ILLEGAL, has_captured_stones, judge, play, set_up
+from haengma.rules.state import STONE_KEYS, BoardState, clear
+
+# A move's point may be PASS, and a setup step's colour may be EMPTY.
+STEP = np.dtype([("point", np.uint16), ("colour", np.uint8), ("is_move", np.bool_)])
+
+_MIXER = 0x2545F4914F6CDD1D  # odd, with well-spread bits
+
+NO_LIBERTIES = -1
+WHY_STOPPED = {**WHY_ILLEGAL, NO_LIBERTIES: "the setup leaves stones without liberties"}
+
+
+@kernel
+def take_step(board: BoardState, steps: Array, index: int) -> None:
+    """Carry out one step, which is taken to be legal."""
+    step = steps[index]
+    if step.is_move:
+        play(board, step.point, step.colour)
+    else:
+        set_up(board, step.point, step.colour)
+
+
+@kernel
+def replay(board: BoardState, width: int, height: int, steps: Array) -> tuple[int, int]:
+    """Take steps from the empty board for as long as they are legal under basic ko.
+
+    Returns how many are sound, and LEGAL or the key in WHY_STOPPED for the next one. Setup steps
+    in a row stand or fall together. The points must be on the board, and at most MAX_MOVES.
+    """
+    clear(board, width, height)
+    sound = 0
+    for index, step in enumerate(steps):
+        verdict = judge(board, step.point, step.colour, BASIC) if step.is_move else LEGAL
+        if verdict != LEGAL:
+            return sound, verdict
+        take_step(board, steps, index)
+        if not step.is_move:
+            if index + 1 < len(steps) and not steps[index + 1].is_move:
+                continue
+            if has_captured_stones(board):
+                return sound, NO_LIBERTIES
+        sound = index + 1
+    return sound, LEGAL
+
+
+@kernel
+def fingerprint(width: int, height: int, steps: Array) -> int:
+    """A hash that a game shares with its rotations and reflections.
+
+    Passes do not count, and neither does the order of the stones within one setup.
+    """
+    lowest = _hash_steps(width, height, steps, 0)
+    for symmetry in range(1, SYMMETRIES):
+        lowest = min(lowest, _hash_steps(width, height, steps, symmetry))
+    return lowest
+
+
+@kernel
+def _hash_steps(width: int, height: int, steps: Array, symmetry: int) -> int:
+    across, up = transform(width - 1, height - 1, symmetry)
+    value = STONE_KEYS[0, point_at(abs(across), abs(up))] * _MIXER
+    for step in steps:
+        if step.point != PASS:
+            column, row = transform(column_of(step.point), row_of(step.point), symmetry)
+            value ^= STONE_KEYS[step.colour, point_at(column - min(across, 0), row - min(up, 0))]
+            if step.is_move:
+                value = (value ^ (value >> 29)) * _MIXER
+    return value
