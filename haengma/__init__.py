@@ -5,6 +5,7 @@ Nothing heavy is imported here, so that the command line starts at once.
 """
 
 from haengma.errors import HaengmaError
+from haengma.parallel import Workers
 
 __version__ = "0.1.0"
-__all__ = ["HaengmaError"]
+__all__ = ["HaengmaError", "Workers"]

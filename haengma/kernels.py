@@ -102,11 +102,10 @@ def _widened(arguments: Any) -> tuple[Any, ...]:
 
 
 def callback(function: Callable[..., None], *example_arguments: object) -> Any:
-    """Compile the kernel `function` so that `call` can reach it by the result's `address`."""
-    plain = cast(Any, function).py_func
+    """Compile `function` as a kernel that `call` can reach by the result's `address`."""
     signature = types.void(*map(numba.typeof, example_arguments))
-    with _cache_for(plain) as can_cache:
-        return numba.cfunc(signature, cache=can_cache, **_OPTIONS)(plain)
+    with _cache_for(function) as can_cache:
+        return numba.cfunc(signature, cache=can_cache, **_OPTIONS)(function)
 
 
 @intrinsic  # type: ignore[untyped-decorator]

@@ -77,12 +77,18 @@ def _drafts(document: Document) -> Iterator[Draft]:
                 f"over a limit: a record is longer than {MAX_RECORD_BYTES // MIB} MiB"
             )
         yield read(data)
-    elif document.is_expected or sgf.GAME_START.match(head.lstrip()):
+        return
+    lacks_parenthesis = sgf.FIRST_NODE.match(head) is not None
+    if lacks_parenthesis:
+        stream.prepend(b"(")
+    if document.is_expected or sgf.GAME_START.match(head.lstrip()):
         drafts = sgf.read_sgf(stream.as_file())
         first = next(drafts, None)
         if first is None:
             why = "no SGF, GIB, NGF or UGF game is in it" if head else "the file is empty"
             raise UnreadableError(f"not a game record: {why}")
+        if lacks_parenthesis:
+            first.note("syntax: the opening parenthesis is missing")
         yield first
         yield from drafts
 

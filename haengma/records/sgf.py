@@ -19,6 +19,7 @@ from haengma.rules.grid import COLUMN_LETTERS
 
 _NAME = rb"[A-Z][A-Za-z]{0,30}+\s*+\["
 GAME_START = re.compile(rb"\(\s*+(?:;\s*+(?:[;()]|[a-z]{0,30}+" + _NAME + rb")|[A-Z]{2}\s*+\[)")
+FIRST_NODE = re.compile(rb"\s*+;\s*+" + _NAME)
 _TOKEN = re.compile(
     rb"(?P<moves>;[BW]\[[a-z]{2}\](?:\s*+;[BW]\[[a-z]{2}\])*+)"  # the bulk of most records
     rb"|(?<![A-Za-z])(?P<name>[A-Za-z]*+)\s{0,99}+\["

@@ -39,6 +39,10 @@ class Rewound:
         with checked():
             return data + self._stream.read(size - len(data))
 
+    def prepend(self, data: bytes) -> None:
+        """Have `data` be read first."""
+        self._unread = data + self._unread
+
     def as_file(self) -> IO[bytes]:
         """This stream, for a library that asks for a file and only reads it."""
         return cast(IO[bytes], self)

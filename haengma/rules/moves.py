@@ -1,6 +1,6 @@
 """Playing and undoing moves, and which moves are legal."""
 
-from haengma.kernels import kernel
+from haengma.kernels import Array, kernel
 from haengma.rules.blocks import (
     add_stone,
     count_neighbours,
@@ -90,6 +90,21 @@ def is_playable(board: BoardState, point: int, colour: int) -> bool:
         and not is_suicide(board, point, colour)
         and not retakes_ko(board, point, colour)
     )
+
+
+@kernel
+def list_playable(board: BoardState, points: Array) -> int:
+    """List the mover's legal points under basic ko, in board order. Returns how many there are."""
+    count = 0
+    for point in points_of(board):
+        is_empty = board.colour[point] == EMPTY
+        # Only an empty point without an empty neighbour can be illegal, and those are rare.
+        if not (is_empty & (count_neighbours(board, point, EMPTY) == 0)) or is_playable(
+            board, point, board.to_move
+        ):
+            points[count] = point
+            count += is_empty
+    return count
 
 
 @kernel

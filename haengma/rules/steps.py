@@ -27,6 +27,14 @@ def take_step(board: BoardState, steps: Array, index: int) -> None:
 
 
 @kernel
+def is_turn(board: BoardState, steps: Array, is_choice: Array, index: int) -> bool:
+    """Whether a step is a choice to learn from. If so, its player is given the move."""
+    if is_choice[index]:
+        board.to_move = steps[index].colour
+    return is_choice[index]
+
+
+@kernel
 def replay(board: BoardState, width: int, height: int, steps: Array) -> tuple[int, int]:
     """Take steps from the empty board for as long as they are legal under basic ko.
 

@@ -1,0 +1,148 @@
+"""Fitting gammas by minorization-maximization (Hunter, 2004; Coulom, 2007).
+
+One step changes the gammas of one group, and cannot lower the posterior:
+
+    gamma = (played + 1) / (expected / gamma + 2 / (gamma + 1))
+
+The 1 and the 2 are the prior: a win and a loss against an opponent of gamma 1. A *sweep* makes
+that step for each group in turn, and a fit needs a few hundred steps.
+
+That is too many passes over an archive that does not fit in memory. There, a *round* takes one
+census of the whole archive, and then sweeps over a sample, which only has to tell how the
+census's expected counts *change*. Once the gammas stop changing, the counts are exact. So the fit
+ends at the optimum for all the games, whatever the sample.
+"""
+
+import itertools
+import math
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from haengma.evaluation.census import Census, take_census
+from haengma.evaluation.sample import Sample
+from haengma.features.extractor import Extractor
+from haengma.features.group import NONE
+from haengma.kernels import Array
+from haengma.parallel import Workers
+from haengma.records.corpus import Corpus
+
+# A fit stops when the log-posterior of a position gains less than this, in a round or a sweep.
+ROUND_TOLERANCE = 5e-4
+SWEEP_TOLERANCE = 5e-6
+MAX_ROUNDS = 20
+MAX_SWEEPS = 200
+SWEEPS_PER_SAMPLED_ROUND = 12
+
+# The sample and the census count equally for a feature that the sample expects this many times.
+_HALF_TRUST = 5.0
+
+
+class State(NamedTuple):
+    """A fit between two rounds: all that is needed to carry on with it."""
+
+    gammas: Array
+    rounds: int = 0
+    log_posterior: float | None = None  # for a position, before the last round
+
+
+def fit(
+    corpus: Corpus,
+    extractor: Extractor,
+    state: State,
+    workers: Workers,
+    after_round: Callable[[State], object],
+) -> tuple[State, Census]:
+    """Fit from `state` until nothing more is gained. Returns the end, and a census taken there."""
+    sample = None
+    while True:
+        task = f"Counting features, round {state.rounds + 1}"
+        census = take_census(task, corpus, extractor, state.gammas, workers)
+        log_posterior = (census.log_likelihood + _log_prior(state.gammas)) / census.positions
+        gain = math.inf if state.log_posterior is None else log_posterior - state.log_posterior
+        if gain < ROUND_TOLERANCE or state.rounds >= MAX_ROUNDS:
+            return state, census
+        sample = sample or Sample(corpus, extractor, census.candidates, workers)
+        if sample.is_whole and state.rounds:
+            return state, census
+        gammas = _Round(state.gammas, extractor.offsets, census, sample).run(workers)
+        state = State(gammas, state.rounds + 1, log_posterior)
+        after_round(state)
+
+
+def standard_errors(gammas: Array, census: Census) -> Array:
+    """The error of each gamma's logarithm, from the curvature of the log-posterior.
+
+    It is too narrow: the other gammas are held fixed, and a game's positions are not independent.
+    """
+    return (census.variance + 2 * gammas / (gammas + 1) ** 2) ** -0.5
+
+
+def _log_prior(gammas: Array) -> float:
+    """The chance of one win and one loss against gamma 1, scaled to be 1 at its best."""
+    return np.log(4 * gammas / (gammas + 1) ** 2).sum()
+
+
+class _Round:
+    """The sweeps that follow one census."""
+
+    def __init__(self, gammas: Array, offsets: Array, census: Census, sample: Sample) -> None:
+        self._start = gammas
+        self._groups = [slice(*ends) for ends in itertools.pairwise(offsets)]
+        self._census = census
+        self._sample = sample
+        sample.reset(gammas)
+        self._sampled_at_start = [sample.expected(group) for group in range(len(self._groups))]
+
+    def run(self, workers: Workers) -> Array:
+        """Sweep until it no longer pays, and return the gammas.
+
+        Groups that overlap, such as lines and patterns, hand strength to each other very slowly.
+        So each sweep starts a little further along the way that the last one went (Nesterov's
+        momentum), and starts afresh if it finds that it has to turn back.
+        """
+        sweeps = MAX_SWEEPS if self._sample.is_whole else SWEEPS_PER_SAMPLED_ROUND
+        gammas = ahead = self._start
+        run_up = 0
+        for sweep in range(sweeps):
+            workers._report("Fitting gammas, sweep", sweep, None)
+            previous, (gammas, gain) = gammas, self._sweep(ahead)
+            if gain < SWEEP_TOLERANCE * self._census.positions:
+                break
+            way = np.log(gammas / previous)
+            is_turning_back = np.sum((self._census.played + 1) * way * np.log(gammas / ahead)) < 0
+            run_up = 0 if is_turning_back or sweep == 0 else run_up + 1
+            ahead = gammas * np.exp(way * run_up / (run_up + 3))
+        workers._report("Fitting gammas, sweep", sweep + 1, sweep + 1)
+        return gammas
+
+    def _sweep(self, start: Array) -> tuple[Array, float]:
+        """One MM step for each group. Returns the gammas, and the gain that MM guarantees."""
+        gammas, gain = start.copy(), 0.0
+        self._sample.reset(gammas)
+        for group, span in enumerate(self._groups):
+            old = gammas[span]
+            wins = self._census.played[span] + 1
+            factors = wins / (self._expected(group, old) + 2 * old / (old + 1))
+            factors[NONE] = 1
+            gain += np.sum(wins * (np.log(factors) + 1 / factors - 1))
+            gammas[span] *= factors
+            self._sample.rescale(group, factors)
+        return gammas, gain
+
+    def _expected(self, group: int, gammas: Array) -> Array:
+        """How often a group's levels would be played in all the games, under the new gammas."""
+        sampled = self._sample.expected(group)
+        if self._sample.is_whole:
+            return sampled
+        span, sampled_before = self._groups[group], self._sampled_at_start[group]
+        expected, variance = self._census.expected[span], self._census.variance[span]
+
+        # A feature that the sample hardly holds is taken to grow with its own gamma, against
+        # rivals that change like the group's as a whole, and less so the likelier it already is.
+        growth = gammas / self._start[span]
+        growth *= (np.sum(sampled / growth) + _HALF_TRUST) / (sampled_before.sum() + _HALF_TRUST)
+        typical_chance = 1 - variance / np.maximum(expected, 1e-300)
+        growth /= 1 + typical_chance * (growth - 1)
+        return expected * (sampled + _HALF_TRUST * growth) / (sampled_before + _HALF_TRUST)

@@ -1,0 +1,152 @@
+"""Coulom's tactical groups: the pass, capture, extension, self-atari and atari."""
+
+from haengma.features.group import NONE, feature_group
+from haengma.features.scene import (
+    ENEMY_IN_ATARI,
+    ENEMY_WITH_TWO,
+    OWN_IN_ATARI,
+    OWN_WITH_MORE,
+    Scene,
+)
+from haengma.kernels import Array, kernel
+from haengma.rules.atari import is_self_atari
+from haengma.rules.blocks import (
+    adjacent_blocks,
+    count_neighbours,
+    is_in_atari,
+    liberty_count,
+    touches,
+)
+from haengma.rules.grid import EMPTY, NEIGHBOURS, NO_POINT, PASS, opponent
+from haengma.rules.ladders import is_caught, is_ladder_atari, is_laddered
+from haengma.rules.moves import play, undo
+from haengma.rules.state import BoardState, past_move
+
+FIRST_PASS, SECOND_PASS = range(1, 3)
+RESCUE, RECAPTURE, PREVENT_CONNECTION, FREE_CAPTURE, LADDER_CAPTURE = range(1, 6)
+FREE_EXTENSION, LADDER_EXTENSION = range(1, 3)
+LADDER_ATARI, KO_ATARI, PLAIN_ATARI = range(1, 4)
+
+
+@feature_group(
+    "pass",
+    {
+        "first": "passes, and the previous move was not a pass",
+        "second": "passes in reply to a pass",
+    },
+)
+def passing(board: BoardState, scene: Scene, points: Array, levels: Array) -> None:
+    """Passing."""
+    levels[len(points)] = SECOND_PASS if past_move(board, 1) == PASS else FIRST_PASS
+
+
+@feature_group(
+    "capture",
+    {
+        "rescue": "captures a block that touches an own block newly in atari",
+        "recapture": "captures the stone just played",
+        "prevent-connection": "captures a block that could connect to the stone just played",
+        "free": "captures a block that could run away",
+        "ladder": "captures a block that is caught in a ladder anyway",
+    },
+)
+def capture(board: BoardState, scene: Scene, points: Array, levels: Array) -> None:
+    """Taking stones off the board."""
+    for index, point in enumerate(points):
+        if scene.is_next_to[point] & ENEMY_IN_ATARI:
+            level = LADDER_CAPTURE
+            for block in adjacent_blocks(board, point):
+                if is_in_atari(board, block, opponent(board.to_move)):
+                    level = min(level, _capture_level(board, point, block))
+            levels[index] = level
+
+
+@kernel
+def _capture_level(board: BoardState, point: int, block: int) -> int:
+    stone = block
+    for _ in range(board.size[block]):
+        for step in NEIGHBOURS:
+            if _is_newly_in_atari(board, stone + step):
+                return RESCUE
+        stone = board.next_stone[stone]
+    last_block = board.block[past_move(board, 1)]
+    if block == last_block:
+        return RECAPTURE
+    if board.colour[last_block] == board.colour[block] and touches(board, point, last_block):
+        return PREVENT_CONNECTION
+    return LADDER_CAPTURE if _is_caught_after_a_pass(board, block) else FREE_CAPTURE
+
+
+@kernel
+def _is_caught_after_a_pass(board: BoardState, block: int) -> bool:
+    """Whether the block would still be lost if the mover played elsewhere, which lifts a ko."""
+    play(board, PASS, board.to_move)
+    caught = is_caught(board, block)
+    undo(board)
+    return caught
+
+
+@kernel
+def _is_newly_in_atari(board: BoardState, point: int) -> bool:
+    """Whether this is a stone of the mover that the last move put in atari."""
+    last = past_move(board, 1)
+    return (
+        is_in_atari(board, point, board.to_move)
+        and last > NO_POINT
+        and touches(board, last, board.block[point])
+    )
+
+
+@feature_group(
+    "extension",
+    {
+        "free": "extends from a new atari, and the block is not in a ladder",
+        "ladder": "extends from a new atari, but the block is caught in a ladder",
+    },
+)
+def extension(board: BoardState, scene: Scene, points: Array, levels: Array) -> None:
+    """Playing on the last liberty of a block that has just been put in atari."""
+    for index, point in enumerate(points):
+        if scene.is_next_to[point] & OWN_IN_ATARI:
+            for block in adjacent_blocks(board, point):
+                if levels[index] == NONE and _is_newly_in_atari(board, block):
+                    is_lost = _is_lost_after(board, point)
+                    levels[index] = LADDER_EXTENSION if is_lost else FREE_EXTENSION
+
+
+@kernel
+def _is_lost_after(board: BoardState, point: int) -> bool:
+    """Whether the block of a stone played here can be taken at once, or in a ladder."""
+    play(board, point, board.to_move)
+    is_lost = liberty_count(board, point) == 1 or is_laddered(board, point)
+    undo(board)
+    return is_lost
+
+
+@feature_group("self-atari", {"yes": "leaves its own block with one liberty"})
+def self_atari(board: BoardState, scene: Scene, points: Array, levels: Array) -> None:
+    """Putting oneself in atari."""
+    for index, point in enumerate(points):
+        has_support = (scene.is_next_to[point] & OWN_WITH_MORE) != 0
+        if not (has_support | (count_neighbours(board, point, EMPTY) >= 2)):
+            levels[index] = is_self_atari(board, point, board.to_move)
+
+
+@feature_group(
+    "atari",
+    {
+        "ladder": "gives an atari that catches the block in a ladder",
+        "ko": "gives atari while there is a ko",
+        "other": "gives any other atari",
+    },
+)
+def atari(board: BoardState, scene: Scene, points: Array, levels: Array) -> None:
+    """Leaving an opposing block with one liberty."""
+    for index, point in enumerate(points):
+        if scene.is_next_to[point] & ENEMY_WITH_TWO:
+            levels[index] = PLAIN_ATARI if board.ko_point == NO_POINT else KO_ATARI
+            for block in adjacent_blocks(board, point):
+                is_enemy = board.colour[block] == opponent(board.to_move)
+                if is_enemy and board.liberties[block] == 2 and is_ladder_atari(board, block, point):
+                    levels[index] = LADDER_ATARI
+                    break

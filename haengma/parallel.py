@@ -1,0 +1,169 @@
+"""Where the steps of a long job run: on this machine's cores, or on a Dask cluster.
+
+Harvesting, training and evaluation each map a function over shards of games, and reduce the
+results in the order of the shards. So what they compute does not depend on where it ran.
+"""
+
+import itertools
+import os
+import pickle
+import signal
+import threading
+import time
+import warnings
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, Self, TypeVar
+
+from haengma.errors import HaengmaError, require_range
+
+Result = TypeVar("Result")
+Progress = Callable[[str, int, int | None], object]
+
+MAX_JOBS = 1024
+_CONNECT_SECONDS = 10
+
+
+class Workers:
+    """`jobs` cores (by default all), or the Dask cluster whose scheduler is at `scheduler`.
+
+    `progress(task, done, total)` is called as work goes on; `total` is None if it is not known.
+    Use it in a `with` statement to close the connection to a cluster.
+    """
+
+    def __init__(
+        self,
+        jobs: int | None = None,
+        *,
+        scheduler: str | None = None,
+        progress: Progress | None = None,
+    ) -> None:
+        self._jobs = _core_count() if jobs is None else jobs
+        require_range("the number of jobs", self._jobs, 1, MAX_JOBS)
+        self._report: Progress = progress or (lambda *_: None)
+        self._cluster = None if scheduler is None else _Cluster(scheduler)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._cluster:
+            self._cluster.client.close()
+
+    def _map(
+        self, function: Callable[..., Result], items: Iterable[Any], *shared: Any
+    ) -> Iterator[Result]:
+        """`function(item, *shared)` for each item, in order. Only a few results wait in memory.
+
+        `shared` must not change afterwards: a cluster keeps it for the next call.
+        """
+        if self._cluster:
+            return self._cluster.map(function, items, shared)
+        return self._map_here(function, items, *shared)
+
+    def _map_here(
+        self, function: Callable[..., Result], items: Iterable[Any], *shared: Any
+    ) -> Iterator[Result]:
+        """Like `_map`, but always in threads. They suffice, as kernels release the interpreter."""
+        if self._jobs == 1:
+            yield from (function(item, *shared) for item in items)
+        else:
+            with ThreadPoolExecutor(self._jobs) as pool:
+                futures = (pool.submit(function, item, *shared) for item in items)
+                yield from _in_order(futures, 2 * self._jobs)
+
+    def _map_python(self, function: Callable[..., Result], items: Iterable[Any]) -> Iterator[Result]:
+        """Like `_map`, in processes, for a function that holds the interpreter lock."""
+        if self._cluster or self._jobs == 1:
+            yield from self._map(function, items)
+            return
+        import loky  # unlike multiprocessing, it neither forks threads nor reruns the user's script
+
+        processes = min(self._jobs, _MAX_PROCESSES)
+        with loky.ProcessPoolExecutor(processes, initializer=_serve_parent) as pool:
+            yield from _in_order((pool.submit(function, item) for item in items), 2 * processes)
+
+    def _tracked(self, task: str, results: Iterable[Result], total: int) -> Iterator[Result]:
+        """Pass results on, and report how many of `total` have come."""
+        self._report(task, 0, total)
+        for done, result in enumerate(results, 1):
+            yield result
+            self._report(task, done, total)
+
+
+# One process unpacks archives for all the others, and cannot keep more than these busy.
+_MAX_PROCESSES = 4
+
+
+def _serve_parent() -> None:
+    """Leave Ctrl-C to the parent process, and do not outlive it if it is killed."""
+
+    def watch(parent: int) -> None:
+        while os.getppid() == parent:
+            time.sleep(1)
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=watch, args=[os.getppid()], daemon=True).start()
+
+
+def _core_count() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _in_order(futures: Iterator[Any], ahead: int) -> Iterator[Any]:
+    """The futures' results, with at most `ahead` of them submitted and not yet taken."""
+    waiting = deque(itertools.islice(futures, ahead))
+    try:
+        while waiting:
+            result = waiting.popleft().result()
+            waiting.extend(itertools.islice(futures, 1))
+            yield result
+    finally:
+        for future in waiting:
+            future.cancel()
+
+
+class _Cluster:
+    """A connection to Dask, which reruns the tasks of a worker that dies."""
+
+    def __init__(self, address: str) -> None:
+        try:
+            import distributed
+        except ImportError:
+            raise HaengmaError("a cluster needs Dask: install Haengma's `cluster` extra") from None
+        try:
+            self.client: Any = distributed.Client(
+                address, timeout=_CONNECT_SECONDS, set_as_default=False
+            )
+        except (OSError, ValueError) as error:
+            raise HaengmaError(f"cannot reach a Dask scheduler at {address}: {error}") from None
+        self._sent: dict[int, tuple[Any, Any]] = {}
+
+    def map(
+        self, function: Callable[..., Result], items: Iterable[Any], shared: tuple[Any, ...]
+    ) -> Iterator[Result]:
+        import distributed
+
+        self._sent = {id(each): self._sent.get(id(each)) or self._send(each) for each in shared}
+        remote = [self._sent[id(each)][1] for each in shared]
+        futures = (self._submit(_apply, function, pickle.dumps(item), *remote) for item in items)
+        try:
+            yield from _in_order(futures, 2 * max(1, sum(self.client.nthreads().values())))
+        except (distributed.KilledWorker, distributed.CancelledError, ConnectionError) as error:
+            raise HaengmaError(f"the cluster failed: {error}") from None
+
+    def _send(self, value: Any) -> tuple[Any, Any]:
+        """As a task and not by `scatter`, so that the scheduler can restore a copy that is lost."""
+        return value, self._submit(pickle.loads, pickle.dumps(value))
+
+    def _submit(self, *call: Any) -> Any:
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "Sending large graph")
+            return self.client.submit(*call, pure=False)
+
+
+def _apply(function: Callable[..., Result], pickled_item: bytes, *shared: Any) -> Result:
+    """Items travel pickled, or Dask would search each of them for tasks of its own."""
+    return function(pickle.loads(pickled_item), *shared)

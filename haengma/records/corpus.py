@@ -1,0 +1,138 @@
+"""Games that have been read once and can be gone through many times, in shards.
+
+They wait in a temporary file, at five bytes a move, so their number hardly affects memory.
+"""
+
+import hashlib
+import tempfile
+import weakref
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from haengma.errors import HaengmaError
+from haengma.kernels import Array
+from haengma.records.game import Game
+from haengma.records.limits import MIB
+from haengma.records.selection import colours_of
+from haengma.rules.grid import PASS
+from haengma.rules.steps import STEP
+
+SHARD_STEPS = 8192
+
+# `end` is where a game's steps end in its shard.
+_ENTRY = np.dtype([("width", np.uint8), ("height", np.uint8), ("end", np.uint32)], align=True)
+
+
+class Shard(NamedTuple):
+    """Some games, one after another. `is_choice` marks the moves to learn from or to predict."""
+
+    number: int
+    entries: Array
+    steps: Array
+    is_choice: Array
+
+    def games(self) -> Iterator[tuple[int, int, Array, Array]]:
+        """Each game's width, height, steps and choices."""
+        start = 0
+        for width, height, end in self.entries.tolist():
+            yield width, height, self.steps[start:end], self.is_choice[start:end]
+            start = end
+
+    def without_passes(self) -> "Shard":
+        """The same games, in which only the stones played are choices."""
+        return self._replace(is_choice=self.is_choice & (self.steps["point"] != PASS))
+
+
+class Corpus:
+    """A spool of games. With `player`, only that player's moves are choices."""
+
+    def __init__(self, games: Iterable[Game] = (), player: str | None = None) -> None:
+        self.games = 0
+        self.stones = 0  # the choices that are not passes
+        self.sizes: Counter[tuple[int, int]] = Counter()
+        self._player = player
+        self._file = tempfile.SpooledTemporaryFile(16 * MIB)  # noqa: SIM115
+        weakref.finalize(self, self._file.close)
+        self._digest = hashlib.sha256()
+        self._shapes: list[tuple[int, int, int]] = []  # each shard's offset, games and steps
+        self._pending: list[Game] = []
+        self._pending_steps = 0
+        for game in games:
+            self.add(game)
+        self.flush()
+
+    def add(self, game: Game) -> None:
+        """Add a game. Call `flush` after the last."""
+        self.games += 1
+        self.sizes[game.width, game.height] += 1
+        self._pending.append(game)
+        self._pending_steps += len(game.steps) + 1
+        if self._pending_steps >= SHARD_STEPS:
+            self.flush()
+
+    def flush(self) -> None:
+        """Write the games that wait as one shard."""
+        games, self._pending, self._pending_steps = self._pending, [], 0
+        if not games:
+            return
+        ends = np.cumsum([len(game.steps) for game in games]).tolist()
+        entries = np.zeros(len(games), _ENTRY)
+        entries[:] = [(game.width, game.height, end) for game, end in zip(games, ends, strict=True)]
+        steps = np.frombuffer(b"".join(game.steps.tobytes() for game in games), STEP)
+        is_choice = np.concatenate([self._choices(game) for game in games])
+        self.stones += int(np.count_nonzero(is_choice & (steps["point"] != PASS)))
+        data = entries.tobytes() + steps.tobytes() + is_choice.tobytes()
+        self._digest.update(data)
+        try:
+            self._shapes.append((self._file.seek(0, 2), len(games), len(steps)))
+            self._file.write(data)
+            self._file.flush()
+        except OSError as error:
+            raise HaengmaError(
+                f"cannot write to the temporary folder: {error.strerror}; set TMPDIR to another"
+            ) from None
+
+    def __len__(self) -> int:
+        return len(self._shapes)
+
+    def shard(self, number: int) -> Shard:
+        """One shard, read back."""
+        offset, games, steps = self._shapes[number]
+        self._file.seek(offset)
+        return Shard(
+            number, self._read(_ENTRY, games), self._read(STEP, steps), self._read(np.bool_, steps)
+        )
+
+    def __iter__(self) -> Iterator[Shard]:
+        return map(self.shard, range(len(self)))
+
+    def batches(self, length: int) -> Iterator[list[Shard]]:
+        """The shards, several at a time, for a step whose result is costly to hand back."""
+        for start in range(0, len(self), length):
+            yield [self.shard(number) for number in range(start, min(start + length, len(self)))]
+
+    def describe(self) -> dict[str, Any]:
+        """What a model's metadata says of these games."""
+        return {
+            "games": self.games,
+            "positions": self.stones,
+            "sizes": [f"{width}x{height}" for (width, height), _ in self.sizes.most_common()],
+            "sha256": self._digest.hexdigest(),
+        }
+
+    def require_stones(self, purpose: str) -> None:
+        """Refuse to go on with nothing."""
+        if not self.stones:
+            why = "no stone is played in these games" if self.games else "no game is left"
+            raise HaengmaError(f"nothing to {purpose}: {why}")
+
+    def _choices(self, game: Game) -> Array:
+        if self._player is None:
+            return game.steps["is_move"]
+        return game.steps["is_move"] & np.isin(game.steps["colour"], colours_of(self._player, game))
+
+    def _read(self, dtype: Any, count: int) -> Array:
+        return np.frombuffer(bytearray(self._file.read(count * np.dtype(dtype).itemsize)), dtype)

@@ -1,0 +1,120 @@
+"""How arrays and metadata are kept in a file: safetensors, with a checksum, replaced atomically."""
+
+import hashlib
+import json
+import os
+import secrets
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import safetensors
+import safetensors.numpy
+from numpy.typing import NDArray
+
+from haengma.errors import HaengmaError
+
+FORMAT_VERSION = 1
+
+PathLike = str | os.PathLike[str]
+
+
+def require_writable(path: PathLike) -> None:
+    """Refuse now an output path that would fail only after the work is done."""
+    target = Path(os.path.realpath(path))
+    if target.exists() and not target.is_file():
+        raise HaengmaError(f"cannot write {path}: it is not a regular file")
+    if not target.parent.is_dir():
+        raise HaengmaError(f"cannot write {path}: its folder does not exist")
+    if not os.access(target.parent, os.W_OK):
+        raise HaengmaError(f"cannot write {path}: permission denied")
+
+
+def write_atomically(path: PathLike, data: bytes) -> None:
+    """Replace a file in one step. Whatever goes wrong, it holds the old data or the new."""
+    require_writable(path)
+    target = Path(os.path.realpath(path))
+    temporary = target.with_name(f".haengma-{secrets.token_hex(4)}.tmp")
+    try:
+        with temporary.open("xb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        if target.exists():
+            temporary.chmod(target.stat().st_mode)
+        temporary.replace(target)
+    except OSError as error:
+        raise HaengmaError(f"cannot write {path}: {error.strerror}") from None
+    finally:
+        temporary.unlink(missing_ok=True)
+
+
+def save(path: PathLike, arrays: Mapping[str, NDArray[Any]], metadata: Mapping[str, Any]) -> None:
+    """Write arrays, and metadata that JSON can hold."""
+    tensors = {name: np.ascontiguousarray(array) for name, array in arrays.items()}
+    text = json.dumps({**metadata, "format": FORMAT_VERSION}, allow_nan=False, sort_keys=True)
+    # One entry, because safetensors writes several in an order that changes from run to run.
+    entry = f'{{"sha256": "{_checksum(tensors, json.loads(text))}", "about": {text}}}'
+    write_atomically(path, safetensors.numpy.save(tensors, {"haengma": entry}))
+
+
+@dataclass(frozen=True)
+class Contents:
+    """What a file holds. Kernels check no bounds, so every part is fetched through a check."""
+
+    path: str
+    arrays: dict[str, NDArray[Any]]
+    metadata: dict[str, Any]
+
+    def require(self, condition: object, problem: str) -> None:
+        """Refuse the file unless `condition` holds."""
+        if not condition:
+            raise HaengmaError(f"{self.path} is damaged: {problem}")
+
+    def array(self, name: str, dtype: type, *shape: int | None) -> NDArray[Any]:
+        """An array of this type and shape, where None allows any length."""
+        self.require(name in self.arrays, f"the array {name} is missing")
+        array = self.arrays[name]
+        fits = array.ndim == len(shape) and all(
+            wanted in (None, actual) for wanted, actual in zip(shape, array.shape, strict=True)
+        )
+        self.require(fits and array.dtype == dtype, f"the array {name} has the wrong form")
+        return array
+
+    def value(self, name: str, kind: type) -> Any:
+        """An entry of the metadata, of this type."""
+        self.require(type(self.metadata.get(name)) is kind, f"its {name} is missing or malformed")
+        return self.metadata[name]
+
+
+def load(path: PathLike) -> Contents:
+    """Read a file that `save` wrote. Nothing in it is ever run."""
+    if not Path(path).is_file():
+        why = "it is not a file" if Path(path).exists() else "no such file"
+        raise HaengmaError(f"{path}: {why}")
+    try:
+        with safetensors.safe_open(path, framework="numpy") as file:
+            entry = json.loads(file.metadata()["haengma"])
+            arrays = {name: np.array(file.get_tensor(name)) for name in file.keys()}  # noqa: SIM118
+        checksum, metadata = entry["sha256"], entry["about"]
+        version = int(metadata["format"])
+    except PermissionError:
+        raise HaengmaError(f"{path}: permission denied") from None
+    except Exception:  # the header is parsed twice over, and either parser may object in any way
+        why = "is not a Haengma model, or is damaged" if Path(path).stat().st_size else "is empty"
+        raise HaengmaError(f"{path} {why}") from None
+    if version > FORMAT_VERSION:
+        raise HaengmaError(f"{path} has format {version}: upgrade Haengma to read it")
+    contents = Contents(str(path), arrays, metadata)
+    contents.require(checksum == _checksum(arrays, metadata), "its checksum does not match")
+    return contents
+
+
+def _checksum(arrays: Mapping[str, NDArray[Any]], metadata: Mapping[str, Any]) -> str:
+    digest = hashlib.sha256(json.dumps(metadata, sort_keys=True).encode())
+    for name in sorted(arrays):
+        digest.update(name.encode())
+        digest.update(arrays[name].tobytes())
+    return digest.hexdigest()
