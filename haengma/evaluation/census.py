@@ -69,11 +69,11 @@ def _tally(
         totals[levels[winner], _PLAYED] += levels[winner] != NONE
         for index in range(len(here)):
             if here[index] != NONE:
-                totals[np.uint32(here[index]), _SCRATCH] += chances[index]
-                totals[np.uint32(here[index]), _AVAILABLE] += 1
+                totals[here[index], _SCRATCH] += chances[index]
+                totals[here[index], _AVAILABLE] += 1
         for index in range(len(here)):
             if here[index] != NONE:
-                row = totals[np.uint32(here[index])]
+                row = totals[here[index]]
                 chance, row[_SCRATCH] = row[_SCRATCH], 0
                 row[_EXPECTED] += chance
                 row[_VARIANCE] += chance * (1 - chance)

@@ -90,4 +90,4 @@ def _expect(totals: Array, levels: Array, strengths: Array, starts: Array) -> No
         share = 1 / total_of(here)
         for index in range(len(here)):
             if their_levels[index] != NONE:
-                totals[np.uint32(their_levels[index])] += share * here[index]
+                totals[their_levels[index]] += share * here[index]

@@ -16,7 +16,7 @@ from haengma.rules.state import BoardState
 def multiply(strengths: Array, gammas: Array, levels: Array) -> None:
     """Bring one group's gammas into the candidates' strengths."""
     for candidate in range(len(strengths)):
-        strengths[candidate] *= gammas[np.uint32(levels[candidate])]
+        strengths[candidate] *= gammas[levels[candidate]]
 
 
 @kernel

@@ -61,7 +61,7 @@ def catch_up(matcher: Matcher, board: BoardState) -> None:
 def _change(matcher: Matcher, point: int, colour: int) -> None:
     old_colour, matcher.colour[point] = matcher.colour[point], colour
     for cell in range(CELLS_IN[matcher.rings]):
-        centre, ring = np.uint16(point - OFFSETS[cell]), RING_OF_CELL[cell]
+        centre, ring = point - OFFSETS[cell], RING_OF_CELL[cell]
         matcher.ring_hash[ring, centre] ^= CELL_KEYS[cell, old_colour] ^ CELL_KEYS[cell, colour]
         for mover in (BLACK, WHITE):
             changed = matcher.first_changed_ring[mover]

@@ -53,7 +53,7 @@ def _copy_surroundings(
     for index, step in enumerate(steps):
         if is_choice[index]:
             for cell in range(stones.shape[1]):
-                colour = board.colour[np.uint16(step.point + OFFSETS[cell])]
+                colour = board.colour[step.point + OFFSETS[cell]]
                 is_swapped = (step.colour == WHITE) & is_stone(colour)
                 stones[row, cell] = opponent(colour) if is_swapped else colour
             row += 1

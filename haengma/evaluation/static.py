@@ -1,0 +1,31 @@
+"""A simple state evaluator: an estimate of the area count, from liberties and influence."""
+
+import numpy as np
+
+from haengma.features.influence import Influence, spread_influence
+from haengma.kernels import kernel
+from haengma.rules.blocks import liberty_count
+from haengma.rules.grid import BLACK, EMPTY, WHITE
+from haengma.rules.state import BoardState, points_of
+
+# How much of a point a stone holds, by its block's liberties. Under 0 it is the opponent's.
+_HOLD_IF_TO_MOVE = np.array([0, 0.3, 0.8, 0.9, 1])
+_HOLD_IF_NOT = np.array([0, -0.7, 0.5, 0.85, 1])
+# An empty point is half a player's if only that player reaches it, and this weakly.
+_HALF_REACH = 0.05
+
+
+@kernel
+def estimate_lead(board: BoardState, influence: Influence) -> float:
+    """Black's lead in points before komi. It is never more than the board's area."""
+    spread_influence(board, influence)
+    lead = 0.0
+    for point in points_of(board):
+        colour = board.colour[point]
+        if colour == EMPTY:
+            black, white = influence.reach[BLACK, point], influence.reach[WHITE, point]
+            lead += (black - white) / (black + white + _HALF_REACH)
+        else:
+            hold = _HOLD_IF_TO_MOVE if colour == board.to_move else _HOLD_IF_NOT
+            lead += hold[min(liberty_count(board, point), 4)] * (1 if colour == BLACK else -1)
+    return lead

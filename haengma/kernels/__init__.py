@@ -1,0 +1,68 @@
+"""How functions are compiled and cached.
+
+A *kernel* is a small function that Numba compiles on first use. It releases the interpreter lock,
+allocates nothing, takes no negative index and checks no bounds. A Python class validates the
+input and owns the memory, which it hands over as arrays and as `Record`s.
+"""
+
+import functools
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+import numba
+from numba.core import event
+from numba.extending import register_jitable
+
+from haengma.kernels.cache import cache_for
+from haengma.kernels.compiler import Compiler, Dispatcher
+from haengma.kernels.compiler import call as call
+from haengma.kernels.record import Array as Array
+from haengma.kernels.record import Record as Record
+from haengma.kernels.record import field as field
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+# Without Numba's runtime (`_nrt`), passing an array costs no reference counting.
+_OPTIONS = {"_nrt": False, "error_model": "numpy"}
+
+
+def kernel(function: Function) -> Function:
+    """Compile `function` when it is first called, and keep the machine code on disk."""
+    options = {"nopython": True, "nogil": True, "no_cfunc_wrapper": True, **_OPTIONS}
+    compiled = Dispatcher(function, targetoptions=options, pipeline_class=Compiler)
+    with cache_for(function) as can_cache:
+        if can_cache:
+            compiled.enable_caching()
+    return cast(Function, compiled)
+
+
+def inline(function: Function) -> Function:
+    """Paste `function` into the kernels that call it. Only such a function may return a slice."""
+    return numba.njit(inline="always")(function)
+
+
+def formula(function: Function) -> Function:
+    """Let kernels call `function`, while Python goes on running it uncompiled."""
+    return register_jitable(**_OPTIONS)(function)
+
+
+def callback(function: Callable[..., None], *example_arguments: object) -> Any:
+    """Compile `function` as a kernel that `call` can reach by the result's `address`."""
+    signature = numba.void(*map(numba.typeof, example_arguments))
+    with cache_for(function) as can_cache:
+        compiler = numba.cfunc(signature, cache=can_cache, pipeline_class=Compiler, **_OPTIONS)
+        return compiler(function)
+
+
+def on_first_compile(notify: Callable[[], object]) -> None:
+    """Call `notify` once, when a kernel that is not in the cache starts to compile."""
+    notify_once = functools.cache(notify)
+
+    class Listener(event.Listener):  # type: ignore[misc]
+        def on_start(self, _: object) -> None:
+            notify_once()
+
+        def on_end(self, _: object) -> None:
+            pass
+
+    event.register("numba:compile", Listener())

@@ -1,0 +1,86 @@
+"""Three small extensions to Numba. Nothing else in Haengma touches its internals."""
+
+from typing import Any
+
+from llvmlite import ir
+from numba.core import compiler, compiler_machinery, registry, typed_passes, types
+from numba.core import ir as numba_ir
+from numba.extending import intrinsic
+
+
+class Dispatcher(registry.CPUDispatcher):  # type: ignore[misc]
+    """Compiles a kernel once for all small or constant integers, by taking them as int64.
+
+    Numba would otherwise compile it again for each integer width and each constant that it is
+    called with. That is slow, and it crashes a recursive kernel that is loaded from the cache.
+    """
+
+    def get_call_template(self, arguments: Any, keywords: Any) -> Any:
+        """How a call from another kernel is typed."""
+        return super().get_call_template(_widened(arguments), keywords)
+
+    def fold_argument_types(self, arguments: Any, keywords: Any) -> Any:
+        """How a recursive call is typed."""
+        return super().fold_argument_types(_widened(arguments), keywords)
+
+
+def _widened(arguments: Any) -> tuple[Any, ...]:
+    plain = [types.unliteral(kind) for kind in arguments]
+    return tuple(
+        types.int64 if isinstance(kind, types.Integer) and kind.bitwidth < 64 else kind
+        for kind in plain
+    )
+
+
+class Compiler(compiler.CompilerBase):  # type: ignore[misc]
+    """Numba's compiler, except that an index is never taken to count from the end of its array.
+
+    The test for a negative index at every access would keep loops from being vectorised.
+    """
+
+    def define_pipelines(self) -> list[Any]:
+        """The usual passes, and ours."""
+        passes = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
+        passes.add_pass_after(_UnsignedIndices, typed_passes.IRLegalization)
+        passes.finalize()
+        return [passes]
+
+
+@compiler_machinery.register_pass(mutates_CFG=False, analysis_only=False)
+class _UnsignedIndices(compiler_machinery.LoweringPass):  # type: ignore[misc]
+    _name = "haengma_unsigned_indices"
+
+    def __init__(self) -> None:
+        super().__init__()
+
+    def run_pass(self, state: Any) -> bool:
+        for node, signature in list(state.calltypes.items()):
+            is_read = isinstance(node, numba_ir.Expr) and node.op == "getitem"
+            if is_read or isinstance(node, numba_ir.SetItem):
+                array, index, *value = signature.args
+                if isinstance(array, types.Array):
+                    del state.calltypes[node]
+                    state.calltypes[node] = signature.replace(args=(array, _unsigned(index), *value))
+        return True
+
+
+def _unsigned(index: Any) -> Any:
+    if isinstance(index, types.BaseTuple):
+        return types.BaseTuple.from_types([_unsigned(part) for part in index])
+    return types.uint64 if isinstance(index, types.Integer) else index
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def call(_: Any, address: Any, arguments: Any) -> Any:
+    """In a kernel, `call(address, (a, b))` runs the `callback` at that address on `a` and `b`.
+
+    The arguments must have the types of that callback's examples. Nothing checks that.
+    """
+
+    def generate(context: Any, builder: Any, _: Any, values: Any) -> Any:
+        passed = [builder.extract_value(values[1], index) for index in range(len(arguments))]
+        kind = ir.FunctionType(context.get_value_type(types.void), [each.type for each in passed])
+        builder.call(builder.inttoptr(values[0], kind.as_pointer()), passed)
+        return context.get_dummy_value()
+
+    return types.void(address, arguments), generate

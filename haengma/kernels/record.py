@@ -1,0 +1,28 @@
+"""Records: blocks of memory that kernels read by name, as in `board.colour[point]`."""
+
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+
+
+class Record:
+    """A subclass lists its `field`s. `blank()` makes the NumPy record that stands for it."""
+
+    dtype: ClassVar[np.dtype[Any]]
+
+    def __init_subclass__(cls) -> None:
+        fields = [(name, kind) for name, kind in vars(cls).items() if isinstance(kind, np.dtype)]
+        cls.dtype = np.dtype(fields, align=True)
+
+    @classmethod
+    def blank(cls) -> Self:
+        """A new record, filled with zeros."""
+        return np.zeros(1, np.dtype((np.record, cls.dtype)))[0]
+
+
+def field(kind: type, *shape: int) -> Any:
+    """Declare a record's field: a number, a nested record, or an array of either."""
+    return np.dtype((kind.dtype if issubclass(kind, Record) else kind, shape))

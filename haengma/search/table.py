@@ -1,0 +1,66 @@
+"""The transposition table: what a search has found out about positions that it may meet again."""
+
+import numpy as np
+
+from haengma.kernels import Array, Record, field, kernel
+from haengma.rules.grid import NO_POINT, PASS, POINTS
+from haengma.rules.state import BoardState, past_move
+
+ENTRIES = 2**20
+
+# What an entry's score says about the true one.
+AT_LEAST, AT_MOST = 1, 2
+EXACTLY = AT_LEAST | AT_MOST
+
+_KO_KEYS, _TURN_KEYS = np.random.default_rng(3).integers(2**63, size=(2, POINTS))
+
+
+class Entry(Record):
+    """The result of searching one position to some depth."""
+
+    key: int = field(np.int64)
+    score: int = field(np.int32)
+    move: int = field(np.uint16)
+    depth: int = field(np.uint8)
+    bound: int = field(np.uint8)
+
+
+def new_table() -> Array:
+    """An empty table."""
+    return np.zeros(ENTRIES, Entry.dtype)
+
+
+@kernel
+def key_of(board: BoardState) -> int:
+    """A hash of the stones, the ko, the player to move, and whether a pass would end the game."""
+    turn = 2 * board.to_move + (past_move(board, 1) == PASS)
+    return board.hash ^ _KO_KEYS[board.ko_point] ^ _TURN_KEYS[turn]
+
+
+@kernel
+def best_move_in(table: Array, key: int) -> int:
+    """The move that was best when this position was last searched, or NO_POINT."""
+    entry = table[key & (ENTRIES - 1)]
+    return entry.move if entry.key == key else NO_POINT
+
+
+@kernel
+def look_up(table: Array, key: int, depth: int, alpha: int, beta: int) -> tuple[bool, int]:
+    """Whether a stored score settles this position for this window, and that score.
+
+    Only an entry of the same depth will do, so the table changes a search's cost but not its value.
+    """
+    entry = table[key & (ENTRIES - 1)]
+    is_enough = (
+        entry.bound == EXACTLY
+        or (entry.bound == AT_LEAST and entry.score >= beta)
+        or (entry.bound == AT_MOST and entry.score <= alpha)
+    )
+    return entry.key == key and entry.depth == depth and is_enough, entry.score
+
+
+@kernel
+def store(table: Array, key: int, depth: int, move: int, score: int, bound: int) -> None:
+    """Keep a result, in place of whatever had its slot."""
+    entry = table[key & (ENTRIES - 1)]
+    entry.key, entry.depth, entry.move, entry.score, entry.bound = key, depth, move, score, bound
