@@ -73,7 +73,9 @@ class Workers:
                 futures = (pool.submit(function, item, *shared) for item in items)
                 yield from _in_order(futures, 2 * self._jobs)
 
-    def _map_python(self, function: Callable[..., Result], items: Iterable[Any]) -> Iterator[Result]:
+    def _map_python(
+        self, function: Callable[..., Result], items: Iterable[Any]
+    ) -> Iterator[Result]:
         """Like `_map`, in processes, for a function that holds the interpreter lock."""
         if self._cluster or self._jobs == 1:
             yield from self._map(function, items)

@@ -33,7 +33,9 @@ def take_census(
 ) -> Census:
     """Count over the whole corpus. Memory does not depend on its size."""
     totals, sums = np.zeros((len(gammas), _SCRATCH + 1)), np.zeros(3)
-    results = workers._map(_tally_batch, corpus.batches(_SHARDS_PER_BATCH), extractor, gammas.copy())
+    results = workers._map(
+        _tally_batch, corpus.batches(_SHARDS_PER_BATCH), extractor, gammas.copy()
+    )
     batches = math.ceil(len(corpus) / _SHARDS_PER_BATCH)
     for batch_totals, batch_sums in workers._tracked(task, results, batches):
         totals += batch_totals

@@ -111,15 +111,18 @@ class MoveEvaluator:
         """The patterns that are the levels of the group `pattern`."""
         return self._extractor.patterns
 
-    def weights(self, group: str | None = None) -> list[Weight]:
-        """Every feature's weight, or those of one group."""
+    def weights(self, group: str | None = None, *, patterns: int | None = None) -> list[Weight]:
+        """Every feature's weight, or one group's. `patterns` limits how many are listed."""
         if group is not None and group not in self.groups:
             raise HaengmaError(f"the model has no group {group!r}, but {', '.join(self.groups)}")
+        most = len(self.patterns) if patterns is None else patterns
         return [
             self._weight(index, level)
             for index, name in enumerate(self.groups)
             if group in (None, name)
-            for level in range(NONE + 1, self._extractor.sizes[index])
+            for level in range(NONE + 1, self._extractor.sizes[index])[
+                : len(GROUPS[name].levels) + most
+            ]
         ]
 
     def rank_moves(self, board: Board) -> list[RatedMove]:
@@ -202,7 +205,9 @@ def _group_names(file: storage.Contents) -> list[str]:
         file.require(is_pair and entry[0] not in names, "its list of groups is malformed")
         name, levels = entry
         if name not in GROUPS or levels != list(GROUPS[name].levels):
-            raise HaengmaError(f"{file.path} needs the feature group {name!r}, which is unknown here")
+            raise HaengmaError(
+                f"{file.path} needs the feature group {name!r}, which is unknown here"
+            )
         names.append(name)
     file.require("pattern" in names, "it lacks the group of its patterns")
     return names

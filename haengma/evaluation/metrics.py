@@ -33,9 +33,7 @@ class Scores:
         return cls(games, int(sums[0]), *(sums[1:] / sums[0]).tolist())
 
 
-def sum_scores(
-    corpus: Corpus, extractor: Extractor, gammas: Array, workers: Workers
-) -> Array:
+def sum_scores(corpus: Corpus, extractor: Extractor, gammas: Array, workers: Workers) -> Array:
     """The positions, the hits within each of the tops, and the log-evidence, all as totals."""
     results = workers._map(_score_shard, corpus, extractor, gammas)
     return sum(workers._tracked("Evaluating", results, len(corpus)), np.zeros(len(_TOPS) + 2))
@@ -47,7 +45,7 @@ def _score_shard(shard: Shard, extractor: Extractor, gammas: Array) -> Array:
         probabilities = probabilities_of(teams, gammas, extractor.offsets)
         ranks = _ranks(probabilities, teams.starts, teams.winners, np.empty_like(teams.winners))
         hits = [np.count_nonzero(ranks < top) for top in _TOPS]
-        sums += [len(ranks), *hits, np.log(probabilities[teams.winners]).sum()]
+        sums += np.array([len(ranks), *hits, np.log(probabilities[teams.winners]).sum()])
     return sums
 
 

@@ -66,7 +66,7 @@ def fit(
         sample = sample or Sample(corpus, extractor, census.candidates, workers)
         if sample.is_whole and state.rounds:
             return state, census
-        gammas = _Round(state.gammas, extractor.offsets, census, sample).run(workers)
+        gammas = _Round(state.gammas, extractor, census, sample).run(workers)
         state = State(gammas, state.rounds + 1, log_posterior)
         after_round(state)
 
@@ -84,12 +84,37 @@ def _log_prior(gammas: Array) -> float:
     return np.log(4 * gammas / (gammas + 1) ** 2).sum()
 
 
+def _free_scales(extractor: Extractor, census: Census) -> list[Array]:
+    """Sets of features of which every candidate has one, such as the patterns and the passes.
+
+    A factor common to such a set changes no probability. Only the prior cares about it, and so
+    faintly that MM would take thousands of steps to find it.
+    """
+    features = {
+        group.name: np.arange(offset + NONE + 1, offset + size)
+        for group, offset, size in zip(
+            extractor.groups, extractor.offsets, extractor.sizes, strict=False
+        )
+    }
+    passes = features.pop("pass")
+    sets = [np.concatenate([passes, each]) for each in features.values()]
+    return [each for each in sets if census.available[each].sum() == census.candidates]
+
+
+def _centred(gammas: Array) -> Array:
+    """These gammas times a common factor: one safe Newton step towards the prior's favourite."""
+    chances = gammas / (gammas + 1)
+    step = np.sum(0.5 - chances) / np.sum(chances * (1 - chances))
+    return gammas * np.exp(np.clip(step, -0.5, 0.5))
+
+
 class _Round:
     """The sweeps that follow one census."""
 
-    def __init__(self, gammas: Array, offsets: Array, census: Census, sample: Sample) -> None:
+    def __init__(self, gammas: Array, extractor: Extractor, census: Census, sample: Sample) -> None:
         self._start = gammas
-        self._groups = [slice(*ends) for ends in itertools.pairwise(offsets)]
+        self._groups = [slice(*ends) for ends in itertools.pairwise(extractor.offsets)]
+        self._free_scales = _free_scales(extractor, census)
         self._census = census
         self._sample = sample
         sample.reset(gammas)
@@ -129,6 +154,8 @@ class _Round:
             gain += np.sum(wins * (np.log(factors) + 1 / factors - 1))
             gammas[span] *= factors
             self._sample.rescale(group, factors)
+        for features in self._free_scales:
+            gammas[features] = _centred(gammas[features])
         return gammas, gain
 
     def _expected(self, group: int, gammas: Array) -> Array:

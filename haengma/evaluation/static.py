@@ -4,6 +4,7 @@ import numpy as np
 
 from haengma.features.influence import Influence, spread_influence
 from haengma.kernels import kernel
+from haengma.rules import Board
 from haengma.rules.blocks import liberty_count
 from haengma.rules.grid import BLACK, EMPTY, WHITE
 from haengma.rules.state import BoardState, points_of
@@ -13,6 +14,11 @@ _HOLD_IF_TO_MOVE = np.array([0, 0.3, 0.8, 0.9, 1])
 _HOLD_IF_NOT = np.array([0, -0.7, 0.5, 0.85, 1])
 # An empty point is half a player's if only that player reaches it, and this weakly.
 _HALF_REACH = 0.05
+
+
+def estimated_score(board: Board) -> float:
+    """Black's lead in points after komi, without looking ahead."""
+    return estimate_lead(board.state, Influence.blank()) - board.komi
 
 
 @kernel

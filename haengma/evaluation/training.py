@@ -56,16 +56,19 @@ def train(
     patterns: PatternDatabase | None = None,
     workers: Workers | None = None,
     checkpoint: storage.PathLike | None = None,
+    resume: bool = False,
 ) -> MoveEvaluator:
     """Fit a move evaluator, after harvesting its patterns unless they are given.
 
-    The file `checkpoint` is rewritten after the harvest and after each round. If it exists
-    already, the fit carries on from there, to the same result. Delete it once the model is saved.
+    The file `checkpoint` is rewritten after the harvest and after each round. With `resume`, the
+    fit carries on from it if it exists, to the same result. Delete it once the model is saved.
     """
     recipe, workers = recipe or Recipe(), workers or Workers()
     if patterns is not None and recipe.min_count is not None:
         raise HaengmaError("a minimum count is for a harvest, and these patterns are harvested")
-    saved = storage.load(checkpoint) if checkpoint and Path(checkpoint).exists() else None
+    saved = (
+        storage.load(checkpoint) if resume and checkpoint and Path(checkpoint).exists() else None
+    )
     training, held_out = _split(games, recipe)
     training.require_stones("train on")
     about = {
@@ -79,7 +82,9 @@ def train(
         extractor, state = _resume(saved, about, recipe)
     else:
         if patterns is None:
-            patterns = PatternDatabase._harvest(training, recipe._radius(), recipe.min_count, workers)
+            patterns = PatternDatabase._harvest(
+                training, recipe._radius(), recipe.min_count, workers
+            )
         largest = recipe.radius or PRESETS[recipe.preset].max_radius
         extractor = _extractor_for(recipe, patterns._up_to(largest))
         state = mm.State(np.ones(extractor.offsets[-1]))

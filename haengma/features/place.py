@@ -73,7 +73,7 @@ _GRADE_COUNT = len(_GRADES)
 def _grade(reach: float) -> int:
     grade = 0
     for floor in _GRADE_FLOORS:
-        grade += reach >= np.float32(floor)
+        grade += int(reach >= np.float32(floor))
     return grade
 
 
@@ -87,6 +87,9 @@ def _grade(reach: float) -> int:
 def influence(board: BoardState, scene: Scene, points: Array, levels: Array) -> None:
     """How strongly each player's stones reach the point."""
     spread_influence(board, scene.influence)
-    own, other = scene.influence.reach[board.to_move], scene.influence.reach[opponent(board.to_move)]
+    own, other = (
+        scene.influence.reach[board.to_move],
+        scene.influence.reach[opponent(board.to_move)],
+    )
     for index, point in enumerate(points):
         levels[index] = 1 + _GRADE_COUNT * _grade(own[point]) + _grade(other[point])

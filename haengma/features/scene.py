@@ -2,11 +2,11 @@
 
 import numpy as np
 
+from haengma.features.influence import Influence
 from haengma.kernels import Array, Record, field, kernel
 from haengma.patterns.matcher import Matcher, catch_up, largest_match
-from haengma.features.influence import Influence
 from haengma.rules.blocks import liberty_count
-from haengma.rules.grid import BLACK, EMPTY, MAX_AREA, NEIGHBOURS, ORIGIN, PASS, POINTS, STRIDE
+from haengma.rules.grid import MAX_AREA, ORIGIN, PASS, POINTS, STRIDE
 from haengma.rules.moves import list_playable
 from haengma.rules.state import BoardState, points_of
 

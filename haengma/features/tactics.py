@@ -147,6 +147,10 @@ def atari(board: BoardState, scene: Scene, points: Array, levels: Array) -> None
             levels[index] = PLAIN_ATARI if board.ko_point == NO_POINT else KO_ATARI
             for block in adjacent_blocks(board, point):
                 is_enemy = board.colour[block] == opponent(board.to_move)
-                if is_enemy and board.liberties[block] == 2 and is_ladder_atari(board, block, point):
+                if (
+                    is_enemy
+                    and board.liberties[block] == 2
+                    and is_ladder_atari(board, block, point)
+                ):
                     levels[index] = LADDER_ATARI
                     break

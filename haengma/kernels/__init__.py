@@ -5,12 +5,10 @@ allocates nothing, takes no negative index and checks no bounds. A Python class 
 input and owns the memory, which it hands over as arrays and as `Record`s.
 """
 
-import functools
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.core import event
 from numba.extending import register_jitable
 
 from haengma.kernels.cache import cache_for
@@ -52,17 +50,3 @@ def callback(function: Callable[..., None], *example_arguments: object) -> Any:
     with cache_for(function) as can_cache:
         compiler = numba.cfunc(signature, cache=can_cache, pipeline_class=Compiler, **_OPTIONS)
         return compiler(function)
-
-
-def on_first_compile(notify: Callable[[], object]) -> None:
-    """Call `notify` once, when a kernel that is not in the cache starts to compile."""
-    notify_once = functools.cache(notify)
-
-    class Listener(event.Listener):  # type: ignore[misc]
-        def on_start(self, _: object) -> None:
-            notify_once()
-
-        def on_end(self, _: object) -> None:
-            pass
-
-    event.register("numba:compile", Listener())

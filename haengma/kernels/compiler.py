@@ -1,5 +1,7 @@
 """Three small extensions to Numba. Nothing else in Haengma touches its internals."""
 
+import functools
+import logging
 from typing import Any
 
 from llvmlite import ir
@@ -39,11 +41,17 @@ class Compiler(compiler.CompilerBase):  # type: ignore[misc]
     """
 
     def define_pipelines(self) -> list[Any]:
-        """The usual passes, and ours."""
+        """The usual passes, and ours. Numba asks only for a kernel that is not in the cache."""
+        _announce_once()
         passes = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
         passes.add_pass_after(_UnsignedIndices, typed_passes.IRLegalization)
         passes.finalize()
         return [passes]
+
+
+@functools.cache
+def _announce_once() -> None:
+    logging.getLogger(__name__).info("compiling; this takes up to a minute, the first time only")
 
 
 @compiler_machinery.register_pass(mutates_CFG=False, analysis_only=False)
@@ -60,7 +68,9 @@ class _UnsignedIndices(compiler_machinery.LoweringPass):  # type: ignore[misc]
                 array, index, *value = signature.args
                 if isinstance(array, types.Array):
                     del state.calltypes[node]
-                    state.calltypes[node] = signature.replace(args=(array, _unsigned(index), *value))
+                    state.calltypes[node] = signature.replace(
+                        args=(array, _unsigned(index), *value)
+                    )
         return True
 
 

@@ -50,7 +50,7 @@ Found = Iterator[Document | Skipped]
 
 
 def documents_in(path: str) -> Found:
-    """Every document at a path, in a fixed order. What cannot be opened is reported in its place."""
+    """Every document at a path, in a fixed order. One that cannot be opened is a `Skipped`."""
     if path == STANDARD_INPUT:
         yield from _guarded("<stdin>", _unpack("<stdin>", sys.stdin.buffer, True, 0))
     elif Path(path).is_dir():
@@ -92,7 +92,9 @@ def _unpack(source: str, file: IO[bytes], is_expected: bool, depth: int) -> Foun
         raise UnreadableError(f"over a limit: archives nest over {MAX_ARCHIVE_DEPTH} deep")
     stream = Rewound(file)
     head = stream.head
-    decompress = next((how for magic, how in _DECOMPRESSORS.items() if head.startswith(magic)), None)
+    decompress = next(
+        (how for magic, how in _DECOMPRESSORS.items() if head.startswith(magic)), None
+    )
     if decompress:
         yield from _unpack(source, decompress(stream.as_file()), is_expected, depth + 1)
     elif head[257:262] == b"ustar":

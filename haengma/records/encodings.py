@@ -106,6 +106,8 @@ def _fits_script(codec: str, text: str) -> bool:
 def _most_natural(sample: bytes, candidates: list[str]) -> str:
     import charset_normalizer  # slow to import, and few records get this far
 
-    matches = charset_normalizer.from_bytes(sample, cp_isolation=candidates) if candidates else []
+    if not candidates:
+        return "cp1252"
+    matches = charset_normalizer.from_bytes(sample, cp_isolation=candidates)
     chaos = {codec: match.chaos for match in matches for codec in match.could_be_from_charset}
-    return min(candidates, key=lambda codec: chaos.get(codec, 1.0), default="cp1252")
+    return min(candidates, key=lambda codec: chaos.get(codec, 1.0))

@@ -8,7 +8,7 @@ from haengma.errors import HaengmaError
 from haengma.kernels import Array
 from haengma.rules import Board, Colour, Move
 from haengma.rules.board import DEFAULT_KOMI
-from haengma.rules.grid import EMPTY, PASS, vertex_of
+from haengma.rules.grid import EMPTY, vertex_of
 from haengma.rules.steps import STEP, fingerprint, replay
 
 
@@ -107,8 +107,8 @@ class Game:
     def _fingerprint(self) -> int:
         return fingerprint(self.width, self.height, self.steps)
 
-    def _has_stones_played(self) -> bool:
-        return bool(np.any(self.steps["is_move"] & (self.steps["point"] != PASS)))
+    def _is_even(self) -> bool:
+        return bool(self.steps["is_move"].all())
 
 
 def result_of(lead: float) -> str:

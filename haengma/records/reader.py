@@ -4,31 +4,48 @@ import itertools
 import os
 from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 from haengma.errors import HaengmaError
+from haengma.parallel import Workers
 from haengma.records import servers, sgf
-from haengma.records.archives import STANDARD_INPUT, Document, documents_in
+from haengma.records.archives import STANDARD_INPUT, Document, Found, documents_in
 from haengma.records.assemble import assemble
 from haengma.records.draft import Draft, UnreadableError
 from haengma.records.game import Game, Skipped
 from haengma.records.limits import MAX_RECORD_BYTES, MIB
+from haengma.storage import PathLike
 
-PathLike = str | os.PathLike[str]
+_BATCH_BYTES = MIB // 2
+_LEAST_WEIGHT = 500  # even an empty file costs as much to read as this many bytes
+_BATCHES_BEFORE_SHARING = 8  # starting a process takes longer than reading a small archive
+
+
+class _BadFile(NamedTuple):
+    """A file that is skipped as a whole, or from some point on."""
+
+    skipped: Skipped
+
+
+_Outcome = Game | Skipped | _BadFile
 
 
 def read_games(
-    *paths: PathLike, on_skip: Callable[[Skipped], object] | None = None
+    *paths: PathLike,
+    on_skip: Callable[[Skipped], object] | None = None,
+    workers: Workers | None = None,
 ) -> Iterator[Game]:
     """The games in files, folders and archives, one at a time. `-` is standard input.
 
     A record that cannot be read costs only itself, and is reported to `on_skip`. It is an error
-    if a path does not exist, or if there is no record of a game in any of them.
+    if a path does not exist, or if there is no record of a game in any of them. With `workers`,
+    a large archive is parsed on several cores, and its games still come in order.
     """
     names = [os.fspath(path) for path in paths]
     for name in names:
         if name != STANDARD_INPUT and not (name and Path(name).exists()):
             raise HaengmaError(f"{name}: no such file or folder")
-    return _games(names, on_skip or (lambda _: None))
+    return _games(names, on_skip or (lambda _: None), workers or Workers(1))
 
 
 def read_game(path: PathLike, number: int = 1) -> Game:
@@ -43,28 +60,81 @@ def read_game(path: PathLike, number: int = 1) -> Game:
     raise HaengmaError(f"{path} has games 1 to {count}, and no game {number}")
 
 
-def _games(paths: list[str], on_skip: Callable[[Skipped], object]) -> Iterator[Game]:
+def _games(
+    paths: list[str], on_skip: Callable[[Skipped], object], workers: Workers
+) -> Iterator[Game]:
     bad_files: list[Skipped] = []  # held back until it is clear that there is more than these
     has_records = False
-    for found in itertools.chain.from_iterable(map(documents_in, paths)):
-        try:
-            if isinstance(found, Skipped):
-                raise UnreadableError(found.reason)
-            for source, draft in _numbered(found.source, _drafts(found)):
-                has_records = True
-                while bad_files:
-                    on_skip(bad_files.pop(0))
-                try:
-                    game = assemble(draft, source)
-                except UnreadableError as error:
-                    on_skip(Skipped(source, str(error)))
-                else:
-                    yield game
-        except UnreadableError as error:
-            (on_skip if has_records else bad_files.append)(Skipped(found.source, str(error)))
+    found = itertools.chain.from_iterable(map(documents_in, paths))
+    for outcome in _read_all(found, workers):
+        if isinstance(outcome, _BadFile) and not has_records:
+            bad_files.append(outcome.skipped)
+            continue
+        has_records = True
+        while bad_files:
+            on_skip(bad_files.pop(0))
+        if isinstance(outcome, Game):
+            yield outcome
+        else:
+            on_skip(outcome if isinstance(outcome, Skipped) else outcome.skipped)
     if not has_records:
         first = bad_files[0] if bad_files else Skipped(", ".join(paths), "no game records found")
         raise HaengmaError(f"{first.source}: {first.reason}")
+
+
+def _read_all(found: Found, workers: Workers) -> Iterator[_Outcome]:
+    """Read large files as streams, and small ones in batches, which the workers can share."""
+    for is_small, group in itertools.groupby(map(_sized, found), lambda pair: pair[1] is not None):
+        if not is_small:
+            for document, _ in group:
+                yield from _read(document)
+            continue
+        batches = _batches(group)
+        for batch in itertools.islice(batches, _BATCHES_BEFORE_SHARING):
+            yield from _read_batch(batch)
+        if following := next(batches, None):
+            for outcomes in workers._map_python(_read_batch, itertools.chain([following], batches)):
+                yield from outcomes
+
+
+def _sized(found: Document | Skipped) -> tuple[Document | Skipped, int | None]:
+    """A document with its length if it is small, and it then no longer needs its archive."""
+    try:
+        return found, 0 if isinstance(found, Skipped) else found.stream.detach(MIB)
+    except UnreadableError as error:
+        return Skipped(found.source, str(error)), 0
+
+
+def _batches(
+    sized: Iterator[tuple[Document | Skipped, int | None]],
+) -> Iterator[list[Document | Skipped]]:
+    batch, weight = [], 0
+    for found, length in sized:
+        batch.append(found)
+        weight += max(length or 0, _LEAST_WEIGHT)
+        if weight >= _BATCH_BYTES:
+            yield batch
+            batch, weight = [], 0
+    if batch:
+        yield batch
+
+
+def _read_batch(batch: list[Document | Skipped]) -> list[_Outcome]:
+    return [outcome for found in batch for outcome in _read(found)]
+
+
+def _read(found: Document | Skipped) -> Iterator[_Outcome]:
+    if isinstance(found, Skipped):
+        yield _BadFile(found)
+        return
+    try:
+        for source, draft in _numbered(found.source, _drafts(found)):
+            try:
+                yield assemble(draft, source)
+            except UnreadableError as error:
+                yield Skipped(source, str(error))
+    except UnreadableError as error:
+        yield _BadFile(Skipped(found.source, str(error)))
 
 
 def _drafts(document: Document) -> Iterator[Draft]:

@@ -74,7 +74,7 @@ class Selection:
                 return "rank"
         if (self.since or self.until) and not self._is_in_period(game.date):
             return "date"
-        if self.even and not game.steps["is_move"].all():
+        if self.even and not game._is_even():
             return "not even"
         return None
 

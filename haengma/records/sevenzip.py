@@ -21,7 +21,7 @@ Member = tuple[str, int, bytes]
 def members(file: IO[bytes]) -> Iterator[Member]:
     """Each member's name, size and contents. One that is over the limit has no contents."""
     try:
-        archive = py7zr.SevenZipFile(file)  # type: ignore[arg-type]
+        archive = py7zr.SevenZipFile(file)
         if archive.needs_password():
             raise py7zr.PasswordRequired
     except py7zr.PasswordRequired:

@@ -29,7 +29,13 @@ _NAMELESS = b""
 
 # What follows a `]` that really ends a value.
 _SEQUEL = (
-    rb"\s*+(?:\[|\)|\Z|" + _NAME + rb"|;\s*+(?:[;()]|\Z|" + _NAME + rb")|\(\s*+(?:;|" + _NAME + b"))"
+    rb"\s*+(?:\[|\)|\Z|"
+    + _NAME
+    + rb"|;\s*+(?:[;()]|\Z|"
+    + _NAME
+    + rb")|\(\s*+(?:;|"
+    + _NAME
+    + b"))"
 )
 _IS_SEQUEL = re.compile(_SEQUEL)
 _BRACKET = re.compile(rb"[\[\]]")

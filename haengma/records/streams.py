@@ -39,6 +39,15 @@ class Rewound:
         with checked():
             return data + self._stream.read(size - len(data))
 
+    def detach(self, size: int) -> int | None:
+        """If the stream has at most `size` bytes, keep it all in memory and return its length."""
+        data = self.read(size + 1)
+        self.prepend(data)
+        if len(data) > size:
+            return None
+        self._stream = io.BytesIO()
+        return len(data)
+
     def prepend(self, data: bytes) -> None:
         """Have `data` be read first."""
         self._unread = data + self._unread

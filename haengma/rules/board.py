@@ -51,8 +51,7 @@ class Board:
     ) -> None:
         height = width if height is None else height
         require_size(width, height)
-        if ko not in moves.KO_RULES:
-            raise HaengmaError(f"the ko rule is one of {', '.join(moves.KO_RULES)}, not {ko!r}")
+        moves.require_ko_rule(ko)
         self.komi = komi
         self._ko = ko
         self.state = BoardState.blank()
@@ -157,16 +156,7 @@ class Board:
 
     def play(self, vertex: str, colour: Colour | None = None) -> None:
         """Play a stone or `pass`. One colour may move twice, and play may go on after passes."""
-        point = parse_vertex(vertex, self.width, self.height)
-        verdict = self._judge(point, colour)
-        if verdict != moves.LEGAL:
-            why = moves.WHY_ILLEGAL[verdict]
-            raise IllegalMoveError(
-                f"{Colour(self._mover(colour))} may not play {vertex_of(point)}: {why}"
-            )
-        if self.state.move_count >= MAX_MOVES:
-            raise HaengmaError(f"a game has at most {MAX_MOVES:,} moves")
-        moves.play(self.state, point, self._mover(colour))
+        self._play(vertex, colour, self.ko)
 
     def undo(self) -> None:
         """Take back the last move."""
@@ -206,6 +196,16 @@ class Board:
     def __repr__(self) -> str:
         return f"<Board {self.width}x{self.height}, {self.to_move} to move>"
 
+    def _play(self, vertex: str, colour: Colour | None, ko: str) -> None:
+        point, mover = parse_vertex(vertex, self.width, self.height), self._mover(colour)
+        verdict = moves.judge(self.state, point, mover, moves.KO_RULES[ko])
+        if verdict != moves.LEGAL:
+            why = moves.WHY_ILLEGAL[verdict]
+            raise IllegalMoveError(f"{Colour(mover)} may not play {vertex_of(point)}: {why}")
+        if self.state.move_count >= MAX_MOVES:
+            raise HaengmaError(f"a game has at most {MAX_MOVES:,} moves")
+        moves.play(self.state, point, mover)
+
     def _point(self, vertex: str) -> int:
         point = parse_vertex(vertex, self.width, self.height)
         if point == PASS:
@@ -214,6 +214,9 @@ class Board:
 
     def _points(self) -> list[int]:
         return self.state.points[: self.width * self.height].tolist()
+
+    def _vertices(self) -> list[str]:
+        return list(map(vertex_of, self._points()))
 
     def _block(self, vertex: str) -> list[int]:
         anchor = self.state.block[self._stone(vertex)]

@@ -15,7 +15,7 @@ def is_simple_eye(board: Board, vertex: str, colour: Colour) -> bool:
 
 
 def is_exact_eye(board: Board, vertex: str, colour: Colour) -> bool:
-    """The exact test: the point is empty, and its neighbours all belong to one block of `colour`."""
+    """The exact test: the point is empty, and its neighbours are all in one block of `colour`."""
     return eyes.is_exact_eye(board.state, board._point(vertex), board._mover(colour))
 
 

@@ -1,5 +1,6 @@
 """Playing and undoing moves, and which moves are legal."""
 
+from haengma.errors import HaengmaError
 from haengma.kernels import Array, kernel
 from haengma.rules.blocks import (
     add_stone,
@@ -21,6 +22,12 @@ WHY_ILLEGAL = {
     KO: "it retakes the ko at once",
     SUPERKO: "it repeats an earlier position",
 }
+
+
+def require_ko_rule(name: str) -> None:
+    """Refuse a name that is not in KO_RULES."""
+    if name not in KO_RULES:
+        raise HaengmaError(f"the ko rule is one of {', '.join(KO_RULES)}, not {name!r}")
 
 
 @kernel

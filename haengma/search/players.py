@@ -52,6 +52,13 @@ class Player:
         self._random = random.Random(seed)
         self._searchers: dict[MoveEvaluator, Searcher] = {}
 
+    def prepare(self, board: Board) -> None:
+        """Load and compile what a board of this size needs, which else delays the first move."""
+        if self.name == "search":
+            self._searcher(board)
+        elif self.name in ("greedy", "sample"):
+            self._candidates(board)
+
     def choose_move(self, board: Board) -> str:
         """A legal move for the player to move: a vertex, or `pass`. The board is left as it is."""
         if board.state.move_count >= _LAST_MOVE:
@@ -61,11 +68,14 @@ class Player:
             return "pass"
         return self._choose(board)
 
-    def _search(self, board: Board) -> str:
+    def _searcher(self, board: Board) -> Searcher:
         evaluator = self._models.for_size(board.width, board.height)
         if evaluator not in self._searchers:
             self._searchers[evaluator] = Searcher(evaluator)
-        return self._searchers[evaluator].search(board, self._limits).move
+        return self._searchers[evaluator]
+
+    def _search(self, board: Board) -> str:
+        return self._searcher(board).search(board, self._limits).move
 
     def _greedy(self, board: Board) -> str:
         return self._candidates(board)[0].vertex

@@ -37,7 +37,7 @@ class SearchResult:
 
 
 class Searcher:
-    """Alpha-beta, guided by a move evaluator. Making one compiles it, so no search pays for that."""
+    """Alpha-beta, guided by a move evaluator. Making one compiles it, so no search has to."""
 
     def __init__(self, evaluator: MoveEvaluator, techniques: Techniques | None = None) -> None:
         self._evaluator = evaluator
@@ -51,7 +51,9 @@ class Searcher:
         # A kernel cannot be interrupted. So it runs in another thread, and watches a flag.
         with ThreadPoolExecutor(1) as thread:
             try:
-                result = thread.submit(self._deepen, board.copy(), search, limits.depth or MAX_DEPTH)
+                result = thread.submit(
+                    self._deepen, board.copy(), search, limits.depth or MAX_DEPTH
+                )
                 spent = time.monotonic() - start
                 wait([result], None if limits.seconds is None else limits.seconds - spent)
             finally:
@@ -83,7 +85,9 @@ class Searcher:
     def _new_model(self) -> Model:
         extractor = self._evaluator._extractor
         levels = np.empty((len(extractor.groups), MAX_CANDIDATES), np.int32)
-        return Model(extractor.plan(), self._evaluator._fitted.gammas, extractor.new_scene(), levels)
+        return Model(
+            extractor.plan(), self._evaluator._fitted.gammas, extractor.new_scene(), levels
+        )
 
 
 def _result(points: Array, score: int, depth: int) -> SearchResult:

@@ -1,0 +1,125 @@
+"""The terminal: results on standard output, and progress and warnings on standard error.
+
+Names and paths come from users' files, so nothing is read as markup or sent as a control code.
+"""
+
+import contextlib
+import json
+import re
+import sys
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
+
+from rich import box, progress
+from rich.console import Console, RenderableType
+from rich.table import Column, Table
+
+from haengma.parallel import Progress
+
+_UNPRINTABLE = re.compile("[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_PIPE_WIDTH = 120
+_SECONDS_BETWEEN_LINES = 30
+
+
+class Report(NamedTuple):
+    """A command's result: `data` for programs, and `display` for people, one part at a time."""
+
+    data: dict[str, Any]
+    display: Callable[[], Iterable[RenderableType]]
+
+    def show(self, as_json: bool) -> None:
+        """Write the one or the other."""
+        if as_json:
+            write_json(self.data)
+        else:
+            show(*self.display())
+
+
+def printable(text: object) -> str:
+    """Text on one line, with its control characters spelt out."""
+    return _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], str(text))
+
+
+def show(*parts: RenderableType) -> None:
+    """Write to standard output. Pass text from a file through `printable` first."""
+    width = None if sys.stdout.isatty() else _PIPE_WIDTH
+    console = Console(markup=False, highlight=False, emoji=False, width=width)
+    for part in parts:
+        console.print(part, soft_wrap=isinstance(part, str))
+
+
+def write_json(data: dict[str, Any]) -> None:
+    """Write one object, on one line."""
+    print(json.dumps(data))
+
+
+def warn(text: str) -> None:
+    """Write one line to standard error."""
+    print(f"haengma: {printable(text)}", file=sys.stderr, flush=True)
+
+
+def table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> Table:
+    """A table. A header that starts with `>` has a column of numbers, which never wrap."""
+    columns = [
+        Column(header[1:], justify="right", no_wrap=True)
+        if header.startswith(">")
+        else Column(header, overflow="fold")
+        for header in headers
+    ]
+    result = Table(
+        *columns, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 1, 0, 0)
+    )
+    for row in rows:
+        result.add_row(*map(printable, row))
+    return result
+
+
+def counted(number: int, noun: str) -> str:
+    """`1 game`, or `2,500 games`."""
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def gamma_text(gamma: float) -> str:
+    """A gamma to three figures, without an exponent unless it is tiny."""
+    return f"{gamma:,.0f}" if gamma >= 100 else f"{gamma:#.3g}"
+
+
+@contextlib.contextmanager
+def progress_bars() -> Iterator[Progress]:
+    """A `progress` function for `Workers`. A log gets a line now and then in place of bars."""
+    if not sys.stderr.isatty():
+        yield _log_lines()
+        return
+    columns = (
+        progress.TextColumn("{task.description}"),
+        progress.BarColumn(),
+        progress.MofNCompleteColumn(),
+        progress.TimeElapsedColumn(),
+        progress.TimeRemainingColumn(),
+    )
+    console = Console(stderr=True, markup=False, highlight=False, emoji=False)
+    with progress.Progress(
+        *columns, console=console, transient=True, redirect_stdout=False
+    ) as bars:
+
+        def report(task: str, done: int, total: int | None) -> None:
+            if not bars.tasks or bars.tasks[-1].description != task:
+                bars.add_task(task, total=total)
+            bars.update(bars.task_ids[-1], completed=done, total=total)
+
+        yield report
+
+
+def _log_lines() -> Progress:
+    start = last = time.monotonic()
+
+    def report(task: str, done: int, total: int | None) -> None:
+        nonlocal last
+        now = time.monotonic()
+        if done == total or now - last > _SECONDS_BETWEEN_LINES:
+            last = now
+            count = f"{done:,}" if total is None else f"{done:,}/{total:,}"
+            print(f"{now - start:6.1f} s  {task} {count}", file=sys.stderr, flush=True)
+
+    return report

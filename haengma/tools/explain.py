@@ -1,0 +1,130 @@
+"""`haengma explain`: why the evaluator likes the moves that it likes."""
+
+import dataclasses
+from collections.abc import Iterator
+from typing import Any
+
+from rich.console import RenderableType
+from rich.table import Table
+from rich.text import Text
+
+from haengma.errors import require_range
+from haengma.evaluation import MoveEvaluator, RatedMove
+from haengma.evaluation.static import estimated_score
+from haengma.records import Game, read_game
+from haengma.rules import Board, Colour, is_simple_eye, safe_territory, unconditionally_alive
+from haengma.search import Limits, Searcher
+from haengma.tools.console import Report, counted, gamma_text, printable, table, warn
+from haengma.tools.options import Thinking
+from haengma.tools.patterns import LEGEND
+from haengma.tools.weights import facts_of
+
+_MARKS = "123456789"
+
+
+def explain_position(
+    file: str, game_number: int, move: int | None, model_name: str, top: int, thinking: Thinking
+) -> Report:
+    """The position in which move number `move` is chosen."""
+    require_range("the number of moves", top, 0)
+    limits = None if thinking == Thinking() else Limits(**dataclasses.asdict(thinking))
+    game = read_game(file, game_number)
+    for note in game.notes:
+        warn(f"{game.source}: {note}")
+    number = game.move_count + 1 if move is None else move
+    board = game.board(number)
+    model = MoveEvaluator.load(model_name, (game.width, game.height))
+    ranked = model.rank_moves(board)
+
+    vertex = game.moves[number - 1].vertex if number <= game.move_count else None
+    played = next((rank for rank, rated in enumerate(ranked) if rated.vertex == vertex), None)
+    data = {
+        "source": game.source,
+        "move": number,
+        "to_move": board.to_move.letter,
+        "moves": [_move_facts(rated, rank) for rank, rated in enumerate(ranked[:top])],
+        "played": None if played is None else _move_facts(ranked[played], played),
+        **_knowledge(board),
+        "value": estimated_score(board),
+        "search": limits and dataclasses.asdict(Searcher(model).search(board, limits)),
+    }
+    return Report(data, lambda: _display(game, board, data))
+
+
+def _move_facts(rated: RatedMove, rank: int) -> dict[str, Any]:
+    return {
+        "vertex": rated.vertex,
+        "rank": rank + 1,
+        "probability": rated.probability,
+        "strength": rated.strength,
+        "features": list(map(facts_of, rated.features)),
+        "pattern": next((str(each.pattern) for each in rated.features if each.pattern), None),
+    }
+
+
+def _knowledge(board: Board) -> dict[str, dict[str, list[str]]]:
+    """What the handcoded rules know, for each colour."""
+
+    def eyes(board: Board, colour: Colour) -> set[str]:
+        return {vertex for vertex in board._vertices() if is_simple_eye(board, vertex, colour)}
+
+    questions = {
+        "safe_stones": unconditionally_alive,
+        "safe_territory": safe_territory,
+        "eyes": eyes,
+    }
+    return {
+        name: {side.letter: sorted(ask(board, side), key=board._point) for side in Colour}
+        for name, ask in questions.items()
+    }
+
+
+def _display(game: Game, board: Board, data: dict[str, Any]) -> Iterator[RenderableType]:
+    moves, played = data["moves"], data["played"]
+    yield f"{printable(game.source)}, move {data['move']}"
+    last = f" The last move was {board.moves[-1].vertex}." if board.moves else ""
+    yield f"{board.to_move} ({'X' if board.to_move == Colour.BLACK else 'O'}) to play.{last}\n"
+    marks = {move["vertex"]: mark for move, mark in zip(moves, _MARKS, strict=False)}
+    marks.pop("pass", None)
+    yield board.diagram(marks)
+
+    if moves:
+        yield "\nA move's strength is the product of its features' gammas."
+        yield f"In a pattern, {LEGEND}"
+        for move in moves + ([played] if played and played not in moves else []):
+            yield from _display_move(move, move == played)
+
+    yield ""
+    for name in ("safe_stones", "safe_territory", "eyes"):
+        sides = [
+            f"{side} {' '.join(data[name][side.letter])}"
+            for side in Colour
+            if data[name][side.letter]
+        ]
+        yield f"{name.replace('_', ' ').capitalize()}: {'; '.join(sides) or 'none'}"
+    yield f"Static estimate: {_lead(Colour.BLACK, data['value'])}, with komi {board.komi:g}."
+    if search := data["search"]:
+        yield (
+            f"\nThe search plays {search['move']}, after {counted(search['nodes'], 'node')}"
+            f" to depth {search['depth']}."
+        )
+        yield f"It expects {' '.join(search['line'])}: {_lead(board.to_move, search['score'])}."
+
+
+def _display_move(move: dict[str, Any], was_played: bool) -> Iterator[RenderableType]:
+    title = f"\n{move['rank']}. {move['vertex']}: {move['probability']:.1%}"
+    title += f", strength {gamma_text(move['strength'])}"
+    yield Text(title + (", played in the game" if was_played else ""), "bold")
+    rows = [
+        (gamma_text(feature["gamma"]), feature["group"], feature["description"])
+        for feature in sorted(move["features"], key=lambda feature: -feature["gamma"])
+    ]
+    side_by_side = Table.grid(padding=(0, 2))
+    side_by_side.add_column()
+    side_by_side.add_column(no_wrap=True)
+    side_by_side.add_row(table([">Gamma", "Group", "The move"], rows), move["pattern"] or "")
+    yield side_by_side
+
+
+def _lead(colour: Colour, points: float) -> str:
+    return f"{colour if points >= 0 else colour.opponent} leads by {abs(points):.1f}"

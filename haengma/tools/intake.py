@@ -1,0 +1,110 @@
+"""How every command takes in its games: filtered, counted, and with skips named."""
+
+import contextlib
+import dataclasses
+from collections import Counter
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from haengma.errors import HaengmaError
+from haengma.parallel import Progress, Workers
+from haengma.records import Game, Selection, Skipped, read_games
+from haengma.records.selection import DUPLICATE
+from haengma.tools.console import counted, progress_bars, warn
+from haengma.tools.options import Source, parse_size
+
+_SKIPS_TO_NAME = 20
+
+
+class Intake:
+    """One reading of a source. The counts are complete once its games have been gone through."""
+
+    def __init__(self, source: Source, workers: Workers) -> None:
+        self.workers = workers
+        self.used = self.repaired = 0
+        self.skipped: Counter[str] = Counter()  # by cause
+        self.left_out: Counter[str] = Counter()  # by filter
+        self._source = source
+        filters = {each.name: getattr(source, each.name) for each in dataclasses.fields(Selection)}
+        filters["size"] = None if source.size is None else parse_size(source.size)
+        self._selection = Selection(**filters)
+        self._first_skip: Skipped | None = None
+
+    def games(self) -> Iterator[Game]:
+        """The games to work on. It is an error if there is none."""
+        yield from (game for game, objection in self.judged(self.name_skip) if not objection)
+        if not self.used:
+            raise HaengmaError(f"no game is left to use: {self._why_none()}")
+
+    def judged(self, on_skip: Callable[[Skipped], object]) -> Iterator[tuple[Game, str | None]]:
+        """Every game that is read, with the filter that refused it, if one did."""
+
+        def skip(skipped: Skipped) -> None:
+            self.skipped[cause_of(skipped.reason)] += 1
+            self._first_skip = self._first_skip or skipped
+            on_skip(skipped)
+
+        games = read_games(*self._source.archives, on_skip=skip, workers=self.workers)
+        for game, objection in self._selection._judged(games):
+            if objection:
+                self.left_out[objection] += 1
+            else:
+                self.used += 1
+                self.repaired += bool(game.notes)
+            yield game, objection
+            if self.used % 100 == 1:
+                self.workers._report("Reading games", self.used, None)
+        self.workers._report("Reading games", self.used, self.used)
+
+    def name_skip(self, skipped: Skipped) -> None:
+        """Warn of a skip, unless there have been many."""
+        if self.skipped.total() <= _SKIPS_TO_NAME:
+            warn(f"skipped {skipped.source}: {skipped.reason}")
+        elif self.skipped.total() == _SKIPS_TO_NAME + 1:
+            warn("more are skipped: `haengma games --list` names them all")
+
+    def counts(self) -> dict[str, Any]:
+        """What became of the records, for JSON."""
+        return {
+            "games": self.used,
+            "skipped": self.skipped.total(),
+            "repaired": self.repaired,
+            "duplicates": self.left_out[DUPLICATE],
+            "filtered": self.left_out.total() - self.left_out[DUPLICATE],
+        }
+
+    def __str__(self) -> str:
+        repaired = f" ({self.repaired:,} repaired)" if self.repaired else ""
+        return f"{counted(self.used, 'game')}{repaired}; {self._losses() or 'none skipped'}."
+
+    def _losses(self) -> str:
+        losses = [f"{self.skipped.total():,} skipped"] if self.skipped else []
+        for objection, count in self.left_out.items():
+            is_filter = objection != DUPLICATE
+            losses += [
+                f"{count:,} filtered out ({objection})"
+                if is_filter
+                else f"{counted(count, 'duplicate')} dropped"
+            ]
+        return ", ".join(losses)
+
+    def _why_none(self) -> str:
+        if self._first_skip and not self.left_out:
+            return f"{self._first_skip.source}: {self._first_skip.reason}"
+        return self._losses()
+
+
+@contextlib.contextmanager
+def take_in(source: Source, *, quietly: bool = False) -> Iterator[Intake]:
+    """An intake with its workers, which show their progress unless told to be quiet."""
+    silence: Progress | None = None
+    with (
+        contextlib.nullcontext(silence) if quietly else progress_bars() as progress,
+        Workers(source.jobs, scheduler=source.scheduler, progress=progress) as workers,
+    ):
+        yield Intake(source, workers)
+
+
+def cause_of(reason: str) -> str:
+    """The first part of a note or a reason, which many share."""
+    return reason.partition(":")[0]

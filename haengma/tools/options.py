@@ -1,0 +1,125 @@
+"""The options that several commands share, each declared once.
+
+A command that names a group of options as a parameter gets all of that group's flags.
+"""
+
+import dataclasses
+import functools
+import inspect
+import re
+from collections.abc import Callable
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+from haengma.errors import HaengmaError
+
+DEFAULT_MODEL = "coulom"
+
+
+def option(help: str, metavar: str, *names: str) -> Any:
+    """An option that takes a value."""
+    return Option(*names, help=help, metavar=metavar)
+
+
+def flag(help: str, name: str) -> Any:
+    """An option that is either there or not."""
+    return Option(name, help=help)
+
+
+Json = Annotated[bool, flag("Write the result as JSON.", "--json")]
+Output = Annotated[str, option("The file to write.", "FILE", "-o", "--output")]
+Model = Annotated[
+    str, option("A model file, or a shipped model: coulom or playout.", "M", "--model")
+]
+ModelSize = Annotated[str, option("The board that a shipped model is chosen for.", "N|WxH")]
+Radius = Annotated[int | None, option("The largest pattern, from 3 (3x3) to 15.", "R")]
+MinCount = Annotated[
+    int | None,
+    option("Keep patterns played this often. By default it grows with the archive.", "N"),
+]
+Seed = Annotated[int | None, option("Fixes whatever is drawn at random.", "N")]
+Jobs = Annotated[int | None, option("The cores to use. By default, all.", "N")]
+
+
+@dataclasses.dataclass(frozen=True)
+class Source:
+    """Where the games are, which of them to use, and where the work on them runs."""
+
+    archives: Annotated[
+        list[str],
+        Argument(help="Files, folders or archives; - is standard input.", metavar="ARCHIVE"),
+    ]
+    size: Annotated[str | None, option("Only games on this board.", "N|WxH")] = None
+    player: Annotated[str | None, option("Only this player's games.", "NAME")] = None
+    min_rank: Annotated[
+        str | None, option("Both players at least this rank or rating: 5k, 3d, 1p, 2200.", "RANK")
+    ] = None
+    max_rank: Annotated[str | None, option("Both players at most this.", "RANK")] = None
+    since: Annotated[str | None, option("From 2017, 2017-05 or 2017-05-23 on.", "DATE")] = None
+    until: Annotated[str | None, option("Up to and including this date.", "DATE")] = None
+    even: Annotated[bool, flag("Only games without handicap or setup stones.", "--even")] = False
+    limit: Annotated[int | None, option("Stop after this many games.", "N")] = None
+    keep_duplicates: Annotated[
+        bool, flag("Use repeated games too, also rotated or reflected.", "--keep-duplicates")
+    ] = False
+    jobs: Jobs = None
+    scheduler: Annotated[
+        str | None, option("Work on the Dask cluster at this address.", "ADDRESS")
+    ] = None
+    seed: Seed = None
+
+
+@dataclasses.dataclass(frozen=True)
+class Thinking:
+    """The limits of a search."""
+
+    seconds: Annotated[float | None, option("Search for at most this long.", "S")] = None
+    nodes: Annotated[int | None, option("Search at most this many positions.", "N")] = None
+    depth: Annotated[int | None, option("Search at most this many moves ahead.", "N")] = None
+
+
+@dataclasses.dataclass(frozen=True)
+class Opponent:
+    """Who plays, and under which rule of ko."""
+
+    player: Annotated[str, option("search, greedy, sample, go1 or go0.", "NAME")] = "search"
+    model: Model = DEFAULT_MODEL
+    ko: Annotated[str, option("basic, positional or situational.", "RULE")] = "positional"
+    seed: Seed = None
+
+
+def with_groups(command: Callable[..., None]) -> Callable[..., None]:
+    """The command as Typer should see it, with each group of options spelt out."""
+    declared = inspect.signature(command).parameters
+    groups = {
+        name: inspect.signature(parameter.annotation).parameters
+        for name, parameter in declared.items()
+        if parameter.annotation in (Source, Thinking, Opponent)
+    }
+
+    @functools.wraps(command)
+    def spelt_out(**values: Any) -> None:
+        for name, members in groups.items():
+            values[name] = declared[name].annotation(**{key: values.pop(key) for key in members})
+        command(**values)
+
+    parameters = [each for name, each in declared.items() if name not in groups]
+    parameters += [each for members in groups.values() for each in members.values()]
+    spelt_out.__annotations__ = {each.name: each.annotation for each in parameters}
+    spelt_out.__signature__ = inspect.Signature(  # type: ignore[attr-defined]
+        [each.replace(kind=each.KEYWORD_ONLY) for each in parameters]
+    )
+    return spelt_out
+
+
+def parse_size(text: str) -> tuple[int, int]:
+    """Width and height, from `9` or `9x13`."""
+    from haengma.rules.grid import require_size
+
+    match = re.fullmatch(r"([0-9]{1,4})(?:[xX]([0-9]{1,4}))?", text)
+    if not match:
+        raise HaengmaError(f"{text!r} is not a board size like 9 or 9x13")
+    width, height = int(match[1]), int(match[2] or match[1])
+    require_size(width, height)
+    return width, height

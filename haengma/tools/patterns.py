@@ -1,0 +1,80 @@
+"""`haengma patterns`: a gallery of shapes."""
+
+import heapq
+import itertools
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from rich.columns import Columns
+from rich.console import RenderableType
+from rich.text import Text
+
+from haengma import storage
+from haengma.errors import HaengmaError, require_range
+from haengma.evaluation import MoveEvaluator, shipped
+from haengma.patterns import Pattern, PatternDatabase
+from haengma.tools.console import Report, counted, gamma_text
+
+LEGEND = "* is the move, X the mover's stones, O the opponent's, and # the edge."
+
+
+def draw_patterns(
+    name: str, size: tuple[int, int], top: int, radius: int | None, sort: str
+) -> Report:
+    """The first `top` patterns of a database or a model, by `played`, `rate` or `gamma`."""
+    require_range("the number of patterns", top, 0, 10**9)
+    file = storage.load(shipped.locate(name, *size))
+    model = MoveEvaluator._from_contents(file) if "groups" in file.metadata else None
+    database = model.patterns if model else PatternDatabase._from_contents(file)
+    if radius is not None:
+        require_range(f"a radius in {name}", radius, 3, database.radius)
+
+    keys: dict[str, Callable[[Pattern], float]] = {"rate": _cautious_rate}
+    if model:
+        keys["gamma"] = lambda pattern: model._pattern_weight(pattern).gamma
+    wanted = (pattern for pattern in database if radius in (None, pattern.radius))
+    if sort == "played":
+        chosen = list(itertools.islice(wanted, top))
+    elif sort in keys:
+        chosen = heapq.nlargest(top, wanted, key=keys[sort])
+    else:
+        raise HaengmaError(f"{name} has patterns but no gammas: fit them with `train`")
+    facts = [_facts(pattern, model) for pattern in chosen]
+    return Report({"total": len(database), "patterns": facts}, lambda: _display(database, facts))
+
+
+def _cautious_rate(pattern: Pattern) -> float:
+    """Laplace's rule, so that 2 plays out of 2 do not outrank 990 out of 1,000."""
+    return (pattern.played + 1) / (pattern.available + 2)
+
+
+def _facts(pattern: Pattern, model: MoveEvaluator | None) -> dict[str, Any]:
+    return {
+        "index": pattern.index,
+        "radius": pattern.radius,
+        "played": pattern.played,
+        "available": pattern.available,
+        "gamma": model._pattern_weight(pattern).gamma if model else None,
+        "diagram": str(pattern),
+    }
+
+
+def _display(database: PatternDatabase, facts: list[dict[str, Any]]) -> Iterator[RenderableType]:
+    yield f"{len(facts):,} of {counted(len(database), 'pattern')}. {LEGEND}"
+    if facts and facts[0]["gamma"] is not None:
+        yield "A pattern's gamma applies where no larger one matches."
+    yield ""
+    yield Columns(map(_card, facts), padding=(1, 4), equal=True)
+
+
+def _card(facts: dict[str, Any]) -> Text:
+    lines = [
+        f"#{facts['index']}, radius {facts['radius']}",
+        f"played {facts['played']:,} ({facts['played'] / facts['available']:.1%})",
+        f"available {facts['available']:,}",
+        *([] if facts["gamma"] is None else [f"gamma {gamma_text(facts['gamma'])}"]),
+        facts["diagram"],
+    ]
+    card = Text("\n".join(lines), no_wrap=True)
+    card.stylize("bold", 0, len(lines[0]))
+    return card

@@ -1,0 +1,116 @@
+"""`haengma play`: a game in the terminal."""
+
+import contextlib
+import dataclasses
+import sys
+
+from haengma import storage
+from haengma.errors import HaengmaError
+from haengma.records import Game, to_sgf
+from haengma.rules import Board, Colour
+from haengma.search import Player
+from haengma.tools.console import printable, show, write_json
+from haengma.tools.engine import player_for
+from haengma.tools.options import Opponent, Thinking
+
+_HELP = (
+    "Type a point such as D4, or pass, undo, hint, resign or quit.\n"
+    "Two passes end the game. Every stone then counts as alive, so capture the dead ones first."
+)
+_LONGEST_LINE = 1000
+
+
+def play_game(
+    opponent: Opponent,
+    thinking: Thinking,
+    size: tuple[int, int],
+    colour: str,
+    komi: float,
+    output: str | None,
+    as_json: bool,
+) -> None:
+    """Play one game. With `as_json` the talk goes to standard error, and the outcome to output."""
+    if output is not None:
+        storage.require_writable(output)
+    board = Board(*size, komi=komi, ko=opponent.ko)
+    sitting = _Sitting(board, player_for(opponent, thinking), Colour[colour.upper()], output)
+    with contextlib.redirect_stdout(sys.stderr if as_json else sys.stdout):
+        sitting.run()
+    if as_json:
+        game = sitting.record()
+        moves = [move.vertex for move in game.moves]
+        winner = game.winner and game.winner.letter
+        write_json({"moves": moves, "result": game.result, "winner": winner})
+
+
+class _Sitting:
+    """A person and a player at one board."""
+
+    def __init__(self, board: Board, player: Player, person: Colour, output: str | None) -> None:
+        self._board, self._player, self._person, self._output = board, player, person, output
+        self._has_resigned = self._has_left = False
+
+    def run(self) -> None:
+        """Take turns until the game ends. Its record is saved after every turn."""
+        self._player.prepare(self._board)
+        stones = "X" if self._person == Colour.BLACK else "O"
+        show(f"You are {self._person} ({stones}). Komi is {self._board.komi:g}.", _HELP)
+        while not (self._board.is_over() or self._has_resigned or self._has_left):
+            if self._board.to_move == self._person:
+                show("", str(self._board))
+                self._persons_turn()
+            else:
+                vertex = self._player.choose_move(self._board)
+                self._board.play(vertex)
+                show("Haengma passes." if vertex == "pass" else f"Haengma plays {vertex}.")
+            if self._output is not None and self._board.moves:
+                storage.write_atomically(self._output, to_sgf(self.record()).encode())
+        if self._board.is_over():
+            show("", str(self._board))
+        show(self._verdict())
+
+    def record(self) -> Game:
+        """The game so far."""
+        names = {self._person: "", self._person.opponent: f"Haengma {self._player.name}"}
+        game = Game.from_board(self._board, black=names[Colour.BLACK], white=names[Colour.WHITE])
+        if self._has_resigned:
+            winner = self._person.opponent
+            return dataclasses.replace(game, winner=winner, result=f"{winner.letter}+R")
+        return game
+
+    def _persons_turn(self) -> None:
+        """Ask until an answer changes the game."""
+        while True:
+            print(f"{self._person}> ", end="", flush=True)
+            line = sys.stdin.buffer.readline(_LONGEST_LINE).decode(errors="replace")
+            word = line.strip().lower() if line else "quit"
+            try:
+                if word in ("", "help", "?"):
+                    show(_HELP)
+                elif word == "hint":
+                    show(f"Haengma would choose {self._player.choose_move(self._board)}.")
+                else:
+                    return self._obey(word)
+            except HaengmaError as error:
+                show(printable(error))
+
+    def _obey(self, word: str) -> None:
+        if word in ("quit", "exit", "q"):
+            self._has_left = True
+        elif word == "resign":
+            self._has_resigned = True
+        elif word == "undo":
+            if len(self._board.moves) < 2:
+                raise HaengmaError("you have no move to take back")
+            self._board.undo()
+            self._board.undo()
+        else:
+            self._board.play(word)
+
+    def _verdict(self) -> str:
+        game = self.record()
+        if game.result is None:
+            return "\nThe game is left unfinished."
+        if game.winner is None:
+            return "The game is a draw."
+        return f"{'You win' if game.winner == self._person else 'Haengma wins'}: {game.result}."

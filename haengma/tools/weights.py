@@ -1,0 +1,72 @@
+"""`haengma weights`: what a model has learnt about each feature."""
+
+import itertools
+from collections.abc import Iterator
+from typing import Any
+
+from rich.console import RenderableType
+
+from haengma.errors import require_range
+from haengma.evaluation import MoveEvaluator, Weight
+from haengma.features import GROUPS
+from haengma.tools.console import Report, gamma_text, printable, table
+
+_HEADERS = ["Level", ">Gamma", ">Elo", ">Error", ">Played", ">Available", "The move"]
+
+
+def list_weights(name: str, size: tuple[int, int], group: str | None, top: int | None) -> Report:
+    """The weights of a model, or of one group, with only the `top` most played patterns."""
+    require_range("the number of patterns", top or 0, 0)
+    model = MoveEvaluator.load(name, size)
+    weights = model.weights(group, patterns=top)
+    data = {"model": model.metadata, "weights": list(map(facts_of, weights))}
+    return Report(data, lambda: _display(model, weights))
+
+
+def facts_of(weight: Weight) -> dict[str, Any]:
+    """A weight, for JSON. `error` is the standard error of `elo`."""
+    return {
+        "group": weight.group,
+        "level": weight.level,
+        "description": weight.description,
+        "gamma": weight.gamma,
+        "elo": weight.elo,
+        "error": weight.elo_error,
+        "played": weight.played,
+        "available": weight.available,
+    }
+
+
+def note_on_passes(model: MoveEvaluator) -> Iterator[str]:
+    """What the gammas of the pass mean, if the games gave nothing to fit them on."""
+    if "pass" in model.groups and not any(weight.played for weight in model.weights("pass")):
+        yield (
+            "Nobody passes in these games, so a first pass has a gamma near 0 and a second keeps"
+            " the prior's 1. Haengma's players pass by rule."
+        )
+
+
+def _display(model: MoveEvaluator, weights: list[Weight]) -> Iterator[RenderableType]:
+    if "source" in model.metadata:
+        yield f"Fitted on: {printable(model.metadata['source'])}"
+    yield "A gamma multiplies a move's odds. Compare gammas within a group. Errors are in Elo."
+    for name, members in itertools.groupby(weights, key=lambda weight: weight.group):
+        rows = list(map(_row, members))
+        yield f"\n{name}: {GROUPS[name].description}"
+        yield table(_HEADERS, rows)
+        if name == "pass":
+            yield from note_on_passes(model)
+        if name == "pattern":
+            yield f"{len(rows) - 1:,} of {len(model.patterns):,}. `haengma patterns` draws them."
+
+
+def _row(weight: Weight) -> list[str]:
+    return [
+        weight.level,
+        gamma_text(weight.gamma),
+        f"{round(weight.elo):+}",
+        f"{weight.elo_error:.0f}",
+        f"{weight.played:,}",
+        f"{weight.available:,}",
+        weight.description,
+    ]
