@@ -29,7 +29,7 @@ from haengma.parallel import Workers
 from haengma.records.corpus import Corpus
 
 # A fit stops when the log-posterior of a position gains less than this, in a round or a sweep.
-ROUND_TOLERANCE = 5e-4
+ROUND_TOLERANCE = 2e-3
 SWEEP_TOLERANCE = 5e-6
 MAX_ROUNDS = 20
 MAX_SWEEPS = 200

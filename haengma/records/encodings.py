@@ -74,7 +74,8 @@ def _is_utf8(record: bytes) -> bool:
     if not broken:
         return True
     # Other encodings make a valid three-byte sequence only by chance, and seldom.
-    return 2 * len(re.findall("[\u0800-\ud7ff\ue000-\uffff]", text)) > broken
+    sound = len(re.findall("[\u0800-\ud7ff\ue000-\uffff]", text))
+    return sound >= 2 and 2 * sound > broken
 
 
 def _known_codec(name: str) -> str:

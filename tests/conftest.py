@@ -1,0 +1,98 @@
+"""Fixtures for all the tests."""
+
+import io
+import itertools
+import logging
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from haengma.evaluation import MoveEvaluator, train
+from haengma.records import read_games, to_sgf
+from haengma.tools.cli import main
+from haengma.tools.tour import SAMPLE
+from tests.support import GtpProcess
+
+_COMMON = {"deadline": None, "database": None, "suppress_health_check": list(HealthCheck)}
+settings.register_profile("quick", derandomize=True, max_examples=60, **_COMMON)
+settings.register_profile("fuzz", derandomize=False, max_examples=5000, **_COMMON)
+settings.load_profile("quick")
+
+
+@pytest.fixture(scope="session")
+def games():
+    """Some 9x9 games of the bundled sample."""
+    return list(itertools.islice(read_games(SAMPLE), 120))
+
+
+@pytest.fixture(scope="session")
+def archive(games, tmp_path_factory):
+    path = tmp_path_factory.mktemp("archive") / "games.sgf"
+    path.write_text("".join(map(to_sgf, games)))
+    return path
+
+
+@pytest.fixture(scope="session")
+def model(games):
+    return train(games)
+
+
+@pytest.fixture(scope="session")
+def model_file(model, tmp_path_factory):
+    path = tmp_path_factory.mktemp("model") / "model.hgm"
+    model.save(path)
+    return path
+
+
+@pytest.fixture(scope="session")
+def nine():
+    """The shipped model for 9x9."""
+    return MoveEvaluator.load(size=9)
+
+
+@pytest.fixture
+def gnugo():
+    """Starts GNU Go with the given flags."""
+    path = shutil.which("gnugo", path=os.pathsep.join([*os.get_exec_path(), "/usr/games"]))
+    if not path:
+        pytest.skip("GNU Go is not installed")
+    started = []
+
+    def start(*flags):
+        started.append(GtpProcess(path, "--mode", "gtp", *flags))
+        return started[-1]
+
+    yield start
+    for process in started:
+        process.close()
+
+
+@pytest.fixture
+def real_games():
+    folder = Path(os.environ.get("HAENGMA_GAMES", Path(__file__).parents[2] / "shared" / "games"))
+    if not folder.is_dir():
+        pytest.skip("no folder of real games: set HAENGMA_GAMES")
+    return folder
+
+
+@pytest.fixture
+def cli(capsys, monkeypatch):
+    """Runs a command in this process, checks its exit status, and returns its standard output.
+
+    If the status is not 0, it returns the last line of standard error.
+    """
+
+    def run(*words, status=0, typed=""):
+        monkeypatch.setattr("sys.argv", ["haengma", *map(str, words)])
+        monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(typed.encode())))
+        monkeypatch.setattr(logging.getLogger("haengma"), "handlers", [])
+        with pytest.raises(SystemExit) as ending:
+            main()
+        out, run.errors = capsys.readouterr()
+        assert ending.value.code == status, run.errors
+        return run.errors.splitlines()[-1] if status else out
+
+    return run

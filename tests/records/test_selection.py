@@ -1,0 +1,57 @@
+from collections import Counter
+
+import pytest
+
+from haengma import HaengmaError
+from haengma.records import Game, Selection
+from tests.support import random_board, read, turned
+
+RECORDS = """
+    (;SZ[19]PB[Al]BR[3 dan]PW[Bo]WR[九段]DT[2016-12-31];B[aa])
+    (;SZ[19]PB[bo]BR[5k]PW[Cy]WR[1d]DT[2017-05-23]AB[dd][pp];W[bb])
+    (;SZ[9]PB[Di (2250)]PW[Ed (2300)]DT[2018];B[cc])
+    (;SZ[9:13]PB[Fay]BR[1p]PW[Bob]WR[9p];B[dd])
+"""
+
+
+@pytest.mark.parametrize(
+    ("filters", "chosen"),
+    [
+        ({}, [1, 2, 3, 4]),
+        ({"size": (9, 13)}, [4]),
+        ({"player": "BO"}, [1, 2]),
+        ({"player": "Di"}, [3]),
+        ({"min_rank": "3d"}, [1, 4]),
+        ({"min_rank": "1p"}, [4]),
+        ({"min_rank": "5k", "max_rank": "1d"}, [2]),
+        ({"min_rank": "2200"}, [3]),
+        ({"min_rank": "2260"}, []),
+        ({"since": "2017"}, [2, 3]),
+        ({"until": "2017-05"}, [1, 2]),
+        ({"even": True}, [1, 3, 4]),
+        ({"even": True, "limit": 2}, [1, 3]),
+    ],
+)
+def test_filters(tmp_path, filters, chosen):
+    games, _ = read(tmp_path, RECORDS)
+    assert [int(game.source[-1]) for game in Selection(**filters).apply(games)] == chosen
+
+
+def test_rotated_and_reflected_games_are_duplicates():
+    board, games = random_board(9, 9, seed=1, moves=30), []
+    for symmetry in range(8):
+        image = type(board)(9)
+        for move in board.moves:
+            image.play(turned(move.vertex, 9, symmetry))
+        games.append(Game.from_board(image))
+    games.append(Game.from_board(random_board(9, 9, seed=1, moves=31)))
+    left_out = Counter()
+    assert list(Selection().apply(games, left_out)) == [games[0], games[8]]
+    assert left_out == {"duplicate": 7}
+    assert len(list(Selection(keep_duplicates=True).apply(games))) == 9
+
+
+@pytest.mark.parametrize("filters", [{"min_rank": "strong"}, {"since": "5/23"}, {"limit": 0}])
+def test_a_bad_filter_is_refused(filters):
+    with pytest.raises(HaengmaError):
+        Selection(**filters)

@@ -1,0 +1,81 @@
+import pytest
+
+from haengma.rules import Colour
+from tests.support import read, vertices
+
+GIB = r"""\HS
+\[GAMEBLACKNAME=흑돌 (2D)\]
+\[GAMEWHITENAME=bo (5K)\]
+\[GAMEDATE=2016- 3- 9\]
+\[GAMEINFOMAIN=GBKIND:3,GRLT:1,ZIPSU:35,GONGJE:65\]
+\HE
+\GS
+2 1 0
+INI 0 1 {handicap} &4
+STO 0 2 {first} 16 2
+SKI 0 3
+STO 0 4 {first} 2 16
+\GE
+"""
+NGF = """A friendly game
+19
+bo          5K*
+al          2D*
+example
+0
+0
+6
+20160309 [10:00]
+5
+White wins by 3.5!
+3
+PMABBRDDR
+PMACWAAAA
+PMADBDRRD
+"""
+UGF = """[Header]
+Size=19
+Hdcp=2,0.5
+PlayerB=al,2d,,
+PlayerW=bo,5k,,
+Winner=W,3.5
+Date=2016/03/09,
+CoordinateType=IGS
+[Data]
+DD,B1,0,0
+PP,B1,0,0
+QC,W1,1,0
+YA,B1,2,0
+"""
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n"])
+@pytest.mark.parametrize("encoding", ["utf-8", "cp949", "utf-16"])
+def test_gib(tmp_path, encoding, end):
+    text = GIB.format(handicap=0, first=1).replace("\n", end)
+    (game,), _ = read(tmp_path, text.encode(encoding), "game.GIB")
+    assert (game.black, game.black_rank, game.komi) == ("흑돌", "2D", 6.5)
+    assert (game.result, game.date, vertices(game)) == ("W+3.5", "2016-03-09", "R17 pass C3")
+
+
+def test_gib_handicap(tmp_path):
+    (game,), _ = read(tmp_path, GIB.format(handicap=3, first=2), "game.gib")
+    assert {stone.vertex for stone in game.setup} == {"Q16", "D4", "D16"}
+    assert game.moves[0].colour == Colour.WHITE
+
+
+def test_a_gib_that_is_cut_short_invents_no_move(tmp_path):
+    text = GIB.format(handicap=0, first=1).removesuffix("6\n\\GE\n")
+    assert vertices(read(tmp_path, text, "game.gib")[0][0]) == "R17 pass"
+
+
+def test_ngf(tmp_path):
+    (game,), _ = read(tmp_path, NGF, "game.ngf")
+    assert (game.black, game.white, game.komi, game.winner) == ("al", "bo", 6.5, Colour.WHITE)
+    assert (game.date, vertices(game)) == ("2016-03-09", "R17 pass C3")
+
+
+def test_ugf(tmp_path):
+    (game,), _ = read(tmp_path, UGF, "game.ugf")
+    assert (game.black, game.white_rank, game.komi, game.result) == ("al", "5k", 0.5, "W+3.5")
+    assert ({stone.vertex for stone in game.setup}, vertices(game)) == ({"D4", "Q16"}, "R3 pass")

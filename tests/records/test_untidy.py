@@ -1,0 +1,137 @@
+"""Records as servers and editors really write them."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from haengma.rules import Colour
+from tests.support import read, vertices
+
+FOLDER = Path(__file__).with_name("untidy")
+EXPECTED = json.loads((FOLDER / "expected.json").read_text(encoding="utf-8"))
+MOVES = ";B[pd];W[dp];B[pp];W[dd]"
+
+
+@pytest.mark.parametrize("name", EXPECTED)
+def test_each_kind_of_fault(name, cli):
+    lines = [json.loads(line) for line in cli("games", FOLDER / name, "--json").splitlines()]
+    for line, wanted in zip(lines, EXPECTED[name]["games"], strict=True):
+        line["skipped"] = "skipped" in line
+        assert {key: line[key] for key in wanted} == wanted
+
+
+@pytest.mark.parametrize("is_declared", [True, False])
+@pytest.mark.parametrize(
+    ("encoding", "name", "result"),
+    [
+        ("shift_jis", "表ゾ", "黒中押し勝ち"),  # these end in the bytes of \\ and ]
+        ("big5", "許功", "黑中盤勝"),
+        ("gbk", "乗乚", "黑中盘胜"),
+        ("euc-kr", "이세돌", "흑 불계승"),
+        ("euc-jp", "本因坊秀策", "黒中押し勝ち"),
+        ("windows-1251", "Александр", "Черные победили"),
+        ("iso-8859-1", "René Müller", "Schwarz gewinnt"),
+        ("utf-8", "柯洁", "黑胜"),
+        ("utf-16-le", "Zoë", "B+R"),
+        ("utf-16-be", "Zoë", "B+R"),
+        ("utf-32", "Zoë", "B+R"),
+    ],
+)
+def test_encodings(tmp_path, encoding, name, result, is_declared):
+    declaration = f"CA[{encoding}]" if is_declared else ""
+    text = f"(;{declaration}PB[{name}]PW[x]RE[{result}]{MOVES})"
+    (game,), _ = read(tmp_path, text.encode(encoding))
+    assert (game.black, game.white, game.winner, game.move_count) == (name, "x", Colour.BLACK, 4)
+
+
+@pytest.mark.parametrize(
+    ("headers", "komi"),
+    [
+        ("KM[6.50]", 6.5),
+        ("KM[550]", 5.5),
+        ("KM[750]", 7.5),
+        ("KM[65]", 6.5),
+        ("KM[3.75]", 7.5),
+        ("KM[275]RU[Chinese]", 5.5),
+        ("KM[50]AP[foxwq]", 0.5),
+        ("KM[50]", 50),
+        ("KM[-5.5]", -5.5),
+        ("KM[6目半]", 6.5),
+        ("KM[６．５]", 6.5),  # noqa: RUF001
+        ("KM[0]", 0),
+        ("KM[nan]", None),
+    ],
+)
+def test_komi(tmp_path, headers, komi):
+    assert read(tmp_path, f"(;{headers}{MOVES})")[0][0].komi == komi
+
+
+@pytest.mark.parametrize(
+    ("winner", "results"),
+    [
+        (
+            Colour.BLACK,
+            ["b+r", "B+", "Black wins by 3.5", "White resigns", "Noir gagne", "흑 3집반승"],
+        ),
+        (
+            Colour.WHITE,
+            ["W+T", "Weiß gewinnt", "白1目半勝ち", "黑超时负", "Blancas ganan", "백 시간승"],
+        ),
+        (None, ["0", "Draw", "Void", "?", "Both lose", "和棋", "Bye"]),
+    ],
+)
+def test_results_in_words(tmp_path, winner, results):
+    games, _ = read(tmp_path, "".join(f"(;RE[{result}]{MOVES})" for result in results))
+    assert {game.result: game.winner for game in games} == dict.fromkeys(results, winner)
+
+
+@pytest.mark.parametrize(
+    ("text", "date"),
+    [
+        ("2017-05-23,24", "2017-05-23"),
+        ("2017年5月23日", "2017-05-23"),
+        ("20170523", "2017-05-23"),
+        ("2017/5", "2017-05"),
+        ("9-10-2000", "2000"),
+        ("spring", None),
+    ],
+)
+def test_dates(tmp_path, text, date):
+    assert read(tmp_path, f"(;DT[{text}]{MOVES})")[0][0].date == date
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r", "\n\r", " \t"])
+def test_line_ends(tmp_path, end):
+    (game,), _ = read(tmp_path, "(~;~SZ~[9]~PB[a]~;B[aa]~;~W~[b~b]~)~".replace("~", end))
+    assert (game.black, vertices(game), game.notes) == ("a", "A9 B8", ())
+
+
+def test_a_file_cut_anywhere_keeps_its_whole_moves_and_invents_none(tmp_path):
+    text = f"(;GM[1]SZ[19]{MOVES}C[a comment];B[cc])"
+    for length in range(text.index(";B"), len(text)):
+        (game,), _ = read(tmp_path, text[:length])
+        whole = sum(move in text[:length] for move in ("[pd]", "[dp]", "[pp]", "[dd]", "[cc]"))
+        assert vertices(game).split() == ["Q16", "D4", "Q4", "D16", "C17"][:whole]
+        assert game.notes[0].startswith("cut short")
+
+
+def test_a_game_that_was_never_closed_does_not_swallow_the_next(tmp_path):
+    games, _ = read(tmp_path, f"(;GM[1]{MOVES}\n(;GM[1]SZ[9];B[aa])")
+    assert [(game.width, game.move_count) for game in games] == [(19, 4), (9, 1)]
+
+
+def test_an_illegal_move_ends_the_game_and_is_named(tmp_path):
+    (game,), _ = read(tmp_path, f"(;{MOVES};B[dp];W[aa])")
+    assert game.move_count == 4
+    assert "move 5, Black D4 (the point is occupied)" in game.notes[0]
+
+
+def test_superko_is_not_enforced(tmp_path):
+    (game,), _ = read(tmp_path, "(;SZ[3:1];B[];W[aa];B[ca];W[];B[ba];W[aa])")
+    assert (game.move_count, game.notes) == (6, ())
+
+
+def test_handicap_stones_with_passes_between_them_are_setup(tmp_path):
+    (game,), _ = read(tmp_path, "(;HA[3];B[pd];W[];B[dp];W[];B[pp];W[dd])")
+    assert (len(game.setup), vertices(game)) == (3, "D16")

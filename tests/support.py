@@ -1,0 +1,100 @@
+"""Helpers for the tests: random games, symmetries, and ways to run programs."""
+
+import random
+import subprocess
+import sys
+
+from haengma.records import read_games
+from haengma.rules import Board, is_simple_eye
+from haengma.rules.grid import COLUMN_LETTERS
+
+HAENGMA = [sys.executable, "-m", "haengma"]
+
+
+def random_play(board, seed, moves=None):
+    """Yields the board before each move of a random game in which eyes are kept."""
+    chooser = random.Random(seed)
+    for _ in range(moves or 3 * board.width * board.height):
+        yield board
+        legal = [
+            each for each in board.legal_moves() if not is_simple_eye(board, each, board.to_move)
+        ]
+        board.play(chooser.choice(legal or ["pass"]))
+        if board.is_over():
+            return
+
+
+def random_board(width, height, seed, moves=None, **rules):
+    board = Board(width, height, **rules)
+    for _ in random_play(board, seed, moves):
+        pass
+    return board
+
+
+def after(board, moves):
+    """The board, once these moves are played."""
+    for vertex in moves.split():
+        board.play(vertex)
+    return board
+
+
+def coordinates(vertex):
+    return COLUMN_LETTERS.index(vertex[0]), int(vertex[1:]) - 1
+
+
+def vertex_at(column, row):
+    return f"{COLUMN_LETTERS[column]}{row + 1}"
+
+
+def turned(vertex, size, symmetry):
+    """A vertex of a square board under one of its eight symmetries."""
+    if vertex == "pass":
+        return vertex
+    column, row = coordinates(vertex)
+    for _ in range(symmetry % 4):
+        column, row = row, size - 1 - column
+    return vertex_at(column, row) if symmetry < 4 else vertex_at(row, column)
+
+
+def mirror_image(board, symmetry):
+    """The same game under a symmetry, with the colours exchanged."""
+    image = Board(board.width, ko=board.ko)
+    for colour, vertex in board.moves:
+        image.play(turned(vertex, board.width, symmetry), colour.opponent)
+    return image
+
+
+def read(folder, data, name="game.sgf"):
+    """The games and the skips in a file with these contents."""
+    path = folder / name
+    path.write_bytes(data if isinstance(data, bytes) else data.encode())
+    skips = []
+    return list(read_games(path, on_skip=skips.append)), skips
+
+
+def vertices(game):
+    return " ".join(move.vertex for move in game.moves)
+
+
+def run_process(*words, **options):
+    """Run the command line in a process of its own."""
+    command = [*HAENGMA, *map(str, words)]
+    return subprocess.run(command, capture_output=True, timeout=600, **{"text": True, **options})
+
+
+class GtpProcess:
+    def __init__(self, *command):
+        pipe = subprocess.PIPE
+        self._process = subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True)
+
+    def __call__(self, command):
+        print(command, file=self._process.stdin, flush=True)
+        lines = []
+        while line := self._process.stdout.readline().rstrip("\n"):
+            lines.append(line)
+        reply = "\n".join(lines)
+        assert reply.startswith("="), (command, reply)
+        return reply[1:].strip()
+
+    def close(self):
+        self._process.communicate("quit\n")
