@@ -4,6 +4,8 @@ import random
 import subprocess
 import sys
 
+from hypothesis import strategies as st
+
 from haengma.records import read_games
 from haengma.rules import Board, is_simple_eye
 from haengma.rules.grid import COLUMN_LETTERS
@@ -70,6 +72,23 @@ def read(folder, data, name="game.sgf"):
     path.write_bytes(data if isinstance(data, bytes) else data.encode())
     skips = []
     return list(read_games(path, on_skip=skips.append)), skips
+
+
+def damaged(data):
+    """A strategy for these bytes with a few stretches replaced."""
+
+    def edited(edits):
+        result = bytearray(data)
+        for place, length, insert in edits:
+            start = int(place * len(data))
+            result[start : start + length] = insert
+        return bytes(result)
+
+    inserts = st.binary(max_size=3) | st.sampled_from([b"(", b")", b"[", b"]", b"\\", b"\n", b"99"])
+    places = st.integers(0, 999).map(lambda thousandths: thousandths / 1000)
+    return st.lists(st.tuples(places, st.integers(0, 3), inserts), min_size=1, max_size=4).map(
+        edited
+    )
 
 
 def vertices(game):

@@ -11,7 +11,7 @@ from haengma import storage
 from haengma.errors import HaengmaError
 from haengma.evaluation import shipped
 from haengma.evaluation.metrics import Scores, sum_scores
-from haengma.evaluation.strength import weigh_candidates
+from haengma.evaluation.strength import GAMMA_LIMIT, weigh_candidates
 from haengma.features import GROUPS
 from haengma.features.extractor import Extractor
 from haengma.features.group import NONE
@@ -25,7 +25,6 @@ from haengma.rules import Board
 from haengma.rules.grid import vertex_of
 
 ELO_PER_NAT = 400 / math.log(10)
-_GAMMA_LIMIT = 1e15  # a team of such gammas is still far from overflowing
 
 
 @dataclass(frozen=True)
@@ -85,6 +84,7 @@ class MoveEvaluator:
         self.metadata = metadata
         self._extractor = extractor
         self._fitted = fitted
+        self._weights: dict[tuple[int, int], Weight] = {}
 
     @classmethod
     def load(
@@ -133,7 +133,8 @@ class MoveEvaluator:
         plan, gammas = self._extractor.plan(), self._fitted.gammas
         count = weigh_candidates(board.state, scene, plan, gammas, levels, strengths)
         vertices = [vertex_of(point) for point in scene.candidates[:count].tolist()]
-        legal = [index for index, vertex in enumerate(vertices) if board.is_legal(vertex)]
+        allowed = {*board.legal_moves(), "pass"}
+        legal = [index for index, vertex in enumerate(vertices) if vertex in allowed]
         total = strengths[legal].sum()
         return [
             RatedMove(
@@ -158,6 +159,11 @@ class MoveEvaluator:
         return sum_scores(corpus, self._extractor, self._fitted.gammas, workers)
 
     def _weight(self, group_index: int, level: int) -> Weight:
+        if (group_index, level) not in self._weights:
+            self._weights[group_index, level] = self._new_weight(group_index, level)
+        return self._weights[group_index, level]
+
+    def _new_weight(self, group_index: int, level: int) -> Weight:
         group = self._extractor.groups[group_index]
         pattern = None
         if level <= len(group.levels):
@@ -180,18 +186,18 @@ class MoveEvaluator:
             raise HaengmaError(f"{file.path} has patterns but no gammas: fit them with `train`")
         extractor = Extractor(_group_names(file), PatternDatabase._from_contents(file))
         count = int(extractor.offsets[-1])
-        gammas = read_gammas(file, extractor)
+        gammas = read_gammas(file, "features.gammas", extractor)
         errors = file.array("features.errors", np.float64, count)
-        file.require(np.all((errors >= 0) & (errors < _GAMMA_LIMIT)), "an error bar is impossible")
+        file.require(np.all((errors >= 0) & (errors < GAMMA_LIMIT)), "an error bar is impossible")
         played = file.array("features.played", np.int64, count)
         available = file.array("features.available", np.int64, count)
         return cls(extractor, Fitted(gammas, errors, played, available), file.value("model", dict))
 
 
-def read_gammas(file: storage.Contents, extractor: Extractor) -> Array:
+def read_gammas(file: storage.Contents, name: str, extractor: Extractor) -> Array:
     """A file's gammas, checked against the extractor that they are for."""
-    gammas = file.array("features.gammas", np.float64, int(extractor.offsets[-1]))
-    in_range = (gammas >= 1 / _GAMMA_LIMIT) & (gammas <= _GAMMA_LIMIT)
+    gammas = file.array(name, np.float64, int(extractor.offsets[-1]))
+    in_range = (gammas >= 1 / GAMMA_LIMIT) & (gammas <= GAMMA_LIMIT)
     is_sound = np.all(in_range) and np.all(gammas[extractor.offsets[:-1] + NONE] == 1)
     file.require(is_sound, "a gamma is impossible")
     return gammas

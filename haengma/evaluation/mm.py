@@ -22,6 +22,7 @@ import numpy as np
 
 from haengma.evaluation.census import Census, take_census
 from haengma.evaluation.sample import Sample
+from haengma.evaluation.strength import GAMMA_LIMIT
 from haengma.features.extractor import Extractor
 from haengma.features.group import NONE
 from haengma.kernels import Array
@@ -37,6 +38,9 @@ SWEEPS_PER_SAMPLED_ROUND = 12
 
 # The sample and the census count equally for a feature that the sample expects this many times.
 _HALF_TRUST = 5.0
+# A feature that is nearly certain where it occurs hardly responds to its gamma. Taken at its word,
+# that would send the gamma off without bound.
+_LEAST_SLOPE = 0.25
 
 
 class State(NamedTuple):
@@ -44,7 +48,8 @@ class State(NamedTuple):
 
     gammas: Array
     rounds: int = 0
-    log_posterior: float | None = None  # for a position, before the last round
+    origin: Array | None = None  # the gammas that the last round started from
+    log_posterior: float = 0.0  # theirs, for a position
 
 
 def fit(
@@ -60,14 +65,18 @@ def fit(
         task = f"Counting features, round {state.rounds + 1}"
         census = take_census(task, corpus, extractor, state.gammas, workers)
         log_posterior = (census.log_likelihood + _log_prior(state.gammas)) / census.positions
-        gain = math.inf if state.log_posterior is None else log_posterior - state.log_posterior
-        if gain < ROUND_TOLERANCE or state.rounds >= MAX_ROUNDS:
+        gain = math.inf if state.origin is None else log_posterior - state.log_posterior
+        if abs(gain) < ROUND_TOLERANCE or state.rounds >= MAX_ROUNDS:
             return state, census
-        sample = sample or Sample(corpus, extractor, census.candidates, workers)
-        if sample.is_whole and state.rounds:
-            return state, census
-        gammas = _Round(state.gammas, extractor, census, sample).run(workers)
-        state = State(gammas, state.rounds + 1, log_posterior)
+        if gain < 0:  # the sample misled that round, so go only half as far
+            halfway = np.sqrt(state.gammas * state.origin)
+            state = state._replace(gammas=halfway, rounds=state.rounds + 1)
+        else:
+            sample = sample or Sample(corpus, extractor, census.candidates, workers)
+            if sample.is_whole and state.rounds:
+                return state, census
+            gammas = _Round(state.gammas, extractor, census, sample).run(workers)
+            state = State(gammas, state.rounds + 1, state.gammas, log_posterior)
         after_round(state)
 
 
@@ -140,7 +149,7 @@ class _Round:
             run_up = 0 if is_turning_back or sweep == 0 else run_up + 1
             ahead = gammas * np.exp(way * run_up / (run_up + 3))
         workers._report("Fitting gammas, sweep", sweep + 1, sweep + 1)
-        return gammas
+        return np.clip(gammas, 1 / GAMMA_LIMIT, GAMMA_LIMIT)
 
     def _sweep(self, start: Array) -> tuple[Array, float]:
         """One MM step for each group. Returns the gammas, and the gain that MM guarantees."""
@@ -170,6 +179,5 @@ class _Round:
         # rivals that change like the group's as a whole, and less so the likelier it already is.
         growth = gammas / self._start[span]
         growth *= (np.sum(sampled / growth) + _HALF_TRUST) / (sampled_before.sum() + _HALF_TRUST)
-        typical_chance = 1 - variance / np.maximum(expected, 1e-300)
-        growth /= 1 + typical_chance * (growth - 1)
+        growth **= np.maximum(variance / np.maximum(expected, 1e-300), _LEAST_SLOPE)
         return expected * (sampled + _HALF_TRUST * growth) / (sampled_before + _HALF_TRUST)

@@ -11,6 +11,8 @@ from haengma.features.scene import Scene
 from haengma.kernels import Array, kernel
 from haengma.rules.state import BoardState
 
+GAMMA_LIMIT = 1e15  # either way; a team of such gammas is still far from overflowing
+
 
 @kernel
 def multiply(strengths: Array, gammas: Array, levels: Array) -> None:

@@ -93,7 +93,8 @@ def train(
         if checkpoint:
             arrays, metadata = extractor.patterns._to_contents()
             metadata |= {"fit_of": about, "rounds": state.rounds, "posterior": state.log_posterior}
-            storage.save(checkpoint, arrays | {"features.gammas": state.gammas}, metadata)
+            origin = state.gammas if state.origin is None else state.origin
+            storage.save(checkpoint, arrays | {"gammas": state.gammas, "origin": origin}, metadata)
 
     save_checkpoint(state)
     state, census = mm.fit(training, extractor, state, workers, save_checkpoint)
@@ -153,6 +154,6 @@ def _resume(
             f"{file.path} is from other games or settings: repeat those, or start afresh"
         )
     extractor = _extractor_for(recipe, PatternDatabase._from_contents(file))
-    rounds = file.value("rounds", int)
-    log_posterior = file.value("posterior", float) if rounds else None
-    return extractor, mm.State(read_gammas(file, extractor), rounds, log_posterior)
+    gammas, origin = (read_gammas(file, name, extractor) for name in ("gammas", "origin"))
+    rounds, log_posterior = file.value("rounds", int), file.value("posterior", float)
+    return extractor, mm.State(gammas, rounds, origin if rounds else None, log_posterior)

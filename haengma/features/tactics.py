@@ -64,7 +64,7 @@ def capture(board: BoardState, scene: Scene, points: Array, levels: Array) -> No
 @kernel
 def _capture_level(board: BoardState, point: int, block: int) -> int:
     stone = block
-    for _ in range(board.size[block]):
+    for _ in range(board.stones[block]):
         for step in NEIGHBOURS:
             if _is_newly_in_atari(board, stone + step):
                 return RESCUE

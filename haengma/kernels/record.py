@@ -15,6 +15,9 @@ class Record:
 
     def __init_subclass__(cls) -> None:
         fields = [(name, kind) for name, kind in vars(cls).items() if isinstance(kind, np.dtype)]
+        for name, _ in fields:
+            if hasattr(np.record, name):
+                raise TypeError(f"in Python, NumPy's own `{name}` would hide a field of that name")
         cls.dtype = np.dtype(fields, align=True)
 
     @classmethod

@@ -1,7 +1,7 @@
 """The pattern database: shapes, with how often each was available and played."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, overload
 
 import numpy as np
@@ -12,7 +12,7 @@ from haengma.kernels import Array
 from haengma.parallel import Workers
 from haengma.patterns.harvest import default_min_count, frequent_shapes
 from haengma.patterns.matcher import Matcher, catch_up, largest_match, prepare_matcher
-from haengma.patterns.rings import CELLS, CELLS_IN, MAX_RADIUS, MIN_RADIUS, rings_in
+from haengma.patterns.rings import CELLS, CELLS_IN, MAX_RADIUS, MIN_RADIUS, OFFSETS, rings_in
 from haengma.patterns.shapes import Shapes
 from haengma.patterns.table import MAX_PATTERNS
 from haengma.records import Game
@@ -51,6 +51,11 @@ class Pattern:
             " ".join(symbols.get((column, row), " ") for column in span(columns)).rstrip()
             for row in reversed(span(rows))
         )
+
+    def _as_on(self, board: Board, vertex: str) -> "Pattern":
+        """The pattern where it matches, in the board's own orientation and colours."""
+        cells = board._point(vertex) + OFFSETS[: len(self._stones)]
+        return replace(self, _stones=board.state.colour[cells].tobytes())
 
 
 class PatternDatabase(Sequence[Pattern]):

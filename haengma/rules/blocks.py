@@ -53,7 +53,7 @@ def adjacent_blocks(board: BoardState, point: int) -> tuple[int, int, int, int]:
 @kernel
 def find_liberty(board: BoardState, stone: int, other_than: int) -> int:
     """Some liberty of the block of `stone`, but not `other_than`; NO_POINT if there is none."""
-    for _ in range(board.size[board.block[stone]]):
+    for _ in range(board.stones[board.block[stone]]):
         for step in NEIGHBOURS:
             if board.colour[stone + step] == EMPTY and stone + step != other_than:
                 return stone + step
@@ -68,7 +68,7 @@ def add_stone(board: BoardState, point: int, colour: int) -> None:
     remember(board, point)
     board.colour[point] = colour
     board.block[point] = board.next_stone[point] = point
-    board.size[point] = 1
+    board.stones[point] = 1
     board.liberties[point] = count_neighbours(board, point, EMPTY)
     board.hash ^= STONE_KEYS[colour, point]
     board.stone_count += 1
@@ -83,18 +83,18 @@ def add_stone(board: BoardState, point: int, colour: int) -> None:
 @kernel
 def _merge(board: BoardState, kept: int, absorbed: int) -> None:
     """Join two blocks. Only the stones of the smaller one are visited."""
-    if board.size[kept] < board.size[absorbed]:
+    if board.stones[kept] < board.stones[absorbed]:
         kept, absorbed = absorbed, kept
     remember(board, kept)
     stone = absorbed
-    for _ in range(board.size[absorbed]):
+    for _ in range(board.stones[absorbed]):
         for step in NEIGHBOURS:
             if board.colour[stone + step] == EMPTY and not touches(board, stone + step, kept):
                 board.liberties[kept] += 1
         remember(board, stone)
         board.block[stone] = kept
         stone = board.next_stone[stone]
-    board.size[kept] += board.size[absorbed]
+    board.stones[kept] += board.stones[absorbed]
     # Swapping one link in each of two rings makes one ring of them.
     after_kept = board.next_stone[kept]
     board.next_stone[kept] = board.next_stone[absorbed]
@@ -105,7 +105,7 @@ def _merge(board: BoardState, kept: int, absorbed: int) -> None:
 def remove_block(board: BoardState, block: int) -> None:
     """Take a block off the board, which gives liberties to the blocks around it."""
     stone = block
-    for _ in range(board.size[block]):
+    for _ in range(board.stones[block]):
         remember(board, stone)
         board.hash ^= STONE_KEYS[board.colour[stone], stone]
         board.colour[stone] = EMPTY
@@ -115,4 +115,4 @@ def remove_block(board: BoardState, block: int) -> None:
                 remember(board, neighbour)
                 board.liberties[neighbour] += 1
         stone = board.next_stone[stone]
-    board.stone_count -= board.size[block]
+    board.stone_count -= board.stones[block]

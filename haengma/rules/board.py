@@ -4,10 +4,13 @@ import math
 from collections.abc import Mapping
 from typing import NamedTuple
 
+import numpy as np
+
 from haengma.errors import HaengmaError
 from haengma.rules import diagram, moves
 from haengma.rules.grid import (
     EMPTY,
+    MAX_AREA,
     NEIGHBOURS,
     PASS,
     Colour,
@@ -144,15 +147,14 @@ class Board:
 
     def is_legal(self, vertex: str, colour: Colour | None = None) -> bool:
         """Whether the move may be played. A pass always may."""
-        return self._judge(parse_vertex(vertex, self.width, self.height), colour) == moves.LEGAL
+        point, ko_rule = parse_vertex(vertex, self.width, self.height), moves.KO_RULES[self.ko]
+        return moves.judge(self.state, point, self._mover(colour), ko_rule) == moves.LEGAL
 
     def legal_moves(self, colour: Colour | None = None) -> list[str]:
         """The points where a stone may be played, row by row from A1. The pass is not listed."""
-        return [
-            vertex_of(point)
-            for point in self._points()
-            if self._judge(point, colour) == moves.LEGAL
-        ]
+        points = np.empty(MAX_AREA, np.uint16)
+        count = moves.list_legal(self.state, self._mover(colour), moves.KO_RULES[self.ko], points)
+        return list(map(vertex_of, points[:count].tolist()))
 
     def play(self, vertex: str, colour: Colour | None = None) -> None:
         """Play a stone or `pass`. One colour may move twice, and play may go on after passes."""
@@ -229,6 +231,3 @@ class Board:
 
     def _mover(self, colour: Colour | None) -> int:
         return int(self.to_move if colour is None else Colour(colour))
-
-    def _judge(self, point: int, colour: Colour | None) -> int:
-        return moves.judge(self.state, point, self._mover(colour), moves.KO_RULES[self.ko])

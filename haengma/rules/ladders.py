@@ -87,7 +87,7 @@ def _next_defence(board: BoardState, stone: int, after: int) -> int:
     """The first legal extension or capture in board order past `after`, or NO_POINT."""
     defender = board.colour[stone]
     best = POINTS
-    for _ in range(board.size[board.block[stone]]):
+    for _ in range(board.stones[board.block[stone]]):
         for step in NEIGHBOURS:
             defence = stone + step
             if is_in_atari(board, defence, opponent(defender)):

@@ -47,10 +47,10 @@ def play(board: BoardState, point: int, colour: int) -> None:
     for step in NEIGHBOURS:
         if board.colour[point + step] == board.to_move and liberty_count(board, point + step) == 0:
             last_captured = point + step
-            move.captured += board.size[board.block[last_captured]]
+            move.captured += board.stones[board.block[last_captured]]
             remove_block(board, board.block[last_captured])
 
-    is_lone_stone = board.size[board.block[point]] == 1
+    is_lone_stone = board.stones[board.block[point]] == 1
     if move.captured == 1 and is_lone_stone and liberty_count(board, point) == 1:
         board.ko_point = last_captured
 
@@ -148,17 +148,28 @@ def judge(board: BoardState, point: int, colour: int, ko_rule: int) -> int:
 
 
 @kernel
+def list_legal(board: BoardState, colour: int, ko_rule: int, points: Array) -> int:
+    """Like `list_playable`, but for any colour and ko rule, and much slower."""
+    count = 0
+    for point in points_of(board):
+        if judge(board, point, colour, ko_rule) == LEGAL:
+            points[count] = point
+            count += 1
+    return count
+
+
+@kernel
 def set_up(board: BoardState, point: int, colour: int) -> None:
     """Put a stone on a point, or empty it, outside play. The board forgets its past moves."""
     board.colour[point] = colour
     for each in points_of(board):
-        board.size[each] = board.colour[each]  # kept here while the blocks are built anew
+        board.stones[each] = board.colour[each]  # kept here while the blocks are built anew
         board.colour[each] = EMPTY
         board.block[each] = 0
     board.hash = board.stone_count = 0
     for each in points_of(board):
-        if board.size[each] != EMPTY:
-            add_stone(board, each, board.size[each])
+        if board.stones[each] != EMPTY:
+            add_stone(board, each, board.stones[each])
             board.journal_length = 0
     board.move_count = board.journal_length = 0
     board.ko_point = NO_POINT

@@ -35,7 +35,7 @@ class JournalEntry(Record):
     colour: int = field(np.uint8)
     block: int = field(np.uint16)
     next_stone: int = field(np.uint16)
-    size: int = field(np.uint16)
+    stones: int = field(np.uint16)
     liberties: int = field(np.uint16)
 
 
@@ -53,7 +53,7 @@ class BoardState(Record):
     colour: Array = field(np.uint8, POINTS)
     block: Array = field(np.uint16, POINTS)  # a stone's anchor; 0 where there is no stone
     next_stone: Array = field(np.uint16, POINTS)  # a block's stones form a ring
-    size: Array = field(np.uint16, POINTS)  # by anchor
+    stones: Array = field(np.uint16, POINTS)  # by anchor: how many the block has
     liberties: Array = field(np.uint16, POINTS)  # by anchor
 
     move_count: int = field(np.int64)
@@ -100,7 +100,7 @@ def remember(board: BoardState, point: int) -> None:
     entry.colour = board.colour[point]
     entry.block = board.block[point]
     entry.next_stone = board.next_stone[point]
-    entry.size = board.size[point]
+    entry.stones = board.stones[point]
     entry.liberties = board.liberties[point]
 
 
@@ -112,6 +112,6 @@ def rewind(board: BoardState, journal_length: int) -> None:
         board.colour[entry.point] = entry.colour
         board.block[entry.point] = entry.block
         board.next_stone[entry.point] = entry.next_stone
-        board.size[entry.point] = entry.size
+        board.stones[entry.point] = entry.stones
         board.liberties[entry.point] = entry.liberties
     board.journal_length = journal_length

@@ -27,7 +27,7 @@ def sensible_moves(board: Board) -> set[str]:
     sense = Sense.blank()
     mark_sensible(board.state, sense, board.komi)
     marked = set(map(vertex_of, np.flatnonzero(sense.is_sensible).tolist()))
-    return set(filter(board.is_legal, marked)) or {"pass"}
+    return marked & {*board.legal_moves(), "pass"} or {"pass"}
 
 
 @kernel

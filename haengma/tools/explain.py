@@ -16,7 +16,6 @@ from haengma.rules import Board, Colour, is_simple_eye, safe_territory, uncondit
 from haengma.search import Limits, Searcher
 from haengma.tools.console import Report, counted, gamma_text, printable, table, warn
 from haengma.tools.options import Thinking
-from haengma.tools.patterns import LEGEND
 from haengma.tools.weights import facts_of
 
 _MARKS = "123456789"
@@ -42,8 +41,8 @@ def explain_position(
         "source": game.source,
         "move": number,
         "to_move": board.to_move.letter,
-        "moves": [_move_facts(rated, rank) for rank, rated in enumerate(ranked[:top])],
-        "played": None if played is None else _move_facts(ranked[played], played),
+        "moves": [_move_facts(board, rated, rank) for rank, rated in enumerate(ranked[:top])],
+        "played": None if played is None else _move_facts(board, ranked[played], played),
         **_knowledge(board),
         "value": estimated_score(board),
         "search": limits and dataclasses.asdict(Searcher(model).search(board, limits)),
@@ -51,14 +50,15 @@ def explain_position(
     return Report(data, lambda: _display(game, board, data))
 
 
-def _move_facts(rated: RatedMove, rank: int) -> dict[str, Any]:
+def _move_facts(board: Board, rated: RatedMove, rank: int) -> dict[str, Any]:
+    pattern = next((each.pattern for each in rated.features if each.pattern), None)
     return {
         "vertex": rated.vertex,
         "rank": rank + 1,
         "probability": rated.probability,
         "strength": rated.strength,
         "features": list(map(facts_of, rated.features)),
-        "pattern": next((str(each.pattern) for each in rated.features if each.pattern), None),
+        "pattern": pattern and str(pattern._as_on(board, rated.vertex)),
     }
 
 
@@ -90,7 +90,7 @@ def _display(game: Game, board: Board, data: dict[str, Any]) -> Iterator[Rendera
 
     if moves:
         yield "\nA move's strength is the product of its features' gammas."
-        yield f"In a pattern, {LEGEND}"
+        yield "Beside them is its pattern, in which * is the move and # the edge."
         for move in moves + ([played] if played and played not in moves else []):
             yield from _display_move(move, move == played)
 

@@ -45,16 +45,17 @@ class Intake:
             on_skip(skipped)
 
         games = read_games(*self._source.archives, on_skip=skip, workers=self.workers)
-        for game, objection in self._selection._judged(games):
+        read = 0
+        for read, (game, objection) in enumerate(self._selection._judged(games), 1):
             if objection:
                 self.left_out[objection] += 1
             else:
                 self.used += 1
                 self.repaired += bool(game.notes)
             yield game, objection
-            if self.used % 100 == 1:
-                self.workers._report("Reading games", self.used, None)
-        self.workers._report("Reading games", self.used, self.used)
+            if read % 100 == 0:
+                self.workers._report("Reading games", read, None)
+        self.workers._report("Reading games", read, read)
 
     def name_skip(self, skipped: Skipped) -> None:
         """Warn of a skip, unless there have been many."""

@@ -15,7 +15,7 @@ from haengma.evaluation import MoveEvaluator, shipped
 from haengma.patterns import Pattern, PatternDatabase
 from haengma.tools.console import Report, counted, gamma_text
 
-LEGEND = "* is the move, X the mover's stones, O the opponent's, and # the edge."
+_LEGEND = "* is the move, X the mover's stones, O the opponent's, and # the edge."
 
 
 def draw_patterns(
@@ -60,7 +60,7 @@ def _facts(pattern: Pattern, model: MoveEvaluator | None) -> dict[str, Any]:
 
 
 def _display(database: PatternDatabase, facts: list[dict[str, Any]]) -> Iterator[RenderableType]:
-    yield f"{len(facts):,} of {counted(len(database), 'pattern')}. {LEGEND}"
+    yield f"{len(facts):,} of {counted(len(database), 'pattern')}. {_LEGEND}"
     if facts and facts[0]["gamma"] is not None:
         yield "A pattern's gamma applies where no larger one matches."
     yield ""

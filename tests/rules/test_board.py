@@ -136,6 +136,14 @@ def test_a_copy_is_independent_and_has_the_history():
     assert (twin["B2"], board["B2"]) == (WHITE, None)
 
 
+@given(seed=seeds)
+def test_play_goes_on_in_a_copy_as_in_the_original(seed):
+    board = random_board(5, 5, seed, 15)
+    twin = board.copy()
+    games = [[str(each) for each in random_play(start, seed)] for start in (board, twin)]
+    assert games[0] == games[1]
+
+
 def test_a_board_reads_its_own_diagram():
     board = random_board(11, 12, seed=1, moves=60)
     assert str(Board.from_diagram(str(board))) == str(board)

@@ -1,0 +1,54 @@
+"""A real Dask cluster on this machine, with a process for each worker."""
+
+import os
+import signal
+
+import numpy as np
+import pytest
+
+from haengma import Workers
+from haengma.evaluation import train
+from haengma.records import corpus, reader
+
+distributed = pytest.importorskip("distributed", reason="the cluster extra is not installed")
+
+
+@pytest.fixture(scope="module")
+def client():
+    options = {"n_workers": 2, "threads_per_worker": 1, "dashboard_address": None}
+    with distributed.LocalCluster(**options) as cluster, distributed.Client(cluster) as client:
+        yield client
+
+
+@pytest.fixture(autouse=True)
+def many_tasks(monkeypatch):
+    monkeypatch.setattr(corpus, "SHARD_STEPS", 256)
+    monkeypatch.setattr(reader, "_BATCHES_BEFORE_SHARING", 0)
+
+
+def test_a_worker_killed_midway_changes_nothing(client, games):
+    killed = []
+
+    def kill_one(task, done, total):
+        if task == "Counting features, round 1" and done == 2:
+            killed.append(min(client.run(os.getpid).values()))
+            os.kill(killed[0], signal.SIGKILL)
+
+    with Workers(scheduler=client.scheduler.address, progress=kill_one) as workers:
+        remote = train(games, workers=workers)
+    local = train(games)
+    assert killed
+    assert np.array_equal(remote._fitted.gammas, local._fitted.gammas)
+    assert (list(remote.patterns), remote.metadata) == (list(local.patterns), local.metadata)
+
+
+def test_the_commands_run_their_steps_on_the_cluster(client, cli, archive, model_file, tmp_path):
+    client.wait_for_workers(2)
+    for words in (
+        ["harvest", "-o", tmp_path / "patterns.hgm"],
+        ["evaluate", "--model", model_file],
+    ):
+        with distributed.get_task_stream(client) as tasks:
+            remote = cli(*words, archive, "--json", "--scheduler", client.scheduler.address)
+        assert remote == cli(*words, archive, "--json")
+        assert len(tasks.data) > 10

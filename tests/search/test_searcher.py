@@ -1,0 +1,128 @@
+import itertools
+import threading
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from haengma import HaengmaError
+from haengma.evaluation.static import estimated_score
+from haengma.rules import Board, Colour, is_self_atari
+from haengma.rules.grid import vertex_of
+from haengma.search import Limits, Searcher, Techniques
+from haengma.search.picker import pick_moves
+from tests.support import after, random_board
+
+EXACT = {"pruning": False, "filters": False}
+
+
+def minimax(board, depth, is_root=True):
+    """The mover's value, as a pair: won (1), lost (-1) or neither; and the lead."""
+    sign = 1 if board.to_move == Colour.BLACK else -1
+    if board.is_over() and not is_root:
+        return np.sign(sign * board.score()), sign * board.score()
+    if depth == 0:
+        return 0, sign * estimated_score(board)
+    values = []
+    for vertex in [*board.legal_moves(), "pass"]:
+        board.play(vertex)
+        values.append(tuple(-part for part in minimax(board, depth - 1, False)))
+        board.undo()
+    return max(values)
+
+
+def picked(model, board, techniques):
+    searcher = Searcher(model, techniques)
+    search = searcher._new_search(board, Limits())
+    count = pick_moves(board.state, search.picker, searcher._new_model(), search.moves[0])
+    return list(map(vertex_of, search.moves[0, :count].tolist()))
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_alpha_beta_equals_minimax_whatever_the_order_and_the_table(nine, seed):
+    board = random_board(4, 4, seed, 3 + seed, komi=0.5)
+    outcome, lead = minimax(board, 3)
+    for ordering, table in itertools.product([False, True], repeat=2):
+        searcher = Searcher(nine, Techniques(ordering=ordering, table=table, **EXACT))
+        result = searcher.search(board, Limits(depth=3))
+        assert (result.score, result.proven) == (pytest.approx(lead, abs=0.01), outcome != 0)
+
+
+def test_ordering_the_table_and_pruning_each_save_nodes(nine, games):
+    def nodes(**techniques):
+        searcher = Searcher(nine, Techniques(**techniques))
+        return sum(searcher.search(game.board(25), Limits(depth=4)).nodes for game in games[:2])
+
+    plain = nodes(ordering=False, table=False, pruning=False)
+    assert plain > nodes(table=False, pruning=False) > nodes(pruning=False) > nodes()
+
+
+@pytest.mark.parametrize(
+    ("width", "height", "value"), [(1, 1, 0), (2, 1, 0), (3, 1, 3), (4, 1, 4), (2, 2, 1)]
+)
+def test_an_exact_search_proves_the_published_values(nine, width, height, value):
+    searcher = Searcher(nine, Techniques(**EXACT))
+    for komi, black_wins in ((value - 0.5, True), (value + 0.5, False)):
+        result = searcher.search(Board(width, height, komi=komi), Limits(nodes=10**7))
+        assert (result.proven, result.score > 0) == (True, black_wins)
+
+
+@pytest.mark.parametrize(("pruning", "filters"), [(True, True), (True, False), (False, True)])
+def test_a_search_that_may_leave_moves_out_claims_no_proof(nine, pruning, filters):
+    searcher = Searcher(nine, Techniques(pruning=pruning, filters=filters, mass=1))
+    result = searcher.search(Board(3, 1, komi=0.5), Limits(depth=12))
+    assert (result.move, result.score, result.proven) == ("B1", 2.5, False)
+
+
+@given(seed=st.integers(0, 999), moves=st.integers(15, 50))
+def test_pruning_never_cuts_a_capture_or_an_escape(nine, seed, moves):
+    board = random_board(7, 7, seed, moves)
+    kept = picked(nine, board, Techniques(max_moves=1, filters=False))
+    urgent = set()
+    for colour in Colour:
+        for stone in board.stones(colour):
+            liberty, *others = board.liberties(stone)
+            is_futile = colour == board.to_move and is_self_atari(board, liberty)
+            if not others and board.is_legal(liberty) and not is_futile:
+                urgent.add(liberty)
+    assert set(kept) == urgent | {nine.rank_moves(board)[0].vertex}
+
+
+def test_pruning_keeps_moves_by_rank_and_by_mass(nine):
+    board = after(Board(9), "E5 C4")
+    ranked = nine.rank_moves(board)
+    order = [move.vertex for move in ranked]
+    assert picked(nine, board, Techniques(max_moves=4, mass=1, filters=False)) == order[:4]
+    mass = sum(move.probability for move in ranked[:2]) + 1e-6
+    assert picked(nine, board, Techniques(max_moves=50, mass=mass, filters=False)) == order[:3]
+
+
+def test_filters_leave_out_own_eyes_and_safe_territory(nine):
+    board = Board.from_diagram("""
+        . . X . O . O .
+        X X X . O O O O
+        . X X . O . . O
+    """)
+    assert set(picked(nine, board, Techniques(pruning=False))) == {"D1", "D2", "D3"}
+
+
+def test_limits(nine):
+    searcher, board = Searcher(nine), after(Board(9), "E5 C4")
+    assert searcher.search(board, Limits(depth=3)).depth == 3
+    by_nodes = searcher.search(board, Limits(nodes=500))
+    assert by_nodes.nodes == 500
+    assert by_nodes == searcher.search(board, Limits(nodes=500))
+    assert board.is_legal(searcher.search(board, Limits(nodes=1)).move)
+    threads = threading.active_count()
+    assert board.is_legal(searcher.search(board, Limits(seconds=0.02, depth=64)).move)
+    assert threading.active_count() <= threads
+    assert len(board.moves) == 2
+
+
+@pytest.mark.parametrize(
+    "limits", [{"seconds": -1}, {"seconds": float("nan")}, {"nodes": 0}, {"depth": 65}]
+)
+def test_bad_limits_are_refused(limits):
+    with pytest.raises(HaengmaError, match="must be"):
+        Limits(**limits)

@@ -1,0 +1,191 @@
+import json
+import math
+import subprocess
+import sys
+
+import pytest
+
+from haengma.evaluation import MoveEvaluator
+from haengma.records import read_game
+from haengma.tools.tour import SAMPLE
+from tests.support import HAENGMA, run_process, vertices
+
+MIXED = """
+    (;SZ[9]PB[Al]BR[3d]DT[2016]RE[B+R]KM[650];B[cc];W[dd])
+    (;SZ[9];B[gg];W[ff])
+    (;SZ[99])
+    (;SZ[19]DT[2018]WR[2250];B[cc];W[cc])
+"""
+
+
+@pytest.fixture
+def mixed(tmp_path):
+    (tmp_path / "mixed.sgf").write_text(MIXED)
+    return tmp_path / "mixed.sgf"
+
+
+def test_help_imports_nothing_heavy():
+    command = [sys.executable, "-X", "importtime", "-m", "haengma", "train", "--help"]
+    result = subprocess.run(command, capture_output=True, text=True, check=True)
+    assert "--resume" in result.stdout
+    assert "typer" in result.stderr
+    assert "numpy" not in result.stderr
+
+
+def test_games_summarises_and_names_its_skips(cli, mixed):
+    summary = " ".join(cli("games", mixed).split())
+    assert "2 games (2 repaired); 1 skipped, 1 duplicate dropped." in summary
+    for row in (
+        "9x9 1",
+        "3d 1",
+        "2200+ 1",
+        "2016 1",
+        "Black won 1",
+        "illegal move 1",
+        "board size 1",
+    ):
+        assert row in summary
+    assert "mixed.sgf#3: board size" in cli.errors
+
+
+def test_games_as_json_follows_the_filters(cli, mixed):
+    lines = list(map(json.loads, cli("games", mixed, "--size", "9", "--json").splitlines()))
+    assert [line.get("duplicate") for line in lines] == [False, True, None]
+    assert lines[0].items() >= {"komi": 6.5, "moves": 2, "black": "Al", "winner": "B"}.items()
+
+
+def test_harvest_counts_what_it_read(cli, mixed, tmp_path):
+    data = json.loads(cli("harvest", mixed, "-o", tmp_path / "p.hgm", "--radius", 3, "--json"))
+    wanted = {"games": 2, "skipped": 1, "duplicates": 1, "positions": 3, "patterns": 1}
+    assert data.items() >= wanted.items()
+    (pattern,) = json.loads(cli("patterns", tmp_path / "p.hgm", "--json"))["patterns"]
+    assert (pattern["diagram"], pattern["played"]) == (". . .\n. * .\n. . .", 2)
+    assert "no gammas" in cli("weights", tmp_path / "p.hgm", status=1)
+
+
+def test_train_on_given_patterns_then_evaluate(cli, archive, tmp_path):
+    patterns, model = tmp_path / "patterns.hgm", tmp_path / "model.hgm"
+    count = json.loads(cli("harvest", archive, "-o", patterns, "--radius", 4, "--json"))["patterns"]
+    assert "held out" in cli("train", archive, "-o", model, "--patterns", patterns)
+    assert len(MoveEvaluator.load(model).patterns) == count
+    assert {path.name for path in tmp_path.iterdir()} == {"patterns.hgm", "model.hgm"}
+    scores = json.loads(cli("evaluate", archive, "--model", model, "--limit", 10, "--json"))
+    assert scores["games"] == 10
+    assert 0.2 < scores["top1"] < scores["top5"] < scores["top10"] < scores["top20"] <= 1
+
+
+def test_a_killed_fit_leaves_the_old_model_and_resumes(cli, tmp_path):
+    model, words = tmp_path / "model.hgm", ["train", SAMPLE, "--limit", "300", "-o"]
+    model.write_text("old")
+    with subprocess.Popen([*HAENGMA, *words, model], stderr=subprocess.PIPE, text=True) as process:
+        next(line for line in process.stderr if "Counting features" in line)
+        process.kill()
+    assert model.read_text() == "old"
+    cli(*words, model, "--resume")
+    assert "Finding shapes" not in cli.errors
+    cli(*words, tmp_path / "unbroken.hgm")
+    assert model.read_bytes() == (tmp_path / "unbroken.hgm").read_bytes()
+
+
+def test_weights(cli):
+    table = cli("weights", "--size", 9)
+    assert all(word in table for word in ("Gamma", "Elo", "self-atari", "recapture"))
+    weights = json.loads(cli("weights", "playout", "--group", "capture", "--json"))["weights"]
+    assert [weight["group"] for weight in weights] == ["capture"] * 5
+    assert weights[0]["elo"] == pytest.approx(400 * math.log10(weights[0]["gamma"]))
+    assert "Nobody passes" in cli("weights", "--group", "pass")
+
+
+def test_patterns_are_sorted_as_asked(cli, model_file):
+    shown = json.loads(cli("patterns", model_file, "--sort", "gamma", "--radius", 5, "--json"))
+    gammas = [pattern["gamma"] for pattern in shown["patterns"]]
+    assert gammas == sorted(gammas, reverse=True)
+    assert [pattern["radius"] for pattern in shown["patterns"]] == [5] * 12
+
+
+def test_explain_accounts_for_each_move(cli, archive, games):
+    data = json.loads(cli("explain", archive, "--game", 2, "--move", 9, "--depth", 2, "--json"))
+    assert (data["played"]["vertex"], data["to_move"]) == (games[1].moves[8].vertex, "B")
+    assert (len(data["moves"]), data["search"]["depth"]) == (5, 2)
+    for move in data["moves"]:
+        assert math.prod(each["gamma"] for each in move["features"]) == pytest.approx(
+            move["strength"]
+        )
+
+
+def test_explain_shows_what_the_rules_know(cli, tmp_path):
+    (tmp_path / "alive.sgf").write_text("(;SZ[5]AB[ad:dd][be][de])")
+    text = cli("explain", tmp_path / "alive.sgf")
+    assert "Safe stones: Black B1 D1 A2 B2 C2 D2" in text
+    assert "Eyes: Black A1 C1" in text
+
+
+def test_play(cli, tmp_path):
+    typed = "undo\nz9\nc3\nundo\nhint\nB2\nb2\nresign\n"
+    words = ["play", "--size", 5, "--player", "greedy", "-o", tmp_path / "game.sgf"]
+    text = cli(*words, typed=typed)
+    for line in ("no move to take back", "off the 5x5", "would choose", "occupied", "wins: W+R"):
+        assert line in text
+    game = read_game(tmp_path / "game.sgf")
+    assert (vertices(game)[:2], game.move_count, game.result) == ("B2", 2, "W+R")
+
+
+def test_play_to_the_count(cli):
+    outcome = json.loads(cli("play", "--colour", "white", "--nodes", 50, "--json", typed="pass\n"))
+    assert (outcome["moves"][1:], outcome["result"]) == (["pass", "pass"], "B+73.5")
+
+
+def test_tour_of_ones_own_games(cli, archive, tmp_path):
+    steps = json.loads(cli("tour", archive, "-o", tmp_path / "kept", "--json"))
+    assert steps["train"]["held_out"]["top1"] > 0.1
+    assert steps["search"]["search"]["depth"] > 2
+    assert "in use" in cli("tour", archive, "-o", tmp_path / "kept", status=1)
+
+
+def test_text_from_a_record_stays_text(cli, tmp_path):
+    (tmp_path / "[red]a.sgf").write_text("(;PB[\x1b[2J\\]]PW[[bold\\]:smile:];B[aa])")
+    assert r"\x1b[2J] - [bold]:smile:" in cli("games", tmp_path, "--list")
+    assert "[red]a.sgf" in cli("explain", tmp_path, "--top", 0)
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        ("games missing.sgf", "missing.sgf: no such file"),
+        ("games empty", "the file is empty"),
+        ("harvest text -o out", "not a game record"),
+        ("harvest mixed.sgf -o mixed.sgf", "holds the games"),
+        ("harvest mixed.sgf -o nowhere/out", "folder does not exist"),
+        ("harvest mixed.sgf -o out --size 13", "filtered out (size)"),
+        ("harvest mixed.sgf -o out --size big", "not a board size"),
+        ("harvest mixed.sgf -o out --jobs 0", "number of jobs"),
+        ("train mixed.sgf -o out --preset deep", "preset is one of"),
+        ("train mixed.sgf -o out --patterns text", "not a Haengma model"),
+        ("train mixed.sgf -o out --moves-of nobody", "filtered out (player)"),
+        ("evaluate mixed.sgf --model empty", "empty is empty"),
+        ("evaluate mixed.sgf --model best-ever", "shipped models are"),
+        ("weights cut.hgm", "damaged"),
+        ("weights --group shape", "no group 'shape'"),
+        ("patterns mixed.sgf", "not a Haengma model"),
+        ("explain mixed.sgf --move 9", "from 1 to 3"),
+        ("gtp --model cut.hgm", "damaged"),
+        ("gtp --player me", "player is one of"),
+        ("gtp --ko super", "ko rule"),
+        ("play --size 26", "25x25"),
+        ("tour empty", "the file is empty"),
+    ],
+)
+def test_bad_input_gets_one_line(cli, mixed, model_file, monkeypatch, words, cause):
+    monkeypatch.chdir(mixed.parent)
+    files = {"empty": b"", "text": b"hello", "cut.hgm": model_file.read_bytes()[:-9]}
+    for name, data in files.items():
+        (mixed.parent / name).write_bytes(data)
+    line = cli(*words.split(), status=1)
+    assert line.startswith("haengma: error: ")
+    assert cause in line
+    assert {path.name for path in mixed.parent.iterdir()} == {*files, "mixed.sgf"}
+
+
+def test_an_error_in_a_real_process_is_one_line_too(tmp_path):
+    result = run_process("evaluate", tmp_path)
+    assert (result.returncode, result.stdout, len(result.stderr.splitlines())) == (1, "", 1)
