@@ -45,8 +45,9 @@ class Techniques:
     table: bool = True
     pruning: bool = True
     filters: bool = True
-    max_moves: int = 6
-    mass: float = 0.8
+    # A wider search finds more of the static score's mistakes, and plays worse.
+    max_moves: int = 2
+    mass: float = 0.5
 
     def __post_init__(self) -> None:
         require_range("the number of moves to keep", self.max_moves, 1, 1000)
