@@ -114,7 +114,7 @@ class MoveEvaluator:
     def weights(self, group: str | None = None, *, patterns: int | None = None) -> list[Weight]:
         """Every feature's weight, or one group's. `patterns` limits how many are listed."""
         if group is not None and group not in self.groups:
-            raise HaengmaError(f"the model has no group {group!r}, but {', '.join(self.groups)}")
+            raise HaengmaError(f"no group {group!r}: the model has {', '.join(self.groups)}")
         most = len(self.patterns) if patterns is None else patterns
         return [
             self._weight(index, level)

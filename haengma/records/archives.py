@@ -25,7 +25,7 @@ from haengma.records.streams import Rewound, checked
 
 STANDARD_INPUT = "-"
 
-_EXPECTED_NAME = re.compile(
+RECORD_NAME = re.compile(
     r"\.(sgfs?|gib|ngf|ug[fi]|zip|7z|tar|t?gz|t?bz2?|t?xz)$", flags=re.IGNORECASE
 )
 _HOUSEKEEPING = re.compile(r"(^|/)(__MACOSX/|\._|\.git/)")
@@ -78,7 +78,7 @@ def _folder(folder: Path, visited: set[Path]) -> Found:
             if path.resolve() not in visited:  # links can lead in circles
                 yield from _guarded(str(path), _folder(path, visited))
         elif path.is_file() or not path.exists():
-            yield from _guarded(str(path), _file(str(path), bool(_EXPECTED_NAME.search(name))))
+            yield from _guarded(str(path), _file(str(path), bool(RECORD_NAME.search(name))))
 
 
 def _file(path: str, is_expected: bool) -> Found:
@@ -122,7 +122,7 @@ def _member(
         if size > MAX_MEMBER_BYTES:
             raise UnreadableError(_TOO_LARGE)
         if file := open_member():
-            yield from _unpack(source, file, bool(_EXPECTED_NAME.search(name)), depth + 1)
+            yield from _unpack(source, file, bool(RECORD_NAME.search(name)), depth + 1)
 
     source = f"{archive}:{name}"
     if not _HOUSEKEEPING.search(name):
@@ -130,6 +130,8 @@ def _member(
 
 
 def _zip(source: str, file: IO[bytes], depth: int) -> Found:
+    if not zipfile.is_zipfile(file):
+        raise UnreadableError("damaged archive: its index is missing, as if it were cut short")
     with zipfile.ZipFile(file) as archive:
         for info in archive.infolist():
             if info.flag_bits & 1:

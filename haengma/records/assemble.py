@@ -91,7 +91,9 @@ def _steps_on_board(draft: Draft, width: int, height: int) -> Array:
     if number == 1 and not steps[end]["is_move"]:
         raise UnreadableError(f"bad setup: a stone is not on the {width}x{height} board")
     what = "move" if steps[end]["is_move"] else "a setup stone before move"
-    draft.note(f"off the board: {what} {number} is no point of it; the game ends there")
+    draft.note(
+        f"off the board: {what} {number} names no point of {width}x{height}; the game ends there"
+    )
     return steps[:end]
 
 

@@ -21,6 +21,13 @@ _GO_WORDS = {
     "cp1251": "",
     "cp1252": "",
 }
+# Failing those, there are the players' names.
+_SURNAMES = {
+    "cp949": "김이박최정조강신원안목유",
+    "gb18030": "李王张刘陈杨黄赵周吴朴金古常柯马聂",
+    "cp932": "山田井林藤本木村川",
+    "cp950": "林王張陳黃周吳許蕭",
+}
 # Files that name a standard often use its vendor's larger version.
 _SUPERSETS = {
     "gb2312": "gb18030",
@@ -64,7 +71,13 @@ def guess_encoding(record: bytes, declared: str = "") -> str:
         return wordiest
     if _is_latin(record):
         return "cp1252"
-    return _most_natural(sample, [codec for codec in sound if _fits_script(codec, readings[codec])])
+    surnames = {
+        codec: sum(name in readings[codec] for name in _SURNAMES.get(codec, ""))
+        for codec in sound
+        if _fits_script(codec, readings[codec])
+    }
+    most = max(surnames.values(), default=0)
+    return _most_natural(sample, [codec for codec in surnames if surnames[codec] == most])
 
 
 def _is_utf8(record: bytes) -> bool:
@@ -94,9 +107,12 @@ def _is_latin(record: bytes) -> bool:
 
 
 def _fits_script(codec: str, text: str) -> bool:
-    """Chinese bytes are valid Korean too, but then they spell Hanja and rare syllables."""
+    """Chinese bytes are valid Korean too, but then they spell Hanja and rare syllables.
+
+    As Japanese, they spell half-width kana.
+    """
     if codec != "cp949":
-        return True
+        return not re.search("[\uff61-\uff9f]", text)
     return all(
         _HANGUL.match(letter) and len(letter.encode("euc_kr")) == 2
         for letter in _NOT_ASCII.findall(text)

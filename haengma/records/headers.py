@@ -28,6 +28,7 @@ _YEAR_FIRST = re.compile(
     r"(?<![0-9])([12][0-9]{3})(?:[-/.年년] ?([0-9]{1,2})(?![0-9])(?:[-/.月월] ?([0-9]{1,2}))?"
     r"|([01][0-9])([0-3][0-9]))?(?![0-9])"
 )
+_YEAR_LAST = re.compile(r"(?<![0-9])([0-9]{1,2})[-/.]([0-9]{1,2})[-/.]([12][0-9]{3})(?![0-9])")
 
 _NUMERALS = {"初": "1", **{numeral: str(n) for n, numeral in enumerate("一二三四五六七八九", 1)}}
 _RANK = re.compile(r"(?<![0-9])(p?)([0-9]{1,2})[ -]?(dp|p|d|k|段|단|级|級|급)")
@@ -87,7 +88,12 @@ def parse_winner(text: str) -> Colour | None:
 
 def parse_date(text: str) -> str | None:
     """The first date, as 2024-05-31, 2024-05 or 2024. Of `9-10-2000` only the year is certain."""
-    match = _YEAR_FIRST.search(_plain(text))
+    text = _plain(text)
+    if year_last := _YEAR_LAST.match(text):
+        smaller, larger = sorted(map(int, year_last.group(1, 2)))
+        if larger > 12 or larger == smaller:
+            text = f"{year_last[3]}-{smaller}-{larger}"
+    match = _YEAR_FIRST.search(text)
     if not match:
         return None
     year, month, day = int(match[1]), match[2] or match[4], match[3] or match[5]

@@ -146,7 +146,7 @@ def _drafts(document: Document) -> Iterator[Draft]:
             raise UnreadableError(
                 f"over a limit: a record is longer than {MAX_RECORD_BYTES // MIB} MiB"
             )
-        yield read(data)
+        yield from read(data)
         return
     lacks_parenthesis = sgf.FIRST_NODE.match(head) is not None
     if lacks_parenthesis:

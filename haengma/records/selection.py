@@ -21,7 +21,7 @@ class Selection:
     rating (`2200`). `since` and `until` are inclusive, and may be just a year or a month.
     """
 
-    size: tuple[int, int] | None = None
+    size: int | tuple[int, int] | None = None
     player: str | None = None
     min_rank: str | None = None
     max_rank: str | None = None
@@ -65,7 +65,8 @@ class Selection:
                 return
 
     def _objection(self, game: Game) -> str | None:
-        if self.size and (game.width, game.height) != tuple(self.size):
+        size = (self.size, self.size) if isinstance(self.size, int) else self.size
+        if size and (game.width, game.height) != tuple(size):
             return "size"
         if self.player is not None and not colours_of(self.player, game):
             return "player"
@@ -79,11 +80,12 @@ class Selection:
         return None
 
     def _is_in_period(self, date: str | None) -> bool:
-        """Whether a date is in range, judged as finely as both it and the bound are given."""
+        """Whether all the days that a date may stand for are in range."""
         if date is None:
             return False
-        since, until = self.since or date, self.until or date
-        return date >= since[: len(date)] and date[: len(until)] <= until
+        first_day, last_day = date + "0000-01-01"[len(date) :], date + "0000-12-31"[len(date) :]
+        since, until = self.since or "", self.until or ""
+        return first_day >= since and last_day[: len(until)] <= until
 
 
 def colours_of(player: str, game: Game) -> list[Colour]:

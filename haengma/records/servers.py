@@ -1,7 +1,7 @@
 """The line-based formats of three servers: Tygem's GIB, WBaduk's NGF and Pandanet's UGF."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from haengma.records.draft import (
     BLACK_MOVE,
@@ -19,6 +19,8 @@ from haengma.records.limits import MAX_HEADER_BYTES
 
 _GIB_RESULTS = {"0": "B+", "1": "W+", "3": "B+R", "4": "W+R", "7": "B+T", "8": "W+T"}
 _GIB_STONE = re.compile(r"STO +[0-9]+ +[0-9]+ +([12]) +([0-9]{1,2}) +([0-9]{1,2})\b")
+_NGF_END = re.compile(rb"(\nPM[A-Z]{7} *\n+(?:ID[BW].*\n)?)(?!PM|ID[BW]|\n)")
+_NGF_START = re.compile(rb"[\r\n]PMAB[BW][A-Z]{2}")
 _NGF_MOVE = re.compile(r"PM[A-Z]{2}([BW])([A-Z])([A-Z])")
 _UGF_MOVE = re.compile(r"([A-Z])([A-Z]),([BW])[0-9]*,([0-9]+)")
 
@@ -58,6 +60,8 @@ def read_gib(data: bytes) -> Draft:
 def read_ngf(data: bytes) -> Draft:
     """A WBaduk record. Its headers are known by their line, in one of two layouts."""
     lines = _lines(data)
+    while len(lines) > 1 and not lines[0] and not lines[1].isdecimal():
+        del lines[0]  # the title itself may be blank, and then the size comes next
     head = [line.removeprefix("GI")[:MAX_HEADER_BYTES] for line in [*lines[:11], *[""] * 11]]
     if lines[0].startswith("GI"):
         _, white, black, _, _, date, size, handicap, _, komi = head[:10]
@@ -77,12 +81,16 @@ def read_ngf(data: bytes) -> Draft:
 
     width = parse_size(size)[0]
     _add_handicap(draft, int(handicap), width)
+    setup = len(draft.steps) // 3
     for line in lines[11:]:
         if move := _NGF_MOVE.match(line.upper()):
             column, row = ord(move[2]) - ord("B"), ord(move[3]) - ord("B")
             _add_or_pass(draft, ord(move[1]), column, row, width)
-        elif line.startswith("PM"):
+        elif line.startswith("PM") and line != lines[-1]:
             draft.add_letters(BLACK_MOVE, UNREADABLE_LETTERS)
+    stated = head[10] if lines[0].startswith("GI") else "".join(lines[11:12])
+    if re.fullmatch("[0-9]{1,4}", stated) and len(draft.steps) // 3 - setup < int(stated):
+        draft.note(f"cut short: it has fewer than its {stated} moves")
     return draft
 
 
@@ -118,21 +126,47 @@ def read_ugf(data: bytes) -> Draft:
     return draft
 
 
-def reader_for(head: bytes) -> Callable[[bytes], Draft] | None:
-    """The reader for a file that begins like this, if it is in one of these formats."""
+def reader_for(head: bytes) -> Callable[[bytes], Iterator[Draft]] | None:
+    """The reader for a file that begins like this, if it is in one of these formats.
+
+    Each has one game in a file, but files may have been joined.
+    """
     if re.match(rb"\s*\\(?:HS|GS|\[[A-Z]+=)", head):
-        return read_gib
+        return lambda data: map(read_gib, _split_before(rb"\\HS\b", data))
     if re.match(rb"\s*\[header\]", head, re.IGNORECASE):
-        return read_ugf
-    if not re.match(rb"\s*\(\s*;", head) and re.search(rb"[\r\n]PMAB[BW][A-Z]{2}", head):
-        return read_ngf
+        return lambda data: map(read_ugf, _split_before(rb"(?i:\[header\])", data))
+    if not re.match(rb"\s*\(\s*;", head) and _NGF_START.search(head):
+        return lambda data: map(read_ngf, _split_ngf(data))
     return None
+
+
+def _split_before(opening: bytes, data: bytes) -> list[bytes]:
+    parts = re.split(rb"(?=%b\s*[\r\n])" % opening, data)
+    return [part for part in parts if part.strip(b"\xef\xbb\xbf \t\r\n")]
+
+
+def _split_ngf(data: bytes) -> Iterator[bytes]:
+    """A game has no opening mark, so it ends where its moves do if another first move follows."""
+    data = b"\n".join(_split_lines(data))
+    start = 0
+    for later in list(_NGF_START.finditer(data))[1:]:
+        if end := _NGF_END.search(data, max(start, later.start() - 4096), later.start()):
+            yield data[start : end.end()]
+            start = end.end()
+    yield data[start:]
+
+
+def _split_lines(data: bytes) -> list[bytes]:
+    """A file that was converted twice has a blank line after each line, and those are dropped."""
+    lines = data.rstrip().splitlines() or [b""]
+    return lines if any(lines[1::2]) else lines[::2]
 
 
 def _lines(data: bytes) -> list[str]:
     encoding = guess_encoding(data)
-    lines = data.rstrip().splitlines() or [b""]
-    return [line.decode(encoding, "replace").strip().lstrip("\ufeff") for line in lines]
+    return [
+        line.decode(encoding, "replace").strip().lstrip("\ufeff") for line in _split_lines(data)
+    ]
 
 
 def _fields(lines: list[str], pattern: str) -> dict[str, str]:

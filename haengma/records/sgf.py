@@ -39,6 +39,8 @@ _SEQUEL = (
 )
 _IS_SEQUEL = re.compile(_SEQUEL)
 _BRACKET = re.compile(rb"[\[\]]")
+_NEXT_MOVE = re.compile(rb"\s*+;\s*+([BW])\[")
+_SWALLOWED_MOVE = re.compile(rb"(?:\\\]\s{0,9})?;([BW])\[[a-z]{2}\Z")
 _NEW_ROOT = re.compile(rb"\s*+;\s*+(?:GM|FF|SZ|CA|AP)\[")
 _NEW_GAME_INFO = re.compile(rb"\s*+;\s*+(?:EV|PB|PW|DT|GN)\[")
 
@@ -139,10 +141,12 @@ class _Parser:
                     self.draft.note("cut short: the record ends inside a value")
                     return
                 if is_main_line:
-                    self._take(name, value)
+                    self._take(name, self._without_swallowed_move(name, value))
                 continue
             name = _NAMELESS
-            if token.lastgroup == "close":
+            if token.lastgroup == "close" and depth == 1 and _NEXT_MOVE.match(self.data, self.end):
+                self.draft.note("syntax: a stray ) stands before the last moves")
+            elif token.lastgroup == "close":
                 depth, is_main_line = depth - 1, False
             elif token.lastgroup == "moves":
                 if is_main_line:
@@ -190,6 +194,21 @@ class _Parser:
             if not following or (unmatched < 0 and following[0] == b"["):
                 return data[start:close]
             self.draft.note("syntax: a ] in a text is not escaped")
+
+    def _without_swallowed_move(self, name: bytes, value: bytes) -> bytes:
+        """A value that lacks its `]`, or ends in a backslash, runs on into the next move.
+
+        That move is given back, but only if the moves on both sides of it are the other player's.
+        """
+        swallowed = b";" in value and _SWALLOWED_MOVE.search(value, max(0, len(value) - 20))
+        following = swallowed and _NEXT_MOVE.match(self.data, self.end)
+        if not (swallowed and following):
+            return value
+        if swallowed[1] in (following[1], name if name in _MOVES else self.draft.steps[-3:-2]):
+            return value
+        self.draft.note("syntax: a value is not closed")
+        self.end -= len(swallowed[0]) + 1
+        return value[: swallowed.start()]
 
     def _take(self, name: bytes, value: bytes) -> None:
         if not name.isupper():

@@ -129,6 +129,7 @@ class Board:
 
     def stones(self, colour: Colour) -> set[str]:
         """Where one player's stones are."""
+        colour = Colour(colour)
         return {vertex_of(point) for point in self._points() if self.state.colour[point] == colour}
 
     def block(self, vertex: str) -> set[str]:
@@ -143,7 +144,7 @@ class Board:
     def captures(self, colour: Colour) -> int:
         """How many stones this player has taken."""
         history = self.state.history[: self.state.move_count]
-        return int(history["captured"][history["colour"] == colour].sum())
+        return int(history["captured"][history["colour"] == Colour(colour)].sum())
 
     def is_legal(self, vertex: str, colour: Colour | None = None) -> bool:
         """Whether the move may be played. A pass always may."""

@@ -33,7 +33,7 @@ _VERTEX = re.compile(r"([A-HJ-Z])([0-9]{1,2})", re.IGNORECASE | re.ASCII)
 
 
 class Colour(IntEnum):
-    """One of the two players."""
+    """One of the two players. `Colour("b")` and `Colour("White")` work too."""
 
     BLACK = BLACK
     WHITE = WHITE
@@ -50,6 +50,13 @@ class Colour(IntEnum):
 
     def __str__(self) -> str:
         return self.name.capitalize()
+
+    @classmethod
+    def _missing_(cls, value: object) -> "Colour":
+        for colour in cls:
+            if isinstance(value, str) and value.upper() in (colour.name, colour.letter):
+                return colour
+        raise HaengmaError(f"{value!r} is not a colour: write black or white")
 
 
 @formula

@@ -49,6 +49,6 @@ def safe_territory(board: Board, colour: Colour) -> set[str]:
 
 
 def _safe_points(board: Board, colour: Colour) -> set[str]:
-    safety = benson.Safety.blank()
+    colour, safety = Colour(colour), benson.Safety.blank()
     benson.find_safe_points(board.state, safety)
     return {vertex_of(point) for point in board._points() if safety.owner[point] == colour}

@@ -255,7 +255,9 @@ def play(
         Literal["black", "white"], Option(help="Your stones.", case_sensitive=False)
     ] = "black",
     komi: Annotated[float, option("The points that White is given.", "POINTS")] = 7.5,
-    output: Annotated[str | None, option("Save the game as SGF.", "FILE", "-o", "--output")] = None,
+    output: Annotated[
+        str | None, option("Save the game as a new SGF file.", "FILE", "-o", "--output")
+    ] = None,
     json: Json = False,
 ) -> None:
     """Play a game in the terminal.

@@ -46,7 +46,7 @@ def show(*parts: RenderableType) -> None:
     width = None if sys.stdout.isatty() else _PIPE_WIDTH
     console = Console(markup=False, highlight=False, emoji=False, width=width)
     for part in parts:
-        console.print(part, soft_wrap=isinstance(part, str))
+        console.print(part, soft_wrap=isinstance(part, str) and not sys.stdout.isatty())
 
 
 def write_json(data: dict[str, Any]) -> None:

@@ -17,8 +17,6 @@ from haengma.search import Limits, Player
 from haengma.tools.gtp import Command, serve
 from haengma.tools.options import Opponent, Thinking
 
-_COLOURS = {"b": Colour.BLACK, "black": Colour.BLACK, "w": Colour.WHITE, "white": Colour.WHITE}
-
 
 def run_engine(opponent: Opponent, thinking: Thinking, jobs: int) -> None:
     """Speak GTP on standard input and output."""
@@ -78,7 +76,7 @@ class Engine:
         path = Path(" ".join(words)).absolute()
         try:
             if not path.is_file():
-                raise HaengmaError(f"{path}: no such file")
+                raise HaengmaError(f"{path} is not a file")
             game = read_game(path)
         except (HaengmaError, OSError) as error:
             raise HaengmaError(f"cannot load file: {error}") from None
@@ -97,7 +95,7 @@ class Engine:
     def do_play(self, colour: str, vertex: str) -> None:
         """Play a move. One that only superko forbids is accepted, as the referee may allow it."""
         try:
-            self._board._play(vertex, _colour(colour), ko="basic")
+            self._board._play(vertex, Colour(colour), ko="basic")
         except IllegalMoveError:
             raise HaengmaError("illegal move") from None
 
@@ -110,30 +108,30 @@ class Engine:
     def do_genmove(self, colour: str) -> str:
         """Choose a move and play it."""
         vertex = self.do_reg_genmove(colour)
-        self._board.play(vertex, _colour(colour))
+        self._board.play(vertex, Colour(colour))
         return vertex
 
     def do_reg_genmove(self, colour: str) -> str:
         """Choose a move, and leave the board as it is."""
         board = self._board.copy()
-        board.to_move = _colour(colour)
+        board.to_move = Colour(colour)
         return self._player.choose_move(board)
 
     def do_is_legal(self, colour: str, vertex: str) -> str:
         """1 or 0."""
-        return str(int(self._board.is_legal(vertex, _colour(colour))))
+        return str(int(self._board.is_legal(vertex, Colour(colour))))
 
     def do_all_legal(self, colour: str) -> str:
         """The legal points. The pass is not listed."""
-        return " ".join(self._board.legal_moves(_colour(colour)))
+        return " ".join(self._board.legal_moves(Colour(colour)))
 
     def do_list_stones(self, colour: str) -> str:
         """Where a player's stones are."""
-        return " ".join(sorted(self._board.stones(_colour(colour)), key=self._board._point))
+        return " ".join(sorted(self._board.stones(Colour(colour)), key=self._board._point))
 
     def do_captures(self, colour: str) -> str:
         """How many stones a player has taken."""
-        return str(self._board.captures(_colour(colour)))
+        return str(self._board.captures(Colour(colour)))
 
     def do_final_score(self) -> str:
         """The area count, with every stone alive."""
@@ -147,12 +145,6 @@ class Engine:
         """Load and compile now, before any clock runs."""
         self._player.prepare(board)
         self._board = board
-
-
-def _colour(word: str) -> Colour:
-    if word.lower() not in _COLOURS:
-        raise HaengmaError("syntax error: the colour is b or w")
-    return _COLOURS[word.lower()]
 
 
 def _integer(word: str) -> int:

@@ -85,7 +85,7 @@ class Intake:
             losses += [
                 f"{count:,} filtered out ({objection})"
                 if is_filter
-                else f"{counted(count, 'duplicate')} dropped"
+                else f"{counted(count, 'duplicate')} left out"
             ]
         return ", ".join(losses)
 

@@ -14,6 +14,7 @@ from haengma.evaluation import MoveEvaluator, Recipe, Scores, train
 from haengma.evaluation.choice import ModelChoice
 from haengma.patterns import PatternDatabase
 from haengma.patterns.database import DEFAULT_RADIUS
+from haengma.records.archives import RECORD_NAME
 from haengma.tools.console import Report, counted, printable, table, warn
 from haengma.tools.intake import Intake, take_in
 from haengma.tools.options import Source
@@ -99,8 +100,9 @@ def evaluate_model(source: Source, model: str) -> Report:
 
 def _require_output(output: str, source: Source) -> None:
     storage.require_writable(output)
-    if os.path.realpath(output) in map(os.path.realpath, source.archives):
-        raise HaengmaError(f"cannot write {output}: it holds the games")
+    is_input = os.path.realpath(output) in map(os.path.realpath, source.archives)
+    if is_input or (RECORD_NAME.search(output) and Path(output).exists()):
+        raise HaengmaError(f"will not replace {output}: it holds games")
 
 
 def _describe_fit(intake: Intake, model: MoveEvaluator, output: str) -> Iterator[RenderableType]:

@@ -3,6 +3,7 @@
 import contextlib
 import dataclasses
 import sys
+from pathlib import Path
 
 from haengma import storage
 from haengma.errors import HaengmaError
@@ -32,10 +33,16 @@ def play_game(
     """Play one game. With `as_json` the talk goes to standard error, and the outcome to output."""
     if output is not None:
         storage.require_writable(output)
+        if Path(output).exists():
+            raise HaengmaError(f"will not replace {output}: give the game a new name")
     board = Board(*size, komi=komi, ko=opponent.ko)
-    sitting = _Sitting(board, player_for(opponent, thinking), Colour[colour.upper()], output)
+    sitting = _Sitting(board, player_for(opponent, thinking), Colour(colour), output)
     with contextlib.redirect_stdout(sys.stderr if as_json else sys.stdout):
-        sitting.run()
+        try:
+            sitting.run()
+        except KeyboardInterrupt:
+            print()  # to leave the prompt's line
+            raise
     if as_json:
         game = sitting.record()
         moves = [move.vertex for move in game.moves]
@@ -63,7 +70,7 @@ class _Sitting:
                 vertex = self._player.choose_move(self._board)
                 self._board.play(vertex)
                 show("Haengma passes." if vertex == "pass" else f"Haengma plays {vertex}.")
-            if self._output is not None and self._board.moves:
+            if self._output is not None:
                 storage.write_atomically(self._output, to_sgf(self.record()).encode())
         if self._board.is_over():
             show("", str(self._board))

@@ -61,7 +61,8 @@ def give_tour(
                 results[step.name] = json.loads(written.getvalue())
             else:
                 command = printable(shlex.join(["haengma", *step.words]))
-                show("", Text(f"{number}. {step.remark}", "bold"), f"$ {command}\n")
+                show("", Text(f"{number}. {step.remark}", "bold"))
+                print(f"$ {command}\n", flush=True)  # unwrapped, so that it can be copied
                 _require_success(run(step.words))
     if as_json:
         write_json(results)

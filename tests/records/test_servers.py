@@ -79,3 +79,33 @@ def test_ugf(tmp_path):
     (game,), _ = read(tmp_path, UGF, "game.ugf")
     assert (game.black, game.white_rank, game.komi, game.result) == ("al", "5k", 0.5, "W+3.5")
     assert ({stone.vertex for stone in game.setup}, vertices(game)) == ({"D4", "Q16"}, "R3 pass")
+
+
+@pytest.mark.parametrize(
+    "text", [GIB.format(handicap=0, first=1), NGF, UGF], ids=["gib", "ngf", "ugf"]
+)
+@pytest.mark.parametrize(
+    ("change", "copies"),
+    [
+        (lambda text: text.replace("\n", "\r"), 1),
+        (lambda text: text.replace("\n", "\r\r\n"), 1),
+        (lambda text: f"\n{text}\n\n", 1),
+        (lambda text: f"\ufeff{text}", 1),
+        (lambda text: text * 3, 3),
+        (lambda text: f"{text}\n{text}".replace("\n", "\r\n"), 2),
+    ],
+)
+def test_a_file_as_people_save_it_reads_like_a_clean_one(tmp_path, text, change, copies):
+    def facts(text):
+        games, skips = read(tmp_path, text)
+        return [(game.black, game.komi, game.moves, game.notes) for game in games] + skips
+
+    assert facts(change(text)) == facts(text) * copies
+
+
+def test_an_ngf_that_is_cut_short_says_so(tmp_path):
+    (game,), _ = read(tmp_path, NGF[:-5])
+    assert (vertices(game), game.notes) == (
+        "R17 pass",
+        ("cut short: it has fewer than its 3 moves",),
+    )

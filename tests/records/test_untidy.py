@@ -94,6 +94,8 @@ def test_results_in_words(tmp_path, winner, results):
         ("20170523", "2017-05-23"),
         ("2017/5", "2017-05"),
         ("9-10-2000", "2000"),
+        ("23/05/2017", "2017-05-23"),
+        ("5.23.2017", "2017-05-23"),
         ("spring", None),
     ],
 )
@@ -119,6 +121,37 @@ def test_a_file_cut_anywhere_keeps_its_whole_moves_and_invents_none(tmp_path):
 def test_a_game_that_was_never_closed_does_not_swallow_the_next(tmp_path):
     games, _ = read(tmp_path, f"(;GM[1]{MOVES}\n(;GM[1]SZ[9];B[aa])")
     assert [(game.width, game.move_count) for game in games] == [(19, 4), (9, 1)]
+
+
+@pytest.mark.parametrize(
+    "damaged", [r";B[aa]C[C:\];W[bb]", ";B[aa]C[oops;W[bb]", ";B[aa;W[bb]", ";B[aa]);W[bb]"]
+)
+def test_a_lost_bracket_or_a_stray_parenthesis_costs_no_move(tmp_path, damaged):
+    (game,), _ = read(tmp_path, f"(;SZ[9]{damaged};B[cc])")
+    assert vertices(game) == "A9 B8 C7"
+    assert game.notes[0].startswith("syntax")
+
+
+@pytest.mark.parametrize("comment", [";B[dd", ";W[dd", r";B[dd\];W[ee\]"])
+def test_a_comment_that_ends_like_a_move_stays_text(tmp_path, comment):
+    (game,), _ = read(tmp_path, f"(;SZ[9];B[aa]C[{comment}];W[bb])")
+    assert (vertices(game), game.notes) == ("A9 B8", ())
+
+
+@pytest.mark.parametrize(
+    ("encoding", "names"),
+    [
+        ("gbk", ("柯洁", "古力")),
+        ("gbk", ("柯洁", "连笑")),
+        ("gbk", ("李世石", "常昊")),
+        ("euc-kr", ("이창호", "박정환")),
+        ("shift_jis", ("井山裕太", "一力遼")),
+        ("big5", ("周俊勳", "林海峰")),
+    ],
+)
+def test_names_alone_tell_the_encoding(tmp_path, encoding, names):
+    (game,), _ = read(tmp_path, "(;PB[{}]PW[{}];B[aa])".format(*names).encode(encoding))
+    assert (game.black, game.white) == names
 
 
 def test_an_illegal_move_ends_the_game_and_is_named(tmp_path):

@@ -158,6 +158,7 @@ def test_a_board_reads_its_own_diagram():
         (lambda: Board(komi=float("nan")), "komi"),
         (lambda: Board(9).play("K1"), "off the 9x9 board"),
         (lambda: Board(9).play("I1"), "not a point"),
+        (lambda: Board(9).stones("red"), "not a colour"),
         (lambda: Board(9).undo(), "no move"),
         (lambda: Board(9).liberties("A1"), "no stone"),
         (lambda: Board.from_diagram("X O"), "without liberties"),

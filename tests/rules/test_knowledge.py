@@ -111,6 +111,7 @@ def test_safe_territory_holds_dead_stones_but_not_room_to_live():
         . O . X . X X
     """)
     assert safe_territory(board, BLACK) == {"A1", "B1", "C1", "E1"}
+    assert safe_territory(board, "black") == safe_territory(board, BLACK)
     assert safe_territory(board, WHITE) == set()
 
 

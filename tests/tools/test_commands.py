@@ -34,7 +34,7 @@ def test_help_imports_nothing_heavy():
 
 def test_games_summarises_and_names_its_skips(cli, mixed):
     summary = " ".join(cli("games", mixed).split())
-    assert "2 games (2 repaired); 1 skipped, 1 duplicate dropped." in summary
+    assert "2 games (2 repaired); 1 skipped, 1 duplicate left out." in summary
     for row in (
         "9x9 1",
         "3d 1",
@@ -154,7 +154,9 @@ def test_text_from_a_record_stays_text(cli, tmp_path):
         ("games missing.sgf", "missing.sgf: no such file"),
         ("games empty", "the file is empty"),
         ("harvest text -o out", "not a game record"),
-        ("harvest mixed.sgf -o mixed.sgf", "holds the games"),
+        ("harvest mixed.sgf -o mixed.sgf", "holds games"),
+        ("harvest . -o mixed.sgf", "holds games"),
+        ("play -o mixed.sgf", "will not replace"),
         ("harvest mixed.sgf -o nowhere/out", "folder does not exist"),
         ("harvest mixed.sgf -o out --size 13", "filtered out (size)"),
         ("harvest mixed.sgf -o out --size big", "not a board size"),
