@@ -12,6 +12,7 @@ from haengma.features import GROUPS
 from haengma.tools.console import Report, gamma_text, printable, table
 
 _HEADERS = ["Level", ">Gamma", ">Elo", ">Error", ">Played", ">Available", "The move"]
+_POSITIONS_PER_RARE_PASS = 10_000  # a game that is played out has one in a few hundred
 
 
 def list_weights(name: str, size: tuple[int, int], group: str | None, top: int | None) -> Report:
@@ -38,12 +39,16 @@ def facts_of(weight: Weight) -> dict[str, Any]:
 
 
 def note_on_passes(model: MoveEvaluator) -> Iterator[str]:
-    """What the gammas of the pass mean, if the games gave nothing to fit them on."""
-    if "pass" in model.groups and not any(weight.played for weight in model.weights("pass")):
-        yield (
-            "Nobody passes in these games, so a first pass has a gamma near 0 and a second keeps"
-            " the prior's 1. Haengma's players pass by rule."
-        )
+    """What the gammas of the pass mean, if the games gave next to nothing to fit them on."""
+    if "pass" in model.groups:
+        first, second = model.weights("pass")
+        if first.played * _POSITIONS_PER_RARE_PASS < first.available:
+            passes = first.played + second.played
+            yield (
+                f"{'Hardly anybody' if passes else 'Nobody'} passes in these games, so a first pass"
+                " has a gamma near 0 and a second stays near the prior's 1. Haengma's players pass"
+                " by rule."
+            )
 
 
 def _display(model: MoveEvaluator, weights: list[Weight]) -> Iterator[RenderableType]:

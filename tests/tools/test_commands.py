@@ -93,7 +93,8 @@ def test_weights(cli):
     weights = json.loads(cli("weights", "playout", "--group", "capture", "--json"))["weights"]
     assert [weight["group"] for weight in weights] == ["capture"] * 5
     assert weights[0]["elo"] == pytest.approx(400 * math.log10(weights[0]["gamma"]))
-    assert "Nobody passes" in cli("weights", "--group", "pass")
+    assert "Hardly anybody passes" in cli("weights", "--group", "pass")
+    assert "anybody" not in table
 
 
 def test_patterns_are_sorted_as_asked(cli, model_file):
