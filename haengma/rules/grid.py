@@ -53,10 +53,7 @@ class Colour(IntEnum):
 
     @classmethod
     def _missing_(cls, value: object) -> "Colour":
-        for colour in cls:
-            if isinstance(value, str) and value.upper() in (colour.name, colour.letter):
-                return colour
-        raise HaengmaError(f"{value!r} is not a colour: write black or white")
+        return parse_colour(str(value))
 
 
 @formula
@@ -128,6 +125,14 @@ def parse_vertex(vertex: str, width: int, height: int) -> int:
     if not (column < width and 0 <= row < height):
         raise HaengmaError(f"{vertex.upper()} is off the {width}x{height} board")
     return point_at(column, row)
+
+
+def parse_colour(word: str) -> Colour:
+    """The colour that a name or its first letter stands for, in any case."""
+    for colour in Colour:
+        if word.upper() in (colour.name, colour.letter):
+            return colour
+    raise HaengmaError(f"{word!r} is not a colour: write black or white")
 
 
 def require_size(width: int, height: int) -> None:

@@ -10,8 +10,8 @@ from haengma import __version__
 from haengma.errors import HaengmaError, require_range
 from haengma.records import read_game
 from haengma.records.game import result_of
-from haengma.rules import Board, Colour, IllegalMoveError
-from haengma.rules.grid import MAX_SIZE
+from haengma.rules import Board, IllegalMoveError
+from haengma.rules.grid import MAX_SIZE, parse_colour
 from haengma.rules.moves import require_ko_rule
 from haengma.search import Limits, Player
 from haengma.tools.gtp import Command, serve
@@ -95,7 +95,7 @@ class Engine:
     def do_play(self, colour: str, vertex: str) -> None:
         """Play a move. One that only superko forbids is accepted, as the referee may allow it."""
         try:
-            self._board._play(vertex, Colour(colour), ko="basic")
+            self._board._play(vertex, parse_colour(colour), ko="basic")
         except IllegalMoveError:
             raise HaengmaError("illegal move") from None
 
@@ -108,30 +108,30 @@ class Engine:
     def do_genmove(self, colour: str) -> str:
         """Choose a move and play it."""
         vertex = self.do_reg_genmove(colour)
-        self._board.play(vertex, Colour(colour))
+        self._board.play(vertex, parse_colour(colour))
         return vertex
 
     def do_reg_genmove(self, colour: str) -> str:
         """Choose a move, and leave the board as it is."""
         board = self._board.copy()
-        board.to_move = Colour(colour)
+        board.to_move = parse_colour(colour)
         return self._player.choose_move(board)
 
     def do_is_legal(self, colour: str, vertex: str) -> str:
         """1 or 0."""
-        return str(int(self._board.is_legal(vertex, Colour(colour))))
+        return str(int(self._board.is_legal(vertex, parse_colour(colour))))
 
     def do_all_legal(self, colour: str) -> str:
         """The legal points. The pass is not listed."""
-        return " ".join(self._board.legal_moves(Colour(colour)))
+        return " ".join(self._board.legal_moves(parse_colour(colour)))
 
     def do_list_stones(self, colour: str) -> str:
         """Where a player's stones are."""
-        return " ".join(sorted(self._board.stones(Colour(colour)), key=self._board._point))
+        return " ".join(sorted(self._board.stones(parse_colour(colour)), key=self._board._point))
 
     def do_captures(self, colour: str) -> str:
         """How many stones a player has taken."""
-        return str(self._board.captures(Colour(colour)))
+        return str(self._board.captures(parse_colour(colour)))
 
     def do_final_score(self) -> str:
         """The area count, with every stone alive."""

@@ -9,6 +9,7 @@ from haengma import storage
 from haengma.errors import HaengmaError
 from haengma.records import Game, to_sgf
 from haengma.rules import Board, Colour
+from haengma.rules.grid import parse_colour
 from haengma.search import Player
 from haengma.tools.console import printable, show, write_json
 from haengma.tools.engine import player_for
@@ -36,7 +37,7 @@ def play_game(
         if Path(output).exists():
             raise HaengmaError(f"will not replace {output}: give the game a new name")
     board = Board(*size, komi=komi, ko=opponent.ko)
-    sitting = _Sitting(board, player_for(opponent, thinking), Colour(colour), output)
+    sitting = _Sitting(board, player_for(opponent, thinking), parse_colour(colour), output)
     with contextlib.redirect_stdout(sys.stderr if as_json else sys.stdout):
         try:
             sitting.run()

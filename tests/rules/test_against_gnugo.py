@@ -29,11 +29,11 @@ def test_legal_moves_equal_all_legal(gnugo, size, games):
 
 
 @pytest.mark.parametrize("rule", ["positional", "situational"])
-def test_superko_only_takes_moves_away_from_all_legal(gnugo, rule):
+def test_legal_moves_equal_all_legal_under_superko(gnugo, rule):
     oracle = gnugo(FLAGS[rule])
     for seed in range(40):
         for board in in_step(oracle, Board(3, ko=rule), seed):
-            assert set(board.legal_moves()) <= set(oracle(f"all_legal {board.to_move}").split())
+            assert set(board.legal_moves()) == set(oracle(f"all_legal {board.to_move}").split())
 
 
 def test_bensons_stones_are_alive_for_gnugo(gnugo):
