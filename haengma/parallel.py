@@ -4,6 +4,7 @@ Harvesting, training and evaluation each map a function over shards of games, an
 results in the order of the shards. So what they compute does not depend on where it ran.
 """
 
+import copy
 import itertools
 import os
 import pickle
@@ -86,12 +87,25 @@ class Workers:
         with loky.ProcessPoolExecutor(processes, initializer=_serve_parent) as pool:
             yield from _in_order((pool.submit(function, item) for item in items), 2 * processes)
 
+    def _quiet(self) -> Self:
+        """The same workers, reporting no progress."""
+        twin = copy.copy(self)
+        twin._report = lambda *_: None
+        return twin
+
     def _tracked(self, task: str, results: Iterable[Result], total: int) -> Iterator[Result]:
         """Pass results on, and report how many of `total` have come."""
         self._report(task, 0, total)
         for done, result in enumerate(results, 1):
             yield result
             self._report(task, done, total)
+
+
+def batches(items: Iterable[Result], length: int) -> Iterator[list[Result]]:
+    """The items, several at a time, for a step whose result is costly to hand back."""
+    rest = iter(items)
+    while batch := list(itertools.islice(rest, length)):
+        yield batch
 
 
 # One process unpacks archives for all the others, and cannot keep more than these busy.

@@ -60,6 +60,11 @@ def save(path: PathLike, arrays: Mapping[str, NDArray[Any]], metadata: Mapping[s
     write_atomically(path, safetensors.numpy.save(tensors, {"haengma": entry}))
 
 
+def narrowed(counts: NDArray[Any]) -> NDArray[Any]:
+    """Counts in the smallest unsigned type that holds them."""
+    return counts.astype(np.min_scalar_type(int(counts.max(initial=0))))
+
+
 @dataclass(frozen=True)
 class Contents:
     """What a file holds. Kernels check no bounds, so every part is fetched through a check."""
@@ -82,6 +87,13 @@ class Contents:
         )
         self.require(fits and array.dtype == dtype, f"the array {name} has the wrong form")
         return array
+
+    def counts(self, name: str, *shape: int | None) -> NDArray[np.int64]:
+        """An array that was written by way of `narrowed`."""
+        dtype = self.arrays[name].dtype if name in self.arrays else np.dtype(np.uint8)
+        counts = self.array(name, dtype.type if dtype.kind == "u" else np.uint8, *shape)
+        self.require(np.all(counts < 2**62), f"a number in {name} is impossible")
+        return counts.astype(np.int64)
 
     def value(self, name: str, kind: type) -> Any:
         """An entry of the metadata, of this type."""

@@ -10,7 +10,8 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
-from haengma.evaluation import MoveEvaluator, train
+from haengma.evaluation import MoveEvaluator, Recipe, train
+from haengma.features import GROUPS, catalogue
 from haengma.records import read_games, to_sgf
 from haengma.tools.cli import main
 from haengma.tools.tour import SAMPLE
@@ -48,9 +49,30 @@ def model_file(model, tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
+def best(games):
+    """A small model with interactions."""
+    return train(games, Recipe(preset="best", epochs=4, interaction_epochs=4, held_out=0.15))
+
+
+@pytest.fixture(scope="session")
+def everything(games):
+    """A rough model that has every group of the catalogue."""
+    recipe = Recipe(preset="linear", added=sorted(catalogue.BUILT_IN), epochs=1, held_out=0)
+    return train(games[:40], recipe)
+
+
+@pytest.fixture(autouse=True)
+def no_users_groups():
+    """What one test declares, the next does not know."""
+    yield
+    for name in set(GROUPS) - catalogue.BUILT_IN:
+        del catalogue._known[name]
+
+
+@pytest.fixture(scope="session")
 def nine():
-    """The shipped model for 9x9."""
-    return MoveEvaluator.load(size=9)
+    """A shipped model for 9x9."""
+    return MoveEvaluator.load("coulom", 9)
 
 
 @pytest.fixture

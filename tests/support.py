@@ -6,6 +6,7 @@ import sys
 
 from hypothesis import strategies as st
 
+from haengma.evaluation import MoveEvaluator
 from haengma.records import read_games
 from haengma.rules import Board, is_simple_eye
 from haengma.rules.grid import COLUMN_LETTERS
@@ -64,6 +65,20 @@ def mirror_image(board, symmetry):
     for colour, vertex in board.moves:
         image.play(turned(vertex, board.width, symmetry), colour.opponent)
     return image
+
+
+def gammas_of(model):
+    return model._model.gammas
+
+
+def with_gammas(model, gammas):
+    return MoveEvaluator(model._model._replace(gammas=gammas), model._evidence, {})
+
+
+def levels_of(model, board, vertex):
+    """A move's level in each group."""
+    (move,) = (move for move in model.rank_moves(board) if move.vertex == vertex)
+    return {weight.group: weight.level for weight in move.features}
 
 
 def read(folder, data, name="game.sgf"):

@@ -29,7 +29,7 @@ def test_commands(cli):
         assert cli(*shlex.split(command), typed="quit\n")
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/library.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/library.md", "docs/classroom.md"])
 def test_python(page):
     text = (ROOT / page).read_text("utf-8").replace("```", "")
     results = doctest.DocTestRunner().run(

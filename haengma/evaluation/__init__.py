@@ -1,7 +1,39 @@
 """The move evaluator: fitting it, measuring it, and the models that come with Haengma."""
 
-from haengma.evaluation.evaluator import MoveEvaluator, RatedMove, Weight
-from haengma.evaluation.metrics import Scores
-from haengma.evaluation.training import Recipe, train
+import importlib
+from typing import TYPE_CHECKING, Any
 
-__all__ = ["MoveEvaluator", "RatedMove", "Recipe", "Scores", "Weight", "train"]
+from haengma.evaluation.evaluator import MoveEvaluator, RatedMove, Share, Weight
+from haengma.evaluation.metrics import Band, Pruning, Scores
+from haengma.evaluation.playouts import Playout, Playouts
+from haengma.evaluation.recipe import Recipe
+from haengma.evaluation.training import train
+
+if TYPE_CHECKING:
+    from haengma.evaluation.estimator import BradleyTerry
+    from haengma.evaluation.matrix import FeatureMatrix
+
+__all__ = [
+    "Band",
+    "BradleyTerry",
+    "FeatureMatrix",
+    "MoveEvaluator",
+    "Playout",
+    "Playouts",
+    "Pruning",
+    "RatedMove",
+    "Recipe",
+    "Scores",
+    "Share",
+    "Weight",
+    "train",
+]
+
+_SLOW_TO_IMPORT = {"BradleyTerry": "estimator", "FeatureMatrix": "matrix"}
+
+
+def __getattr__(name: str) -> Any:
+    """SciPy and scikit-learn are imported only for those who use them."""
+    if name not in _SLOW_TO_IMPORT:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(importlib.import_module(f"{__name__}.{_SLOW_TO_IMPORT[name]}"), name)

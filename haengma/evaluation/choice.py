@@ -4,11 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path
 
-import numpy as np
-
 from haengma.evaluation import shipped
 from haengma.evaluation.evaluator import MoveEvaluator
-from haengma.evaluation.metrics import Scores
+from haengma.evaluation.metrics import Pruning, Scores, Tally, tally_shards
 from haengma.parallel import Workers
 from haengma.records import Game
 from haengma.records.corpus import Corpus
@@ -30,10 +28,10 @@ class ModelChoice:
             return self._model
         path = shipped.locate(self._model, width, height)
         if path not in self._loaded:
-            self._loaded[path] = MoveEvaluator.load(path)
+            self._loaded[path] = MoveEvaluator.load(self._model, (width, height))
         return self._loaded[path]
 
-    def evaluate(self, games: Iterable[Game], workers: Workers) -> Scores:
+    def evaluate(self, games: Iterable[Game], pruning: Pruning, workers: Workers) -> Scores:
         """Like `MoveEvaluator.evaluate`, with each game given to the evaluator for its size."""
         corpora: dict[MoveEvaluator, Corpus] = defaultdict(Corpus)
         for game in games:
@@ -42,5 +40,7 @@ class ModelChoice:
             corpus.flush()
         fullest = max(corpora.values(), key=lambda corpus: corpus.stones, default=Corpus())
         fullest.require_stones("evaluate")
-        sums = [evaluator._sum_scores(corpus, workers) for evaluator, corpus in corpora.items()]
-        return Scores._from_sums(sum(each.games for each in corpora.values()), np.sum(sums, axis=0))
+        return Tally.total(
+            tally_shards(corpus, evaluator._model, workers, pruning)
+            for evaluator, corpus in corpora.items()
+        ).scores()

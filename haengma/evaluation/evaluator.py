@@ -3,27 +3,38 @@
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from haengma import storage
 from haengma.errors import HaengmaError
-from haengma.evaluation import shipped
-from haengma.evaluation.metrics import Scores, sum_scores
-from haengma.evaluation.strength import GAMMA_LIMIT, weigh_candidates
-from haengma.features import GROUPS
-from haengma.features.extractor import Extractor
+from haengma.evaluation import modelfile, shipped
+from haengma.evaluation.metrics import Pruning, Scores, tally_shards
+from haengma.evaluation.modelfile import Evidence
+from haengma.evaluation.network import shares_of
+from haengma.evaluation.rater import (
+    SHORTLIST,
+    Model,
+    Rater,
+    inputs_of,
+    rate_candidates,
+    weigh_candidates,
+)
+from haengma.evaluation.strength import total_of
 from haengma.features.group import NONE
 from haengma.features.scene import MAX_CANDIDATES
-from haengma.kernels import Array
 from haengma.parallel import Workers
 from haengma.patterns import Pattern, PatternDatabase
 from haengma.records import Game
 from haengma.records.corpus import Corpus
 from haengma.rules import Board
-from haengma.rules.grid import vertex_of
+from haengma.rules.grid import PASS, parse_vertex, vertex_of
 
+if TYPE_CHECKING:
+    from haengma.evaluation.matrix import FeatureMatrix
+
+FEW_LEVELS = 40
 ELO_PER_NAT = 400 / math.log(10)
 
 
@@ -57,21 +68,22 @@ class Weight:
 
 @dataclass(frozen=True)
 class RatedMove:
-    """A candidate move. Its `strength` is the product of the gammas of its `features`."""
+    """A candidate move. Its `strength` is the gammas of its `features` times `interaction`."""
 
     vertex: str
     probability: float
     strength: float
     features: tuple[Weight, ...]
+    interaction: float = 1.0
 
 
-class Fitted(NamedTuple):
-    """What a fit found out about each feature, in the extractor's order."""
+@dataclass(frozen=True)
+class Share:
+    """One feature's part in a move's `interaction`, which is the product of their `factor`s."""
 
-    gammas: Array
-    errors: Array
-    played: Array
-    available: Array
+    kind: str
+    description: str
+    factor: float
 
 
 class MoveEvaluator:
@@ -80,11 +92,12 @@ class MoveEvaluator:
     `metadata` holds its preset, its data, its settings and its held-out scores.
     """
 
-    def __init__(self, extractor: Extractor, fitted: Fitted, metadata: dict[str, Any]) -> None:
+    def __init__(self, model: Model, evidence: Evidence, metadata: dict[str, Any]) -> None:
         self.metadata = metadata
-        self._extractor = extractor
-        self._fitted = fitted
-        self._weights: dict[tuple[int, int], Weight] = {}
+        self._model = model
+        self._extractor = model.extractor
+        self._evidence = evidence
+        self._weights: dict[int, Weight] = {}
 
     @classmethod
     def load(
@@ -92,128 +105,146 @@ class MoveEvaluator:
     ) -> "MoveEvaluator":
         """A model file; or, by the name of its preset, the shipped model nearest to `size`."""
         width, height = size if isinstance(size, tuple) else (size, size)
-        return cls._from_contents(storage.load(shipped.locate(model, width, height)))
+        return cls._from_contents(storage.load(shipped.locate(model, width, height)), model)
 
     def save(self, path: storage.PathLike) -> None:
         """Write the model, with its patterns. An existing file is replaced atomically."""
-        arrays, metadata = self.patterns._to_contents()
-        groups = [[group.name, list(group.levels)] for group in self._extractor.groups]
-        arrays |= {f"features.{name}": array for name, array in self._fitted._asdict().items()}
-        storage.save(path, arrays, {**metadata, "groups": groups, "model": self.metadata})
+        arrays, metadata = modelfile.to_contents(self._model, self._evidence)
+        storage.save(path, arrays, {**metadata, "model": self.metadata})
 
     @property
     def groups(self) -> list[str]:
         """The names of the model's feature groups."""
-        return [group.name for group in self._extractor.groups]
+        return list(self._extractor.names)
 
     @property
     def patterns(self) -> PatternDatabase:
         """The patterns that are the levels of the group `pattern`."""
         return self._extractor.patterns
 
+    @property
+    def has_interactions(self) -> bool:
+        """Whether a move's strength is more than the product of its gammas."""
+        return self._model.interactions is not None
+
     def weights(self, group: str | None = None, *, patterns: int | None = None) -> list[Weight]:
-        """Every feature's weight, or one group's. `patterns` limits how many are listed."""
+        """Every feature's weight, or one group's.
+
+        A group with over 40 levels, other than the patterns, lists only those that the fit has met,
+        the most played first. `patterns` limits how many it lists, and how many patterns.
+        """
         if group is not None and group not in self.groups:
             raise HaengmaError(f"no group {group!r}: the model has {', '.join(self.groups)}")
-        most = len(self.patterns) if patterns is None else patterns
         return [
-            self._weight(index, level)
+            self._weight(feature)
             for index, name in enumerate(self.groups)
             if group in (None, name)
-            for level in range(NONE + 1, self._extractor.sizes[index])[
-                : len(GROUPS[name].levels) + most
-            ]
+            for feature in self._features_to_list(index, patterns)
         ]
 
     def rank_moves(self, board: Board) -> list[RatedMove]:
         """Every legal move and the pass, for the player to move, the likeliest first."""
-        scene = self._extractor.new_scene()
-        levels = np.empty((len(self.groups), MAX_CANDIDATES), np.int32)
-        strengths = np.empty(MAX_CANDIDATES)
-        plan, gammas = self._extractor.plan(), self._fitted.gammas
-        count = weigh_candidates(board.state, scene, plan, gammas, levels, strengths)
-        vertices = [vertex_of(point) for point in scene.candidates[:count].tolist()]
-        allowed = {*board.legal_moves(), "pass"}
-        legal = [index for index, vertex in enumerate(vertices) if vertex in allowed]
-        total = strengths[legal].sum()
-        return [
-            RatedMove(
-                vertices[index],
-                float(strengths[index] / total),
-                float(strengths[index]),
-                tuple(self._weight(*at) for at in enumerate(levels[:, index].tolist()) if at[1]),
-            )
-            for index in sorted(legal, key=lambda index: -strengths[index])
-        ]
+        rater, ranked = self._model.new_rater(), []
+        strengths = self._strengths(board, rater)
+        total = sum(strengths.values())
+        for index, point in enumerate(rater.scene.candidates[: rater.scene.candidate_count]):
+            if strength := strengths.get(vertex := vertex_of(int(point))):
+                levels = rater.levels[:, index]
+                team = (self._extractor.offsets[:-1] + levels)[levels != NONE]
+                features = tuple(map(self._weight, team.tolist()))
+                product = math.prod(each.gamma for each in features)
+                interaction = 1.0 if math.isclose(strength, product) else strength / product
+                ranked.append(RatedMove(vertex, strength / total, strength, features, interaction))
+        return sorted(ranked, key=lambda move: -move.strength)
 
-    def evaluate(self, games: Iterable[Game], *, workers: Workers | None = None) -> Scores:
+    def interactions(self, board: Board, vertex: str) -> list[Share]:
+        """What makes up a move's `interaction`, the weightiest first.
+
+        The list is empty for the pass, and for a move that the gammas give under 0.3%.
+        """
+        point = parse_vertex(vertex, board.width, board.height)
+        if not board.is_legal(vertex):
+            raise HaengmaError(f"{board.to_move} may not play {vertex_of(point)}")
+        if not self._model.interactions or point == PASS:
+            return []
+        rater, strengths = self._model.new_rater(), np.empty(MAX_CANDIDATES)
+        total = total_of(strengths[: weigh_candidates(board.state, rater, strengths)])
+        candidate = rater.scene.candidates.tolist().index(point)
+        if strengths[candidate] < SHORTLIST * total:
+            return []
+        count = inputs_of(board.state, rater, candidate, strengths[candidate] / total)
+        inputs, describe = rater.inputs[:count], self._model.interactions.inputs.describe
+        shares = [
+            Share(*describe(board.state, rater.scene, point, number), math.exp(share))
+            for number, share in zip(inputs.tolist(), shares_of(rater.network, inputs), strict=True)
+        ]
+        return sorted(shares, key=lambda share: -abs(math.log(share.factor)))
+
+    def evaluate(
+        self,
+        games: Iterable[Game],
+        *,
+        pruning: Pruning | None = None,
+        workers: Workers | None = None,
+    ) -> Scores:
         """Predict every stone played, with all legal moves and the pass as candidates."""
         corpus = Corpus(games)
         corpus.require_stones("evaluate")
-        return Scores._from_sums(corpus.games, self._sum_scores(corpus, workers or Workers()))
+        return tally_shards(corpus, self._model, workers or Workers(), pruning).scores()
+
+    def feature_matrix(self, games: Iterable[Game]) -> "FeatureMatrix":
+        """The features of every candidate in these games, for SciPy and scikit-learn."""
+        from haengma.evaluation.matrix import FeatureMatrix
+
+        return FeatureMatrix(Corpus(games), self._extractor)
 
     def __repr__(self) -> str:
-        return f"<MoveEvaluator of {len(self.groups)} groups and {len(self.patterns):,} patterns>"
+        more = ", with interactions" if self.has_interactions else ""
+        parts = f"{len(self.groups)} groups and {len(self.patterns):,} patterns"
+        return f"<MoveEvaluator of {parts}{more}>"
 
-    def _sum_scores(self, corpus: Corpus, workers: Workers) -> Array:
-        return sum_scores(corpus, self._extractor, self._fitted.gammas, workers)
+    def _strengths(self, board: Board, rater: Rater | None = None) -> dict[str, float]:
+        """Of every legal move and the pass, in board order."""
+        rater, strengths = rater or self._model.new_rater(), np.empty(MAX_CANDIDATES)
+        count = rate_candidates(board.state, rater, strengths)
+        self._extractor.require_sound(rater.scene)
+        vertices = map(vertex_of, rater.scene.candidates[:count].tolist())
+        allowed = {*board.legal_moves(), "pass"}
+        pairs = zip(vertices, strengths.tolist(), strict=False)
+        return {vertex: strength for vertex, strength in pairs if vertex in allowed}
 
-    def _weight(self, group_index: int, level: int) -> Weight:
-        if (group_index, level) not in self._weights:
-            self._weights[group_index, level] = self._new_weight(group_index, level)
-        return self._weights[group_index, level]
+    def _features_to_list(self, group: int, most: int | None) -> list[int]:
+        features = np.arange(*self._extractor.offsets[group : group + 2])[NONE + 1 :]
+        if self.groups[group] == "pattern":  # they are in order already, after `unknown`
+            return features[: None if most is None else 1 + most].tolist()
+        if len(features) > FEW_LEVELS:
+            _, played, available = self._evidence
+            features = features[(available[features] > 0) | (self._model.gammas[features] != 1)]
+            features = features[np.argsort(-played[features], kind="stable")][:most]
+        return features.tolist()
 
-    def _new_weight(self, group_index: int, level: int) -> Weight:
-        group = self._extractor.groups[group_index]
-        pattern = None
-        if level <= len(group.levels):
-            name, description = list(group.levels.items())[level - 1]
-        else:
-            pattern = self.patterns[level - len(group.levels) - 1]
-            name = f"#{pattern.index}"
-            description = f"makes pattern {pattern.index}, of radius {pattern.radius}"
-        feature = self._extractor.offsets[group_index] + level
-        gamma, error, played, available = (column[feature].item() for column in self._fitted)
-        return Weight(group.name, name, description, gamma, error, played, available, pattern)
+    def _weight(self, feature: int) -> Weight:
+        if feature not in self._weights:
+            group, name, description, pattern = self._extractor.describe(feature)
+            gamma = self._model.gammas[feature].item()
+            error, played, available = (column[feature].item() for column in self._evidence)
+            self._weights[feature] = Weight(
+                group, name, description, gamma, error, played, available, pattern
+            )
+        return self._weights[feature]
 
-    def _pattern_weight(self, pattern: Pattern) -> Weight:
-        level = len(GROUPS["pattern"].levels) + 1 + pattern.index
-        return self._weight(self.groups.index("pattern"), level)
+    def _pattern_gamma(self, pattern: Pattern) -> float:
+        end = self._extractor.offsets[self.groups.index("pattern") + 1]
+        return self._model.gammas[end - len(self.patterns) + pattern.index].item()
+
+    def _without_interactions(self) -> "MoveEvaluator":
+        """The model that the preset `linear` gives, which `best` is fitted on top of."""
+        about = {key: value for key, value in self.metadata.items() if key != "interactions"}
+        about |= {"preset": "linear", "scores": self.metadata["interactions"]["scores_without"]}
+        return MoveEvaluator(self._model._replace(interactions=None), self._evidence, about)
 
     @classmethod
-    def _from_contents(cls, file: storage.Contents) -> "MoveEvaluator":
-        if "groups" not in file.metadata:
-            raise HaengmaError(f"{file.path} has patterns but no gammas: fit them with `train`")
-        extractor = Extractor(_group_names(file), PatternDatabase._from_contents(file))
-        count = int(extractor.offsets[-1])
-        gammas = read_gammas(file, "features.gammas", extractor)
-        errors = file.array("features.errors", np.float64, count)
-        file.require(np.all((errors >= 0) & (errors < GAMMA_LIMIT)), "an error bar is impossible")
-        played = file.array("features.played", np.int64, count)
-        available = file.array("features.available", np.int64, count)
-        return cls(extractor, Fitted(gammas, errors, played, available), file.value("model", dict))
-
-
-def read_gammas(file: storage.Contents, name: str, extractor: Extractor) -> Array:
-    """A file's gammas, checked against the extractor that they are for."""
-    gammas = file.array(name, np.float64, int(extractor.offsets[-1]))
-    in_range = (gammas >= 1 / GAMMA_LIMIT) & (gammas <= GAMMA_LIMIT)
-    is_sound = np.all(in_range) and np.all(gammas[extractor.offsets[:-1] + NONE] == 1)
-    file.require(is_sound, "a gamma is impossible")
-    return gammas
-
-
-def _group_names(file: storage.Contents) -> list[str]:
-    """The groups that a file needs. Each must mean here what it meant when it was fitted."""
-    names = []
-    for entry in file.value("groups", list):
-        is_pair = isinstance(entry, list) and len(entry) == 2 and isinstance(entry[0], str)
-        file.require(is_pair and entry[0] not in names, "its list of groups is malformed")
-        name, levels = entry
-        if name not in GROUPS or levels != list(GROUPS[name].levels):
-            raise HaengmaError(
-                f"{file.path} needs the feature group {name!r}, which is unknown here"
-            )
-        names.append(name)
-    file.require("pattern" in names, "it lacks the group of its patterns")
-    return names
+    def _from_contents(cls, file: storage.Contents, name: object = None) -> "MoveEvaluator":
+        """`name` is what the user asked for, which may be a shipped model."""
+        evaluator = cls(*modelfile.from_contents(file), file.value("model", dict))
+        return evaluator._without_interactions() if name == "linear" else evaluator

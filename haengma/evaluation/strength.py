@@ -6,12 +6,10 @@ in one array, numbered as the extractor numbers features. The gamma of a group's
 
 import numpy as np
 
-from haengma.features.extractor import Plan, Teams, extract
-from haengma.features.scene import Scene
-from haengma.kernels import Array, kernel
-from haengma.rules.state import BoardState
+from haengma.features.extractor import Teams
+from haengma.kernels import Array, kernel, loose_kernel
 
-GAMMA_LIMIT = 1e15  # either way; a team of such gammas is still far from overflowing
+GAMMA_LIMIT = 1e15  # either way
 
 
 @kernel
@@ -22,46 +20,26 @@ def multiply(strengths: Array, gammas: Array, levels: Array) -> None:
 
 
 @kernel
-def weigh_candidates(
-    board: BoardState, scene: Scene, plan: Plan, gammas: Array, levels: Array, strengths: Array
-) -> int:
-    """Fill in the `levels` and `strengths` of `scene.candidates`. Returns how many there are."""
-    count = extract(board, scene, plan, levels, 0)
-    for candidate in range(count):
+def weigh(strengths: Array, gammas: Array, offsets: Array, levels: Array, start: int) -> None:
+    """Work out the strengths of the teams in `levels`, from column `start` on."""
+    for candidate in range(len(strengths)):
         strengths[candidate] = 1
-    for group in range(len(plan.markers)):
-        multiply(strengths[:count], gammas[plan.offsets[group] :], levels[group])
-    return count
+    for group in range(0, len(levels) - 1, 2):  # two at a time spares loads and stores
+        first, second = gammas[offsets[group] :], gammas[offsets[group + 1] :]
+        firsts, seconds = levels[group, start:], levels[group + 1, start:]
+        for candidate in range(len(strengths)):
+            strengths[candidate] *= first[firsts[candidate]] * second[seconds[candidate]]
+    if len(levels) % 2:
+        multiply(strengths, gammas[offsets[len(levels) - 1] :], levels[len(levels) - 1, start:])
 
 
-def strengths_of(teams: Teams, gammas: Array, offsets: Array) -> Array:
-    """The strength of every candidate."""
-    strengths = np.ones(teams.starts[-1])
-    for offset, levels in zip(offsets.tolist(), teams.levels, strict=False):
-        multiply(strengths, gammas[offset:], levels)
-    return strengths
-
-
-def probabilities_of(teams: Teams, gammas: Array, offsets: Array) -> Array:
-    """The probability of every candidate, in its own position."""
-    strengths = strengths_of(teams, gammas, offsets)
-    _normalise_each(strengths, teams.starts)
-    return strengths
-
-
-@kernel
+@loose_kernel
 def total_of(strengths: Array) -> float:
-    """The sum, taken in four parts that the processor can work on at once."""
-    first = second = third = fourth = 0.0
-    whole = len(strengths) & ~3
-    for index in range(whole // 4):
-        first += strengths[4 * index]
-        second += strengths[4 * index + 1]
-        third += strengths[4 * index + 2]
-        fourth += strengths[4 * index + 3]
-    for index in range(whole, len(strengths)):
-        first += strengths[index]
-    return first + second + third + fourth
+    """The sum."""
+    total = 0.0
+    for index in range(len(strengths)):
+        total += strengths[index]
+    return total
 
 
 @kernel
@@ -72,7 +50,16 @@ def normalise(strengths: Array) -> None:
         strengths[candidate] *= share
 
 
+def probabilities_of(teams: Teams, gammas: Array, offsets: Array) -> Array:
+    """The probability of every candidate, in its own position."""
+    probabilities = np.empty(teams.starts[-1])
+    _weigh_positions(probabilities, gammas, offsets, teams)
+    return probabilities
+
+
 @kernel
-def _normalise_each(strengths: Array, starts: Array) -> None:
-    for position in range(len(starts) - 1):
-        normalise(strengths[starts[position] : starts[position + 1]])
+def _weigh_positions(probabilities: Array, gammas: Array, offsets: Array, teams: Teams) -> None:
+    for position in range(len(teams.starts) - 1):
+        here = probabilities[teams.starts[position] : teams.starts[position + 1]]
+        weigh(here, gammas, offsets, teams.levels, teams.starts[position])
+        normalise(here)

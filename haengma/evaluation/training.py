@@ -1,52 +1,37 @@
-"""From games to a model: split, harvest, fit, and score on the games that were held out."""
+"""From games to a model: split, harvest, choose the prior, fit, and score on held-out games."""
 
 import dataclasses
+import functools
 import hashlib
+import json
 from collections.abc import Iterable
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from haengma import __version__, storage
-from haengma.errors import HaengmaError, require_range
-from haengma.evaluation import mm
-from haengma.evaluation.evaluator import Fitted, MoveEvaluator, read_gammas
-from haengma.evaluation.metrics import Scores
-from haengma.features.catalogue import PRESETS
+from haengma.errors import HaengmaError
+from haengma.evaluation.checkpoint import Checkpoint
+from haengma.evaluation.evaluator import MoveEvaluator
+from haengma.evaluation.fitting import interactions
+from haengma.evaluation.fitting.methods import method_called
+from haengma.evaluation.fitting.problem import Prior, Problem, Saver, State
+from haengma.evaluation.fitting.trial import Trial, best_trust
+from haengma.evaluation.metrics import tally_shards
+from haengma.evaluation.modelfile import Evidence, as_stored
+from haengma.evaluation.rater import Interactions, Model
+from haengma.evaluation.recipe import Recipe
+from haengma.evaluation.split import split, split_as_given
+from haengma.features.catalogue import PRESETS, group_called
 from haengma.features.extractor import Extractor
+from haengma.features.inputs import Inputs
 from haengma.parallel import Workers
 from haengma.patterns import PatternDatabase
 from haengma.records import Game
 from haengma.records.corpus import Corpus
 
-
-@dataclasses.dataclass(frozen=True, kw_only=True)
-class Recipe:
-    """What to fit.
-
-    `radius` and `min_count` are for the harvest; by default they follow the preset and the number
-    of moves. A share `held_out` of the games, drawn by `seed`, is kept back to score the model.
-    With `player`, only that player's moves are learnt from.
-    """
-
-    preset: str = "coulom"
-    radius: int | None = None
-    min_count: int | None = None
-    held_out: float = 0.05
-    seed: int = 0
-    player: str | None = None
-
-    def __post_init__(self) -> None:
-        if self.preset not in PRESETS:
-            raise HaengmaError(f"the preset is one of {', '.join(PRESETS)}, not {self.preset!r}")
-        PatternDatabase._check_settings(self._radius(), self.min_count)
-        if self._radius() > (largest := PRESETS[self.preset].max_radius):
-            raise HaengmaError(f"the preset {self.preset} uses patterns up to radius {largest}")
-        require_range("the held-out share", self.held_out, 0, 0.9)
-
-    def _radius(self) -> int:
-        return PRESETS[self.preset].radius if self.radius is None else self.radius
+# The prior's strength before any trial: the paper's, and for other presets, and to adapt a model.
+_PAPERS_PRIOR, _USUAL_PRIOR, _ADAPTING_PRIOR = 1.0, 4.0, 64.0
 
 
 def train(
@@ -54,106 +39,213 @@ def train(
     recipe: Recipe | None = None,
     *,
     patterns: PatternDatabase | None = None,
+    start: MoveEvaluator | None = None,
+    held_out: Iterable[Game] | None = None,
     workers: Workers | None = None,
     checkpoint: storage.PathLike | None = None,
     resume: bool = False,
 ) -> MoveEvaluator:
     """Fit a move evaluator, after harvesting its patterns unless they are given.
 
-    The file `checkpoint` is rewritten after the harvest and after each round. With `resume`, the
-    fit carries on from it if it exists, to the same result. Delete it once the model is saved.
+    A fit from `start` keeps that model's groups and patterns, and leaves its weights only as far
+    as the games call for. Games given as `held_out` take the place of the recipe's share, and their
+    copies among the `games` are left out.
+
+    The file `checkpoint` is rewritten as the fit goes on. With `resume`, the fit carries on from
+    it if it exists, to the same result. Delete it once the model is saved.
     """
-    recipe, workers = recipe or Recipe(), workers or Workers()
-    if patterns is not None and recipe.min_count is not None:
-        raise HaengmaError("a minimum count is for a harvest, and these patterns are harvested")
-    saved = (
-        storage.load(checkpoint) if resume and checkpoint and Path(checkpoint).exists() else None
-    )
-    training, held_out = _split(games, recipe)
+    recipe, workers = _completed(recipe or Recipe(), patterns, start), workers or Workers()
+    names = recipe._groups(start.groups if start else None)
+    for name in names:
+        group_called(name)._address()  # a user's group may not compile, which is best known now
+    kept = Checkpoint(checkpoint, resume)
+    if held_out is None:
+        training, scoring = split(games, recipe)
+    else:
+        recipe = dataclasses.replace(recipe, held_out=0)
+        training, scoring = split_as_given(games, held_out, recipe.player)
     training.require_stones("train on")
+    if recipe.worth and not scoring.stones:
+        raise HaengmaError("a group's worth is measured on held-out games, and there are none")
+    about = _describe(recipe, training, scoring, patterns, start)
+
+    def find_patterns() -> PatternDatabase:
+        if start:
+            return start.patterns
+        if patterns is not None:
+            return patterns._up_to(recipe.radius or recipe._preset().max_radius)
+        is_whole = recipe._preset().whole_boards and recipe.radius is None
+        return PatternDatabase._harvest(
+            training, recipe._radius(), is_whole, recipe.min_count, workers
+        )
+
+    extractor = Extractor(names, kept.patterns(about, find_patterns))
+    problem = Problem(
+        training,
+        extractor,
+        training.stones,
+        _prior(extractor, start),
+        workers,
+        recipe.epochs,
+        recipe.seed,
+    )
+    fit = _Fit(recipe, problem, extractor, scoring, start, kept)
+    about |= kept.decision("trials", fit.run_trials)
+    model, evidence, about["rounds"] = fit.fit_gammas(about["prior"])
+    about["scores"] = fit.score(model)
+    if recipe._preset().has_interactions:
+        model, trust = fit.fit_interactions(model)
+        model, evidence = as_stored(model, evidence)
+        about["interactions"] = {"trust": trust, "scores_without": about["scores"]}
+        about["scores"] = fit.score(model)
+    if start:
+        about["start"] = about["start"] | {"scores": fit.score(start._model)}
+    return MoveEvaluator(model, evidence, about)
+
+
+class _Fit:
+    """The stages of one fit."""
+
+    def __init__(
+        self,
+        recipe: Recipe,
+        problem: Problem,
+        extractor: Extractor,
+        scoring: Corpus,
+        start: MoveEvaluator | None,
+        kept: Checkpoint,
+    ) -> None:
+        self._recipe, self._problem, self._extractor = recipe, problem, extractor
+        self._scoring, self._start, self._kept = scoring, start, kept
+
+    def run_trials(self) -> dict[str, Any]:
+        """The strength of the prior, what others scored, and each group's worth if it is asked."""
+        recipe = self._recipe
+        is_papers = recipe.preset == "coulom" and not self._start
+        usual = _ADAPTING_PRIOR if self._start else _USUAL_PRIOR
+        prior = recipe.prior or (_PAPERS_PRIOR if is_papers else usual)
+        problem = self._problem._replace(prior=self._problem.prior._replace(strength=prior))
+        trial = functools.cache(lambda: Trial(problem, self._extractor, self._scoring))
+        tried = {}
+        if recipe.prior is None and not is_papers and self._scoring.stones:
+            tried = trial().try_strengths(prior)
+            prior = max(tried, key=tried.__getitem__)
+        return {
+            "prior": prior,
+            "priors_tried": [list(each) for each in sorted(tried.items())],
+            "worth": trial().worth_of_groups(prior) if recipe.worth else None,
+        }
+
+    def fit_gammas(self, strength: float) -> tuple[Model, Evidence, int]:
+        """The model without interactions, and the number of rounds that it took."""
+        method = method_called(self._recipe._method())
+        problem = self._problem._replace(prior=self._problem.prior._replace(strength=strength))
+
+        def run(state: State, save: Saver) -> State:
+            state, census = method.fit(problem, state, save)
+            errors = census.standard_errors(state["gammas"], problem.prior)
+            evidence = Evidence(errors, census.played, census.available)
+            return evidence._asdict() | {key: state[key] for key in ("gammas", "rounds")}
+
+        features = np.zeros(self._extractor.offsets[-1])
+        like = dict.fromkeys((*Evidence._fields, "gammas"), features) | {"rounds": np.zeros(1, int)}
+        end = self._kept.stage("gammas", method.start(problem), run, like)
+        evidence = Evidence(*(end[key] for key in Evidence._fields))
+        return *as_stored(Model(self._extractor, end["gammas"]), evidence), int(end["rounds"][0])
+
+    def fit_interactions(self, model: Model) -> tuple[Model, float]:
+        """The model with a network, and how far the held-out games trust what that has learnt."""
+        inputs, origin = self._inherited_network() or self._new_network()
+        problem = self._problem._replace(epochs=self._recipe.interaction_epochs)
+        is_new = not interactions.has_learnt(origin)
+        model = model._replace(interactions=Interactions(inputs, origin))
+
+        def run(state: State, save: Saver) -> State:
+            return {"parameters": interactions.fit(problem, model, state, save, is_new)}
+
+        first = interactions.start(origin)
+        learnt = self._kept.stage("network", first, run, {"parameters": origin})["parameters"]
+        origin = interactions.silenced(learnt) if is_new else origin
+
+        def trusted(trust: float) -> Model:
+            parameters = origin + np.float32(trust) * (learnt - origin)
+            return model._replace(interactions=Interactions(inputs, parameters))
+
+        trust = best_trust(trusted, self._scoring, problem.workers) if self._scoring.stones else 1.0
+        return trusted(trust), trust
+
+    def score(self, model: Model) -> dict[str, float] | None:
+        """On the held-out games, if there are any."""
+        if not self._scoring.stones:
+            return None
+        return tally_shards(self._scoring, model, self._problem.workers).scores()._headline()
+
+    def _inherited_network(self) -> Interactions | None:
+        old = self._start._model.interactions if self._start else None
+        if old is None:
+            return None
+        return old._replace(inputs=Inputs(self._extractor, old.inputs.scales, old.inputs.groups))
+
+    def _new_network(self) -> Interactions:
+        """It is not fed a scale that only the groups which are left out have."""
+        dropped, kept = (
+            {scale.name for name in names for scale in group_called(name)._scales}
+            for names in (self._recipe.without, self._extractor.names)
+        )
+        inputs = Inputs.all_for(self._extractor, sorted(dropped - kept))
+        return Interactions(inputs, interactions.random_parameters(inputs, self._recipe.seed))
+
+
+def _completed(
+    recipe: Recipe, patterns: PatternDatabase | None, start: MoveEvaluator | None
+) -> Recipe:
+    """The recipe with its preset, once it is clear that it suits the other arguments."""
+    if start and (patterns is not None or recipe.radius is not None):
+        raise HaengmaError("a fit that starts from a model keeps that model's patterns")
+    if (start or patterns is not None) and recipe.min_count is not None:
+        raise HaengmaError("a minimum count is for a harvest, and these patterns are harvested")
+    inherited = str(start.metadata.get("preset")) if start else None
+    recipe = dataclasses.replace(recipe, preset=recipe.preset or inherited or "coulom")
+    if start and inherited in PRESETS and PRESETS[inherited].groups != recipe._preset().groups:
+        raise HaengmaError(f"a model of the preset {inherited} cannot start one of {recipe.preset}")
+    network = start and recipe._preset().has_interactions and start._model.interactions
+    if network and (needed := set(network.inputs.groups) & set(recipe.without)):
+        raise HaengmaError(f"the network to start from needs the group {min(needed)!r}")
+    return recipe
+
+
+def _prior(extractor: Extractor, start: MoveEvaluator | None) -> Prior:
+    """It expects the gammas of the model to start from. For a new group it weakly expects 1."""
+    centre = np.ones(extractor.offsets[-1])
+    if start is None:
+        return Prior(centre)
+    old, limits = start._extractor, np.full(len(centre), _USUAL_PRIOR)
+    is_kept = np.repeat(np.isin(old.names, extractor.names), old.sizes)
+    is_inherited = np.repeat(np.isin(extractor.names, old.names), extractor.sizes)
+    centre[is_inherited], limits[is_inherited] = start._model.gammas[is_kept], np.inf
+    return Prior(centre, limits=limits)
+
+
+def _describe(
+    recipe: Recipe,
+    training: Corpus,
+    scoring: Corpus,
+    patterns: PatternDatabase | None,
+    start: MoveEvaluator | None,
+) -> dict[str, Any]:
+    """All that decides the result, in the form that it has after a trip through JSON."""
     about = {
         "haengma": __version__,
         **dataclasses.asdict(recipe),
+        "method": recipe._method(),
         "data": training.describe(),
+        "held_out_data": scoring.describe(),
         "given_patterns": None if patterns is None else patterns.metadata,
+        "start": start
+        and {
+            "source": start.metadata.get("source"),
+            "sha256": hashlib.sha256(start._model.gammas.tobytes()).hexdigest(),
+            "has_interactions": start.has_interactions,
+        },
     }
-
-    if saved:
-        extractor, state = _resume(saved, about, recipe)
-    else:
-        if patterns is None:
-            patterns = PatternDatabase._harvest(
-                training, recipe._radius(), recipe.min_count, workers
-            )
-        largest = recipe.radius or PRESETS[recipe.preset].max_radius
-        extractor = _extractor_for(recipe, patterns._up_to(largest))
-        state = mm.State(np.ones(extractor.offsets[-1]))
-
-    def save_checkpoint(state: mm.State) -> None:
-        if checkpoint:
-            arrays, metadata = extractor.patterns._to_contents()
-            metadata |= {"fit_of": about, "rounds": state.rounds, "posterior": state.log_posterior}
-            origin = state.gammas if state.origin is None else state.origin
-            storage.save(checkpoint, arrays | {"gammas": state.gammas, "origin": origin}, metadata)
-
-    save_checkpoint(state)
-    state, census = mm.fit(training, extractor, state, workers, save_checkpoint)
-
-    errors = mm.standard_errors(state.gammas, census)
-    counts = (census.played.astype(np.int64), census.available.astype(np.int64))
-    about |= {"rounds": state.rounds, "scores": None}
-    model = MoveEvaluator(extractor, Fitted(state.gammas, errors, *counts), about)
-    if held_out.stones:
-        scores = Scores._from_sums(held_out.games, model._sum_scores(held_out, workers))
-        model.metadata["scores"] = dataclasses.asdict(scores)
-    return model
-
-
-def _extractor_for(recipe: Recipe, patterns: PatternDatabase) -> Extractor:
-    return Extractor([group.name for group in PRESETS[recipe.preset].groups], patterns)
-
-
-def _split(games: Iterable[Game], recipe: Recipe) -> tuple[Corpus, Corpus]:
-    """The games to fit and those held out. A game's moves decide, so its copies go with it.
-
-    The first game is always fitted, and a small archive holds out its last if no other was drawn.
-    """
-    training, held_out = Corpus(player=recipe.player), Corpus(player=recipe.player)
-    first = last = None
-    for game in games:
-        fingerprint = game._fingerprint()
-        first = fingerprint if first is None else first
-        if fingerprint == first:
-            training.add(game)
-        elif _draw(fingerprint, recipe.seed) < recipe.held_out:
-            held_out.add(game)
-        else:
-            if last:
-                training.add(last)
-            last = game
-    training.flush()
-    if last:
-        is_needed = recipe.held_out > 0 and not held_out.games and training.stones
-        (held_out if is_needed else training).add(last)
-    training.flush()
-    held_out.flush()
-    return training, held_out
-
-
-def _draw(fingerprint: int, seed: int) -> float:
-    """A number from 0 to 1 that is random, but always the same for a game and a seed."""
-    digest = hashlib.sha256(f"{seed} {fingerprint}".encode()).digest()
-    return int.from_bytes(digest[:6]) / 2**48
-
-
-def _resume(
-    file: storage.Contents, about: dict[str, Any], recipe: Recipe
-) -> tuple[Extractor, mm.State]:
-    if file.value("fit_of", dict) != about:
-        raise HaengmaError(
-            f"{file.path} is from other games or settings: repeat those, or start afresh"
-        )
-    extractor = _extractor_for(recipe, PatternDatabase._from_contents(file))
-    gammas, origin = (read_gammas(file, name, extractor) for name in ("gammas", "origin"))
-    rounds, log_posterior = file.value("rounds", int), file.value("posterior", float)
-    return extractor, mm.State(gammas, rounds, origin if rounds else None, log_posterior)
+    return json.loads(json.dumps(about))

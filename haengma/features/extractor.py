@@ -4,19 +4,24 @@ A candidate move is a *team*: one level from each group. A position's teams are 
 matrix `levels[group, candidate]`.
 """
 
+import bisect
+import functools
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from haengma.features import place
-from haengma.features.catalogue import GROUPS
-from haengma.features.group import NONE
-from haengma.features.scene import Scene, survey
+from haengma.errors import HaengmaError
+from haengma.features import shapes
+from haengma.features.catalogue import group_called
+from haengma.features.group import COMPILE_LOCK, MAX_SCALES, NONE, FeatureGroup
+from haengma.features.scale import VALUES, Surveyor, in_order
+from haengma.features.scene import RAISED, Lookup, Scene, survey
 from haengma.kernels import Array, call, kernel
-from haengma.patterns import PatternDatabase
+from haengma.patterns import Pattern, PatternDatabase
 from haengma.patterns.matcher import prepare_matcher
 from haengma.records.corpus import Shard
+from haengma.rules.grid import vertex_of
 from haengma.rules.state import BoardState, clear
 from haengma.rules.steps import is_turn, take_step
 
@@ -24,15 +29,18 @@ from haengma.rules.steps import is_turn, take_step
 class Plan(NamedTuple):
     """An extractor as kernels see it."""
 
-    markers: Array  # the address of each group's kernel
+    surveyors: Array  # their addresses
+    markers: Array  # by group: its kernel's address, or 0 for a crossed group
+    planes: Array  # by group and scale
+    terms: Array  # by group, scale and value in the plane: a level is the sum of its terms
     offsets: Array
-    pattern_table: Array
+    lookup: Lookup
 
 
 class Teams(NamedTuple):
-    """The candidates of the positions of one game."""
+    """The candidates of some positions."""
 
-    levels: Sequence[Array]  # by group and candidate
+    levels: Array  # by group and candidate; it may have columns to spare
     starts: Array  # position i has the candidates from starts[i] up to starts[i + 1]
     winners: Array  # by position: the candidate that was played
 
@@ -45,24 +53,46 @@ class Extractor:
     """
 
     def __init__(self, group_names: Sequence[str], patterns: PatternDatabase) -> None:
-        self.groups = [GROUPS[name] for name in group_names]
+        self.names = list(group_names)
+        self.groups = list(map(group_called, group_names))
         self.patterns = patterns
         self.sizes = [
-            1 + len(group.levels) + (len(patterns) if group is place.pattern else 0)
+            1 + len(group.levels) + (len(patterns) if group is shapes.pattern else 0)
             for group in self.groups
         ]
         self.offsets = np.cumsum([0, *self.sizes])
 
-    def plan(self) -> Plan:
-        """Compile what is needed, if that has not been done."""
+    def plan(self, *more: Surveyor) -> Plan:
+        """Compile what is needed, if that has not been done. It also runs `more` surveyors."""
+        needed = [scale.surveyor for group in self.groups for scale in group._scales]
+        with COMPILE_LOCK:
+            addresses = [each.compiled.address for each in in_order([*needed, *more])]
+            return self._plan._replace(surveyors=np.array(addresses, np.int64))
+
+    @functools.cached_property
+    def _plan(self) -> Plan:
         markers = np.array([group._address() for group in self.groups], np.int64)
-        return Plan(markers, self.offsets, self.patterns._shapes.table)
+        planes, terms = map(np.array, zip(*map(_crossing, self.groups), strict=True))
+        known = self.patterns._shapes
+        lookup = Lookup(known.table, shapes.grades_of(known), len(known.boards) > 0)
+        return Plan(markers[:0], markers, planes, terms, self.offsets, lookup)
 
     def new_scene(self) -> Scene:
         """A scene for this extractor, and for one thread."""
         scene = Scene.blank()
         prepare_matcher(scene.matcher, self.patterns._shapes.max_rings)
         return scene
+
+    def require_sound(self, scene: Scene) -> None:
+        """Report what a kernel could not: that a user's group has failed."""
+        number, level, point, move = scene.fault.item()  # type: ignore[attr-defined]
+        if number:
+            group = self.groups[number - 1]
+            wrong = f"gave the level {level}, which is not from 0 to {len(group.levels)},"
+            what = "raised an error" if level == RAISED else wrong
+            raise HaengmaError(
+                f"the feature group {group.name!r} {what} for {vertex_of(point)} at move {move}"
+            )
 
     def teams(self, shard: Shard) -> Iterator[Teams]:
         """The teams of each game of a shard. The next game overwrites their `levels`."""
@@ -71,41 +101,84 @@ class Extractor:
         levels = np.empty((len(self.groups), room), np.int32)
         for width, height, steps, is_choice in shard.games():
             winners = np.empty(np.count_nonzero(is_choice), np.int64)
-            starts = np.zeros(len(winners) + 1, np.int64)
+            teams = Teams(levels, np.zeros(len(winners) + 1, np.int64), winners)
             clear(board, width, height)
-            _extract_game(board, scene, plan, steps, is_choice, Teams(levels, starts, winners))  # type: ignore[arg-type]
-            yield Teams([row[: starts[-1]] for row in levels], starts, winners)
+            _extract_game(board, scene, plan, steps, is_choice, teams)
+            self.require_sound(scene)
+            yield teams
+
+    def describe(self, feature: int) -> tuple[str, str, str, Pattern | None]:
+        """A feature's group, the name of its level, a sentence about it, and any pattern."""
+        index = bisect.bisect_right(self.offsets, feature) - 1
+        group, level = self.groups[index], feature - int(self.offsets[index])
+        if level <= len(group.levels):
+            return group.name, *group.levels.describe(level - 1), None
+        pattern = self.patterns[level - len(group.levels) - 1]
+        sentence = f"makes pattern {pattern.index}, of {pattern._size()}"
+        return group.name, f"#{pattern.index}", sentence, pattern
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Groups travel by name, since a kernel's address holds in one process only."""
-        return Extractor, ([group.name for group in self.groups], self.patterns)
+        return Extractor, (self.names, self.patterns)
+
+
+def _crossing(group: FeatureGroup) -> tuple[Array, Array]:
+    """A group's planes and terms. The last scale counts in ones, as a number's last digit does."""
+    planes, terms = np.zeros(MAX_SCALES, np.int64), np.zeros((MAX_SCALES, VALUES), np.int32)
+    for index, scale in enumerate(group._scales):
+        terms *= len(scale.names)
+        planes[index], terms[index] = scale.plane, scale.grades
+    terms[0] += 1
+    return planes, terms
 
 
 @kernel
 def extract(board: BoardState, scene: Scene, plan: Plan, levels: Array, start: int) -> int:
     """Write the teams of `scene.candidates` to `levels`, from column `start`. Returns how many."""
-    survey(board, scene, plan.pattern_table)
+    survey(board, scene, plan.lookup)
+    for surveyor in plan.surveyors:
+        call(surveyor, (board, scene, plan.lookup))
     count = scene.candidate_count
+    points = scene.candidates[: count - 1]
     for group, marker in enumerate(plan.markers):
         row = levels[group, start : start + count]
-        for index in range(count):
-            row[index] = NONE
-        call(marker, (board, scene, scene.candidates[: count - 1], row))
+        if marker:
+            for index in range(count):
+                row[index] = NONE
+            scene.group = group + 1
+            call(marker, (board, scene, points, row))
+        else:
+            _cross(scene, plan.planes[group], plan.terms[group], points, row)
     return count
 
 
 @kernel
+def _cross(scene: Scene, planes: Array, terms: Array, points: Array, levels: Array) -> None:
+    first, second, third = scene.planes[planes[0]], scene.planes[planes[1]], scene.planes[planes[2]]
+    for index in range(len(points)):
+        point = points[index]
+        levels[index] = terms[0, first[point]] + terms[1, second[point]] + terms[2, third[point]]
+    levels[len(points)] = NONE
+
+
+@kernel
+def candidate_on(scene: Scene, point: int) -> int:
+    """Which of the candidates a legal move is."""
+    index = 0
+    while scene.candidates[index] != point:
+        index += 1
+    return index
+
+
+@kernel
 def _extract_game(
-    board: BoardState, scene: Scene, plan: Plan, steps: Array, is_choice: Array, teams: Any
+    board: BoardState, scene: Scene, plan: Plan, steps: Array, is_choice: Array, teams: Teams
 ) -> None:
     position = 0
     for index, step in enumerate(steps):
         if is_turn(board, steps, is_choice, index):
             start = teams.starts[position]
-            count = extract(board, scene, plan, teams.levels, start)
-            winner = 0
-            while scene.candidates[winner] != step.point:
-                winner += 1
-            teams.winners[position], teams.starts[position + 1] = start + winner, start + count
+            teams.starts[position + 1] = start + extract(board, scene, plan, teams.levels, start)
+            teams.winners[position] = start + candidate_on(scene, step.point)
             position += 1
         take_step(board, steps, index)

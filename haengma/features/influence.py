@@ -7,8 +7,8 @@ few steps through empty points. It does not pass through stones, so a wall shiel
 import numpy as np
 
 from haengma.kernels import Array, Record, field, kernel
-from haengma.rules.blocks import count_neighbours, liberty_count
-from haengma.rules.grid import BLACK, EDGE, EMPTY, ORIGIN, POINTS, STRIDE, WHITE
+from haengma.rules.blocks import liberty_count
+from haengma.rules.grid import BLACK, EDGE, EMPTY, NEIGHBOURS, ORIGIN, POINTS, STRIDE, WHITE
 from haengma.rules.state import BoardState, points_of
 
 _STEPS = 6  # even, so that the last step lands in `reach`
@@ -45,9 +45,11 @@ def spread_influence(board: BoardState, influence: Influence) -> None:
 @kernel
 def _place_sources(board: BoardState, influence: Influence) -> None:
     for point in range(ORIGIN, ORIGIN + board.height * STRIDE):
-        neighbours = 4 - count_neighbours(board, point, EDGE)
-        share = np.float32(1) / np.float32(max(neighbours, 1))
-        influence.share[point] = share if board.colour[point] == EMPTY else np.float32(0)
+        colour, edges = board.colour[point], np.float32(0)
+        for step in NEIGHBOURS:
+            edges += np.float32(board.colour[point + step] == EDGE)
+        share = np.float32(1) / max(np.float32(4) - edges, np.float32(1))
+        influence.share[point] = share if colour == EMPTY else np.float32(0)
         influence.source[BLACK, point] = influence.source[WHITE, point] = 0
     for point in points_of(board):
         strength = _SOURCE_BY_LIBERTIES[min(liberty_count(board, point), 5)]

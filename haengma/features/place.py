@@ -1,29 +1,29 @@
-"""The groups that say where a move is: its line, its distances, its shape and whose area it is."""
+"""Where a move is: its lines, the phase of the game, and the stones along its side."""
 
-import itertools
-
-import numpy as np
-
-from haengma.features.group import NONE, feature_group
-from haengma.features.influence import spread_influence
-from haengma.features.scene import Scene
+from haengma.features.group import NONE, marked_group
+from haengma.features.scale import Measure, surveyor
+from haengma.features.scene import OWN, SIDE, Lookup, Scene, fill, new_planes
 from haengma.kernels import Array, kernel
-from haengma.rules.grid import NO_POINT, column_of, distance, opponent, row_of
-from haengma.rules.state import BoardState, past_move
+from haengma.rules.grid import EMPTY, ORIGIN, STRIDE, column_of, is_stone, point_at, row_of
+from haengma.rules.state import BoardState, points_of
 
 LINES = 4
-NEAREST, FURTHEST = 2, 17
-UNKNOWN_SHAPE = 1
+_LINE, _OTHER_LINE, _PHASE, _ONE_WAY, _OTHER_WAY = new_planes(5)
 
 
 @kernel
 def line_of(board: BoardState, point: int) -> int:
     """How far a point is from the nearest edge; the edge itself is line 1."""
+    return min(_lines_of(board, point))
+
+
+@kernel
+def _lines_of(board: BoardState, point: int) -> tuple[int, int]:
     column, row = column_of(point), row_of(point)
-    return min(min(column + 1, board.width - column), min(row + 1, board.height - row))
+    return min(column + 1, board.width - column), min(row + 1, board.height - row)
 
 
-@feature_group("line", {f"{line}": f"is on line {line}" for line in range(1, LINES + 1)})
+@marked_group("line", {f"{line}": f"is on line {line}" for line in range(1, LINES + 1)})
 def line(board: BoardState, scene: Scene, points: Array, levels: Array) -> None:
     """The distance from the edge."""
     for index, point in enumerate(points):
@@ -31,65 +31,88 @@ def line(board: BoardState, scene: Scene, points: Array, levels: Array) -> None:
         levels[index] = number if number <= LINES else NONE
 
 
-def _distance_levels(whence: str) -> dict[str, str]:
-    levels = {f"{far}": f"is at distance {far} from {whence}" for far in range(NEAREST, FURTHEST)}
-    return levels | {f"{FURTHEST}+": f"is at distance {FURTHEST} or more from {whence}"}
+@kernel
+def phase_of(board: BoardState) -> int:
+    """How many in a hundred points hold a stone."""
+    return 100 * board.stone_count // (board.width * board.height)
+
+
+@surveyor()
+def _survey_place(board: BoardState, scene: Scene, lookup: Lookup) -> None:
+    if not scene.planes[_LINE, ORIGIN]:  # the lines last until the board's size changes
+        for point in points_of(board):
+            lines = _lines_of(board, point)
+            scene.planes[_LINE, point], scene.planes[_OTHER_LINE, point] = min(lines), max(lines)
+    fill(board, scene.planes[_PHASE], phase_of(board))
+
+
+LINE = Measure("line", _survey_place, _LINE, "is on line {}")
+OTHER_LINE = Measure("other line", _survey_place, _OTHER_LINE, "is on line {} the other way")
+PHASE = Measure("phase", _survey_place, _PHASE, "comes when {}% of the board is covered")
+
+_SIDE_LINES = range(1, 5)  # counted from 0: the second to the fifth
+_FIRST_SIDE_LINE, _END_SIDE_LINE = _SIDE_LINES.start, _SIDE_LINES.stop
+_WIDEST = 7
+_OPEN = 1 + 2 * _WIDEST
+
+
+@surveyor(_survey_place)
+def _survey_sides(board: BoardState, scene: Scene, lookup: Lookup) -> None:
+    """What a move on the second to fifth line extends from, each way along its side."""
+    fill(board, scene.planes[_ONE_WAY], 0)
+    fill(board, scene.planes[_OTHER_WAY], 0)
+    last = point_at(board.width - 1, board.height - 1)
+    for corner, sign in ((ORIGIN, 1), (last, -1)):
+        _walk_side(scene, corner, sign, sign * STRIDE, board.width, board.height)
+        _walk_side(scene, corner, sign * STRIDE, sign, board.height, board.width)
 
 
 @kernel
-def _mark_distances(origin: int, points: Array, levels: Array) -> None:
-    """A pass is at no distance from anything. A move on a captured origin counts as nearest."""
-    if origin > NO_POINT:
-        for index, point in enumerate(points):
-            far = distance(column_of(point) - column_of(origin), row_of(point) - row_of(origin))
-            levels[index] = min(max(far, NEAREST), FURTHEST) - NEAREST + 1
-
-
-@feature_group("distance", _distance_levels("the previous move"))
-def last_distance(board: BoardState, scene: Scene, points: Array, levels: Array) -> None:
-    """The distance to the previous move."""
-    _mark_distances(past_move(board, 1), points, levels)
-
-
-@feature_group("distance-before", _distance_levels("the move before the previous one"))
-def distance_before(board: BoardState, scene: Scene, points: Array, levels: Array) -> None:
-    """The distance to the move before that."""
-    _mark_distances(past_move(board, 2), points, levels)
-
-
-@feature_group("pattern", {"unknown": "makes a shape that is not in the database"})
-def pattern(board: BoardState, scene: Scene, points: Array, levels: Array) -> None:
-    """The largest known shape around the move. Each pattern of the database is one more level."""
-    for index, point in enumerate(points):
-        levels[index] = UNKNOWN_SHAPE + scene.pattern[point]
-
-
-_GRADES = ("no", "faint", "slight", "some", "much", "great")
-_GRADE_FLOORS = (0.002, 0.03, 0.1, 0.25, 0.5)  # the reach at which each further grade begins
-_GRADE_COUNT = len(_GRADES)
+def _walk_side(scene: Scene, corner: int, along: int, inward: int, length: int, depth: int) -> None:
+    planes, lines = scene.planes, range(_FIRST_SIDE_LINE, min(_END_SIDE_LINE, depth // 2))
+    behind = _OPEN
+    for step in range(length):
+        foot = corner + step * along
+        planes[_ONE_WAY, foot] = behind  # kept on the edge until the way back
+        behind = _past(behind, _lowest_stone(scene, foot, inward))
+    ahead = _OPEN
+    for step in range(length - 1, -1, -1):
+        foot = corner + step * along
+        behind, planes[_ONE_WAY, foot] = planes[_ONE_WAY, foot], 0
+        side = _lowest_stone(scene, foot, inward)
+        for height in lines:
+            if side == EMPTY and height < min(step, length - 1 - step):
+                planes[_ONE_WAY, foot + height * inward] = min(behind, ahead)
+                planes[_OTHER_WAY, foot + height * inward] = max(behind, ahead)
+        ahead = _past(ahead, side)
 
 
 @kernel
-def _grade(reach: float) -> int:
-    grade = 0
-    for floor in _GRADE_FLOORS:
-        grade += int(reach >= np.float32(floor))
-    return grade
+def _lowest_stone(scene: Scene, foot: int, inward: int) -> int:
+    lowest = EMPTY
+    for height in range(_END_SIDE_LINE - 1, _FIRST_SIDE_LINE - 1, -1):
+        side = scene.planes[SIDE, foot + height * inward]
+        lowest = side if is_stone(side) else lowest
+    return lowest
 
 
-@feature_group(
-    "influence",
-    {
-        f"{own}/{other}": f"is where the mover has {own} influence and the opponent {other}"
-        for own, other in itertools.product(_GRADES, _GRADES)
-    },
-)
-def influence(board: BoardState, scene: Scene, points: Array, levels: Array) -> None:
-    """How strongly each player's stones reach the point."""
-    spread_influence(board, scene.influence)
-    own, other = (
-        scene.influence.reach[board.to_move],
-        scene.influence.reach[opponent(board.to_move)],
-    )
-    for index, point in enumerate(points):
-        levels[index] = 1 + _GRADE_COUNT * _grade(own[point]) + _grade(other[point])
+@kernel
+def _past(grade: int, side: int) -> int:
+    """The grade one step further on, having passed a stone of this side, or none."""
+    if side != EMPTY:
+        return 1 if side == OWN else 1 + _WIDEST
+    return grade + (grade != _OPEN and grade % _WIDEST != 0)
+
+
+def _extensions(way: str) -> dict[str, str]:
+    gaps = [*map(str, range(1, _WIDEST)), f"{_WIDEST}+"]
+    return {
+        "none": f"is no extension {way}",
+        **{f"own {gap}": f"is {gap} along the side from an own stone {way}" for gap in gaps},
+        **{f"enemy {gap}": f"is {gap} along the side from an enemy stone {way}" for gap in gaps},
+        "open": f"has an open side {way}",
+    }
+
+
+ONE_WAY = Measure("side", _survey_sides, _ONE_WAY).kinds(_extensions("one way"))
+OTHER_WAY = Measure("other side", _survey_sides, _OTHER_WAY).kinds(_extensions("the other way"))

@@ -1,9 +1,10 @@
 """Coulom's tactical groups: the pass, capture, extension, self-atari and atari."""
 
-from haengma.features.group import NONE, feature_group
+from haengma.features.group import NONE, marked_group
 from haengma.features.scene import (
     ENEMY_IN_ATARI,
     ENEMY_WITH_TWO,
+    NEXT_TO,
     OWN_IN_ATARI,
     OWN_WITH_MORE,
     Scene,
@@ -28,7 +29,7 @@ FREE_EXTENSION, LADDER_EXTENSION = range(1, 3)
 LADDER_ATARI, KO_ATARI, PLAIN_ATARI = range(1, 4)
 
 
-@feature_group(
+@marked_group(
     "pass",
     {
         "first": "passes, and the previous move was not a pass",
@@ -40,7 +41,7 @@ def passing(board: BoardState, scene: Scene, points: Array, levels: Array) -> No
     levels[len(points)] = SECOND_PASS if past_move(board, 1) == PASS else FIRST_PASS
 
 
-@feature_group(
+@marked_group(
     "capture",
     {
         "rescue": "captures a block that touches an own block newly in atari",
@@ -53,7 +54,7 @@ def passing(board: BoardState, scene: Scene, points: Array, levels: Array) -> No
 def capture(board: BoardState, scene: Scene, points: Array, levels: Array) -> None:
     """Taking stones off the board."""
     for index, point in enumerate(points):
-        if scene.is_next_to[point] & ENEMY_IN_ATARI:
+        if scene.planes[NEXT_TO, point] & ENEMY_IN_ATARI:
             level = LADDER_CAPTURE
             for block in adjacent_blocks(board, point):
                 if is_in_atari(board, block, opponent(board.to_move)):
@@ -62,13 +63,21 @@ def capture(board: BoardState, scene: Scene, points: Array, levels: Array) -> No
 
 
 @kernel
-def _capture_level(board: BoardState, point: int, block: int) -> int:
+def holds_a_new_atari(board: BoardState, block: int) -> bool:
+    """Whether an enemy block touches one of the mover's that the last move put in atari."""
     stone = block
     for _ in range(board.stones[block]):
         for step in NEIGHBOURS:
-            if _is_newly_in_atari(board, stone + step):
-                return RESCUE
+            if is_newly_in_atari(board, stone + step):
+                return True
         stone = board.next_stone[stone]
+    return False
+
+
+@kernel
+def _capture_level(board: BoardState, point: int, block: int) -> int:
+    if holds_a_new_atari(board, block):
+        return RESCUE
     last_block = board.block[past_move(board, 1)]
     if block == last_block:
         return RECAPTURE
@@ -87,7 +96,7 @@ def _is_caught_after_a_pass(board: BoardState, block: int) -> bool:
 
 
 @kernel
-def _is_newly_in_atari(board: BoardState, point: int) -> bool:
+def is_newly_in_atari(board: BoardState, point: int) -> bool:
     """Whether this is a stone of the mover that the last move put in atari."""
     last = past_move(board, 1)
     return (
@@ -97,7 +106,7 @@ def _is_newly_in_atari(board: BoardState, point: int) -> bool:
     )
 
 
-@feature_group(
+@marked_group(
     "extension",
     {
         "free": "extends from a new atari, and the block is not in a ladder",
@@ -107,15 +116,15 @@ def _is_newly_in_atari(board: BoardState, point: int) -> bool:
 def extension(board: BoardState, scene: Scene, points: Array, levels: Array) -> None:
     """Playing on the last liberty of a block that has just been put in atari."""
     for index, point in enumerate(points):
-        if scene.is_next_to[point] & OWN_IN_ATARI:
+        if scene.planes[NEXT_TO, point] & OWN_IN_ATARI:
             for block in adjacent_blocks(board, point):
-                if levels[index] == NONE and _is_newly_in_atari(board, block):
-                    is_lost = _is_lost_after(board, point)
+                if levels[index] == NONE and is_newly_in_atari(board, block):
+                    is_lost = is_lost_after(board, point)
                     levels[index] = LADDER_EXTENSION if is_lost else FREE_EXTENSION
 
 
 @kernel
-def _is_lost_after(board: BoardState, point: int) -> bool:
+def is_lost_after(board: BoardState, point: int) -> bool:
     """Whether the block of a stone played here can be taken at once, or in a ladder."""
     play(board, point, board.to_move)
     is_lost = liberty_count(board, point) == 1 or is_laddered(board, point)
@@ -123,16 +132,16 @@ def _is_lost_after(board: BoardState, point: int) -> bool:
     return is_lost
 
 
-@feature_group("self-atari", {"yes": "leaves its own block with one liberty"})
+@marked_group("self-atari", {"yes": "leaves its own block with one liberty"})
 def self_atari(board: BoardState, scene: Scene, points: Array, levels: Array) -> None:
     """Putting oneself in atari."""
     for index, point in enumerate(points):
-        has_support = (scene.is_next_to[point] & OWN_WITH_MORE) != 0
+        has_support = (scene.planes[NEXT_TO, point] & OWN_WITH_MORE) != 0
         if not (has_support | (count_neighbours(board, point, EMPTY) >= 2)):
             levels[index] = is_self_atari(board, point, board.to_move)
 
 
-@feature_group(
+@marked_group(
     "atari",
     {
         "ladder": "gives an atari that catches the block in a ladder",
@@ -143,7 +152,7 @@ def self_atari(board: BoardState, scene: Scene, points: Array, levels: Array) ->
 def atari(board: BoardState, scene: Scene, points: Array, levels: Array) -> None:
     """Leaving an opposing block with one liberty."""
     for index, point in enumerate(points):
-        if scene.is_next_to[point] & ENEMY_WITH_TWO:
+        if scene.planes[NEXT_TO, point] & ENEMY_WITH_TWO:
             levels[index] = PLAIN_ATARI if board.ko_point == NO_POINT else KO_ATARI
             for block in adjacent_blocks(board, point):
                 is_enemy = board.colour[block] == opponent(board.to_move)

@@ -9,11 +9,13 @@ from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
 from numba.extending import register_jitable
 
 from haengma.kernels.cache import cache_for
 from haengma.kernels.compiler import Compiler, Dispatcher
 from haengma.kernels.compiler import call as call
+from haengma.kernels.compiler import prefetch as prefetch
 from haengma.kernels.record import Array as Array
 from haengma.kernels.record import Record as Record
 from haengma.kernels.record import field as field
@@ -23,10 +25,23 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 # Without Numba's runtime (`_nrt`), passing an array costs no reference counting.
 _OPTIONS = {"_nrt": False, "error_model": "numpy"}
 
+# Casts. An array's element keeps its narrow type in a kernel, even through `int`.
+signed = cast(Callable[[Any], int], np.int64)
+byte = cast(Callable[[Any], int], np.uint8)
+
 
 def kernel(function: Function) -> Function:
     """Compile `function` when it is first called, and keep the machine code on disk."""
-    options = {"nopython": True, "nogil": True, "no_cfunc_wrapper": True, **_OPTIONS}
+    return _compile(function)
+
+
+def loose_kernel(function: Function) -> Function:
+    """A kernel that may add floats in any order, and so can add many at once."""
+    return _compile(function, fastmath={"reassoc", "contract", "nsz", "arcp"})
+
+
+def _compile(function: Function, **options: Any) -> Function:
+    options |= {"nopython": True, "nogil": True, "no_cfunc_wrapper": True, **_OPTIONS}
     compiled = Dispatcher(function, targetoptions=options, pipeline_class=Compiler)
     with cache_for(function) as can_cache:
         if can_cache:
@@ -50,3 +65,13 @@ def callback(function: Callable[..., None], *example_arguments: object) -> Any:
     with cache_for(function) as can_cache:
         compiler = numba.cfunc(signature, cache=can_cache, pipeline_class=Compiler, **_OPTIONS)
         return compiler(function)
+
+
+def guest(function: Function) -> Function:
+    """Compile a user's function. It checks its indices, may allocate, and is never cached."""
+    return numba.njit(boundscheck=True, nogil=True)(function)
+
+
+def guest_callback(function: Callable[..., None], *example_arguments: object) -> Any:
+    """A `callback` that calls a `guest`."""
+    return numba.cfunc(numba.void(*map(numba.typeof, example_arguments)))(function)

@@ -16,8 +16,13 @@ import numpy as np
 import platformdirs
 
 # The packages that hold kernels. Each calls only into those before it.
-_PACKAGES = ("kernels", "rules", "patterns", "features", "evaluation", "search")
+_PACKAGES = ("kernels", "rules", "patterns", "features", "evaluation", "search", "classroom")
 _CONFIG_LOCK = threading.RLock()
+
+
+def cache_root() -> Path:
+    """The folder for all that can be made again. It may not exist."""
+    return Path(os.environ.get("HAENGMA_CACHE") or platformdirs.user_cache_dir("haengma"))
 
 
 @contextlib.contextmanager
@@ -41,10 +46,9 @@ def _folder(package: str) -> Path | None:
     versions = f"{sys.version} {numba.__version__} {np.__version__} {numba.config.BOUNDSCHECK}"
     digest = hashlib.sha256(versions.encode())
     for name in _PACKAGES[: _PACKAGES.index(package) + 1]:
-        for source in sorted((Path(__file__).parents[1] / name).glob("*.py")):
+        for source in sorted((Path(__file__).parents[1] / name).rglob("*.py")):
             digest.update(source.read_bytes())
-    root = Path(os.environ.get("HAENGMA_CACHE") or platformdirs.user_cache_dir("haengma"))
-    folder = root / f"{package}-{digest.hexdigest()[:16]}"
+    folder = cache_root() / f"{package}-{digest.hexdigest()[:16]}"
     try:
         folder.mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=folder).close()

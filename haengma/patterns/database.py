@@ -10,34 +10,44 @@ from haengma import storage
 from haengma.errors import require_range
 from haengma.kernels import Array
 from haengma.parallel import Workers
+from haengma.patterns import boards
 from haengma.patterns.harvest import default_min_count, frequent_shapes
-from haengma.patterns.matcher import Matcher, catch_up, largest_match, prepare_matcher
+from haengma.patterns.matcher import Matcher, catch_up, largest_match, match, prepare_matcher
 from haengma.patterns.rings import CELLS, CELLS_IN, MAX_RADIUS, MIN_RADIUS, OFFSETS, rings_in
 from haengma.patterns.shapes import Shapes
-from haengma.patterns.table import MAX_PATTERNS
 from haengma.records import Game
 from haengma.records.corpus import Corpus
 from haengma.rules import Board
 from haengma.rules.diagram import SYMBOLS
-from haengma.rules.grid import EDGE
+from haengma.rules.grid import BLACK, EDGE
 
 DEFAULT_RADIUS = 12
-
-_BIT_PAIRS = np.array([0, 2, 4, 6], np.uint8)  # a file holds four cells in a byte
 
 
 @dataclass(frozen=True)
 class Pattern:
-    """A shape around a move. Its counts include the times when a larger pattern matched too."""
+    """A shape around a move. Its counts include the times when a larger pattern matched too.
+
+    Of the times that its centre was `available`, it was `played` at once, or the same player put
+    the next stone there `later` in the game, or neither. A whole board has the radius 72.
+    """
 
     index: int
     radius: int
     played: int
     available: int
+    later: int
     _stones: bytes = field(repr=False)
+
+    @property
+    def is_whole_board(self) -> bool:
+        """Whether the pattern is a whole position, and a move in it."""
+        return self.radius == boards.RADIUS
 
     def __str__(self) -> str:
         """`*` is the move, `X` the mover's stones, `O` the opponent's and `#` the edge."""
+        if self.is_whole_board:
+            return boards.draw(np.frombuffer(self._stones, np.uint16))
         colours = dict(zip(CELLS, self._stones, strict=False))
         on_board = [(0, 0), *(cell for cell, colour in colours.items() if colour != EDGE)]
         columns, rows = zip(*on_board, strict=True)
@@ -52,8 +62,15 @@ class Pattern:
             for row in reversed(span(rows))
         )
 
+    def _size(self) -> str:
+        return "the whole board" if self.is_whole_board else f"radius {self.radius}"
+
     def _as_on(self, board: Board, vertex: str) -> "Pattern":
         """The pattern where it matches, in the board's own orientation and colours."""
+        if self.is_whole_board:
+            row = np.zeros(boards.ROW, np.uint16)
+            boards.describe(board.state, board._point(vertex), BLACK, row)
+            return replace(self, _stones=row.tobytes())
         cells = board._point(vertex) + OFFSETS[: len(self._stones)]
         return replace(self, _stones=board.state.colour[cells].tobytes())
 
@@ -61,7 +78,8 @@ class Pattern:
 class PatternDatabase(Sequence[Pattern]):
     """Nested patterns, the most played first, each standing for its rotations and reflections.
 
-    Get one from `harvest` or `load`. `metadata` says what it was harvested from.
+    Any whole boards come last. Get one from `harvest` or `load`. `metadata` says what it was
+    harvested from.
     """
 
     def __init__(self, shapes: Shapes, metadata: dict[str, Any]) -> None:
@@ -75,15 +93,17 @@ class PatternDatabase(Sequence[Pattern]):
         games: Iterable[Game],
         *,
         radius: int = DEFAULT_RADIUS,
+        whole_boards: bool = False,
         min_count: int | None = None,
         workers: Workers | None = None,
     ) -> "PatternDatabase":
         """Every pattern up to `radius` that was played at least `min_count` times.
 
+        With `whole_boards`, also whole positions of up to 60 stones, each with a move.
         By default `min_count` grows with the number of moves, which bounds the database's size.
         """
         cls._check_settings(radius, min_count)
-        return cls._harvest(Corpus(games), radius, min_count, workers or Workers())
+        return cls._harvest(Corpus(games), radius, whole_boards, min_count, workers or Workers())
 
     @classmethod
     def load(cls, path: storage.PathLike) -> "PatternDatabase":
@@ -101,12 +121,14 @@ class PatternDatabase(Sequence[Pattern]):
         matcher = Matcher.blank()
         prepare_matcher(matcher, self._shapes.max_rings)
         catch_up(matcher, board.state)
-        point = board._point(vertex)
-        number = largest_match(matcher, self._shapes.table, point, int(board.to_move))
+        point, mover, table = board._point(vertex), int(board.to_move), self._shapes.table
+        match(matcher, table, np.array([point], np.uint16), mover)
+        known = boards.known_position(board.state, table)
+        number = boards.match_board(table, known, point) or largest_match(matcher, point, mover)
         return self[number - 1] if number else None
 
     def __len__(self) -> int:
-        return len(self._shapes.rings)
+        return len(self._shapes)
 
     @overload
     def __getitem__(self, index: int) -> Pattern: ...
@@ -116,9 +138,14 @@ class PatternDatabase(Sequence[Pattern]):
         if isinstance(index, slice):
             return [self[each] for each in range(len(self))[index]]
         index = range(len(self))[index]
-        stones, rings, played, available = (column[index] for column in self._shapes.columns)
-        cells = stones[: CELLS_IN[rings]].tobytes()
-        return Pattern(index, int(rings) + MIN_RADIUS - 1, int(played), int(available), cells)
+        shapes = self._shapes
+        if index < len(shapes.rings):
+            rings = int(shapes.rings[index])
+            radius, stones = rings + MIN_RADIUS - 1, shapes.stones[index, : CELLS_IN[rings]]
+        else:
+            radius, stones = boards.RADIUS, shapes.boards[index - len(shapes.rings)]
+        played, available, later = shapes.counts[index].tolist()
+        return Pattern(index, radius, played, available, later, stones.tobytes())
 
     def __repr__(self) -> str:
         return f"<PatternDatabase of {len(self):,} patterns up to radius {self.radius}>"
@@ -131,43 +158,24 @@ class PatternDatabase(Sequence[Pattern]):
 
     @classmethod
     def _harvest(
-        cls, corpus: Corpus, radius: int, min_count: int | None, workers: Workers
+        cls, corpus: Corpus, radius: int, whole: bool, min_count: int | None, workers: Workers
     ) -> "PatternDatabase":
         corpus.require_stones("harvest")
         min_count = min_count or default_min_count(corpus.stones)
-        shapes = frequent_shapes(corpus, rings_in(radius), min_count, workers)
+        shapes = frequent_shapes(corpus, rings_in(radius), whole, min_count, workers)
         return cls(shapes, {**corpus.describe(), "min_count": min_count})
 
     def _up_to(self, radius: int) -> "PatternDatabase":
         """The patterns that are no larger than this."""
         if radius >= self.radius:
             return self
-        stones, *others = self._shapes.take(self._shapes.rings <= rings_in(radius)).columns
-        stones = np.ascontiguousarray(stones[:, : CELLS_IN[rings_in(radius)]])
-        return PatternDatabase(Shapes(stones, *others), self.metadata)
+        return PatternDatabase(self._shapes.up_to(rings_in(radius)), self.metadata)
 
     def _to_contents(self) -> tuple[dict[str, Array], dict[str, Any]]:
-        stones, rings, played, available = self._shapes.columns
-        in_fours = stones.reshape(len(stones), stones.shape[1] // 4, 4)
-        arrays = {
-            "patterns.stones": (in_fours << _BIT_PAIRS).sum(axis=2, dtype=np.uint8),
-            "patterns.rings": rings,
-            "patterns.played": played,
-            "patterns.available": available,
-        }
-        return arrays, {"radius": self.radius, "harvest": self.metadata}
+        return self._shapes.to_arrays(), {"radius": self.radius, "harvest": self.metadata}
 
     @classmethod
     def _from_contents(cls, file: storage.Contents) -> "PatternDatabase":
         radius = file.value("radius", int)
         file.require(MIN_RADIUS <= radius <= MAX_RADIUS, f"its radius is {radius}")
-        cells = int(CELLS_IN[rings_in(radius)])
-        packed = file.array("patterns.stones", np.uint8, None, cells // 4)
-        file.require(len(packed) <= MAX_PATTERNS, f"it has over {MAX_PATTERNS:,} patterns")
-        rings = file.array("patterns.rings", np.uint8, len(packed))
-        file.require(np.all((rings >= 1) & (rings <= rings_in(radius))), "a pattern is too large")
-        played = file.array("patterns.played", np.int64, len(packed))
-        available = file.array("patterns.available", np.int64, len(packed))
-        file.require(np.all((played >= 1) & (played <= available)), "a count is impossible")
-        stones = ((packed[:, :, np.newaxis] >> _BIT_PAIRS) & 3).reshape(len(packed), cells)
-        return cls(Shapes(stones, rings, played, available), file.value("harvest", dict))
+        return cls(Shapes.from_file(file, rings_in(radius)), file.value("harvest", dict))

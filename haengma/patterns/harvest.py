@@ -4,21 +4,29 @@ import math
 
 import numpy as np
 
-from haengma.kernels import Array, kernel
-from haengma.parallel import Workers
-from haengma.patterns.matcher import Matcher, catch_up, largest_match, prepare_matcher
-from haengma.patterns.rings import add_ring
-from haengma.patterns.shapes import Shapes
-from haengma.patterns.sketch import Sketch, sight_shapes
-from haengma.patterns.table import find
+from haengma.kernels import Array, Record, field, kernel
+from haengma.parallel import Workers, batches
+from haengma.patterns.boards import ROW, known_position, match_board, sight_boards
+from haengma.patterns.matcher import Matcher, catch_up, largest_match, match, prepare_matcher
+from haengma.patterns.shapes import AVAILABLE, LATER, PLAYED, Shapes
+from haengma.patterns.sightings import shapes_among, sight_shapes
+from haengma.patterns.sketch import Sketch
 from haengma.records.corpus import Corpus, Shard
-from haengma.rules.grid import MAX_AREA, PASS, SYMMETRIES
+from haengma.rules.grid import EMPTY, MAX_AREA, PASS, POINTS
 from haengma.rules.moves import list_playable
-from haengma.rules.state import BoardState, clear
+from haengma.rules.state import MAX_MOVES, BoardState, clear
 from haengma.rules.steps import is_turn, take_step
 
-PLAYED, AVAILABLE = range(2)
-_SHARDS_PER_BATCH = 4
+_SHARDS_PER_BATCH = 8
+
+
+class _Counter(Record):
+    """Room to count one game in."""
+
+    matcher: Matcher = field(Matcher)
+    points: Array = field(np.uint16, MAX_AREA)
+    next_player: Array = field(np.uint8, POINTS)  # who will put the next stone there, or EMPTY
+    player_after: Array = field(np.uint8, MAX_MOVES)  # by step: the same, once it is taken
 
 
 def default_min_count(moves: int) -> int:
@@ -26,72 +34,122 @@ def default_min_count(moves: int) -> int:
     return max(2, round(math.sqrt(moves) / 100), moves // 1_000_000)
 
 
-def frequent_shapes(corpus: Corpus, rings: int, min_count: int, workers: Workers) -> Shapes:
+def frequent_shapes(
+    corpus: Corpus, rings: int, whole_boards: bool, min_count: int, workers: Workers
+) -> Shapes:
     """The shapes played at least `min_count` times, with exact counts, the most played first."""
-    candidates = _candidates(corpus, rings, min_count, workers)
-    counts = np.zeros((2, len(candidates.rings) + 1), np.int64)
-    batches = workers._map(_count_batch, corpus.batches(_SHARDS_PER_BATCH), candidates)
-    total = math.ceil(len(corpus) / _SHARDS_PER_BATCH)
-    for batch_counts in workers._tracked("Counting patterns", batches, total):
-        counts += batch_counts
-    hashes = np.zeros(SYMMETRIES, np.int64)
-    _credit_inner_shapes(candidates.table, candidates.stones, candidates.rings, counts, hashes)
+    stones, sizes = _likely_shapes(corpus, rings, min_count, workers)
+    boards = _likely_boards(corpus if whole_boards else Corpus(), min_count, workers)
+    uncounted = np.zeros((len(sizes) + len(boards), 3), np.int64)
+    counts = count_shapes(corpus, Shapes(stones, sizes, boards, uncounted), workers)
 
-    played, available = counts[:, 1:]
-    order = np.lexsort((-available, candidates.rings, -played))
-    shapes = Shapes(candidates.stones, candidates.rings, played, available)
-    return shapes.take(order[played[order] >= min_count])
+    rows, all_sizes = np.arange(len(counts)), np.pad(sizes, (0, len(boards)))
+    order = np.lexsort((-counts[:, AVAILABLE], all_sizes, -counts[:, PLAYED], rows >= len(sizes)))
+    return Shapes(stones, sizes, boards, counts).take(order[counts[order, PLAYED] >= min_count])
 
 
-def _candidates(corpus: Corpus, rings: int, min_count: int, workers: Workers) -> Shapes:
-    sketch = Sketch(corpus.stones, rings, min_count)
+def _likely_shapes(
+    corpus: Corpus, rings: int, min_count: int, workers: Workers
+) -> tuple[Array, Array]:
+    """The stones and numbers of rings of the shapes that may be frequent, inner ones first."""
+    sketch = Sketch(corpus.stones * rings, min_count)
     sightings = workers._map(sight_shapes, corpus, rings)
-    for seen in workers._tracked("Finding shapes", sightings, len(corpus)):
-        sketch.add(seen)
-    stones, ring_counts = sketch.candidates()
-    uncounted = np.zeros(len(stones), np.int64)
-    return Shapes(stones, ring_counts, uncounted, uncounted)
+    found = [
+        shapes_among(seen, sketch.add(seen.keys))
+        for seen in workers._tracked("Finding shapes", sightings, len(corpus))
+    ]
+    stones, sizes = map(np.concatenate, zip(*found, strict=True))
+    return stones, sizes
+
+
+def _likely_boards(corpus: Corpus, min_count: int, workers: Workers) -> Array:
+    found = [np.zeros((0, ROW), np.uint16)]
+    if corpus.stones:
+        sketch, sightings = Sketch(corpus.stones, min_count), workers._map(sight_boards, corpus)
+        for rows, keys in workers._tracked("Finding whole boards", sightings, len(corpus)):
+            found.append(rows[sketch.add(keys)[:, 0]])
+    return np.concatenate(found)
+
+
+def count_shapes(corpus: Corpus, shapes: Shapes, workers: Workers) -> Array:
+    """The `counts` that these shapes have in these games."""
+    counts = np.zeros((len(shapes) + 1, 3), np.int64)
+    results = workers._map(_count_batch, batches(corpus, _SHARDS_PER_BATCH), shapes)
+    total = math.ceil(len(corpus) / _SHARDS_PER_BATCH)
+    for batch_counts in workers._tracked("Counting patterns", results, total):
+        counts += batch_counts
+    _credit_inner_shapes(counts, shapes.inner)
+    return counts[1:]
 
 
 def _count_batch(shards: list[Shard], shapes: Shapes) -> Array:
-    """How often each shape was the largest match of a played move, and of a legal one."""
-    counts = np.zeros((2, len(shapes.rings) + 1), np.int32)
-    board, matcher, points = BoardState.blank(), Matcher.blank(), np.empty(MAX_AREA, np.uint16)
-    prepare_matcher(matcher, shapes.max_rings)
+    """Counts by pattern number, in which a move counts only for the largest of its rings."""
+    counts = np.zeros((len(shapes) + 1, 3), np.int32)
+    board, counter, has_boards = BoardState.blank(), _Counter.blank(), len(shapes.boards) > 0
+    prepare_matcher(counter.matcher, shapes.max_rings)
     for shard in shards:
         for width, height, steps, is_choice in shard.games():
             clear(board, width, height)
-            _count_game(board, matcher, shapes.table, steps, is_choice, points, counts)
+            _count_game(board, counter, shapes.table, has_boards, steps, is_choice, counts)
     return counts
 
 
 @kernel
 def _count_game(
     board: BoardState,
-    matcher: Matcher,
+    counter: _Counter,
     table: Array,
+    has_boards: bool,
     steps: Array,
     is_choice: Array,
-    points: Array,
     counts: Array,
 ) -> None:
+    _look_ahead(counter, steps)
     for index, step in enumerate(steps):
         if step.point != PASS and is_turn(board, steps, is_choice, index):
-            catch_up(matcher, board)
-            for point in points[: list_playable(board, points)]:
-                counts[AVAILABLE, largest_match(matcher, table, point, step.colour)] += 1
-            counts[PLAYED, largest_match(matcher, table, step.point, step.colour)] += 1
+            known = known_position(board, table) if has_boards else 0
+            _count_position(board, counter, table, known, step.point, counts)
+        counter.next_player[step.point] = counter.player_after[index]
         take_step(board, steps, index)
 
 
 @kernel
-def _credit_inner_shapes(
-    table: Array, stones: Array, rings: Array, counts: Array, hashes: Array
+def _look_ahead(counter: _Counter, steps: Array) -> None:
+    for point in range(POINTS):
+        counter.next_player[point] = EMPTY
+    for index in range(len(steps) - 1, -1, -1):
+        step = steps[index]
+        counter.player_after[index] = counter.next_player[step.point]
+        counter.next_player[step.point] = step.colour if step.is_move else EMPTY
+
+
+@kernel
+def _count_position(
+    board: BoardState, counter: _Counter, table: Array, known: int, move: int, counts: Array
 ) -> None:
+    matcher, mover = counter.matcher, board.to_move
+    points = counter.points[: list_playable(board, counter.points)]
+    catch_up(matcher, board)
+    match(matcher, table, points, mover)
+    counter.next_player[move] = EMPTY  # at once is not later
+    for point in points:
+        _add(counts[largest_match(matcher, point, mover)], counter.next_player[point] == mover)
+    counts[largest_match(matcher, move, mover), PLAYED] += 1
+    if known:
+        for point in points:
+            _add(counts[match_board(table, known, point)], counter.next_player[point] == mover)
+        counts[match_board(table, known, move), PLAYED] += 1
+
+
+@kernel
+def _add(counts: Array, is_played_later: bool) -> None:
+    counts[AVAILABLE] += 1
+    counts[LATER] += is_played_later
+
+
+@kernel
+def _credit_inner_shapes(counts: Array, inner: Array) -> None:
     """Add each shape's counts to the one just inside it, which comes earlier in the list."""
-    for index in range(len(stones) - 1, -1, -1):
-        if rings[index] > 1:
-            for ring in range(rings[index] - 1):
-                add_ring(hashes, stones[index], ring)
-            for kind in (PLAYED, AVAILABLE):
-                counts[kind, find(table, hashes[0])] += counts[kind, index + 1]
+    for row in range(len(inner) - 1, -1, -1):
+        for kind in (PLAYED, AVAILABLE, LATER):
+            counts[inner[row], kind] += counts[row + 1, kind]

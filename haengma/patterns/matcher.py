@@ -16,15 +16,15 @@ from haengma.patterns.rings import (
     RING_OF_CELL,
     swap_colours,
 )
-from haengma.patterns.table import find
-from haengma.rules.grid import BLACK, EDGE, ORIGIN, POINTS, STRIDE, WHITE
+from haengma.patterns.table import expect, find
+from haengma.rules.grid import BLACK, EDGE, MAX_AREA, ORIGIN, POINTS, STRIDE, WHITE
 from haengma.rules.state import BoardState
 
 _NOTHING_CHANGED = MAX_RINGS + 1
 
 
 class Matcher(Record):
-    """It serves one pattern table. The last three fields are by the colour to move, and point."""
+    """It serves one pattern table. What it has matched is by the colour to move, and point."""
 
     rings: int = field(np.int64)
     rows: int = field(np.int64)  # of the tallest board that it has seen
@@ -33,6 +33,8 @@ class Matcher(Record):
     first_changed_ring: Array = field(np.uint8, 3, POINTS)
     matched_rings: Array = field(np.uint8, 3, POINTS)
     matches: Array = field(np.int32, 3, MAX_RINGS + 1, POINTS)  # the pattern of n rings
+    waiting_points: Array = field(np.uint16, MAX_AREA)
+    waiting_hashes: Array = field(np.int64, MAX_AREA)
 
 
 def prepare_matcher(matcher: Matcher, rings: int) -> None:
@@ -69,27 +71,55 @@ def _change(matcher: Matcher, point: int, colour: int) -> None:
 
 
 @kernel
-def largest_match(matcher: Matcher, table: Array, point: int, mover: int) -> int:
-    """The number of the largest known pattern around an empty point, or 0.
+def match(matcher: Matcher, table: Array, points: Array, mover: int) -> None:
+    """Bring the matches around some empty points up to date.
 
-    A change beyond the first ring that failed to match can make no difference.
+    Rings are looked up from the first changed one outward, until one is unknown. A change beyond
+    the first ring that failed to match can make no difference. A look-up waits for memory, so all
+    the points go forward together, a ring at a time, and wait only once.
     """
-    if matcher.first_changed_ring[mover, point] <= matcher.matched_rings[mover, point]:
-        _match_again(matcher, table, point, mover)
-    return matcher.matches[mover, matcher.matched_rings[mover, point], point]
+    changed, matched = matcher.first_changed_ring[mover], matcher.matched_rings[mover]
+    count = 0
+    for point in points:
+        matcher.waiting_points[count] = point
+        count += changed[point] <= matched[point]
+    for index, point in enumerate(matcher.waiting_points[:count]):
+        matched[point], changed[point] = changed[point], _NOTHING_CHANGED
+        value = 0
+        for ring in range(matched[point] + 1):
+            value ^= _hash_of_ring(matcher, point, ring, mover)
+        matcher.waiting_hashes[index] = value
+        expect(table, value)
+    while count:
+        count = _match_next_ring(matcher, table, count, mover)
 
 
 @kernel
-def _match_again(matcher: Matcher, table: Array, point: int, mover: int) -> None:
-    """Look rings up from the first changed one outward, until one is unknown."""
-    value = matched = 0
-    for ring in range(matcher.rings):
-        value ^= matcher.ring_hash[ring, point] ^ RING_KEYS[ring]
-        if ring >= matcher.first_changed_ring[mover, point]:
-            pattern = find(table, value if mover == BLACK else swap_colours(value))
-            if not pattern:
-                break
-            matcher.matches[mover, ring + 1, point] = pattern
-        matched += 1
-    matcher.matched_rings[mover, point] = matched
-    matcher.first_changed_ring[mover, point] = _NOTHING_CHANGED
+def _match_next_ring(matcher: Matcher, table: Array, count: int, mover: int) -> int:
+    """Look up the hashes that wait. Returns how many points go on to a further ring."""
+    left = 0
+    for index in range(count):
+        point, value = matcher.waiting_points[index], matcher.waiting_hashes[index]
+        pattern = find(table, value)
+        if pattern:
+            rings = matcher.matched_rings[mover, point] + 1
+            matcher.matched_rings[mover, point] = rings
+            matcher.matches[mover, rings, point] = pattern
+            if rings < matcher.rings:
+                value ^= _hash_of_ring(matcher, point, rings, mover)
+                matcher.waiting_points[left], matcher.waiting_hashes[left] = point, value
+                expect(table, value)
+                left += 1
+    return left
+
+
+@kernel
+def _hash_of_ring(matcher: Matcher, point: int, ring: int, mover: int) -> int:
+    value = matcher.ring_hash[ring, point] ^ RING_KEYS[ring]
+    return value if mover == BLACK else swap_colours(value)
+
+
+@kernel
+def largest_match(matcher: Matcher, point: int, mover: int) -> int:
+    """After `match`: the number of the largest known pattern around a point, or 0."""
+    return matcher.matches[mover, matcher.matched_rings[mover, point], point]

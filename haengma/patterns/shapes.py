@@ -5,33 +5,132 @@ from typing import Any
 
 import numpy as np
 
-from haengma.kernels import Array
-from haengma.patterns.rings import CELLS_IN
-from haengma.patterns.table import pattern_table
+from haengma import storage
+from haengma.kernels import Array, kernel
+from haengma.patterns.boards import ROW, are_sound, insert_boards
+from haengma.patterns.rings import CELLS_IN, add_ring
+from haengma.patterns.table import MAX_PATTERNS, empty_table, expect, find, insert
+from haengma.rules.grid import SYMMETRIES
+
+PLAYED, AVAILABLE, LATER = range(3)
+
+_COUNT_NAMES = ("patterns.played", "patterns.available", "patterns.later")
+_BIT_PAIRS = np.array([0, 2, 4, 6], np.uint8)  # a file holds four cells in a byte
+_CELLS_OF_BYTE = ((np.arange(256, dtype=np.uint8)[:, np.newaxis] >> _BIT_PAIRS) & 3).view(np.uint32)
+_AT_ONCE = 16
 
 
 class Shapes:
-    """A row for each pattern: its cells' colours, its number of rings, and its two counts."""
+    """Patterns made of rings, and then whole boards. The one in row i has the number i + 1.
 
-    def __init__(self, stones: Array, rings: Array, played: Array, available: Array) -> None:
-        self.stones, self.rings, self.played, self.available = stones, rings, played, available
-        self.columns = (stones, rings, played, available)
+    The first kind has its cells' colours in `stones` and its size in `rings`, and comes after the
+    pattern inside it. The second is a row of `boards`. Both have a row of `counts`.
+    """
+
+    def __init__(self, stones: Array, rings: Array, boards: Array, counts: Array) -> None:
+        self.stones, self.rings, self.boards, self.counts = stones, rings, boards, counts
         self.max_rings = int(np.searchsorted(CELLS_IN, stones.shape[1]))
-        self._table: Array | None = None
+        self._index: tuple[Array, Array] | None = None
         self._lock = threading.Lock()
+
+    def __len__(self) -> int:
+        return len(self.counts)
 
     @property
     def table(self) -> Array:
-        """The look-up table, built when it is first needed. Row i has the number i + 1."""
-        with self._lock:
-            if self._table is None:
-                self._table = pattern_table(self.stones, self.rings)
-            return self._table
+        """Every pattern in all eight orientations, so that a look-up need not turn anything."""
+        return self._indexed()[0]
 
-    def take(self, which: Array) -> "Shapes":
-        """Some of the patterns, by a mask or by their indices."""
-        return Shapes(*(column[which] for column in self.columns))
+    @property
+    def inner(self) -> Array:
+        """For each pattern of rings, the number of the one with a ring less; or 0."""
+        return self._indexed()[1]
+
+    def take(self, rows: Array) -> "Shapes":
+        """Some of the patterns. The rows of whole boards must come last."""
+        ringed, whole = rows[rows < len(self.rings)], rows[rows >= len(self.rings)]
+        boards = self.boards[whole - len(self.rings)]
+        return Shapes(self.stones[ringed], self.rings[ringed], boards, self.counts[rows])
+
+    def up_to(self, rings: int) -> "Shapes":
+        """The patterns with at most this many rings."""
+        kept = self.take(np.flatnonzero(self.rings <= rings))
+        stones = np.ascontiguousarray(kept.stones[:, : CELLS_IN[rings]])
+        return Shapes(stones, kept.rings, kept.boards, kept.counts)
+
+    def to_arrays(self) -> dict[str, Array]:
+        """What a file holds. No pattern is padded to the size of the largest."""
+        in_fours = self.stones.reshape(len(self.stones), self.stones.shape[1] // 4, 4)
+        packed = (in_fours << _BIT_PAIRS).sum(axis=2, dtype=np.uint8)
+        counts = dict(zip(_COUNT_NAMES, map(storage.narrowed, self.counts.T), strict=True))
+        return counts | {
+            "patterns.rings": self.rings,
+            "patterns.stones": packed[_starts(CELLS_IN[self.rings] // 4, packed.shape[1])],
+            "patterns.board_lengths": np.count_nonzero(self.boards, axis=1).astype(np.uint8),
+            "patterns.boards": self.boards[self.boards > 0],
+        }
+
+    @classmethod
+    def from_file(cls, file: storage.Contents, max_rings: int) -> "Shapes":
+        """The reverse of `to_arrays`, with every check that kernels rely on."""
+        rings = file.array("patterns.rings", np.uint8, None)
+        lengths = file.array("patterns.board_lengths", np.uint8, None)
+        is_few = max(len(rings), len(lengths)) <= MAX_PATTERNS
+        file.require(is_few, f"it has over {MAX_PATTERNS:,} patterns")
+        file.require(np.all((rings >= 1) & (rings <= max_rings)), "a pattern is too large")
+        width = CELLS_IN[max_rings] // 4
+        packed = _padded(file, "patterns.stones", np.uint8, CELLS_IN[rings] // 4, width)
+        boards = _padded(file, "patterns.boards", np.uint16, lengths, ROW)
+        file.require(are_sound(boards), "a whole board is impossible")
+        columns = [file.counts(name, len(rings) + len(boards)) for name in _COUNT_NAMES]
+        played, available, later = columns
+        file.require(np.all((played >= 1) & (played + later <= available)), "a count is impossible")
+        stones = _CELLS_OF_BYTE.ravel().take(packed).view(np.uint8)
+        return cls(stones, rings, boards, np.stack(columns, axis=1))
+
+    def _indexed(self) -> tuple[Array, Array]:
+        with self._lock:
+            if self._index is None:
+                table = empty_table(SYMMETRIES * (len(self) + len(self.boards)))
+                inner = np.zeros(len(self.rings), np.int64)
+                hashes = np.zeros((_AT_ONCE, SYMMETRIES), np.int64)
+                _insert_shapes(table, self.stones, self.rings, inner, hashes)
+                insert_boards(table, self.boards, len(self.rings) + 1)
+                self._index = table, inner
+            return self._index
 
     def __reduce__(self) -> tuple[Any, ...]:
         """The table is larger than the patterns, and quicker to build than to send."""
-        return Shapes, self.columns
+        return Shapes, (self.stones, self.rings, self.boards, self.counts)
+
+
+def _starts(lengths: Array, width: int) -> Array:
+    """A mask of the first few places in each row."""
+    return np.arange(width, dtype=np.uint8) < lengths.astype(np.uint8)[:, np.newaxis]
+
+
+def _padded(file: storage.Contents, name: str, dtype: type, lengths: Array, width: int) -> Array:
+    """Rows of these lengths, which a file holds one after another, filled up with zeros."""
+    is_used = _starts(lengths, width)
+    rows: Array = np.zeros(is_used.shape, dtype)
+    rows[is_used] = file.array(name, dtype, int(np.count_nonzero(is_used)))
+    return rows
+
+
+@kernel
+def _insert_shapes(table: Array, stones: Array, rings: Array, inner: Array, hashes: Array) -> None:
+    """A few at a time, so that their slots are fetched from memory together."""
+    for start in range(0, len(rings), _AT_ONCE):
+        few = range(start, min(start + _AT_ONCE, len(rings)))
+        for row in few:
+            for ring in range(rings[row]):
+                inner[row] = hashes[row - start, 0]  # its hash, until it is looked up below
+                add_ring(hashes[row - start], stones[row], ring)
+            expect(table, inner[row])
+            for value in hashes[row - start]:
+                expect(table, value)
+        for row in few:
+            number = find(table, inner[row])
+            inner[row] = number if rings[row] > 1 and number <= row else 0
+            for value in hashes[row - start]:
+                insert(table, value, row + 1)

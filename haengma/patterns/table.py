@@ -5,9 +5,7 @@ A slot holds the hash's upper 40 bits and the number below them; 0 is a free slo
 
 import numpy as np
 
-from haengma.kernels import Array, kernel
-from haengma.patterns.rings import add_ring
-from haengma.rules.grid import SYMMETRIES
+from haengma.kernels import Array, kernel, prefetch
 
 _NUMBER_MASK = 2**24 - 1
 MAX_PATTERNS = 4_000_000
@@ -18,11 +16,10 @@ def empty_table(entries: int) -> Array:
     return np.zeros(2 << entries.bit_length(), np.int64)
 
 
-def pattern_table(stones: Array, rings: Array) -> Array:
-    """A table of patterns in all eight orientations, so that a look-up need not turn anything."""
-    table = empty_table(SYMMETRIES * len(stones))
-    _insert_patterns(table, stones, rings, np.zeros(SYMMETRIES, np.int64))
-    return table
+@kernel
+def expect(table: Array, value: int) -> None:
+    """Say that a hash will soon be needed, so that its slot is in the processor's cache by then."""
+    prefetch(table, value & (len(table) - 1))
 
 
 @kernel
@@ -44,12 +41,3 @@ def _slot(table: Array, value: int) -> int:
     while table[slot] and (table[slot] ^ value) & ~_NUMBER_MASK:
         slot = (slot + 1) & (len(table) - 1)
     return slot
-
-
-@kernel
-def _insert_patterns(table: Array, stones: Array, rings: Array, hashes: Array) -> None:
-    for index in range(len(stones)):
-        for ring in range(rings[index]):
-            add_ring(hashes, stones[index], ring)
-        for value in hashes:
-            insert(table, value, index + 1)

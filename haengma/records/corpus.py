@@ -7,7 +7,7 @@ import hashlib
 import tempfile
 import weakref
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -46,7 +46,7 @@ class Shard(NamedTuple):
         return self._replace(is_choice=self.is_choice & (self.steps["point"] != PASS))
 
 
-class Corpus:
+class Corpus(Sequence[Shard]):
     """A spool of games. With `player`, only that player's moves are choices."""
 
     def __init__(self, games: Iterable[Game] = (), player: str | None = None) -> None:
@@ -98,21 +98,13 @@ class Corpus:
     def __len__(self) -> int:
         return len(self._shapes)
 
-    def shard(self, number: int) -> Shard:
+    def __getitem__(self, number: int) -> Shard:  # type: ignore[override]
         """One shard, read back."""
         offset, games, steps = self._shapes[number]
         self._file.seek(offset)
         return Shard(
             number, self._read(_ENTRY, games), self._read(STEP, steps), self._read(np.bool_, steps)
         )
-
-    def __iter__(self) -> Iterator[Shard]:
-        return map(self.shard, range(len(self)))
-
-    def batches(self, length: int) -> Iterator[list[Shard]]:
-        """The shards, several at a time, for a step whose result is costly to hand back."""
-        for start in range(0, len(self), length):
-            yield [self.shard(number) for number in range(start, min(start + length, len(self)))]
 
     def describe(self) -> dict[str, Any]:
         """What a model's metadata says of these games."""

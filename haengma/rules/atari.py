@@ -2,7 +2,7 @@
 
 from haengma.kernels import kernel
 from haengma.rules.blocks import count_neighbours, is_in_atari, liberty_count
-from haengma.rules.grid import EMPTY, NEIGHBOURS, opponent
+from haengma.rules.grid import EMPTY, NEIGHBOURS, PASS, opponent
 from haengma.rules.moves import play, undo
 from haengma.rules.state import BoardState
 
@@ -48,3 +48,10 @@ def _plainly_has_two_liberties(board: BoardState, point: int, colour: int) -> bo
 def is_escape(board: BoardState, point: int, colour: int) -> bool:
     """Whether this legal move extends a block in atari to two liberties or more."""
     return is_last_liberty(board, point, colour) and not is_self_atari(board, point, colour)
+
+
+@kernel
+def is_capture_or_escape(board: BoardState, point: int) -> bool:
+    """Whether a legal move, or the pass, of the player to move is either."""
+    mover = board.to_move
+    return point != PASS and (is_capture(board, point, mover) or is_escape(board, point, mover))

@@ -107,6 +107,21 @@ def transform(across: int, up: int, symmetry: int) -> tuple[int, int]:
     return (up, across) if symmetry & 4 else (across, up)
 
 
+@formula
+def turn_point(point: int, width: int, height: int, symmetry: int) -> int:
+    """Where a point goes when its whole board is turned."""
+    across, up = transform(width - 1, height - 1, symmetry)
+    column, row = transform(column_of(point), row_of(point), symmetry)
+    return point_at(column - min(across, 0), row - min(up, 0))
+
+
+@formula
+def turned_corner(width: int, height: int, symmetry: int) -> int:
+    """The top right corner of a board that has been turned, which tells its size."""
+    across, up = transform(width - 1, height - 1, symmetry)
+    return point_at(abs(across), abs(up))
+
+
 def vertex_of(point: int) -> str:
     """A point's GTP name, such as `D4`, or `pass`."""
     if point == PASS:

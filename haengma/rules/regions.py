@@ -12,7 +12,7 @@ class Regions(Record):
 
     count: int = field(np.int64)
     start: Array = field(np.uint16, MAX_AREA + 1)
-    points: Array = field(np.uint16, MAX_AREA)
+    points: Array = field(np.uint16, MAX_AREA + 1)
     is_unvisited: Array = field(np.uint8, POINTS)
 
 
@@ -22,6 +22,12 @@ def find_regions(board: BoardState, regions: Regions, through: int) -> None:
     for point in points_of(board):
         colour = board.colour[point]
         regions.is_unvisited[point] = (colour == EMPTY) | (colour == through)
+    split_into_regions(board, regions)
+
+
+@kernel
+def split_into_regions(board: BoardState, regions: Regions) -> None:
+    """Find the regions of the points that are marked in `regions.is_unvisited`."""
     regions.count = 0
     for point in points_of(board):
         if regions.is_unvisited[point]:
@@ -37,12 +43,11 @@ def _flood(regions: Regions, seed: int, start: int) -> int:
     regions.is_unvisited[seed] = False
     end = start + 1
     while start < end:
+        point = regions.points[start]
         for step in NEIGHBOURS:
-            neighbour = regions.points[start] + step
-            if regions.is_unvisited[neighbour]:
-                regions.is_unvisited[neighbour] = False
-                regions.points[end] = neighbour
-                end += 1
+            regions.points[end] = point + step  # writing it in any case is quicker than a test
+            end += regions.is_unvisited[point + step]
+            regions.is_unvisited[point + step] = False
         start += 1
     return end
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from haengma.kernels import Array, kernel
-from haengma.rules.grid import PASS, SYMMETRIES, column_of, point_at, row_of, transform
+from haengma.rules.grid import PASS, SYMMETRIES, turn_point, turned_corner
 from haengma.rules.moves import BASIC, LEGAL, WHY_ILLEGAL, has_captured_stones, judge, play, set_up
 from haengma.rules.state import STONE_KEYS, BoardState, clear
 
@@ -71,12 +71,10 @@ def fingerprint(width: int, height: int, steps: Array) -> int:
 
 @kernel
 def _hash_steps(width: int, height: int, steps: Array, symmetry: int) -> int:
-    across, up = transform(width - 1, height - 1, symmetry)
-    value = STONE_KEYS[0, point_at(abs(across), abs(up))] * _MIXER
+    value = STONE_KEYS[0, turned_corner(width, height, symmetry)] * _MIXER
     for step in steps:
         if step.point != PASS:
-            column, row = transform(column_of(step.point), row_of(step.point), symmetry)
-            value ^= STONE_KEYS[step.colour, point_at(column - min(across, 0), row - min(up, 0))]
+            value ^= STONE_KEYS[step.colour, turn_point(step.point, width, height, symmetry)]
             if step.is_move:
                 value = (value ^ (value >> 29)) * _MIXER
     return value

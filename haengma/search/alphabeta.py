@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from haengma.evaluation.rater import Rater
 from haengma.evaluation.static import estimate_lead
 from haengma.features.influence import Influence
 from haengma.features.scene import MAX_CANDIDATES
@@ -9,7 +10,7 @@ from haengma.kernels import Array, Record, field, kernel
 from haengma.rules.moves import is_over, play, undo
 from haengma.rules.scoring import Count, count_area
 from haengma.rules.state import BoardState
-from haengma.search.picker import Model, Picker, pick_moves, put_first
+from haengma.search.picker import Picker, pick_moves, put_first
 from haengma.search.scores import INFINITY, as_proven, is_proven, score_of
 from haengma.search.settings import MAX_DEPTH
 from haengma.search.table import AT_LEAST, AT_MOST, best_move_in, key_of, look_up, store
@@ -36,7 +37,7 @@ class Search(Record):
 def negamax(
     board: BoardState,
     search: Search,
-    model: Model,
+    rater: Rater,
     table: Array,
     ply: int,
     depth: int,
@@ -68,14 +69,14 @@ def negamax(
         return score
 
     # 3. Order and prune the moves. What was best at a lower depth goes first.
-    moves = search.moves[ply, : pick_moves(board, search.picker, model, search.moves[ply])]
+    moves = search.moves[ply, : pick_moves(board, search.picker, rater, search.moves[ply])]
     put_first(moves, best_move_in(table, key))
 
     # 4. Try them, until one is so good that the opponent would not allow this position.
     best = -INFINITY
     for move in moves:
         play(board, move, board.to_move)
-        score = -negamax(board, search, model, table, ply + 1, depth - 1, -beta, -max(alpha, best))
+        score = -negamax(board, search, rater, table, ply + 1, depth - 1, -beta, -max(alpha, best))
         undo(board)
         if search.must_stop:
             return 0

@@ -1,27 +1,16 @@
 """Which moves the search tries in a position, and in what order."""
 
-from typing import NamedTuple
-
 import numpy as np
 
-from haengma.evaluation.strength import total_of, weigh_candidates
-from haengma.features.extractor import Plan
-from haengma.features.scene import MAX_CANDIDATES, Scene
+from haengma.evaluation.rater import Rater, rate_candidates
+from haengma.evaluation.strength import total_of
+from haengma.features.scene import MAX_CANDIDATES
 from haengma.kernels import Array, Record, field, kernel
-from haengma.rules.atari import is_capture, is_escape
+from haengma.rules.atari import is_capture_or_escape
 from haengma.rules.grid import PASS, POINTS
 from haengma.rules.moves import LEGAL, judge
 from haengma.rules.state import BoardState
 from haengma.search.sense import Sense, mark_sensible
-
-
-class Model(NamedTuple):
-    """A move evaluator as kernels see it, with the memory that it works in."""
-
-    plan: Plan
-    gammas: Array
-    scene: Scene
-    levels: Array
 
 
 class Picker(Record):
@@ -41,12 +30,10 @@ class Picker(Record):
 
 
 @kernel
-def pick_moves(board: BoardState, picker: Picker, model: Model, moves: Array) -> int:
+def pick_moves(board: BoardState, picker: Picker, rater: Rater, moves: Array) -> int:
     """List the legal moves to search, at least one. Returns how many there are."""
-    total = weigh_candidates(
-        board, model.scene, model.plan, model.gammas, model.levels, picker.strengths
-    )
-    candidates, strengths = model.scene.candidates[:total], picker.strengths[:total]
+    total = rate_candidates(board, rater, picker.strengths)
+    candidates, strengths = rater.scene.candidates[:total], picker.strengths[:total]
     if picker.filters:
         mark_sensible(board, picker.sense, picker.komi)
         for index, point in enumerate(candidates):
@@ -55,7 +42,8 @@ def pick_moves(board: BoardState, picker: Picker, model: Model, moves: Array) ->
     count = _pick_likeliest(board, picker, candidates, strengths, moves)
     # Strong players seldom leave stones to be taken, so their games underrate these moves.
     for index, point in enumerate(candidates):
-        if strengths[index] and _is_tactical(board, point) and _is_legal(board, picker, point):
+        is_tactical = strengths[index] and is_capture_or_escape(board, point)
+        if is_tactical and _is_legal(board, picker, point):
             moves[count] = point
             count += 1
     if count == 0:
@@ -85,12 +73,6 @@ def _pick_likeliest(
             wanted -= strengths[best]
         strengths[best] = 0
     return count
-
-
-@kernel
-def _is_tactical(board: BoardState, point: int) -> bool:
-    mover = board.to_move
-    return point != PASS and (is_capture(board, point, mover) or is_escape(board, point, mover))
 
 
 @kernel

@@ -4,7 +4,7 @@ import random
 from collections.abc import Callable
 
 from haengma.errors import HaengmaError
-from haengma.evaluation import MoveEvaluator, RatedMove, shipped
+from haengma.evaluation import MoveEvaluator, shipped
 from haengma.evaluation.choice import ModelChoice
 from haengma.rules import Board, is_simple_eye
 from haengma.rules.scoring import Count
@@ -32,7 +32,7 @@ class Player:
         self,
         name: str = "search",
         *,
-        model: MoveEvaluator | PathLike = shipped.DEFAULT,
+        model: MoveEvaluator | PathLike = shipped.QUICK,
         limits: Limits | None = None,
         seed: int | None = None,
     ) -> None:
@@ -78,11 +78,12 @@ class Player:
         return self._searcher(board).search(board, self._limits).move
 
     def _greedy(self, board: Board) -> str:
-        return self._candidates(board)[0].vertex
+        strengths = self._candidates(board)
+        return max(strengths, key=strengths.__getitem__)
 
     def _sample(self, board: Board) -> str:
-        moves = self._candidates(board)
-        return self._random.choices(moves, [move.strength for move in moves])[0].vertex
+        strengths = self._candidates(board)
+        return self._random.choices(list(strengths), list(strengths.values()))[0]
 
     def _go1(self, board: Board) -> str:
         legal = board.legal_moves()
@@ -94,7 +95,7 @@ class Player:
     def _any(self, moves: list[str]) -> str:
         return self._random.choice(moves) if moves else "pass"
 
-    def _candidates(self, board: Board) -> list[RatedMove]:
-        ranked = self._models.for_size(board.width, board.height).rank_moves(board)
+    def _candidates(self, board: Board) -> dict[str, float]:
+        strengths = self._models.for_size(board.width, board.height)._strengths(board)
         sensible = sensible_moves(board)
-        return [move for move in ranked if move.vertex in sensible]
+        return {vertex: strength for vertex, strength in strengths.items() if vertex in sensible}

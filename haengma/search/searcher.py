@@ -4,16 +4,13 @@ import dataclasses
 import time
 from concurrent.futures import ThreadPoolExecutor, wait
 
-import numpy as np
-
 from haengma.evaluation import MoveEvaluator
-from haengma.features.scene import MAX_CANDIDATES
 from haengma.kernels import Array
 from haengma.rules import Board
 from haengma.rules.grid import vertex_of
 from haengma.rules.moves import KO_RULES
 from haengma.search.alphabeta import Search, negamax, static_score
-from haengma.search.picker import Model, pick_moves
+from haengma.search.picker import pick_moves
 from haengma.search.scores import INFINITY, is_proven, lead_of
 from haengma.search.settings import MAX_DEPTH, MAX_NODES, Limits, Techniques
 from haengma.search.table import new_table
@@ -61,17 +58,18 @@ class Searcher:
         return result.result()
 
     def _deepen(self, board: Board, search: Search, max_depth: int) -> SearchResult:
-        state, model, table = board.state, self._new_model(), new_table()
-        pick_moves(state, search.picker, model, search.moves[0])
+        state, rater, table = board.state, self._evaluator._model.new_rater(), new_table()
+        pick_moves(state, search.picker, rater, search.moves[0])
         result = _result(search.moves[0, :1], static_score(state, search), 0)
         for depth in range(1, max_depth + 1):
             search.has_met_horizon = False
-            score = negamax(state, search, model, table, 0, depth, -INFINITY, INFINITY)
+            score = negamax(state, search, rater, table, 0, depth, -INFINITY, INFINITY)
             if search.must_stop:
                 break
             result = _result(search.line[0, : search.line_length[0]], score, depth)
             if result.proven or not search.has_met_horizon:
                 break
+        self._evaluator._extractor.require_sound(rater.scene)
         return dataclasses.replace(result, nodes=int(search.nodes))
 
     def _new_search(self, board: Board, limits: Limits) -> Search:
@@ -81,13 +79,6 @@ class Searcher:
         for name in ("ordering", "pruning", "filters", "max_moves", "mass"):
             setattr(search.picker, name, getattr(self._techniques, name))
         return search
-
-    def _new_model(self) -> Model:
-        extractor = self._evaluator._extractor
-        levels = np.empty((len(extractor.groups), MAX_CANDIDATES), np.int32)
-        return Model(
-            extractor.plan(), self._evaluator._fitted.gammas, extractor.new_scene(), levels
-        )
 
 
 def _result(points: Array, score: int, depth: int) -> SearchResult:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from haengma.errors import require_range
+from haengma.evaluation import Pruning
 
 MAX_DEPTH = 64
 MAX_NODES = 2**62
@@ -50,5 +51,4 @@ class Techniques:
     mass: float = 0.5
 
     def __post_init__(self) -> None:
-        require_range("the number of moves to keep", self.max_moves, 1, 1000)
-        require_range("the probability mass to keep", self.mass, 0, 1)
+        Pruning(self.max_moves, self.mass)  # checks them

@@ -14,6 +14,8 @@ from haengma import __version__
 from haengma.errors import HaengmaError
 from haengma.tools.options import (
     DEFAULT_MODEL,
+    Features,
+    Fitting,
     Jobs,
     Json,
     MinCount,
@@ -25,6 +27,7 @@ from haengma.tools.options import (
     Seed,
     Source,
     Thinking,
+    declare_groups,
     flag,
     option,
     parse_size,
@@ -122,13 +125,14 @@ def harvest(
     source: Source,
     output: Output,
     radius: Radius = None,
+    whole_boards: Annotated[bool, flag("Also whole opening positions.", "--whole-boards")] = False,
     min_count: MinCount = None,
     json: Json = False,
 ) -> None:
     """Build a database of the patterns that are played often."""
-    from haengma.tools.learn import harvest_patterns
+    from haengma.tools.harvest import harvest_patterns
 
-    harvest_patterns(source, output, radius, min_count).show(json)
+    harvest_patterns(source, output, radius, whole_boards, min_count).show(json)
 
 
 @app.command()
@@ -137,56 +141,45 @@ def patterns(
         str, Argument(help="A pattern database, or a model.", metavar="FILE")
     ] = DEFAULT_MODEL,
     top: Annotated[int, option("How many to draw.", "N")] = 12,
-    radius: Annotated[int | None, option("Only patterns of this radius.", "R")] = None,
+    radius: Annotated[int | None, option("Only this radius; 72 is a whole board.", "R")] = None,
     sort: Annotated[
         Literal["played", "rate", "gamma"], Option(help="What comes first.")
     ] = "played",
     size: ModelSize = "19",
+    features: Features = None,
     json: Json = False,
 ) -> None:
     """Draw patterns, with their counts and gammas."""
     from haengma.tools.patterns import draw_patterns
 
+    declare_groups(features)
     draw_patterns(file, parse_size(size), top, radius, sort).show(json)
 
 
 @app.command()
 @with_groups
-def train(
-    source: Source,
-    output: Output,
-    preset: Annotated[str, option("The features: coulom or playout.", "NAME")] = "coulom",
-    patterns: Annotated[str | None, option("Use these in place of a harvest.", "FILE")] = None,
-    radius: Radius = None,
-    min_count: MinCount = None,
-    held_out: Annotated[float, option("The share of games kept for scoring.", "SHARE")] = 0.05,
-    moves_of: Annotated[str | None, option("Learn only this player's moves.", "NAME")] = None,
-    credit: Annotated[str | None, option("Where the games are from, for the file.", "TEXT")] = None,
-    resume: Annotated[bool, flag("Carry on with a fit that was cut off.", "--resume")] = False,
-    json: Json = False,
-) -> None:
-    """Harvest patterns, fit the gammas, and score the model."""
-    from haengma.evaluation import Recipe
-    from haengma.tools.learn import train_model
+def train(source: Source, output: Output, fitting: Fitting, json: Json = False) -> None:
+    """Harvest patterns, fit the gammas and any interactions, and score the model."""
+    from haengma.tools.train import train_model
 
-    recipe = Recipe(
-        preset=preset,
-        radius=radius,
-        min_count=min_count,
-        held_out=held_out,
-        seed=source.seed or 0,
-        player=moves_of,
-    )
-    train_model(source, output, recipe, patterns, credit, resume).show(json)
+    train_model(source, output, fitting).show(json)
 
 
 @app.command()
 @with_groups
-def evaluate(source: Source, model: Model = DEFAULT_MODEL, json: Json = False) -> None:
+def evaluate(
+    source: Source,
+    model: Model = DEFAULT_MODEL,
+    features: Features = None,
+    max_moves: Annotated[int, option("Try out pruning to this many moves.", "N")] = 10,
+    mass: Annotated[float, option("Or to fewer, once they have this probability.", "P")] = 0.9,
+    json: Json = False,
+) -> None:
     """Measure how well a model predicts the moves of some games."""
-    from haengma.tools.learn import evaluate_model
+    from haengma.tools.evaluate import evaluate_model
 
-    evaluate_model(source, model).show(json)
+    declare_groups(features)
+    evaluate_model(source, model, max_moves, mass).show(json)
 
 
 @app.command()
@@ -196,14 +189,16 @@ def weights(
     ] = DEFAULT_MODEL,
     group: Annotated[str | None, option("Only this group of features.", "G")] = None,
     top: Annotated[
-        int | None, option("The most played patterns to list: 10, or in JSON all.", "N")
+        int | None, option("The most played of a large group to list: 10, or in JSON all.", "N")
     ] = None,
     size: ModelSize = "19",
+    features: Features = None,
     json: Json = False,
 ) -> None:
     """List each feature's gamma, Elo, error bar and counts."""
     from haengma.tools.weights import list_weights
 
+    declare_groups(features)
     list_weights(model, parse_size(size), group, 10 if top is None and not json else top).show(json)
 
 
@@ -217,6 +212,7 @@ def explain(
     ] = None,
     game: Annotated[int, option("Which game, if there are several.", "N")] = 1,
     model: Model = DEFAULT_MODEL,
+    features: Features = None,
     top: Annotated[int, option("How many moves to explain.", "N")] = 5,
     json: Json = False,
 ) -> None:
@@ -226,6 +222,7 @@ def explain(
     """
     from haengma.tools.explain import explain_position
 
+    declare_groups(features)
     explain_position(file, game, move, model, top, thinking).show(json)
 
 
@@ -267,3 +264,35 @@ def play(
     from haengma.tools.play import play_game
 
     play_game(opponent, thinking, parse_size(size), colour, komi, output, json)
+
+
+@app.command()
+def count(
+    game: Annotated[str, Argument(help="tictactoe or go.", metavar="GAME")],
+    size: Annotated[str, option("The Go board.", "N|WxH")] = "3",
+    symmetry: Annotated[bool, flag("Turned positions count once.", "--symmetry")] = False,
+    legal: Annotated[bool, flag("Only positions that the rules allow.", "--legal")] = False,
+    depth: Annotated[int | None, option("Follow play for this many moves.", "N")] = None,
+    speed: Annotated[float, option("Nodes a second, to work out times.", "N")] = 1_000_000,
+    json: Json = False,
+) -> None:
+    """Count a game's positions, and set the textbook's estimates beside them."""
+    from haengma.tools.count import count_game
+
+    count_game(game, parse_size(size), symmetry, legal, depth, speed).show(json)
+
+
+@app.command()
+def puzzle(
+    tiles: Annotated[
+        list[str], Argument(help="Row by row, with 0 for the blank.", metavar="TILES")
+    ],
+    algorithm: Annotated[str, option("idastar or astar.", "A")] = "idastar",
+    heuristic: Annotated[str, option("misplaced, manhattan, linear-conflict or pdb.", "H")] = "pdb",
+    check: Annotated[bool, flag("Is the heuristic admissible and consistent?", "--check")] = False,
+    json: Json = False,
+) -> None:
+    """Find a shortest solution of the 8- or 15-puzzle. The goal is 0 1 2 and so on."""
+    from haengma.tools.puzzle import solve_tiles
+
+    solve_tiles(" ".join(tiles), algorithm, heuristic, check).show(json)

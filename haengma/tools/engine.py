@@ -15,7 +15,7 @@ from haengma.rules.grid import MAX_SIZE, parse_colour
 from haengma.rules.moves import require_ko_rule
 from haengma.search import Limits, Player
 from haengma.tools.gtp import Command, serve
-from haengma.tools.options import Opponent, Thinking
+from haengma.tools.options import Opponent, Thinking, declare_groups
 
 
 def run_engine(opponent: Opponent, thinking: Thinking, jobs: int) -> None:
@@ -27,6 +27,7 @@ def run_engine(opponent: Opponent, thinking: Thinking, jobs: int) -> None:
 
 def player_for(opponent: Opponent, thinking: Thinking) -> Player:
     """The player that the options ask for."""
+    declare_groups(opponent.features)
     limits = Limits(**dataclasses.asdict(thinking))
     return Player(opponent.player, model=opponent.model, limits=limits, seed=opponent.seed)
 

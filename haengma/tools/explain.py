@@ -1,6 +1,7 @@
 """`haengma explain`: why the evaluator likes the moves that it likes."""
 
 import dataclasses
+import math
 from collections.abc import Iterator
 from typing import Any
 
@@ -19,6 +20,7 @@ from haengma.tools.options import Thinking
 from haengma.tools.weights import facts_of
 
 _MARKS = "123456789"
+_WEIGHTIEST_GAMMAS, _WEIGHTIEST_SHARES = 8, 8
 
 
 def explain_position(
@@ -41,8 +43,10 @@ def explain_position(
         "source": game.source,
         "move": number,
         "to_move": board.to_move.letter,
-        "moves": [_move_facts(board, rated, rank) for rank, rated in enumerate(ranked[:top])],
-        "played": None if played is None else _move_facts(board, ranked[played], played),
+        "moves": [
+            _move_facts(model, board, rated, rank) for rank, rated in enumerate(ranked[:top])
+        ],
+        "played": None if played is None else _move_facts(model, board, ranked[played], played),
         **_knowledge(board),
         "value": estimated_score(board),
         "search": limits and dataclasses.asdict(Searcher(model).search(board, limits)),
@@ -50,7 +54,7 @@ def explain_position(
     return Report(data, lambda: _display(game, board, data))
 
 
-def _move_facts(board: Board, rated: RatedMove, rank: int) -> dict[str, Any]:
+def _move_facts(model: MoveEvaluator, board: Board, rated: RatedMove, rank: int) -> dict[str, Any]:
     pattern = next((each.pattern for each in rated.features if each.pattern), None)
     return {
         "vertex": rated.vertex,
@@ -58,6 +62,8 @@ def _move_facts(board: Board, rated: RatedMove, rank: int) -> dict[str, Any]:
         "probability": rated.probability,
         "strength": rated.strength,
         "features": list(map(facts_of, rated.features)),
+        "interaction": rated.interaction,
+        "interactions": list(map(dataclasses.asdict, model.interactions(board, rated.vertex))),
         "pattern": pattern and str(pattern._as_on(board, rated.vertex)),
     }
 
@@ -89,8 +95,11 @@ def _display(game: Game, board: Board, data: dict[str, Any]) -> Iterator[Rendera
     yield board.diagram(marks)
 
     if moves:
-        yield "\nA move's strength is the product of its features' gammas."
+        more = ", and of what their interactions add" if moves[0]["interactions"] else ""
+        yield f"\nA move's strength is the product of its features' gammas{more}."
         yield "Beside them is its pattern, in which * is the move and # the edge."
+        if len(moves[0]["features"]) > _WEIGHTIEST_GAMMAS:
+            yield "Only the weightiest have a row of their own; --json lists them all."
         for move in moves + ([played] if played and played not in moves else []):
             yield from _display_move(move, move == played)
 
@@ -115,15 +124,29 @@ def _display_move(move: dict[str, Any], was_played: bool) -> Iterator[Renderable
     title = f"\n{move['rank']}. {move['vertex']}: {move['probability']:.1%}"
     title += f", strength {gamma_text(move['strength'])}"
     yield Text(title + (", played in the game" if was_played else ""), "bold")
-    rows = [
-        (gamma_text(feature["gamma"]), feature["group"], feature["description"])
-        for feature in sorted(move["features"], key=lambda feature: -feature["gamma"])
-    ]
+    gammas = [(each["gamma"], each["group"], each["description"]) for each in move["features"]]
     side_by_side = Table.grid(padding=(0, 2))
     side_by_side.add_column()
     side_by_side.add_column(no_wrap=True)
-    side_by_side.add_row(table([">Gamma", "Group", "The move"], rows), move["pattern"] or "")
+    gamma_table = table([">Gamma", "Group", "The move"], _rows(gammas, _WEIGHTIEST_GAMMAS))
+    side_by_side.add_row(gamma_table, move["pattern"] or "")
     yield side_by_side
+    if move["interactions"]:
+        shares = [
+            (each["factor"], each["kind"], each["description"]) for each in move["interactions"]
+        ]
+        yield f"\nInteractions multiply that by {gamma_text(move['interaction'])}:"
+        yield table([">Share", "Of", "In this setting"], _rows(shares, _WEIGHTIEST_SHARES))
+
+
+def _rows(factors: list[tuple[float, str, str]], most: int) -> list[tuple[str, str, str]]:
+    """The weightiest factors, the largest first, and then the others that help and hurt."""
+    by_weight = sorted(factors, key=lambda row: -abs(math.log(row[0])))
+    shown = sorted(by_weight[:most], key=lambda row: -row[0])
+    for way, is_for in (("for", True), ("against", False)):
+        if others := [factor for factor, _, _ in by_weight[most:] if (factor > 1) == is_for]:
+            shown.append((math.prod(others), "others", f"{len(others)} more {way} it"))
+    return [(gamma_text(factor), kind, sentence) for factor, kind, sentence in shown]
 
 
 def _lead(colour: Colour, points: float) -> str:

@@ -2,13 +2,17 @@
 
 import contextlib
 import dataclasses
+import os
 from collections import Counter
 from collections.abc import Callable, Iterator
+from pathlib import Path
 from typing import Any
 
+from haengma import storage
 from haengma.errors import HaengmaError
 from haengma.parallel import Progress, Workers
 from haengma.records import Game, Selection, Skipped, read_games
+from haengma.records.archives import RECORD_NAME
 from haengma.records.selection import DUPLICATE
 from haengma.tools.console import counted, progress_bars, warn
 from haengma.tools.options import Source, parse_size
@@ -104,6 +108,14 @@ def take_in(source: Source, *, quietly: bool = False) -> Iterator[Intake]:
         Workers(source.jobs, scheduler=source.scheduler, progress=progress) as workers,
     ):
         yield Intake(source, workers)
+
+
+def require_output(output: str, inputs: list[str]) -> None:
+    """Refuse at once a file that cannot be written, or that must not be."""
+    storage.require_writable(output)
+    is_input = os.path.realpath(output) in map(os.path.realpath, inputs)
+    if is_input or (RECORD_NAME.search(output) and Path(output).exists()):
+        raise HaengmaError(f"will not replace {output}: it holds games")
 
 
 def cause_of(reason: str) -> str:

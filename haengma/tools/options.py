@@ -14,7 +14,7 @@ from typer import Argument, Option
 
 from haengma.errors import HaengmaError
 
-DEFAULT_MODEL = "coulom"
+DEFAULT_MODEL, QUICK_MODEL = "best", "coulom"  # as in `shipped`, which is slow to import
 
 
 def option(help: str, metavar: str, *names: str) -> Any:
@@ -30,7 +30,12 @@ def flag(help: str, name: str) -> Any:
 Json = Annotated[bool, flag("Write the result as JSON.", "--json")]
 Output = Annotated[str, option("The file to write.", "FILE", "-o", "--output")]
 Model = Annotated[
-    str, option("A model file, or a shipped model: coulom or playout.", "M", "--model")
+    str,
+    option("A model file, or a shipped model: best, linear, coulom or playout.", "M", "--model"),
+]
+Features = Annotated[
+    list[str] | None,
+    option("Run this Python file for the feature groups that it declares.", "FILE"),
 ]
 ModelSize = Annotated[str, option("The board that a shipped model is chosen for.", "N|WxH")]
 Radius = Annotated[int | None, option("The largest pattern, from 3 (3x3) to 15.", "R")]
@@ -71,6 +76,36 @@ class Source:
 
 
 @dataclasses.dataclass(frozen=True)
+class Fitting:
+    """What to fit, and how."""
+
+    preset: Annotated[
+        str | None, option("coulom (the default), playout, linear or best.", "NAME")
+    ] = None
+    features: Features = None
+    added: Annotated[
+        list[str] | None, option("Add these groups, such as ladder,safety.", "GROUPS", "--with")
+    ] = None
+    without: Annotated[list[str] | None, option("Leave out these groups.", "GROUPS")] = None
+    worth: Annotated[bool, flag("Report what each group adds to the score.", "--worth")] = False
+    start: Annotated[str | None, option("Adapt this model file, or shipped model.", "M")] = None
+    patterns: Annotated[str | None, option("Use these in place of a harvest.", "FILE")] = None
+    radius: Radius = None
+    min_count: MinCount = None
+    held_out: Annotated[float, option("The share of games kept for scoring.", "SHARE")] = 0.05
+    valid: Annotated[str | None, option("Score on these games, not on a share.", "ARCHIVE")] = None
+    moves_of: Annotated[str | None, option("Learn only this player's moves.", "NAME")] = None
+    method: Annotated[str | None, option("Fit the gammas by mm, lbfgs or sgd.", "NAME")] = None
+    prior: Annotated[
+        float | None, option("The prior's strength. By default, held-out games choose.", "GAMES")
+    ] = None
+    epochs: Annotated[int | None, option("How often sgd goes through the games.", "N")] = None
+    interaction_epochs: Annotated[int | None, option("The same, for the network.", "N")] = None
+    credit: Annotated[str | None, option("Where the games are from, for the file.", "TEXT")] = None
+    resume: Annotated[bool, flag("Carry on with a fit that was cut off.", "--resume")] = False
+
+
+@dataclasses.dataclass(frozen=True)
 class Thinking:
     """The limits of a search."""
 
@@ -84,7 +119,8 @@ class Opponent:
     """Who plays, and under which rule of ko."""
 
     player: Annotated[str, option("search, greedy, sample, go1 or go0.", "NAME")] = "search"
-    model: Model = DEFAULT_MODEL
+    model: Model = QUICK_MODEL
+    features: Features = None
     ko: Annotated[str, option("basic, positional or situational.", "RULE")] = "positional"
     seed: Seed = None
 
@@ -95,7 +131,7 @@ def with_groups(command: Callable[..., None]) -> Callable[..., None]:
     groups = {
         name: inspect.signature(parameter.annotation).parameters
         for name, parameter in declared.items()
-        if parameter.annotation in (Source, Thinking, Opponent)
+        if parameter.annotation in (Source, Fitting, Thinking, Opponent)
     }
 
     @functools.wraps(command)
@@ -111,6 +147,13 @@ def with_groups(command: Callable[..., None]) -> Callable[..., None]:
         [each.replace(kind=each.KEYWORD_ONLY) for each in parameters]
     )
     return spelt_out
+
+
+def declare_groups(files: list[str] | None) -> list[str]:
+    """Run the files that were given with --features. Returns the names of their groups."""
+    from haengma.features import load_groups
+
+    return [group.name for file in files or () for group in load_groups(file)]
 
 
 def parse_size(text: str) -> tuple[int, int]:

@@ -12,7 +12,7 @@ from rich.text import Text
 from haengma import storage
 from haengma.errors import HaengmaError, require_range
 from haengma.evaluation import MoveEvaluator, shipped
-from haengma.patterns import Pattern, PatternDatabase
+from haengma.patterns import Pattern, PatternDatabase, boards
 from haengma.tools.console import Report, counted, gamma_text
 
 _LEGEND = "* is the move, X the mover's stones, O the opponent's, and # the edge."
@@ -24,14 +24,17 @@ def draw_patterns(
     """The first `top` patterns of a database or a model, by `played`, `rate` or `gamma`."""
     require_range("the number of patterns", top, 0, 10**9)
     file = storage.load(shipped.locate(name, *size))
-    model = MoveEvaluator._from_contents(file) if "groups" in file.metadata else None
+    model = MoveEvaluator._from_contents(file, name) if "groups" in file.metadata else None
     database = model.patterns if model else PatternDatabase._from_contents(file)
-    if radius is not None:
-        require_range(f"a radius in {name}", radius, 3, database.radius)
+    if radius == boards.RADIUS and not (database and database[-1].is_whole_board):
+        raise HaengmaError(f"{name} has no whole boards: `harvest --whole-boards` finds them")
+    if radius not in (None, boards.RADIUS):
+        require_range(f"the radius of a local pattern in {name}", radius or 0, 3, database.radius)
 
     keys: dict[str, Callable[[Pattern], float]] = {"rate": _cautious_rate}
+    model = model if model and "pattern" in model.groups else None
     if model:
-        keys["gamma"] = lambda pattern: model._pattern_weight(pattern).gamma
+        keys["gamma"] = model._pattern_gamma
     wanted = (pattern for pattern in database if radius in (None, pattern.radius))
     if sort == "played":
         chosen = list(itertools.islice(wanted, top))
@@ -54,13 +57,17 @@ def _facts(pattern: Pattern, model: MoveEvaluator | None) -> dict[str, Any]:
         "radius": pattern.radius,
         "played": pattern.played,
         "available": pattern.available,
-        "gamma": model._pattern_weight(pattern).gamma if model else None,
+        "later": pattern.later,
+        "gamma": model._pattern_gamma(pattern) if model else None,
         "diagram": str(pattern),
     }
 
 
 def _display(database: PatternDatabase, facts: list[dict[str, Any]]) -> Iterator[RenderableType]:
     yield f"{len(facts):,} of {counted(len(database), 'pattern')}. {_LEGEND}"
+    yield "When it was available, * was played at once, or later by the same player, or neither."
+    if any(each["radius"] == boards.RADIUS for each in facts):
+        yield "On a symmetric board, a move is available once on each of its equivalent points."
     if facts and facts[0]["gamma"] is not None:
         yield "A pattern's gamma applies where no larger one matches."
     yield ""
@@ -68,9 +75,11 @@ def _display(database: PatternDatabase, facts: list[dict[str, Any]]) -> Iterator
 
 
 def _card(facts: dict[str, Any]) -> Text:
+    size = "whole board" if facts["radius"] == boards.RADIUS else f"radius {facts['radius']}"
     lines = [
-        f"#{facts['index']}, radius {facts['radius']}",
+        f"#{facts['index']}, {size}",
         f"played {facts['played']:,} ({facts['played'] / facts['available']:.1%})",
+        f"later {facts['later']:,} ({facts['later'] / facts['available']:.1%})",
         f"available {facts['available']:,}",
         *([] if facts["gamma"] is None else [f"gamma {gamma_text(facts['gamma'])}"]),
         facts["diagram"],

@@ -8,6 +8,7 @@ from rich.console import RenderableType
 
 from haengma.errors import require_range
 from haengma.evaluation import MoveEvaluator, Weight
+from haengma.evaluation.evaluator import FEW_LEVELS
 from haengma.features import GROUPS
 from haengma.tools.console import Report, gamma_text, printable, table
 
@@ -16,8 +17,8 @@ _POSITIONS_PER_RARE_PASS = 10_000  # a game that is played out has one in a few 
 
 
 def list_weights(name: str, size: tuple[int, int], group: str | None, top: int | None) -> Report:
-    """The weights of a model, or of one group, with only the `top` most played patterns."""
-    require_range("the number of patterns", top or 0, 0)
+    """The weights of a model, or of one group, with only the `top` most played of a large one."""
+    require_range("the number of levels", top or 0, 0)
     model = MoveEvaluator.load(name, size)
     weights = model.weights(group, patterns=top)
     data = {"model": model.metadata, "weights": list(map(facts_of, weights))}
@@ -55,14 +56,18 @@ def _display(model: MoveEvaluator, weights: list[Weight]) -> Iterator[Renderable
     if "source" in model.metadata:
         yield f"Fitted on: {printable(model.metadata['source'])}"
     yield "A gamma multiplies a move's odds. Compare gammas within a group. Errors are in Elo."
+    if model.has_interactions:
+        yield "A network adds interactions to these gammas. `haengma explain` shows them."
     for name, members in itertools.groupby(weights, key=lambda weight: weight.group):
         rows = list(map(_row, members))
-        yield f"\n{name}: {GROUPS[name].description}"
+        yield f"\n{name}: {printable(GROUPS[name].description)}"
         yield table(_HEADERS, rows)
         if name == "pass":
             yield from note_on_passes(model)
         if name == "pattern":
             yield f"{len(rows) - 1:,} of {len(model.patterns):,}. `haengma patterns` draws them."
+        elif len(GROUPS[name].levels) > FEW_LEVELS:
+            yield f"The {len(rows):,} most played of {len(GROUPS[name].levels):,} levels."
 
 
 def _row(weight: Weight) -> list[str]:

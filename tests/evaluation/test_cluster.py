@@ -7,8 +7,9 @@ import numpy as np
 import pytest
 
 from haengma import Workers
-from haengma.evaluation import train
+from haengma.evaluation import Recipe, train
 from haengma.records import corpus, reader
+from tests.support import gammas_of
 
 distributed = pytest.importorskip("distributed", reason="the cluster extra is not installed")
 
@@ -38,8 +39,15 @@ def test_a_worker_killed_midway_changes_nothing(client, games):
         remote = train(games, workers=workers)
     local = train(games)
     assert killed
-    assert np.array_equal(remote._fitted.gammas, local._fitted.gammas)
+    assert np.array_equal(gammas_of(remote), gammas_of(local))
     assert (list(remote.patterns), remote.metadata) == (list(local.patterns), local.metadata)
+
+
+def test_a_model_with_interactions_is_fitted_alike(client, games):
+    recipe = Recipe(preset="best", prior=4, epochs=1, interaction_epochs=1)
+    with Workers(scheduler=client.scheduler.address) as workers:
+        remote = train(games[:20], recipe, workers=workers)
+    assert remote.metadata == train(games[:20], recipe).metadata
 
 
 def test_the_commands_run_their_steps_on_the_cluster(client, cli, archive, model_file, tmp_path):

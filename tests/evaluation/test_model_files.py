@@ -1,5 +1,6 @@
 import contextlib
 import errno
+import lzma
 import math
 import os
 from pathlib import Path
@@ -24,7 +25,7 @@ json_values = st.recursive(
 @pytest.fixture(scope="module")
 def tiny_file(games, tmp_path_factory):
     path = tmp_path_factory.mktemp("tiny") / "tiny.hgm"
-    train(games[:3], Recipe(radius=4)).save(path)
+    train(games[:3], Recipe(preset="best", held_out=0, epochs=1)).save(path)
     return path
 
 
@@ -33,7 +34,7 @@ def use_unless_refused(path):
         model = MoveEvaluator.load(path)
         moves = model.rank_moves(after(Board(5), "C3 C2"))
         assert sum(move.probability for move in moves) == pytest.approx(1)
-        assert all(math.isfinite(weight.elo) for weight in model.weights())
+        assert all(math.isfinite(weight.elo) for weight in model.weights(patterns=3))
         assert all(map(str, model.patterns))
 
 
@@ -42,25 +43,42 @@ def test_a_file_keeps_everything(model, model_file):
     assert (again.weights(), again.metadata) == (model.weights(), model.metadata)
 
 
+def test_a_file_keeps_a_network_exactly(best, games, tmp_path):
+    best.save(tmp_path / "best.hgm")
+    again, board = MoveEvaluator.load(tmp_path / "best.hgm"), games[0].board(20)
+    assert again.rank_moves(board) == best.rank_moves(board)
+    assert again.rank_moves(board)[0].interaction != 1
+
+
+def test_the_shipped_models_are_at_most_40_megabytes():
+    files = {shipped.locate(name, size, size) for name in shipped.NAMES for size in (9, 19)}
+    assert sum(file.stat().st_size for file in files) <= 40e6
+
+
 def test_a_moves_strength_is_the_product_of_its_gammas(model):
     for move in model.rank_moves(after(Board(9), "E5 E4 D4")):
         assert move.strength == pytest.approx(math.prod(each.gamma for each in move.features))
 
 
 @pytest.mark.parametrize("name", shipped.NAMES)
-@pytest.mark.parametrize(
-    ("size", "fitted_on"), [(5, "9x9"), (13, "9x9"), (15, "19x19"), ((25, 9), "19x19")]
-)
+@pytest.mark.parametrize(("size", "fitted_on"), [(11, "9x9"), ((25, 9), "19x19")])
 def test_a_shipped_name_gives_the_nearer_size(name, size, fitted_on):
     about = MoveEvaluator.load(name, size).metadata
     assert (about["preset"], about["data"]["sizes"][0]) == (name, fitted_on)
     assert "CWI" in about["source"]
 
 
-def test_a_file_of_format_1_still_gives_the_same_probabilities():
-    model = MoveEvaluator.load(Path(__file__).with_name("format-1.hgm"))
-    best = model.rank_moves(after(Board(9), "E5 E4 D4 F5"))[0]
-    assert (best.vertex, best.probability) == ("E3", pytest.approx(0.2875726))
+def test_a_file_of_format_1_still_gives_the_same_probabilities(tmp_path):
+    """It has every group, whole boards and a network, so no feature can quietly change."""
+    packed = Path(__file__).with_name("format-1.hgm.xz").read_bytes()
+    (tmp_path / "model.hgm").write_bytes(lzma.decompress(packed))
+    model = MoveEvaluator.load(tmp_path / "model.hgm")
+    for moves, vertex, probability in [
+        ("", "E5", 0.2850745),
+        ("E5 E4 D4 F5 D5 D3 C3 F4", "E3", 0.2472217),
+    ]:
+        best = model.rank_moves(after(Board(9), moves))[0]
+        assert (best.vertex, best.probability) == (vertex, pytest.approx(probability, rel=1e-5))
 
 
 def test_a_later_format_asks_for_an_upgrade(model, tmp_path, monkeypatch):

@@ -1,4 +1,4 @@
-"""Every level of Coulom's table, in a diagram. The moves given are played first."""
+"""Every level of Coulom's table, and some of the others. The moves given are played first."""
 
 import numpy as np
 import pytest
@@ -9,12 +9,7 @@ from haengma.evaluation.strength import probabilities_of
 from haengma.records import Game
 from haengma.records.corpus import Corpus
 from haengma.rules import Board, Colour
-from tests.support import after, mirror_image, random_board, turned
-
-
-def levels_of(model, board, vertex):
-    (move,) = (move for move in model.rank_moves(board) if move.vertex == vertex)
-    return {weight.group: weight.level for weight in move.features}
+from tests.support import after, gammas_of, levels_of, mirror_image, random_board, turned
 
 
 def whites_turn(diagram):
@@ -107,12 +102,89 @@ def test_level(model, board, moves, vertex, group, level):
     assert levels_of(model, after(board(), moves), vertex).get(group) == level
 
 
+ALIVE = """
+    . . . . . . .
+    . . . . . . .
+    . . . . . . .
+    . . . . . . .
+    . . . . . . .
+    X X X X X . .
+    . X . . X . .
+"""
+SNAPBACK = """
+    . . . . . .
+    . . . . . .
+    X X X X . .
+    X O O O X .
+    X O . . O .
+"""
+EYE = """
+    . . . . .
+    . O X . .
+    . X . X .
+    . . . . .
+    . . . . .
+"""
+WHOLE_EYE = EYE.replace(". . . . .\n    . . . . .", ". . X . .\n    . . . . .")
+
+
+@pytest.mark.parametrize(
+    ("board", "moves", "vertex", "group", "level"),
+    [
+        (lambda: Board(9), "E5 E4 D4 A9", "F4", "neighbourhood", ".O2X/.*./..."),
+        (lambda: Board(9), "E5", "F6", "reply", ".../.@./... 1,1"),
+        (lambda: Board(9), "E5", "E8", "reply", None),
+        (lambda: Board(9), "E5", "E4", "approach", ".../O*./... 1,0"),
+        (lambda: Board(9), "E5 A9", "C4", "follow-up", ".../.@./... 2,1"),
+        (lambda: Board(9), "E5", "E9", "nearness", "8"),
+        (lambda: Board(9), "E5", "A9", "nearness", None),
+        (lambda: whites_turn(RESCUE), "D2", "B1", "answer", "rescue"),
+        (lambda: whites_turn(RECAPTURE), "C2", "C1", "answer", "recapture"),
+        (lambda: Board.from_diagram(BEFORE_LADDER), "C4", "D3", "answer", "extension"),
+        (lambda: Board(9), "B1 A1 J9 pass A2 pass", "A1", "answer", None),
+        (lambda: Board(9), "D5 E5 E6 F4 G4 A9 F3 A8", "F5", "double", "atari"),
+        (lambda: Board(9), "D5 E5 E6 F4 G4 A9 F3", "F5", "double", "defence"),
+        (lambda: whites_turn(BEFORE_LADDER), "", "C4", "ladder", "saves/none/none"),
+        (lambda: whites_turn(LADDER), "", "D3", "ladder", "adds/none/3+"),
+        (lambda: whites_turn(RECAPTURE), "", "C2", "ladder", "self-ladder/none/3+"),
+        (lambda: Board.from_diagram(SNAPBACK), "", "D1", "ladder", "snapback/none/2"),
+        (lambda: Board(19), "K10 K13 K16", "K15", "distances", "2/4/6-8"),
+        (lambda: Board(19), "K10 K13 A1 T19", "K11", "earlier-distances", "4/2/9+"),
+        (lambda: Board(9), "E5 E4", "E3", "last-move", "contact/2/none"),
+        (lambda: whites_turn(KO), "B2", "G1", "last-move", "ko/9-11/threat"),
+        (lambda: whites_turn(KO), "B2 G1 G2", "C2", "last-move", "atari/7-8/retake"),
+        (lambda: whites_turn(KO), "B2", "E6", "ko-threat", "threat/2/1"),
+        (lambda: Board.from_diagram(ALIVE), "F2", "A3", "fate", "1/5+/9+"),
+        (lambda: Board(9), "E5 A9 E3 A8", "E4", "cut", "2/0/9+"),
+        (lambda: Board(9), "E5 A9 E3", "E4", "cut", "0/2/2-4"),
+        (lambda: whites_turn(LADDER), "", "D3", "own-block", "1/1/2"),
+        (lambda: Board.from_diagram(LADDER), "", "D3", "enemy-block", "1/1/2"),
+        (lambda: Board(19), "K10 D4", "K13", "nearest", "3/7+/5+"),
+        (lambda: Board(19), "K10 K11 N13 P10", "K9", "crowd", "1/1/0-7"),
+        (lambda: Board(19), "D3 M3", "G3", "side", "own 3/enemy 5/3"),
+        (lambda: Board(19), "", "C5", "place", "3/5/0-2"),
+        (lambda: Board.from_diagram(EYE), "", "C2", "eye", "makes/none/none"),
+        (lambda: whites_turn(EYE), "", "C2", "eye", "none/prevents/none"),
+        (lambda: Board.from_diagram(WHOLE_EYE), "", "C3", "eye", "fills/none/none"),
+        (lambda: whites_turn(WHOLE_EYE), "", "D2", "eye", "none/falsifies/none"),
+        (lambda: Board.from_diagram(ALIVE), "", "C1", "safety", "own"),
+        (lambda: whites_turn(ALIVE), "", "C1", "safety", "enemy"),
+        (lambda: whites_turn(ALIVE), "", "C3", "safety", "by enemy"),
+        (lambda: Board.from_diagram(LADDER), "", "D3", "attack", "0/1/much"),
+        (lambda: whites_turn(LADDER), "", "D3", "defence", "0/1/much"),
+        (lambda: Board(19), "K10 pass", "K12", "strength", "21+/none/0-7"),
+    ],
+)
+def test_richer_level(everything, board, moves, vertex, group, level):
+    assert levels_of(everything, after(board(), moves), vertex).get(group) == level
+
+
 @given(seed=st.integers(0, 999), moves=st.integers(1, 70), symmetry=st.integers(0, 7))
-def test_symmetry_and_colour_swap_change_no_feature(model, seed, moves, symmetry):
+def test_symmetry_and_colour_swap_change_no_feature(everything, seed, moves, symmetry):
     def teams(board, symmetry):
         return {
             turned(move.vertex, 7, symmetry): [(each.group, each.level) for each in move.features]
-            for move in model.rank_moves(board)
+            for move in everything.rank_moves(board)
         }
 
     board = random_board(7, 7, seed, moves)
@@ -120,10 +192,11 @@ def test_symmetry_and_colour_swap_change_no_feature(model, seed, moves, symmetry
 
 
 @given(width=st.integers(1, 25), height=st.integers(1, 25), seed=st.integers(0, 999))
-def test_training_sees_what_explanation_sees(model, width, height, seed):
-    game = Game.from_board(random_board(width, height, seed, 12, ko="basic"))
-    (teams,) = model._extractor.teams(Corpus([game]).shard(0))
-    chances = probabilities_of(teams, model._fitted.gammas, model._extractor.offsets)
+def test_training_sees_what_explanation_sees(everything, games, width, height, seed):
+    """Training keeps one scene from move to move, and from a game on another board."""
+    model, game = everything, Game.from_board(random_board(width, height, seed, 12, ko="basic"))
+    *_, teams = model._extractor.teams(Corpus([games[0], game])[0])
+    chances = probabilities_of(teams, gammas_of(model), model._extractor.offsets)
     last = game.move_count
     ranked = {move.vertex: move.probability for move in model.rank_moves(game.board(last))}
     assert np.sort(chances[teams.starts[-2] :]) == pytest.approx(sorted(ranked.values()))

@@ -1,12 +1,13 @@
 from collections import Counter
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from haengma import HaengmaError, Workers
 from haengma.patterns import PatternDatabase
-from haengma.patterns.matcher import Matcher, catch_up, largest_match, prepare_matcher
+from haengma.patterns.matcher import Matcher, catch_up, largest_match, match, prepare_matcher
 from haengma.records import Game
 from haengma.rules import Board
 from tests.support import (
@@ -47,17 +48,26 @@ def shape_at(board, vertex, radius):
 def test_counts_equal_a_slow_count():
     boards = [random_board(5, 4, seed, 14, ko="basic") for seed in range(12)]
     games = [Game.from_board(board) for board in boards]
-    played, available = Counter(), Counter()
+    played, available, later = Counter(), Counter(), Counter()
     for game in games:
         for number, move in enumerate(game.moves, 1):
             board = game.board(number)
+            next_colour = {each.vertex: each.colour for each in game.moves[number - 1 :][::-1]}
             for radius in (3, 4, 5) if move.vertex != "pass" else ():
                 played[shape_at(board, move.vertex, radius)] += 1
                 available.update(shape_at(board, each, radius) for each in board.legal_moves())
+                later.update(
+                    shape_at(board, each, radius)
+                    for each in board.legal_moves()
+                    if each != move.vertex and next_colour.get(each) == move.colour
+                )
     radii = {8: 3, 12: 4, 20: 5}
-    wanted = [(radii[len(shape)], n, available[shape]) for shape, n in played.items() if n >= 2]
+    wanted = [
+        (radii[len(key)], n, available[key], later[key]) for key, n in played.items() if n >= 2
+    ]
     database = PatternDatabase.harvest(games, radius=5, min_count=2)
-    assert sorted((each.radius, each.played, each.available) for each in database) == sorted(wanted)
+    found = [(each.radius, each.played, each.available, each.later) for each in database]
+    assert sorted(found) == sorted(wanted)
     assert len(wanted) > 30
 
 
@@ -75,8 +85,11 @@ def test_incremental_matches_equal_fresh_ones(database):
 
     def check(board):
         catch_up(matcher, board.state)
-        for vertex in board.legal_moves()[::3]:
-            number = largest_match(matcher, table, board._point(vertex), int(board.to_move))
+        vertices = board.legal_moves()[::3]
+        points = np.array(list(map(board._point, vertices)), np.uint16)
+        match(matcher, table, points, int(board.to_move))
+        for vertex in vertices:
+            number = largest_match(matcher, board._point(vertex), int(board.to_move))
             assert (database[number - 1] if number else None) == database.match(board, vertex)
 
     for size in (9, 5, 7):  # one matcher goes from game to game
@@ -94,6 +107,17 @@ def test_a_pattern_draws_itself_for_the_mover():
     picture = str(database.match(game.board(3), "A1"))
     assert Counter(picture.split()) == {"#": 5, "*": 1, "X": 1, "O": 1, ".": 1}
     assert [len(line.split()) for line in picture.splitlines()] == [3, 3, 3]
+
+
+def test_a_whole_board_counts_its_turns_as_one_and_backs_off_to_rings(tmp_path):
+    openings = ["D4 Q16 D17 R4", "Q16 D4 Q3 C16", "D4 Q16 C16 K10"]
+    games = [Game.from_board(after(Board(19), moves)) for moves in openings]
+    PatternDatabase.harvest(games, radius=5, whole_boards=True, min_count=2).save(tmp_path / "a")
+    database = PatternDatabase.load(tmp_path / "a")
+    known = database.match(after(Board(19), "D16 Q4"), "R16")
+    assert (known.is_whole_board, known.played) == (True, 2)
+    assert Counter(str(known).split()) >= Counter({"*": 1, "X": 1, "O": 1, ".": 358})
+    assert database.match(after(Board(19), "D16 Q5"), "R16").radius == 5
 
 
 def test_jobs_do_not_matter_and_a_file_keeps_everything(games, database, tmp_path):

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from haengma import HaengmaError
-from haengma.evaluation.static import estimated_score
+from haengma.classroom import Go, alphabeta, by_value, gamma_weights, go_estimate, minimax
 from haengma.rules import Board, Colour, is_self_atari
 from haengma.rules.grid import vertex_of
 from haengma.search import Limits, Searcher, Techniques
@@ -17,36 +17,46 @@ from tests.support import after, random_board
 EXACT = {"pruning": False, "filters": False}
 
 
-def minimax(board, depth, is_root=True):
-    """The mover's value, as a pair: won (1), lost (-1) or neither; and the lead."""
-    sign = 1 if board.to_move == Colour.BLACK else -1
-    if board.is_over() and not is_root:
-        return np.sign(sign * board.score()), sign * board.score()
-    if depth == 0:
-        return 0, sign * estimated_score(board)
-    values = []
-    for vertex in [*board.legal_moves(), "pass"]:
-        board.play(vertex)
-        values.append(tuple(-part for part in minimax(board, depth - 1, False)))
-        board.undo()
-    return max(values)
+WON = 1000
+
+
+class GoWithProofs(Go):
+    """The compiled search ranks a finished win above any estimate."""
+
+    def score(self):
+        return super().score() + WON * np.sign(super().score())
 
 
 def picked(model, board, techniques):
     searcher = Searcher(model, techniques)
     search = searcher._new_search(board, Limits())
-    count = pick_moves(board.state, search.picker, searcher._new_model(), search.moves[0])
+    count = pick_moves(board.state, search.picker, model._model.new_rater(), search.moves[0])
     return list(map(vertex_of, search.moves[0, :count].tolist()))
 
 
 @pytest.mark.parametrize("seed", range(8))
 def test_alpha_beta_equals_minimax_whatever_the_order_and_the_table(nine, seed):
     board = random_board(4, 4, seed, 3 + seed, komi=0.5)
-    outcome, lead = minimax(board, 3)
+    value = minimax(GoWithProofs(board), depth=3, evaluate=go_estimate).value
+    outcome = round(value / WON)
+    lead = value - WON * outcome
     for ordering, table in itertools.product([False, True], repeat=2):
         searcher = Searcher(nine, Techniques(ordering=ordering, table=table, **EXACT))
         result = searcher.search(board, Limits(depth=3))
         assert (result.score, result.proven) == (pytest.approx(lead, abs=0.01), outcome != 0)
+
+
+@pytest.mark.parametrize("ordering", [False, True])
+def test_it_enters_as_many_nodes_as_the_classrooms_alpha_beta(nine, ordering):
+    def rounded_estimate(state):
+        return round(100 * go_estimate(state)) / 100
+
+    board, order = random_board(5, 5, 1, 8), by_value(gamma_weights(nine)) if ordering else None
+    plain = [alphabeta(Go(board), depth=d, evaluate=rounded_estimate, order=order) for d in (1, 2)]
+    searcher = Searcher(nine, Techniques(ordering=ordering, table=False, **EXACT))
+    result = searcher.search(board, Limits(depth=2))
+    assert (result.move, result.score) == (plain[1].move, plain[1].value)
+    assert result.nodes == plain[0].nodes + plain[1].nodes
 
 
 def test_ordering_the_table_and_pruning_each_save_nodes(nine, games):

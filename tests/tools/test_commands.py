@@ -74,6 +74,41 @@ def test_train_on_given_patterns_then_evaluate(cli, archive, tmp_path):
     assert 0.2 < scores["top1"] < scores["top5"] < scores["top10"] < scores["top20"] <= 1
 
 
+def test_evaluate_gives_intervals_phases_calibration_and_survival(cli, archive):
+    words = ["evaluate", archive, "--limit", 10, "--max-moves", 5, "--mass", 1]
+    data = json.loads(cli(*words, "--json"))
+    low, high = data["intervals"]["top1"]
+    assert low < data["top1"] < high < data["top5"] < data["survival"] < 1
+    assert sum(phase["positions"] for phase in data["phases"].values()) == data["positions"]
+    played = sum(band["moves"] * band["played"] for band in data["calibration"])
+    assert played == pytest.approx(data["positions"])
+    text = cli(*words)
+    assert all(part in text for part in ("95% from", "endgame", "70% to 80%", "Pruning to 5 moves"))
+
+
+def test_train_leaves_out_groups_and_reports_their_worth(cli, archive, tmp_path):
+    words = ["train", archive, "-o", tmp_path / "m.hgm", "--preset", "playout", "--epochs", 2]
+    text = cli(*words, "--without", "reply,answer", "--with", "line", "--worth")
+    groups = MoveEvaluator.load(tmp_path / "m.hgm").groups
+    assert groups == ["pass", "nearness", "neighbourhood", "pattern", "line"]
+    assert sorted(line.split()[0] for line in text.splitlines()[-5:]) == sorted(groups)
+
+
+def test_train_starts_from_the_shipped_model_for_the_board(cli, archive, tmp_path):
+    words = ["train", archive, "-o", tmp_path / "m.hgm", "--limit", 20, "--valid", SAMPLE]
+    assert "every game is also" in cli(*words, status=1)
+    text = cli(*words[:-2], "--start", "playout")
+    assert "the model it started from" in text
+    start, adapted = MoveEvaluator.load("playout", 9), MoveEvaluator.load(tmp_path / "m.hgm")
+    assert list(adapted.patterns) == list(start.patterns)
+
+
+def test_whole_boards_are_drawn(cli, archive, tmp_path):
+    cli("harvest", archive, "-o", tmp_path / "p.hgm", "--radius", 3, "--whole-boards")
+    text = cli("patterns", tmp_path / "p.hgm", "--radius", 72, "--top", 1)
+    assert all(part in text for part in ("whole board", "later", ". " * 8 + "."))
+
+
 def test_a_killed_fit_leaves_the_old_model_and_resumes(cli, tmp_path):
     model, words = tmp_path / "model.hgm", ["train", SAMPLE, "--limit", "300", "-o"]
     model.write_text("old")
@@ -88,9 +123,9 @@ def test_a_killed_fit_leaves_the_old_model_and_resumes(cli, tmp_path):
 
 
 def test_weights(cli):
-    table = cli("weights", "--size", 9)
+    table = cli("weights", "coulom", "--size", 9)
     assert all(word in table for word in ("Gamma", "Elo", "self-atari", "recapture"))
-    weights = json.loads(cli("weights", "playout", "--group", "capture", "--json"))["weights"]
+    weights = json.loads(cli("weights", "linear", "--group", "capture", "--json"))["weights"]
     assert [weight["group"] for weight in weights] == ["capture"] * 5
     assert weights[0]["elo"] == pytest.approx(400 * math.log10(weights[0]["gamma"]))
     assert "Hardly anybody passes" in cli("weights", "--group", "pass")
@@ -104,14 +139,18 @@ def test_patterns_are_sorted_as_asked(cli, model_file):
     assert [pattern["radius"] for pattern in shown["patterns"]] == [5] * 12
 
 
-def test_explain_accounts_for_each_move(cli, archive, games):
-    data = json.loads(cli("explain", archive, "--game", 2, "--move", 9, "--depth", 2, "--json"))
+@pytest.mark.parametrize("model", ["coulom", "best"])
+def test_explain_accounts_for_each_move(cli, archive, games, model):
+    words = ["explain", archive, "--game", 2, "--move", 9, "--depth", 2, "--model", model]
+    data = json.loads(cli(*words, "--json"))
     assert (data["played"]["vertex"], data["to_move"]) == (games[1].moves[8].vertex, "B")
     assert (len(data["moves"]), data["search"]["depth"]) == (5, 2)
     for move in data["moves"]:
-        assert math.prod(each["gamma"] for each in move["features"]) == pytest.approx(
-            move["strength"]
-        )
+        gammas = [each["gamma"] for each in move["features"]]
+        shares = [each["factor"] for each in move["interactions"]]
+        assert math.prod(gammas + shares) == pytest.approx(move["strength"], rel=1e-4)
+        assert bool(shares) == (model == "best")
+    assert ("Interactions multiply" in cli(*words)) == (model == "best")
 
 
 def test_explain_shows_what_the_rules_know(cli, tmp_path):
@@ -143,6 +182,22 @@ def test_tour_of_ones_own_games(cli, archive, tmp_path):
     assert "in use" in cli("tour", archive, "-o", tmp_path / "kept", status=1)
 
 
+def test_count(cli):
+    data = json.loads(cli("count", "tictactoe", "--legal", "--symmetry", "--json"))
+    assert (data["total"], data["by_depth"][:3], data["games"]) == (765, [1, 3, 12], 26_830)
+    data = json.loads(cli("count", "go", "--size", "2x1", "--legal", "--speed", 2, "--json"))
+    assert (data["total"], data["by_depth"], data["games"]) == (5, [1, 4], 9)
+    assert (data["tree"][:2], data["branching"][0], data["seconds"][:2]) == ([1, 3], 3, [0.5, 2])
+    assert "1.74e+172 positions" in cli("count", "go", "--size", 19)
+
+
+def test_puzzle(cli):
+    data = json.loads(cli("puzzle", "1,4,2\r\n3,0,5\r\n6,7,8", "--algorithm", "astar", "--json"))
+    assert (data["moves"], data["estimate"]) == ([4, 1], 2)
+    assert "is admissible and consistent" in cli("puzzle", 1, 0, 2, 3, "--check")
+    assert "too many positions" in cli("puzzle", *range(16), "--check", status=1)
+
+
 def test_text_from_a_record_stays_text(cli, tmp_path):
     (tmp_path / "[red]a.sgf").write_text("(;PB[\x1b[2J\\]]PW[[bold\\]:smile:];B[aa])")
     assert r"\x1b[2J] - [bold]:smile:" in cli("games", tmp_path, "--list")
@@ -165,6 +220,23 @@ def test_text_from_a_record_stays_text(cli, tmp_path):
         ("train mixed.sgf -o out --preset deep", "preset is one of"),
         ("train mixed.sgf -o out --patterns text", "not a Haengma model"),
         ("train mixed.sgf -o out --moves-of nobody", "filtered out (player)"),
+        ("train mixed.sgf -o out --without shape", "no feature group 'shape'"),
+        ("train mixed.sgf -o out --without ladder", "cannot leave out"),
+        ("train mixed.sgf -o out --method newton", "method is one of"),
+        ("train mixed.sgf -o out --prior nan", "prior's strength"),
+        ("train mixed.sgf -o out --epochs 0", "number of epochs"),
+        ("train mixed.sgf -o out --worth --held-out 0", "there are none"),
+        ("train mixed.sgf -o out --start cut.hgm", "damaged"),
+        ("train mixed.sgf -o out --start playout --radius 3", "keeps that model's patterns"),
+        ("train mixed.sgf -o out --start playout --preset best", "cannot start one of"),
+        ("train mixed.sgf -o out --start best --without capture", "network to start from needs"),
+        ("train mixed.sgf -o out --with cut --without cut", "both added and left out"),
+        ("train mixed.sgf -o out --valid missing", "missing: no such file"),
+        ("train mixed.sgf -o out --features text", "text, line 1: NameError"),
+        ("train mixed.sgf -o out --features empty", "declares no group"),
+        ("train mixed.sgf -o text --features text", "declares features"),
+        ("evaluate mixed.sgf --mass 2", "probability mass"),
+        ("patterns --radius 72 playout", "no whole boards"),
         ("evaluate mixed.sgf --model empty", "empty is empty"),
         ("evaluate mixed.sgf --model best-ever", "shipped models are"),
         ("weights cut.hgm", "damaged"),
@@ -175,6 +247,17 @@ def test_text_from_a_record_stays_text(cli, tmp_path):
         ("gtp --player me", "player is one of"),
         ("gtp --ko super", "ko rule"),
         ("play --size 26", "25x25"),
+        ("count tictactoe --size 4", "played on 3x3"),
+        ("count go --size 9 --legal", "a side is at most 5"),
+        ("count go --size 5 --legal --symmetry", "at most 20 points"),
+        ("count go --size 19 --depth 9", "must be 0 to 2"),
+        ("count go --speed 0", "the speed"),
+        ("puzzle 0 2 1 3 4 5 6 7 8", "unsolvable"),
+        ("puzzle 0 1 2 3 4", "not 5"),
+        ("puzzle 0 1 1 3", "2 is missing"),
+        ("puzzle 0 1 x 3", "'x' is not a tile"),
+        ("puzzle 0 1 2 3 --heuristic luck", "heuristic is one of"),
+        ("puzzle 0 1 2 3 --algorithm bfs", "algorithm is one of"),
         ("tour empty", "the file is empty"),
     ],
 )

@@ -4,8 +4,8 @@ One step changes the gammas of one group, and cannot lower the posterior:
 
     gamma = (played + 1) / (expected / gamma + 2 / (gamma + 1))
 
-The 1 and the 2 are the prior: a win and a loss against an opponent of gamma 1. A *sweep* makes
-that step for each group in turn, and a fit needs a few hundred steps.
+The 1 and the 2 are the paper's prior: a win and a loss against an opponent of gamma 1. A *sweep*
+makes that step for each group in turn, and a fit needs a few hundred steps.
 
 That is too many passes over an archive that does not fit in memory. There, a *round* takes one
 census of the whole archive, and then sweeps over a sample, which only has to tell how the
@@ -15,19 +15,16 @@ ends at the optimum for all the games, whatever the sample.
 
 import itertools
 import math
-from collections.abc import Callable
-from typing import NamedTuple
 
 import numpy as np
 
-from haengma.evaluation.census import Census, take_census
-from haengma.evaluation.sample import Sample
+from haengma.evaluation.fitting.census import Census, take_census
+from haengma.evaluation.fitting.problem import Prior, Problem, Saver, Source, State, first_state
+from haengma.evaluation.fitting.sample import Sample
 from haengma.evaluation.strength import GAMMA_LIMIT
-from haengma.features.extractor import Extractor
 from haengma.features.group import NONE
 from haengma.kernels import Array
 from haengma.parallel import Workers
-from haengma.records.corpus import Corpus
 
 # A fit stops when the log-posterior of a position gains less than this, in a round or a sweep.
 ROUND_TOLERANCE = 2e-3
@@ -43,87 +40,62 @@ _HALF_TRUST = 5.0
 _LEAST_SLOPE = 0.25
 
 
-class State(NamedTuple):
-    """A fit between two rounds: all that is needed to carry on with it."""
-
-    gammas: Array
-    rounds: int = 0
-    origin: Array | None = None  # the gammas that the last round started from
-    log_posterior: float = 0.0  # theirs, for a position
+def start(problem: Problem) -> State:
+    """`origin` is the gammas that the last round started from, and `posterior` their height."""
+    return first_state(problem) | {"origin": problem.prior.centre, "posterior": np.zeros(1)}
 
 
-def fit(
-    corpus: Corpus,
-    extractor: Extractor,
-    state: State,
-    workers: Workers,
-    after_round: Callable[[State], object],
-) -> tuple[State, Census]:
-    """Fit from `state` until nothing more is gained. Returns the end, and a census taken there."""
+def fit(problem: Problem, state: State, save: Saver) -> tuple[State, Census]:
+    """Fit until nothing more is gained."""
     sample = None
     while True:
-        task = f"Counting features, round {state.rounds + 1}"
-        census = take_census(task, corpus, extractor, state.gammas, workers)
-        log_posterior = (census.log_likelihood + _log_prior(state.gammas)) / census.positions
-        gain = math.inf if state.origin is None else log_posterior - state.log_posterior
-        if abs(gain) < ROUND_TOLERANCE or state.rounds >= MAX_ROUNDS:
+        gammas, rounds = state["gammas"], int(state["rounds"][0])
+        census = take_census(f"Counting features, round {rounds + 1}", problem, gammas)
+        posterior = (census.log_likelihood + problem.prior.log_density(gammas)) / census.positions
+        gain = posterior - state["posterior"][0] if rounds else math.inf
+        if abs(gain) < ROUND_TOLERANCE or rounds >= MAX_ROUNDS:
             return state, census
         if gain < 0:  # the sample misled that round, so go only half as far
-            halfway = np.sqrt(state.gammas * state.origin)
-            state = state._replace(gammas=halfway, rounds=state.rounds + 1)
+            state = state | {"gammas": np.sqrt(gammas * state["origin"])}
         else:
-            sample = sample or Sample(corpus, extractor, census.candidates, workers)
-            if sample.is_whole and state.rounds:
+            sample = sample or Sample(problem, census.candidates)
+            if sample.is_whole and rounds:
                 return state, census
-            gammas = _Round(state.gammas, extractor, census, sample).run(workers)
-            state = State(gammas, state.rounds + 1, state.gammas, log_posterior)
-        after_round(state)
+            better = _Round(gammas, problem, census, sample).run(problem.workers)
+            state = {"gammas": better, "origin": gammas, "posterior": np.array([posterior])}
+        state["rounds"] = np.array([rounds + 1])
+        save(state)
 
 
-def standard_errors(gammas: Array, census: Census) -> Array:
-    """The error of each gamma's logarithm, from the curvature of the log-posterior.
-
-    It is too narrow: the other gammas are held fixed, and a game's positions are not independent.
-    """
-    return (census.variance + 2 * gammas / (gammas + 1) ** 2) ** -0.5
-
-
-def _log_prior(gammas: Array) -> float:
-    """The chance of one win and one loss against gamma 1, scaled to be 1 at its best."""
-    return np.log(4 * gammas / (gammas + 1) ** 2).sum()
-
-
-def _free_scales(extractor: Extractor, census: Census) -> list[Array]:
+def _free_scales(source: Source, census: Census) -> list[Array]:
     """Sets of features of which every candidate has one, such as the patterns and the passes.
 
     A factor common to such a set changes no probability. Only the prior cares about it, and so
     faintly that MM would take thousands of steps to find it.
     """
     features = {
-        group.name: np.arange(offset + NONE + 1, offset + size)
-        for group, offset, size in zip(
-            extractor.groups, extractor.offsets, extractor.sizes, strict=False
-        )
+        name: np.arange(offset + NONE + 1, offset + size)
+        for name, offset, size in zip(source.names, source.offsets, source.sizes, strict=False)
     }
-    passes = features.pop("pass")
+    passes = features.pop("pass", np.arange(0))
     sets = [np.concatenate([passes, each]) for each in features.values()]
     return [each for each in sets if census.available[each].sum() == census.candidates]
 
 
-def _centred(gammas: Array) -> Array:
+def _centred(gammas: Array, prior: Prior) -> Array:
     """These gammas times a common factor: one safe Newton step towards the prior's favourite."""
-    chances = gammas / (gammas + 1)
-    step = np.sum(0.5 - chances) / np.sum(chances * (1 - chances))
+    step = np.sum(prior.wins - prior.expected(gammas)) / np.sum(prior.curvature(gammas))
     return gammas * np.exp(np.clip(step, -0.5, 0.5))
 
 
 class _Round:
     """The sweeps that follow one census."""
 
-    def __init__(self, gammas: Array, extractor: Extractor, census: Census, sample: Sample) -> None:
+    def __init__(self, gammas: Array, problem: Problem, census: Census, sample: Sample) -> None:
         self._start = gammas
-        self._groups = [slice(*ends) for ends in itertools.pairwise(extractor.offsets)]
-        self._free_scales = _free_scales(extractor, census)
+        self._groups = [slice(*ends) for ends in itertools.pairwise(problem.source.offsets)]
+        self._free_scales = _free_scales(problem.source, census)
+        self._prior = problem.prior
         self._census = census
         self._sample = sample
         sample.reset(gammas)
@@ -157,14 +129,14 @@ class _Round:
         self._sample.reset(gammas)
         for group, span in enumerate(self._groups):
             old = gammas[span]
-            wins = self._census.played[span] + 1
-            factors = wins / (self._expected(group, old) + 2 * old / (old + 1))
+            wins = self._census.played[span] + self._prior.of(span).wins
+            factors = wins / (self._expected(group, old) + self._prior.of(span).expected(old))
             factors[NONE] = 1
             gain += np.sum(wins * (np.log(factors) + 1 / factors - 1))
             gammas[span] *= factors
             self._sample.rescale(group, factors)
         for features in self._free_scales:
-            gammas[features] = _centred(gammas[features])
+            gammas[features] = _centred(gammas[features], self._prior.of(features))
         return gammas, gain
 
     def _expected(self, group: int, gammas: Array) -> Array:

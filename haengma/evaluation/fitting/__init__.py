@@ -1,0 +1,1 @@
+"""Fitting a model: the gammas by any of three methods, and then the interactions."""

@@ -1,0 +1,119 @@
+"""Tactics beyond Coulom's: double threats, snapbacks, and ladders against two liberties."""
+
+from haengma.features.group import NONE, marked_group
+from haengma.features.scale import Measure, surveyor
+from haengma.features.scene import (
+    ENEMY_IN_ATARI,
+    ENEMY_WITH_TWO,
+    LIBERTIES,
+    NEXT_TO,
+    OWN_WITH_MORE,
+    OWN_WITH_TWO,
+    Lookup,
+    Scene,
+    fill,
+    new_planes,
+)
+from haengma.features.tactics import is_lost_after
+from haengma.kernels import Array, kernel
+from haengma.rules.blocks import adjacent_blocks, count_neighbours, find_liberty, liberty_count
+from haengma.rules.grid import EMPTY, NEIGHBOURS, NO_POINT, opponent
+from haengma.rules.ladders import is_laddered
+from haengma.rules.moves import is_playable, play, undo
+from haengma.rules.state import BoardState, points_of
+
+IS_LADDERED, _LADDER = new_planes(2)
+
+MULTIPLE_CAPTURE, DOUBLE_ATARI, DEFENCE = range(1, 4)
+
+
+@marked_group(
+    "double",
+    {
+        "capture": "captures two blocks or more",
+        "atari": "gives atari to two blocks or more",
+        "defence": "takes the point of an enemy double atari",
+    },
+)
+def double(board: BoardState, scene: Scene, points: Array, levels: Array) -> None:
+    """Doing two things at once."""
+    mover, enemy = board.to_move, opponent(board.to_move)
+    for index, point in enumerate(points):
+        if scene.planes[NEXT_TO, point] & (ENEMY_IN_ATARI | ENEMY_WITH_TWO | OWN_WITH_TWO):
+            levels[index] = (
+                MULTIPLE_CAPTURE
+                if _count_blocks(board, point, enemy, 1) >= 2
+                else DOUBLE_ATARI
+                if _count_blocks(board, point, enemy, 2) >= 2
+                else DEFENCE
+                if _count_blocks(board, point, mover, 2) >= 2
+                else NONE
+            )
+
+
+@kernel
+def _count_blocks(board: BoardState, point: int, colour: int, liberties: int) -> int:
+    count = 0
+    for block in adjacent_blocks(board, point):
+        count += (board.colour[block] == colour) & (board.liberties[block] == liberties)
+    return count
+
+
+LADDER_ROLES = {
+    "none": "has no part in a ladder",
+    "snapback": "offers a stone whose capture leaves the enemy in atari",
+    "saves": "saves an own block that a ladder would catch",
+    "adds": "adds a stone to an own block that a ladder catches all the same",
+    "self-ladder": "makes a block that is caught at once, or in a ladder",
+}
+_NO_LADDER, _SNAPBACK, _SAVES, _ADDS, _SELF_LADDER = range(5)
+
+
+@surveyor()
+def survey_ladders(board: BoardState, scene: Scene, lookup: Lookup) -> None:
+    """Mark the blocks that a ladder catches, by their anchors."""
+    planes = scene.planes
+    fill(board, planes[IS_LADDERED], False)
+    for point in points_of(board):
+        if (board.block[point] == point) & (planes[LIBERTIES, point] <= 2):
+            planes[IS_LADDERED, point] = is_laddered(board, point)
+
+
+@surveyor(survey_ladders)
+def _survey_roles(board: BoardState, scene: Scene, lookup: Lookup) -> None:
+    for point in scene.candidates[: scene.candidate_count - 1]:
+        scene.planes[_LADDER, point] = ladder_role(board, scene, point)
+
+
+@kernel
+def ladder_role(board: BoardState, scene: Scene, point: int) -> int:
+    """After `survey_ladders`: which of the LADDER_ROLES a legal move has."""
+    is_needed = False
+    for step in NEIGHBOURS:
+        is_own = board.colour[point + step] == board.to_move
+        is_needed |= is_own & (scene.planes[IS_LADDERED, board.block[point + step]] != 0)
+    room = count_neighbours(board, point, EMPTY)
+    has_support = scene.planes[NEXT_TO, point] & OWN_WITH_MORE and room >= 2
+    if room >= 3 or has_support or not is_lost_after(board, point):
+        return _SAVES if is_needed else _NO_LADDER
+    if is_needed:
+        return _ADDS
+    return _SNAPBACK if room <= 1 and _is_snapback(board, point) else _SELF_LADDER
+
+
+@kernel
+def _is_snapback(board: BoardState, point: int) -> bool:
+    """Whether whoever takes this stone is left with several stones, and one liberty."""
+    enemy, is_snapback = opponent(board.to_move), False
+    play(board, point, board.to_move)
+    if board.stones[board.block[point]] == 1 and liberty_count(board, point) == 1:
+        capture = find_liberty(board, point, NO_POINT)
+        if is_playable(board, capture, enemy):
+            play(board, capture, enemy)
+            is_snapback = liberty_count(board, capture) == 1 and board.ko_point == NO_POINT
+            undo(board)
+    undo(board)
+    return is_snapback
+
+
+LADDER = Measure("ladder", _survey_roles, _LADDER).kinds(LADDER_ROLES)

@@ -1,0 +1,217 @@
+"""How well the groups near a move live: influence, room, eyes and Benson's safety."""
+
+import numpy as np
+
+from haengma.features.influence import spread_influence
+from haengma.features.neighbours import most_around
+from haengma.features.scale import Measure, Scale, percent_ranges, surveyor
+from haengma.features.scene import (
+    ENEMY,
+    MORE_SCRATCH,
+    OWN,
+    SCRATCH,
+    SIDE,
+    Lookup,
+    Scene,
+    fill,
+    new_planes,
+    span,
+)
+from haengma.kernels import Array, byte, inline, kernel
+from haengma.rules.benson import find_safe_points
+from haengma.rules.grid import DIAGONALS, EDGE, EMPTY, NEIGHBOURS, opponent
+from haengma.rules.regions import region_points, split_into_regions
+from haengma.rules.state import BoardState, points_of
+
+# Each of these is a pair of planes: for the mover, and for the opponent.
+_INFLUENCE, _WEAKEST, _STAKE, _EYE = (new_planes(2)[0] for _ in range(4))
+WEAKNESS, _SAFETY = new_planes(2)
+_WHOSE = ("own", "enemy")
+
+# The reach at which each further step of influence begins.
+_REACHES = (0.002, 0.01, 0.03, 0.06, 0.1, 0.17, 0.25, 0.36, 0.5, 0.65, 0.8)
+_WORDS = {0: "no", 1: "faint", 3: "slight", 5: "some", 7: "much", 9: "great"}
+
+
+@surveyor()
+def _survey_influence(board: BoardState, scene: Scene, lookup: Lookup) -> None:
+    spread_influence(board, scene.influence)
+    for index, colour in enumerate((board.to_move, opponent(board.to_move))):
+        reach, plane = scene.influence.reach[colour], scene.planes[_INFLUENCE + index]
+        for point in span(board):
+            steps = 0
+            for floor in _REACHES:
+                steps += reach[point] >= np.float32(floor)
+            plane[point] = steps
+
+
+def _influence(index: int) -> tuple[Scale, Scale]:
+    """In words, and in all its steps."""
+    name = f"{_WHOSE[index]} influence"
+    measure = Measure(name, _survey_influence, _INFLUENCE + index, f"meets {{}} {name}")
+    steps = dict(enumerate(percent_ranges((0, *_REACHES, 1))))
+    return measure.worded(_WORDS), measure.worded(steps)
+
+
+(OWN_INFLUENCE, OWN_REACH), (ENEMY_INFLUENCE, ENEMY_REACH) = _influence(0), _influence(1)
+
+_HOLD = 2  # the lead in steps of influence that makes an empty point part of a group
+_SECURE = 3  # a point is room for eyes while the other side's influence is under this
+_ROOMS = (1, 3, 5, 8, 13, 21)
+_SIZES = (2, 3, 5, 8, 13)
+WEAKEST = len(_ROOMS) + 1
+
+
+@surveyor(_survey_influence)
+def survey_groups(board: BoardState, scene: Scene, lookup: Lookup) -> None:
+    """A *group* is stones of one side, joined by the empty points that the side holds.
+
+    Its WEAKNESS, from 1 to WEAKEST, falls with its room: the points that are securely its own.
+    """
+    planes = scene.planes
+    for side in (OWN, ENEMY):
+        ours, theirs = planes[_INFLUENCE + side - OWN], planes[_INFLUENCE + ENEMY - side]
+        is_part, keys = scene.regions.is_unvisited, planes[SCRATCH]
+        for point in span(board):
+            is_held = (planes[SIDE, point] == EMPTY) & (ours[point] >= theirs[point] + _HOLD)
+            is_part[point] = is_held | (planes[SIDE, point] == byte(side))
+        split_into_regions(board, scene.regions)
+        fill(board, keys, 0)
+        for region in range(scene.regions.count):
+            _judge_group(scene, region_points(scene.regions, region), theirs, keys)
+        _find_weakest_near(board, scene, side)
+
+
+@kernel
+def _judge_group(scene: Scene, points: Array, theirs: Array, keys: Array) -> None:
+    """Give its stones a key, which is highest for a weak group, and then for a large one."""
+    room = stones = 0
+    for point in points:
+        is_empty = scene.planes[SIDE, point] == EMPTY
+        room += is_empty & (theirs[point] < _SECURE)
+        stones += not is_empty
+    weakness, size = WEAKEST, 1
+    for floor in _ROOMS:
+        weakness -= room >= floor
+    for floor in _SIZES:
+        size += stones >= floor
+    for point in points:
+        scene.planes[WEAKNESS, point] = weakness
+        keys[point] = (weakness << 4 | size) * (scene.planes[SIDE, point] != EMPTY)
+
+
+@kernel
+def _find_weakest_near(board: BoardState, scene: Scene, side: int) -> None:
+    """Within two steps, of which the first is not through a stone."""
+    keys, nearer = scene.planes[SCRATCH], scene.planes[MORE_SCRATCH]
+    weakest, stake = scene.planes[_WEAKEST + side - OWN], scene.planes[_STAKE + side - OWN]
+    for point in span(board):
+        around = most_around(keys, point)
+        nearer[point] = around if scene.planes[SIDE, point] == EMPTY else byte(0)
+    for point in span(board):
+        key = max(nearer[point], most_around(nearer, point))
+        weakest[point], stake[point] = key >> 4, key & 15
+
+
+def _group_scales(index: int) -> tuple[Scale, Scale]:
+    whose = _WHOSE[index]
+    rooms = ["21+", "13-20", "8-12", "5-7", "3-4", "1-2", "0"]
+    sizes = ["1", "2", "3-4", "5-7", "8-12", "13+"]
+    return (
+        Measure(f"{whose} group's room", survey_groups, _WEAKEST + index).kinds(
+            {"none": f"is near no {whose} group"}
+            | {room: f"is near an {whose} group with {room} points of room" for room in rooms}
+        ),
+        Measure(f"{whose} group's size", survey_groups, _STAKE + index).kinds(
+            {"none": f"has no {whose} stones at stake"}
+            | {size: f"has an {whose} group of {size} at stake" for size in sizes}
+        ),
+    )
+
+
+(OWN_ROOM, OWN_STAKE), (ENEMY_ROOM, ENEMY_STAKE) = _group_scales(0), _group_scales(1)
+
+_NO_EYE, _GUARDS, _COMPLETES, _FILLS_FALSE, _FILLS = range(5)
+_SHAKY, _ONE_SHORT = 8, 16  # bits, above those values
+
+
+@surveyor()
+def _survey_eyes(board: BoardState, scene: Scene, lookup: Lookup) -> None:
+    _find_eyes(board, scene, OWN)
+    _find_eyes(board, scene, ENEMY)
+
+
+@inline
+def _find_eyes(board: BoardState, scene: Scene, side: int) -> None:
+    """What a stone of this side would do for its simple eyes.
+
+    X . *   completes      O X *   guards: one more diagonal
+    . X .                  X . X   would make the eye false
+    """
+    planes, other = scene.planes, OWN + ENEMY - side
+    for point in span(board):
+        gaps = foes = spoilt = is_at_edge = byte(0)
+        for step in NEIGHBOURS:
+            gaps = byte(gaps + (planes[SIDE, point + step] == EMPTY))
+            foes = byte(foes | (planes[SIDE, point + step] == other))
+            is_at_edge = byte(is_at_edge | (planes[SIDE, point + step] == EDGE))
+        for step in DIAGONALS:
+            spoilt = byte(spoilt + (planes[SIDE, point + step] == other))
+        spoilt = byte(spoilt + is_at_edge)
+        closed = _FILLS_FALSE if spoilt > 1 else _FILLS + _SHAKY * (spoilt == 1)
+        state = closed if gaps == 0 else _ONE_SHORT * ((gaps == 1) & (spoilt <= 1))
+        planes[SCRATCH, point] = state * ((planes[SIDE, point] == EMPTY) & (foes == 0))
+    for point in span(board):
+        beside = across = byte(0)
+        for step in NEIGHBOURS:
+            beside |= planes[SCRATCH, point + step]
+        for step in DIAGONALS:
+            across |= planes[SCRATCH, point + step]
+        role = _COMPLETES if beside & _ONE_SHORT else _GUARDS if across & _SHAKY else _NO_EYE
+        planes[_EYE + side - OWN, point] = max(byte(planes[SCRATCH, point] & 7), byte(role))
+
+
+OWN_EYE = Measure("own eye", _survey_eyes, _EYE).kinds(
+    {
+        "none": "makes no eye",
+        "guards": "keeps an own eye from turning false",
+        "makes": "completes an own eye",
+        "connects": "fills an own false eye",
+        "fills": "fills an own eye",
+    }
+)
+ENEMY_EYE = Measure("enemy eye", _survey_eyes, _EYE + 1).kinds(
+    {
+        "none": "spoils no eye",
+        "falsifies": "makes an enemy eye false",
+        "prevents": "takes the point that would complete an enemy eye",
+        "false": "is inside an enemy false eye",
+        "inside": "is inside an enemy eye",
+    }
+)
+
+
+@surveyor()
+def _survey_safety(board: BoardState, scene: Scene, lookup: Lookup) -> None:
+    find_safe_points(board, scene.safety)
+    owner = scene.safety.owner
+    for point in points_of(board):
+        role = 0
+        if owner[point] != EMPTY:
+            role = 1 if owner[point] == board.to_move else 2
+        else:
+            for step in NEIGHBOURS:
+                if board.colour[point + step] != EDGE and owner[point + step] != EMPTY:
+                    role = max(role, 3 if owner[point + step] == board.to_move else 4)
+        scene.planes[_SAFETY, point] = role
+
+
+SAFETY = Measure("safety", _survey_safety, _SAFETY).kinds(
+    {
+        "none": "is away from all that is unconditionally safe",
+        "own": "is in own safe territory",
+        "enemy": "is in the enemy's safe territory",
+        "by own": "touches own stones that are unconditionally alive",
+        "by enemy": "touches enemy stones that are unconditionally alive",
+    }
+)
