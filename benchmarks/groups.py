@@ -52,8 +52,8 @@ def main(training: str, validation: str) -> None:
     for name, pair in pairs.items():
         both = list(map(extractor_without, pair))
         runs = [[microseconds(each, held_out) for each in both] for _ in range(REPEATS)]
-        costs[name] = np.subtract(*np.min(runs, axis=0))
-    print("timed", file=sys.stderr)
+        costs[name] = np.median([with_it - without for with_it, without in runs])
+        print(f"{name}: {costs[name]:.1f} µs", file=sys.stderr)
 
     everything = extractor_without([])
     prior = Prior(np.ones(everything.offsets[-1]), PRIOR)

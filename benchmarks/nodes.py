@@ -28,7 +28,7 @@ def main(archive: str, depth: int = 4, positions: int = 40) -> None:
         game.board(min(5 + 40 * index // positions, game.move_count))
         for index, game in enumerate(games)
     ]
-    model, plain = MoveEvaluator.load(size=9), None
+    model, plain = MoveEvaluator.load("coulom", 9), None
     print("| Search | Nodes | Share | Same value |\n|---|--:|--:|--:|")
     for name, techniques in SETTINGS.items():
         searcher = Searcher(model, techniques)
