@@ -21,7 +21,8 @@ _NAME = rb"[A-Z][A-Za-z]{0,30}+\s*+\["
 GAME_START = re.compile(rb"\(\s*+(?:;\s*+(?:[;()]|[a-z]{0,30}+" + _NAME + rb")|[A-Z]{2}\s*+\[)")
 FIRST_NODE = re.compile(rb"\s*+;\s*+" + _NAME)
 _TOKEN = re.compile(
-    rb"(?P<moves>;[BW]\[[a-z]{2}\](?:\s*+;[BW]\[[a-z]{2}\])*+)"  # the bulk of most records
+    # The bulk of most records. With `*+`, early releases of Python 3.11 would match half a move.
+    rb"(?P<moves>;[BW]\[[a-z]{2}\](?:\s*+;[BW]\[[a-z]{2}\]){0,999})"
     rb"|(?<![A-Za-z])(?P<name>[A-Za-z]*+)\s{0,99}+\["
     rb"|(?P<open>\()|(?P<close>\))"
 )
