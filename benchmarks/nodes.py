@@ -2,15 +2,19 @@
 
     python benchmarks/nodes.py ARCHIVE [DEPTH [POSITIONS]]
 
-The counts do not depend on the machine, so they also show whether a change altered the search.
+The last line is the player's own search, on the same positions at its own fixed depth. The counts
+repeat exactly, so they show whether a change altered a search. With DEPTH 0, that line is all.
 """
 
 import sys
 
 from haengma.evaluation import MoveEvaluator
+from haengma.evaluation.state.choice import ValueChoice
 from haengma.records import Selection, read_games
+from haengma.rules import Board
 from haengma.search import Limits, Searcher, Techniques
 
+PLAYERS_DEPTH = 7
 SETTINGS = {
     "board order": Techniques(ordering=False, table=False, pruning=False),
     "gamma order": Techniques(table=False, pruning=False),
@@ -21,13 +25,25 @@ SETTINGS = {
 }
 
 
-def main(archive: str, depth: int = 4, positions: int = 40) -> None:
-    """One position from each game, spread over moves 5 to 44. Prints a Markdown table."""
+def fixed_positions(archive: str, positions: int = 40) -> list[Board]:
+    """One position from each game, spread over moves 5 to 44."""
     games = Selection(size=(9, 9), limit=positions).apply(read_games(archive))
-    boards = [
+    return [
         game.board(min(5 + 40 * index // positions, game.move_count))
         for index, game in enumerate(games)
     ]
+
+
+def players_cost(boards: list[Board], **changes: object) -> tuple[int, int]:
+    """The nodes and the evaluations of the player's search, with any changes to its techniques."""
+    value, model = ValueChoice("network").for_size(9, 9)
+    searcher = Searcher(model, Techniques.tuned(**changes), value=value)
+    results = [searcher.search(board, Limits(depth=PLAYERS_DEPTH)) for board in boards]
+    return sum(each.nodes for each in results), sum(each.evaluations for each in results)
+
+
+def compare_textbook_searches(boards: list[Board], depth: int) -> None:
+    """Print a Markdown table."""
     model, plain = MoveEvaluator.load("coulom", 9), None
     print("| Search | Nodes | Share | Same value |\n|---|--:|--:|--:|")
     for name, techniques in SETTINGS.items():
@@ -38,6 +54,14 @@ def main(archive: str, depth: int = 4, positions: int = 40) -> None:
         share = nodes / sum(result.nodes for result in plain)
         same = sum(one.score == other.score for one, other in zip(results, plain, strict=True))
         print(f"| {name} | {nodes:,} | {share:.2%} | {same} of {len(boards)} |")
+
+
+def main(archive: str, depth: int = 4, positions: int = 40) -> None:
+    """Print the table, and the player's totals."""
+    boards = fixed_positions(archive, positions)
+    if depth:
+        compare_textbook_searches(boards, depth)
+    print("The player: {:,} nodes, {:,} evaluations".format(*players_cost(boards)))
 
 
 if __name__ == "__main__":

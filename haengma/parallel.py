@@ -4,18 +4,20 @@ Harvesting, training and evaluation each map a function over shards of games, an
 results in the order of the shards. So what they compute does not depend on where it ran.
 """
 
+import contextlib
 import copy
 import itertools
 import os
 import pickle
+import queue
 import signal
 import threading
 import time
 import warnings
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any, Self, TypeVar
+from typing import Any, Generic, Self, TypeVar
 
 from haengma.errors import HaengmaError, require_range
 
@@ -64,15 +66,25 @@ class Workers:
         return self._map_here(function, items, *shared)
 
     def _map_here(
-        self, function: Callable[..., Result], items: Iterable[Any], *shared: Any
-    ) -> Iterator[Result]:
-        """Like `_map`, but always in threads. They suffice, as kernels release the interpreter."""
+        self,
+        function: Callable[..., Result],
+        items: Iterable[Any],
+        *shared: Any,
+        on_stop: Callable[[], object] = lambda: None,
+    ) -> Generator[Result]:
+        """Like `_map`, but always in threads. They suffice, as kernels release the interpreter.
+
+        `on_stop` is called before threads are waited for, so that it can cut their work short.
+        """
         if self._jobs == 1:
             yield from (function(item, *shared) for item in items)
         else:
             with ThreadPoolExecutor(self._jobs) as pool:
                 futures = (pool.submit(function, item, *shared) for item in items)
-                yield from _in_order(futures, 2 * self._jobs)
+                try:
+                    yield from _in_order(futures, 2 * self._jobs)
+                finally:
+                    on_stop()
 
     def _map_python(
         self, function: Callable[..., Result], items: Iterable[Any]
@@ -99,6 +111,24 @@ class Workers:
         for done, result in enumerate(results, 1):
             yield result
             self._report(task, done, total)
+
+
+class Lender(Generic[Result]):
+    """Lends things that are costly to make, each to one thread at a time."""
+
+    def __init__(self, make: Callable[[], Result]) -> None:
+        self._make = make
+        self._idle: queue.SimpleQueue[Result] = queue.SimpleQueue()
+
+    @contextlib.contextmanager
+    def lend(self) -> Iterator[Result]:
+        """An idle one, or else a new one."""
+        try:
+            member = self._idle.get_nowait()
+        except queue.Empty:
+            member = self._make()
+        yield member
+        self._idle.put(member)
 
 
 def batches(items: Iterable[Result], length: int) -> Iterator[list[Result]]:

@@ -101,6 +101,14 @@ class Contents:
         return self.metadata[name]
 
 
+def is_ours(path: PathLike) -> bool:
+    """Whether a file starts like one that `save` wrote."""
+    if not Path(path).is_file():
+        return False
+    with Path(path).open("rb") as file:
+        return file.read(64)[8:].startswith(b'{"__metadata__":{"haengma"')
+
+
 def load(path: PathLike) -> Contents:
     """Read a file that `save` wrote. Nothing in it is ever run."""
     if not Path(path).is_file():

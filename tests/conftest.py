@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
-from haengma.evaluation import MoveEvaluator, Recipe, train
+from haengma.evaluation import MoveEvaluator, Recipe, StateEvaluator, train
 from haengma.features import GROUPS, catalogue
 from haengma.records import read_games, to_sgf
 from haengma.tools.cli import main
@@ -75,16 +75,25 @@ def nine():
     return MoveEvaluator.load("coulom", 9)
 
 
+@pytest.fixture(scope="session")
+def network():
+    """The shipped value network for 9x9."""
+    return StateEvaluator.load("network", 9)
+
+
 @pytest.fixture
-def gnugo():
-    """Starts GNU Go with the given flags."""
+def gnugo_path():
     path = shutil.which("gnugo", path=os.pathsep.join([*os.get_exec_path(), "/usr/games"]))
-    if not path:
-        pytest.skip("GNU Go is not installed")
+    return path or pytest.skip("GNU Go is not installed")
+
+
+@pytest.fixture
+def gnugo(gnugo_path):
+    """Starts GNU Go with the given flags."""
     started = []
 
     def start(*flags):
-        started.append(GtpProcess(path, "--mode", "gtp", *flags))
+        started.append(GtpProcess(gnugo_path, "--mode", "gtp", *flags))
         return started[-1]
 
     yield start

@@ -1,8 +1,10 @@
 """Helpers for the tests: random games, symmetries, and ways to run programs."""
 
 import random
+import shlex
 import subprocess
 import sys
+from pathlib import Path
 
 from hypothesis import strategies as st
 
@@ -12,6 +14,38 @@ from haengma.rules import Board, is_simple_eye
 from haengma.rules.grid import COLUMN_LETTERS
 
 HAENGMA = [sys.executable, "-m", "haengma"]
+
+# Black leads by 45 to 36 once B7 and H3 are taken off.
+FINISHED = """
+    . . . . X O . . .
+    . . . . X O . . .
+    . O . . X O . O .
+    . . . . X O . . .
+    X X X X X O O O O
+    . . . . X O . . .
+    . . X . X O . X .
+    . . . . X O . . .
+    . . . . X O . . .
+"""
+# The two blocks at the bottom left share A1 and E1. Whoever plays there loses.
+SEKI = """
+    . X . X X X O . O
+    X X X X X X O O O
+    . X . X X X O . O
+    X X X X X X O O O
+    X X X X X X O . O
+    X X X X X X O O O
+    X X X X X X X O .
+    O O O O O O X O O
+    . X X X . O X O .
+"""
+
+
+def puppet(*words):
+    """The command line of the scripted engine."""
+    return shlex.join(
+        [sys.executable, "-S", str(Path(__file__).with_name("puppet.py")), *map(str, words)]
+    )
 
 
 def random_play(board, seed, moves=None):

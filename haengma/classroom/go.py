@@ -54,7 +54,7 @@ class Go:
 
 
 def go_estimate(state: Go) -> float:
-    """The state evaluator of Haengma's player: the mover's likely lead in points."""
+    """Haengma's simplest state evaluator: the mover's likely lead in points."""
     from haengma.evaluation.static import estimated_score  # which a puzzle need not wait for
 
     return state._for_mover(estimated_score(state.board))

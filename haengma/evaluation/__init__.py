@@ -1,4 +1,4 @@
-"""The move evaluator: fitting it, measuring it, and the models that come with Haengma."""
+"""The evaluators of moves and of states: fitting them, measuring them, and the shipped ones."""
 
 import importlib
 from typing import TYPE_CHECKING, Any
@@ -7,6 +7,8 @@ from haengma.evaluation.evaluator import MoveEvaluator, RatedMove, Share, Weight
 from haengma.evaluation.metrics import Band, Pruning, Scores
 from haengma.evaluation.playouts import Playout, Playouts
 from haengma.evaluation.recipe import Recipe
+from haengma.evaluation.state.evaluator import Assessment, StateEvaluator
+from haengma.evaluation.state.verdict import Verdict, judge_end
 from haengma.evaluation.training import train
 
 if TYPE_CHECKING:
@@ -14,6 +16,7 @@ if TYPE_CHECKING:
     from haengma.evaluation.matrix import FeatureMatrix
 
 __all__ = [
+    "Assessment",
     "Band",
     "BradleyTerry",
     "FeatureMatrix",
@@ -25,7 +28,10 @@ __all__ = [
     "Recipe",
     "Scores",
     "Share",
+    "StateEvaluator",
+    "Verdict",
     "Weight",
+    "judge_end",
     "train",
 ]
 

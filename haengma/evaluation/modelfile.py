@@ -72,6 +72,9 @@ def to_contents(model: Model, evidence: Evidence) -> tuple[dict[str, Array], dic
 
 def from_contents(file: storage.Contents) -> tuple[Model, Evidence]:
     """The reverse of `to_contents`."""
+    for key, what in (("value", "a state evaluator, for --value"), ("lessons", "lessons")):
+        if key in file.metadata:
+            raise HaengmaError(f"{file.path} is no model of moves: it holds {what}")
     if "groups" not in file.metadata:
         raise HaengmaError(f"{file.path} has patterns but no gammas: fit them with `train`")
     signatures = {name: group.levels.signature for name, group in GROUPS.items()}

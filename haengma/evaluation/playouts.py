@@ -17,7 +17,7 @@ from haengma.rules.grid import MAX_SIZE, STRIDE, point_at, vertex_of
 from haengma.rules.moves import undo
 from haengma.rules.state import MAX_MOVES, BoardState
 
-_MOVES_PER_POINT = 3  # under basic ko, a game need never end
+MOVES_PER_POINT = 3  # under basic ko, a game need never end
 _FURTHEST_STEP = NEAR // 2 * (STRIDE + 1)
 _GAMMA_RANGE = 1e6  # either way, so that a strength has room in 32 bits
 
@@ -46,7 +46,7 @@ class Playouts:
         size: int | tuple[int, int] = 19,
         seed: int | None = None,
     ) -> None:
-        self._gammas = _gammas_of(evaluator or MoveEvaluator.load("playout", size))
+        self._gammas = playout_gammas(evaluator or MoveEvaluator.load("playout", size))
         self._policy = Policy.blank()
         self._random = np.random.default_rng(None if seed is None else abs(seed))
 
@@ -64,18 +64,22 @@ class Playouts:
         for _ in range(count):
             moves = len(self._finish(board))
             scores.append(board.score())
-            _take_back(board.state, moves)
+            take_back(board.state, moves)
         return scores
 
     def _finish(self, board: Board) -> Array:
-        most = min(
-            _MOVES_PER_POINT * board.width * board.height, MAX_MOVES - board.state.move_count
-        )
+        most = most_moves(board.state)
         dice, chances = self._random.random(0 if board.is_over() else most), np.empty(most)
         return chances[: play_out(board.state, self._policy, self._gammas, dice, chances)]
 
 
-def _gammas_of(evaluator: MoveEvaluator) -> Gammas:
+@kernel
+def most_moves(board: BoardState) -> int:
+    """How long a playout from here may be."""
+    return max(min(MOVES_PER_POINT * board.width * board.height, MAX_MOVES - board.move_count), 0)
+
+
+def playout_gammas(evaluator: MoveEvaluator) -> Gammas:
     """A group that the model lacks has gammas of 1."""
     groups, extractor = PRESETS["playout"].groups, evaluator._extractor
     is_small = "pattern" not in evaluator.groups or evaluator.patterns.radius == MIN_RADIUS
@@ -100,6 +104,7 @@ def _gammas_of(evaluator: MoveEvaluator) -> Gammas:
 
 
 @kernel
-def _take_back(board: BoardState, moves: int) -> None:
+def take_back(board: BoardState, moves: int) -> None:
+    """Undo several moves."""
     for _ in range(moves):
         undo(board)

@@ -1,4 +1,4 @@
-"""The models that come with Haengma: one for each preset on 9x9, and one on 19x19."""
+"""The models and state evaluators that come with Haengma: one of each for 9x9, and for 19x19."""
 
 from pathlib import Path
 
@@ -6,10 +6,13 @@ from haengma.errors import HaengmaError
 from haengma.storage import PathLike
 
 DEFAULT = "best"
-QUICK = "coulom"  # for a search, which rates thousands of positions for one move
+QUICK = "coulom"  # for a player, unless its state evaluator was fitted with another
 # `best` is `linear` with interactions added, so one file holds both.
 _FILES = {"coulom": "coulom", "playout": "playout", "linear": "best", "best": "best"}
 NAMES = tuple(_FILES)
+
+VALUES = ("network", "linear", "playouts", "influence")
+DEFAULT_VALUE = "network"
 
 _FOLDER = Path(__file__).with_name("models")
 
@@ -17,8 +20,27 @@ _FOLDER = Path(__file__).with_name("models")
 def locate(model: PathLike, width: int, height: int) -> Path:
     """The file for a path, or for a shipped model's name on a board of this size."""
     if model in NAMES:
-        nearer = 9 if width + height <= 9 + 19 else 19
-        return _FOLDER / f"{_FILES[str(model)]}-{nearer}.hgm"
-    if not Path(model).exists():
-        raise HaengmaError(f"{model}: no such file, and the shipped models are {', '.join(NAMES)}")
-    return Path(model)
+        return _nearest(_FILES[str(model)], width, height)
+    return _existing(model, f"the shipped models are {', '.join(NAMES)}")
+
+
+def locate_value(value: PathLike, width: int, height: int) -> Path:
+    """The same for a state evaluator that has weights."""
+    if value in VALUES:
+        return _nearest(f"value-{value}", width, height)
+    return _existing(value, f"the shipped state evaluators are {', '.join(VALUES)}")
+
+
+def nearest_size(width: int, height: int) -> int:
+    """Which of the shipped sizes serves a board."""
+    return 9 if width + height <= 9 + 19 else 19
+
+
+def _nearest(stem: str, width: int, height: int) -> Path:
+    return _FOLDER / f"{stem}-{nearest_size(width, height)}.hgm"
+
+
+def _existing(path: PathLike, hint: str) -> Path:
+    if not Path(path).exists():
+        raise HaengmaError(f"{path}: no such file, and {hint}")
+    return Path(path)

@@ -1,12 +1,12 @@
-"""A simple state evaluator: an estimate of the area count, from liberties and influence."""
+"""The simplest state evaluator: an estimate of the area count, from liberties and influence."""
 
 import numpy as np
 
 from haengma.features.influence import Influence, spread_influence
-from haengma.kernels import kernel
+from haengma.kernels import Array, kernel
 from haengma.rules import Board
 from haengma.rules.blocks import liberty_count
-from haengma.rules.grid import BLACK, EMPTY, WHITE
+from haengma.rules.grid import BLACK, EMPTY, MAX_AREA, WHITE
 from haengma.rules.state import BoardState, points_of
 
 # How much of a point a stone holds, by its block's liberties. Under 0 it is the opponent's.
@@ -18,20 +18,24 @@ _HALF_REACH = 0.05
 
 def estimated_score(board: Board) -> float:
     """Black's lead in points after komi, without looking ahead."""
-    return estimate_lead(board.state, Influence.blank()) - board.komi
+    return (
+        estimate_lead(board.state, Influence.blank(), np.empty(MAX_AREA, np.float32)) - board.komi
+    )
 
 
 @kernel
-def estimate_lead(board: BoardState, influence: Influence) -> float:
-    """Black's lead in points before komi. It is never more than the board's area."""
+def estimate_lead(board: BoardState, influence: Influence, shares: Array) -> float:
+    """Black's lead in points before komi: the sum of the points' `shares`, each from -1 to 1."""
     spread_influence(board, influence)
     lead = 0.0
-    for point in points_of(board):
+    for index, point in enumerate(points_of(board)):
         colour = board.colour[point]
         if colour == EMPTY:
             black, white = influence.reach[BLACK, point], influence.reach[WHITE, point]
-            lead += (black - white) / (black + white + _HALF_REACH)
+            share = (black - white) / (black + white + _HALF_REACH)
         else:
             hold = _HOLD_IF_TO_MOVE if colour == board.to_move else _HOLD_IF_NOT
-            lead += hold[min(liberty_count(board, point), 4)] * (1 if colour == BLACK else -1)
+            share = hold[min(liberty_count(board, point), 4)] * (1 if colour == BLACK else -1)
+        shares[index] = share
+        lead += share
     return lead

@@ -18,6 +18,7 @@ from haengma.kernels.compiler import call as call
 from haengma.kernels.compiler import prefetch as prefetch
 from haengma.kernels.record import Array as Array
 from haengma.kernels.record import Record as Record
+from haengma.kernels.record import aligned_zeros as aligned_zeros
 from haengma.kernels.record import field as field
 
 Function = TypeVar("Function", bound=Callable[..., Any])

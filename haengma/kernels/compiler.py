@@ -1,4 +1,4 @@
-"""Four small extensions to Numba. Nothing else in Haengma touches its internals."""
+"""Four small extensions to Numba. Only this file and `vectors` touch its internals."""
 
 import functools
 import logging

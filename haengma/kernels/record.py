@@ -3,9 +3,11 @@
 from typing import Any, ClassVar, Self
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
 Array = NDArray[Any]
+
+_CACHE_LINE = 64
 
 
 class Record:
@@ -23,7 +25,15 @@ class Record:
     @classmethod
     def blank(cls) -> Self:
         """A new record, filled with zeros."""
-        return np.zeros(1, np.dtype((np.record, cls.dtype)))[0]
+        return aligned_zeros(1, np.dtype((np.record, cls.dtype)))[0]
+
+
+def aligned_zeros(length: int, kind: DTypeLike) -> Array:
+    """An array that starts on a cache line. A vector that straddles two takes twice as long."""
+    size = length * np.dtype(kind).itemsize
+    memory = np.zeros(size + _CACHE_LINE, np.uint8)
+    start = -memory.ctypes.data % _CACHE_LINE
+    return memory[start : start + size].view(kind)
 
 
 def field(kind: type, *shape: int) -> Any:

@@ -46,24 +46,17 @@ class Game:
     @classmethod
     def from_board(cls, board: Board, *, black: str = "", white: str = "") -> "Game":
         """The game played on a board so far. If it is over, it gets the result of the count."""
-        start = board.copy()
-        for _ in board.moves:
-            start.undo()
-        colours = start.state.colour
-        steps = [(point, colours[point], False) for point in start._points() if colours[point]]
-        history = board.state.history[: board.state.move_count]
-        steps += [(move["point"], move["colour"], True) for move in history]
         lead = board.score() if board.is_over() else None
         return cls(
             "",
             board.width,
             board.height,
-            np.array(steps, STEP),
+            steps_of(board),
             board.komi,
             black or None,
             white or None,
             result=None if lead is None else result_of(lead),
-            winner=None if not lead else Colour.BLACK if lead > 0 else Colour.WHITE,
+            winner=winner_of(lead or 0),
             next_player=board.to_move,
         )
 
@@ -109,6 +102,26 @@ class Game:
 
     def _is_even(self) -> bool:
         return bool(self.steps["is_move"].all())
+
+
+def steps_of(board: Board) -> Array:
+    """The stones that a board's first move found there, and then its moves."""
+    history = board.state.history[: board.state.move_count]
+    setup = []
+    if history[0]["hash"] if len(history) else board.state.hash:
+        start = board.copy()
+        for _ in history:
+            start.undo()
+        colours = start.state.colour
+        setup = [(point, colours[point], False) for point in start._points() if colours[point]]
+    moves = np.ones(len(history), STEP)
+    moves["point"], moves["colour"] = history["point"], history["colour"]
+    return np.concatenate([np.array(setup, STEP), moves])
+
+
+def winner_of(lead: float) -> Colour | None:
+    """Who wins if Black leads by this much; None in a draw."""
+    return None if lead == 0 else Colour.BLACK if lead > 0 else Colour.WHITE
 
 
 def result_of(lead: float) -> str:

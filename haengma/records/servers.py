@@ -16,6 +16,7 @@ from haengma.records.draft import (
 from haengma.records.encodings import guess_encoding
 from haengma.records.headers import parse_rank, parse_size, split_name
 from haengma.records.limits import MAX_HEADER_BYTES
+from haengma.rules.handicap import star_points
 
 _GIB_RESULTS = {"0": "B+", "1": "W+", "3": "B+R", "4": "W+R", "7": "B+T", "8": "W+T"}
 _GIB_STONE = re.compile(r"STO +[0-9]+ +[0-9]+ +([12]) +([0-9]{1,2}) +([0-9]{1,2})\b")
@@ -198,15 +199,10 @@ def _add_or_pass(draft: Draft, kind: int, column: int, row: int, size: int) -> N
 
 
 def _add_handicap(draft: Draft, stones: int, size: int) -> None:
-    """Put a handicap on the star points. Tygem and WBaduk put the third stone at the top left."""
+    """Put a handicap on the star points, which Tygem and WBaduk take in GTP's order."""
     if stones < 2:
         return
     if stones > 9 or size < 7 or (size % 2 == 0 and stones > 4):
         raise UnreadableError(f"handicap: where the {stones} stones stood is not recorded")
-    near = 3 if size >= 13 else 2
-    far, middle = size - 1 - near, size // 2
-    corners = [(far, near), (near, far), (near, near), (far, far)]
-    sides = [(near, middle), (far, middle), (middle, near), (middle, far)]
-    has_centre = stones >= 5 and stones % 2 == 1
-    for column, row in (corners + sides)[: stones - has_centre] + [(middle, middle)] * has_centre:
-        draft.add(BLACK_SETUP, column, row)
+    for column, row in star_points(size, size, stones):
+        draft.add(BLACK_SETUP, column, size - 1 - row)

@@ -1,7 +1,7 @@
 """The public face of the rules: a board that checks its input and speaks in GTP vertices."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -208,6 +208,13 @@ class Board:
         if self.state.move_count >= MAX_MOVES:
             raise HaengmaError(f"a game has at most {MAX_MOVES:,} moves")
         moves.play(self.state, point, mover)
+
+    def _with(self, vertices: Iterable[str], colour: Colour | None) -> "Board":
+        """A copy in which these points hold this colour, or are empty. It has no past."""
+        changed, corner = self.copy(), point_at(0, 0)
+        changed.state.colour[list(map(self._point, vertices))] = colour or EMPTY
+        moves.set_up(changed.state, corner, changed.state.colour[corner])  # builds the blocks anew
+        return changed
 
     def _point(self, vertex: str) -> int:
         point = parse_vertex(vertex, self.width, self.height)

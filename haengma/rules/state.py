@@ -3,7 +3,18 @@
 import numpy as np
 
 from haengma.kernels import Array, Record, field, inline, kernel
-from haengma.rules.grid import BLACK, EDGE, EMPTY, MAX_AREA, NO_POINT, POINTS, point_at
+from haengma.rules.grid import (
+    BLACK,
+    EDGE,
+    EMPTY,
+    MAX_AREA,
+    NO_POINT,
+    PASS,
+    POINTS,
+    column_of,
+    point_at,
+    row_of,
+)
 
 MAX_MOVES = 10_000
 MAX_LOOKAHEAD = 400  # the moves that a search and a ladder at its tip may add to a game
@@ -81,6 +92,14 @@ def clear(board: BoardState, width: int, height: int) -> None:
 def points_of(board: BoardState) -> Array:
     """Every point of the board, row by row from A1. This is *board order*."""
     return board.points[: board.width * board.height]
+
+
+@kernel
+def index_of(board: BoardState, point: int) -> int:
+    """A point's place in board order. The pass comes after them all."""
+    if point == PASS:
+        return board.width * board.height
+    return row_of(point) * board.width + column_of(point)
 
 
 @kernel

@@ -1,103 +1,108 @@
-"""Which moves the search tries in a position, and in what order."""
+"""Which moves the search tries in a position, and what each costs."""
 
 import numpy as np
 
 from haengma.evaluation.rater import Rater, rate_candidates
-from haengma.evaluation.strength import total_of
-from haengma.features.scene import MAX_CANDIDATES
-from haengma.kernels import Array, Record, field, kernel
+from haengma.evaluation.state.outlook import Outlook, advised, log_prior
+from haengma.evaluation.strength import normalise, total_of
+from haengma.kernels import Array, kernel
 from haengma.rules.atari import is_capture_or_escape
-from haengma.rules.grid import PASS, POINTS
+from haengma.rules.blocks import adjacent_blocks
+from haengma.rules.grid import NO_POINT, PASS, opponent
+from haengma.rules.ladders import is_ladder_atari
 from haengma.rules.moves import LEGAL, judge
-from haengma.rules.state import BoardState
-from haengma.search.sense import Sense, mark_sensible
+from haengma.rules.state import BoardState, index_of
+from haengma.search.memory import PLY, Node, Search
+from haengma.search.sense import mark_sensible
 
-
-class Picker(Record):
-    """The rules of the game, the `Techniques`, and room to work."""
-
-    ko_rule: int = field(np.int64)
-    komi: float = field(np.float64)
-    ordering: bool = field(np.bool_)
-    pruning: bool = field(np.bool_)
-    filters: bool = field(np.bool_)
-    max_moves: int = field(np.int64)
-    mass: float = field(np.float64)
-
-    sense: Sense = field(Sense)
-    strengths: Array = field(np.float64, MAX_CANDIDATES)  # 0 once a candidate is dealt with
-    is_picked: Array = field(np.uint8, POINTS)
+_LEAST_CHANCE, _LEAST_TACTICAL_CHANCE = 1e-12, 0.001
 
 
 @kernel
-def pick_moves(board: BoardState, picker: Picker, rater: Rater, moves: Array) -> int:
-    """List the legal moves to search, at least one. Returns how many there are."""
-    total = rate_candidates(board, rater, picker.strengths)
-    candidates, strengths = rater.scene.candidates[:total], picker.strengths[:total]
-    if picker.filters:
-        mark_sensible(board, picker.sense, picker.komi)
+def pick_moves(
+    board: BoardState, search: Search, rater: Rater, outlook: Outlook, node: Node
+) -> None:
+    """List the legal moves to search, at least one. `outlook` is that of this position."""
+    total = rate_candidates(board, rater, search.strengths)
+    candidates, chances = rater.scene.candidates[:total], search.strengths[:total]
+    if search.uses.advice:
+        _take_advice(board, outlook, candidates, chances)
+    if search.uses.filters:
+        mark_sensible(board, search.sense, search.komi)
         for index, point in enumerate(candidates):
-            strengths[index] *= picker.sense.is_sensible[point]
+            chances[index] *= search.sense.is_sensible[point]
+    if board.move_count == search.root:
+        _give_to_stand_ins(search, candidates, chances)
 
-    count = _pick_likeliest(board, picker, candidates, strengths, moves)
+    node.count = 0
+    if total_of(chances) > 0:
+        normalise(chances)
+        _pick_likeliest(board, search, candidates, chances, node)
     # Strong players seldom leave stones to be taken, so their games underrate these moves.
     for index, point in enumerate(candidates):
-        is_tactical = strengths[index] and is_capture_or_escape(board, point)
-        if is_tactical and _is_legal(board, picker, point):
-            moves[count] = point
-            count += 1
-    if count == 0:
-        moves[0] = PASS
-        return 1
-    if not picker.ordering:
-        _restore_board_order(picker, candidates, moves[:count])
-    return count
+        if chances[index] and is_capture_or_escape(board, point):
+            _offer(board, search, node, point, chances[index])
+    if node.count == 0:
+        _offer(board, search, node, PASS, 1.0)
+
+
+@kernel
+def _take_advice(board: BoardState, outlook: Outlook, candidates: Array, chances: Array) -> None:
+    normalise(chances)
+    for index, point in enumerate(candidates):
+        chances[index] = np.exp(advised(outlook, index_of(board, point), log_prior(chances[index])))
+
+
+@kernel
+def _give_to_stand_ins(search: Search, candidates: Array, chances: Array) -> None:
+    for point in candidates:
+        search.by_point[point] = 0
+    for index, point in enumerate(candidates):
+        if search.stand_in[point] != NO_POINT:
+            search.by_point[search.stand_in[point]] += chances[index]
+    for index, point in enumerate(candidates):
+        chances[index] = search.by_point[point]
 
 
 @kernel
 def _pick_likeliest(
-    board: BoardState, picker: Picker, candidates: Array, strengths: Array, moves: Array
-) -> int:
-    """Take the strongest candidate again and again, until pruning says that it is enough."""
-    wanted = picker.mass * total_of(strengths)
-    count = 0
-    while not (picker.pruning and count > 0 and (count >= picker.max_moves or wanted <= 0)):
-        best = 0
-        for index in range(len(strengths)):
-            best = index if strengths[index] > strengths[best] else best
-        if strengths[best] == 0:
-            break
-        if _is_legal(board, picker, candidates[best]):
-            moves[count] = candidates[best]
-            count += 1
-            wanted -= strengths[best]
-        strengths[best] = 0
-    return count
-
-
-@kernel
-def _is_legal(board: BoardState, picker: Picker, point: int) -> bool:
-    return judge(board, point, board.to_move, picker.ko_rule) == LEGAL
-
-
-@kernel
-def _restore_board_order(picker: Picker, candidates: Array, moves: Array) -> None:
-    for move in moves:
-        picker.is_picked[move] = True
-    count = 0
-    for point in candidates:
-        if picker.is_picked[point]:
-            picker.is_picked[point] = False
-            moves[count] = point
-            count += 1
-
-
-@kernel
-def put_first(moves: Array, move: int) -> None:
-    """Bring a move to the front, if it is in the list. The others keep their order."""
-    for index in range(len(moves)):
-        if moves[index] == move:
-            for later in range(index, 0, -1):
-                moves[later] = moves[later - 1]
-            moves[0] = move
+    board: BoardState, search: Search, candidates: Array, chances: Array, node: Node
+) -> None:
+    """Take the likeliest candidate again and again, until pruning says that it is enough."""
+    uses, wanted = search.uses, search.uses.mass
+    while not (uses.pruning and node.count > 0 and (node.count >= uses.max_moves or wanted <= 0)):
+        best, highest = 0, 0.0
+        for index, chance in enumerate(chances):
+            if chance > highest:
+                best, highest = index, chance
+        if highest == 0:
             return
+        if _offer(board, search, node, candidates[best], highest):
+            wanted -= highest
+        chances[best] = 0
+
+
+@kernel
+def _offer(board: BoardState, search: Search, node: Node, point: int, chance: float) -> bool:
+    """Add a move to the node, if it is legal."""
+    if judge(board, point, board.to_move, search.ko_rule) != LEGAL:
+        search.repetitions += 1
+        return False
+    least = _LEAST_TACTICAL_CHANCE if is_capture_or_escape(board, point) else _LEAST_CHANCE
+    choice = node.choices[node.count]
+    choice.move, choice.cost = point, round(-PLY * np.log(max(chance, least)))
+    choice.is_tactical = search.uses.quiescence and _is_tactical(board, point)
+    node.count += 1
+    return True
+
+
+@kernel
+def _is_tactical(board: BoardState, point: int) -> bool:
+    """Whether a move captures, escapes from atari, or gives an atari that a ladder makes good."""
+    if point == PASS:
+        return False
+    for block in adjacent_blocks(board, point):
+        is_short = board.colour[block] == opponent(board.to_move) and board.liberties[block] == 2
+        if is_short and is_ladder_atari(board, block, point):
+            return True
+    return is_capture_or_escape(board, point)

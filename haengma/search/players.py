@@ -1,17 +1,22 @@
 """The players: the search, and the baselines that it is measured against."""
 
+import dataclasses
 import random
 from collections.abc import Callable
 
 from haengma.errors import HaengmaError
-from haengma.evaluation import MoveEvaluator, shipped
+from haengma.evaluation import MoveEvaluator, StateEvaluator, shipped
 from haengma.evaluation.choice import ModelChoice
+from haengma.evaluation.state.choice import ValueChoice
+from haengma.evaluation.state.verdict import judge_end, require_scoring
 from haengma.rules import Board, is_simple_eye
 from haengma.rules.scoring import Count
 from haengma.rules.state import MAX_MOVES
+from haengma.search.clock import Clock
 from haengma.search.searcher import Searcher
 from haengma.search.sense import sensible_moves, wins_by_passing
-from haengma.search.settings import Limits
+from haengma.search.settings import MAX_SECONDS, Limits, Techniques
+from haengma.search.thinker import is_hopeless, think
 from haengma.storage import PathLike
 
 # Random play under basic ko need never end. From here on a player passes, while there is room to.
@@ -21,61 +26,94 @@ _LAST_MOVE = MAX_MOVES - 100
 class Player:
     """Chooses moves, in the way that `name` says.
 
-    - `search` looks ahead by alpha-beta, within `limits`.
+    - `search` looks ahead by alpha-beta, within `limits`, and judges positions by `value`.
     - `greedy` plays the likeliest sensible move, and `sample` draws one by its probability.
     - `go0` plays any legal move at random, and `go1` any that does not fill its own simple eye.
 
-    `model` is an evaluator, a model file, or the name of a shipped model.
+    `model` and `value` are each an evaluator, a file, or a shipped one's name. By default, the
+    search takes the model that its state evaluator was fitted with. `scoring` is `area` or
+    `territory`.
     """
 
     def __init__(
         self,
         name: str = "search",
         *,
-        model: MoveEvaluator | PathLike = shipped.QUICK,
+        model: MoveEvaluator | PathLike | None = None,
         limits: Limits | None = None,
         seed: int | None = None,
+        value: StateEvaluator | PathLike = shipped.DEFAULT_VALUE,
+        techniques: Techniques | None = None,
+        scoring: str = "area",
+        resigns: bool = False,
     ) -> None:
-        ways: dict[str, Callable[[Board], str]] = {
-            "search": self._search,
+        self._baselines: dict[str, Callable[[Board], str]] = {
             "greedy": self._greedy,
             "sample": self._sample,
             "go1": self._go1,
             "go0": self._go0,
         }
-        if name not in ways:
-            raise HaengmaError(f"the player is one of {', '.join(ways)}, not {name!r}")
-        self.name = name
-        self._choose = ways[name]
-        self._models = ModelChoice(model)
-        self._limits = limits
+        if name != "search" and name not in self._baselines:
+            names = ", ".join(["search", *self._baselines])
+            raise HaengmaError(f"the player is one of {names}, not {name!r}")
+        require_scoring(scoring)
+        self.name, self.scoring = name, scoring
+        self._models = ModelChoice(shipped.QUICK if model is None else model)
+        self._values = ValueChoice(value, None if model is None else self._models)
+        self._limits, self._techniques, self._resigns = limits, techniques, resigns
         self._random = random.Random(seed)
-        self._searchers: dict[MoveEvaluator, Searcher] = {}
+        self._searchers: dict[tuple[StateEvaluator, MoveEvaluator], Searcher] = {}
 
     def prepare(self, board: Board) -> None:
         """Load and compile what a board of this size needs, which else delays the first move."""
         if self.name == "search":
             self._searcher(board)
+            judge_end(Board(board.width, board.height))
         elif self.name in ("greedy", "sample"):
             self._candidates(board)
+        else:
+            self._go1_moves(board)
+        scratch = Board(1)
+        scratch.play("pass")
+        wins_by_passing(scratch.state, Count.blank(), scratch.komi)
+        scratch.undo()
 
-    def choose_move(self, board: Board) -> str:
-        """A legal move for the player to move: a vertex, or `pass`. The board is left as it is."""
+    def choose_move(
+        self, board: Board, clock: Clock | None = None, *, cleanup: bool = False
+    ) -> str:
+        """A legal move for the player to move: a vertex, `pass`, or `resign` if it `resigns`.
+
+        The board is left as it is, and so is the `clock`, which the search keeps within. In a
+        `cleanup` it does not pass while the opponent has dead stones.
+        """
+        move, is_lost = self._advise(board, clock, cleanup)
+        return "resign" if self._resigns and is_lost else move
+
+    def _advise(self, board: Board, clock: Clock | None, cleanup: bool) -> tuple[str, bool]:
+        """The move to play on with, and whether the game is hopeless."""
         if board.state.move_count >= _LAST_MOVE:
-            return "pass"
+            return "pass", False
+        if self.name == "search":
+            limits = self._limits_within(clock, board)
+            result = think(self._searcher(board), board, limits, self.scoring, cleanup)
+            return (result.move, is_hopeless(board, result)) if result else ("pass", False)
         is_random = self.name in ("go0", "go1")
-        if not is_random and wins_by_passing(board.state, Count.blank(), board.komi):
-            return "pass"
-        return self._choose(board)
+        if not (is_random or cleanup) and wins_by_passing(board.state, Count.blank(), board.komi):
+            return "pass", False
+        return self._baselines[self.name](board), False
 
     def _searcher(self, board: Board) -> Searcher:
-        evaluator = self._models.for_size(board.width, board.height)
-        if evaluator not in self._searchers:
-            self._searchers[evaluator] = Searcher(evaluator)
-        return self._searchers[evaluator]
+        pair = value, model = self._values.for_size(board.width, board.height)
+        if pair not in self._searchers:
+            self._searchers[pair] = Searcher(model, self._techniques, value=value)
+        return self._searchers[pair]
 
-    def _search(self, board: Board) -> str:
-        return self._searcher(board).search(board, self._limits).move
+    def _limits_within(self, clock: Clock | None, board: Board) -> Limits:
+        if clock is None:
+            return self._limits or Limits()
+        limits = self._limits or Limits(seconds=MAX_SECONDS)
+        most = MAX_SECONDS if limits.seconds is None else limits.seconds
+        return dataclasses.replace(limits, seconds=min(clock.allowance(board), most))
 
     def _greedy(self, board: Board) -> str:
         strengths = self._candidates(board)
@@ -86,8 +124,11 @@ class Player:
         return self._random.choices(list(strengths), list(strengths.values()))[0]
 
     def _go1(self, board: Board) -> str:
+        return self._any(self._go1_moves(board))
+
+    def _go1_moves(self, board: Board) -> list[str]:
         legal = board.legal_moves()
-        return self._any([move for move in legal if not is_simple_eye(board, move, board.to_move)])
+        return [move for move in legal if not is_simple_eye(board, move, board.to_move)]
 
     def _go0(self, board: Board) -> str:
         return self._any(board.legal_moves())

@@ -5,20 +5,17 @@
 Within each range a larger lead is a larger score.
 """
 
-from haengma.kernels import formula, kernel
-from haengma.rules.grid import BLACK
-from haengma.rules.state import BoardState
+from haengma.kernels import formula
 
 POINT = 100
 PROVEN = 10_000_000
 INFINITY = 2 * PROVEN + 1
 
 
-@kernel
-def score_of(board: BoardState, blacks_lead: float) -> int:
-    """A lead, after komi, as an estimate."""
-    lead = blacks_lead if board.to_move == BLACK else -blacks_lead
-    return round(min(max(POINT * lead, 1 - PROVEN), PROVEN - 1))
+@formula
+def score_of(lead: float) -> int:
+    """The mover's lead, after komi, as an estimate. A broken evaluator's NaN counts as 0."""
+    return 0 if lead != lead else round(min(max(POINT * lead, 1 - PROVEN), PROVEN - 1))
 
 
 @formula

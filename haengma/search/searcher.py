@@ -1,28 +1,37 @@
-"""Iterative deepening: one search after another, each a move deeper, until a limit is reached."""
+"""Iterative deepening: one search after another, each a little deeper, until a limit is reached."""
 
 import dataclasses
 import time
 from concurrent.futures import ThreadPoolExecutor, wait
 
-from haengma.evaluation import MoveEvaluator
+from haengma.evaluation import MoveEvaluator, StateEvaluator
 from haengma.kernels import Array
-from haengma.rules import Board
-from haengma.rules.grid import vertex_of
-from haengma.rules.moves import KO_RULES
-from haengma.search.alphabeta import Search, negamax, static_score
-from haengma.search.picker import pick_moves
-from haengma.search.scores import INFINITY, is_proven, lead_of
+from haengma.parallel import Lender
+from haengma.rules import Board, Colour
+from haengma.rules.grid import NO_POINT, parse_vertex, vertex_of
+from haengma.rules.moves import KO_RULES, play
+from haengma.search.alphabeta import negamax
+from haengma.search.memo import examine, new_memo
+from haengma.search.memory import PLY, TRACES, Search, Tools
+from haengma.search.root import stand_ins
+from haengma.search.scores import INFINITY, POINT, is_proven, lead_of
 from haengma.search.settings import MAX_DEPTH, MAX_NODES, Limits, Techniques
 from haengma.search.table import new_table
+
+_FRACTIONAL_STEP = PLY // 2
+_ASPIRATION = POINT // 2  # either way
+_NODES_PER_EVALUATION = 500  # at most, as a search can go round a few positions for ever
+_SALT_STEP = 1 << 32  # which leaves every key in its slot
 
 
 @dataclasses.dataclass(frozen=True)
 class SearchResult:
-    """What the deepest finished search found. At depth 0 none finished, and no move was compared.
+    """What the deepest search found. At depth 0 none finished, and no move was compared.
 
     `score` is the mover's lead in points, after komi. It is an estimate, even of a finished game,
     unless `proven` is set: then its sign is certain, and a winner wins by at least that much.
-    `line` is the expected play, from `move` on. `nodes` counts the positions entered at all depths.
+    `line` is the expected play, from `move` on, and `win_probability` the mover's at its end.
+    `nodes` counts the positions entered at all depths, and `evaluations` those that were evaluated.
     """
 
     move: str
@@ -31,56 +40,147 @@ class SearchResult:
     depth: int
     nodes: int
     line: tuple[str, ...]
+    win_probability: float = 0.5
+    evaluations: int = 0
 
 
 class Searcher:
-    """Alpha-beta, guided by a move evaluator. Making one compiles it, so no search has to."""
+    """Alpha-beta, guided by a move evaluator. Making one compiles it, so no search has to.
 
-    def __init__(self, evaluator: MoveEvaluator, techniques: Techniques | None = None) -> None:
-        self._evaluator = evaluator
-        self._techniques = techniques or Techniques()
-        self._deepen(Board(1), self._new_search(Board(1), Limits()), 1)
+    With a state evaluator as its `value`, it uses `Techniques.tuned()` unless told otherwise.
+    Without, it is the textbook's search, over an estimate by influence.
+    """
 
-    def search(self, board: Board, limits: Limits | None = None) -> SearchResult:
-        """The best move for the player to move. Without a clock, it is the same every time."""
-        limits, start = limits or Limits(), time.monotonic()
-        search = self._new_search(board, limits)
+    def __init__(
+        self,
+        evaluator: MoveEvaluator,
+        techniques: Techniques | None = None,
+        *,
+        value: StateEvaluator | None = None,
+    ) -> None:
+        self._evaluator, self._value = evaluator, value or StateEvaluator.load("influence")
+        self._techniques = techniques or (Techniques.tuned() if value else Techniques())
+        self._runs = Lender(lambda: _Run(evaluator, self._value, self._techniques))
+        self.search(Board(1), Limits(depth=1))
+
+    def search(
+        self, board: Board, limits: Limits | None = None, *, may_pass: bool = True
+    ) -> SearchResult:
+        """The best move for the player to move. Without a clock, it is the same every time.
+
+        Unless it `may_pass`, it passes only for want of any other move.
+        """
+        return self._search(board, limits or Limits(), may_pass)[0]
+
+    def _search(
+        self, board: Board, limits: Limits, may_pass: bool = True
+    ) -> tuple[SearchResult, list[tuple[str, ...]]]:
+        """The result, and the moves that lead to some of the positions that were evaluated."""
+        start, board = time.monotonic(), board.copy()
         # A kernel cannot be interrupted. So it runs in another thread, and watches a flag.
-        with ThreadPoolExecutor(1) as thread:
+        with self._runs.lend() as run, ThreadPoolExecutor(1) as thread:
+            run.prepare(board, limits, may_pass)
             try:
-                result = thread.submit(
-                    self._deepen, board.copy(), search, limits.depth or MAX_DEPTH
-                )
+                deepening = thread.submit(run.deepen, board, limits.depth or MAX_DEPTH)
                 spent = time.monotonic() - start
-                wait([result], None if limits.seconds is None else limits.seconds - spent)
+                wait([deepening], None if limits.seconds is None else limits.seconds - spent)
             finally:
-                search.must_stop = True
-        return result.result()
+                run.search.must_stop = True
+            result = deepening.result()
+            self._evaluator._extractor.require_sound(run.tools.rater.scene)
+            return self._assessed(board, result), run.traces()
 
-    def _deepen(self, board: Board, search: Search, max_depth: int) -> SearchResult:
-        state, rater, table = board.state, self._evaluator._model.new_rater(), new_table()
-        pick_moves(state, search.picker, rater, search.moves[0])
-        result = _result(search.moves[0, :1], static_score(state, search), 0)
-        for depth in range(1, max_depth + 1):
+    def _assessed(self, board: Board, result: SearchResult) -> SearchResult:
+        """Tolls and caution blur a score, so then the end of the line is asked what it is worth."""
+        if result.proven:
+            return dataclasses.replace(result, win_probability=float(result.score > 0))
+        is_black = board.to_move == Colour.BLACK
+        follow(board, result.line if result.depth else ())
+        end = self._value._assess(board, looks=1)
+        is_blurred = self._techniques.toll or self._techniques.caution
+        return dataclasses.replace(
+            result,
+            score=round(end.score if is_black else -end.score, 2) if is_blurred else result.score,
+            win_probability=end.win_probability if is_black else 1 - end.win_probability,
+        )
+
+
+class _Run:
+    """The memory for one search at a time."""
+
+    def __init__(self, moves: MoveEvaluator, value: StateEvaluator, techniques: Techniques) -> None:
+        self.search = Search.blank()
+        self.tools = Tools(
+            moves._model.new_rater(), value._new_appraiser(), new_table(), new_memo()
+        )
+        self._techniques = techniques
+        self._game: tuple[int, int, float] | None = None  # that the memo is about
+        for name, setting in dataclasses.asdict(techniques).items():
+            setattr(self.search.uses, name, setting)
+        self.search.can_prove = techniques._can_prove
+
+    def prepare(self, board: Board, limits: Limits, may_pass: bool) -> None:
+        """Forget the last search. The memo can change a result, so only a clock keeps it."""
+        search, game = self.search, (board.width, board.height, board.komi)
+        search.table_salt += _SALT_STEP
+        if limits.seconds is None or game != self._game:
+            search.memo_salt += _SALT_STEP
+        self._game = game
+        search.ko_rule, search.komi = KO_RULES[board.ko], board.komi
+        search.root, search.must_stop = board.state.move_count, False
+        search.stand_in = stand_ins(board, self._techniques.symmetry, may_pass)
+        most_nodes = min(
+            limits.nodes or MAX_NODES, _NODES_PER_EVALUATION * (limits.evaluations or MAX_NODES)
+        )
+        search.nodes, search.max_nodes = 0, most_nodes
+        search.evaluations, search.max_evaluations = 0, limits.evaluations or MAX_NODES
+        search.refutations[:], search.path["killer"] = 0, NO_POINT
+
+    def deepen(self, board: Board, max_depth: int) -> SearchResult:
+        """Search until a limit is reached, or nothing is left to find."""
+        search, root = self.search, self.search.path[0]
+        examine(board.state, search, self.tools, root, True)
+        line, score, done = _vertices(root.choices["move"][:1]), int(root.score), 0
+        step = _FRACTIONAL_STEP if self._techniques.fractional else PLY
+        for depth in range(PLY, max_depth * PLY + 1, step):
             search.has_met_horizon = False
-            score = negamax(state, search, rater, table, 0, depth, -INFINITY, INFINITY)
+            found = self._search_root(board, depth, score)
             if search.must_stop:
+                # The best move so far was tried first. Another one has beaten it, at this depth.
+                is_better = done and root.line_length and vertex_of(int(root.line[0])) != line[0]
+                if is_better and self._techniques.table:
+                    line = _vertices(root.line[: root.line_length])
                 break
-            result = _result(search.line[0, : search.line_length[0]], score, depth)
-            if result.proven or not search.has_met_horizon:
+            line, score, done = _vertices(root.line[: root.line_length]), found, depth
+            if is_proven(score) or not search.has_met_horizon:
                 break
-        self._evaluator._extractor.require_sound(rater.scene)
-        return dataclasses.replace(result, nodes=int(search.nodes))
+        counts = {"nodes": int(search.nodes), "evaluations": int(search.evaluations)}
+        return SearchResult(
+            line[0], lead_of(score), is_proven(score), done // PLY, line=line, **counts
+        )
 
-    def _new_search(self, board: Board, limits: Limits) -> Search:
-        search = Search.blank()
-        search.max_nodes, search.uses_table = limits.nodes or MAX_NODES, self._techniques.table
-        search.picker.ko_rule, search.picker.komi = KO_RULES[board.ko], board.komi
-        for name in ("ordering", "pruning", "filters", "max_moves", "mass"):
-            setattr(search.picker, name, getattr(self._techniques, name))
-        return search
+    def traces(self) -> list[tuple[str, ...]]:
+        """The moves from the root to a fair sample of the evaluated positions."""
+        traces = self.search.traces[: min(self.search.evaluations, TRACES)]
+        return [_vertices(trace[1 : 1 + trace[0]]) for trace in traces]
+
+    def _search_root(self, board: Board, depth: int, guess: int) -> int:
+        """If the score falls outside a narrow window, that side of the window is opened."""
+        alpha, beta = -INFINITY, INFINITY
+        if self._techniques.aspiration:
+            alpha, beta = guess - _ASPIRATION, guess + _ASPIRATION
+        while True:
+            score = negamax(board.state, self.search, self.tools, depth, alpha, beta)
+            if alpha < score < beta or self.search.must_stop:
+                return score
+            alpha, beta = (-INFINITY, beta) if score <= alpha else (alpha, INFINITY)
 
 
-def _result(points: Array, score: int, depth: int) -> SearchResult:
-    line = tuple(map(vertex_of, points.tolist()))
-    return SearchResult(line[0], lead_of(score), is_proven(score), depth, 0, line)
+def follow(board: Board, line: tuple[str, ...]) -> None:
+    """Play a line that a search has found from this position. It may go past the longest game."""
+    for vertex in line:
+        play(board.state, parse_vertex(vertex, board.width, board.height), board.state.to_move)
+
+
+def _vertices(points: Array) -> tuple[str, ...]:
+    return tuple(map(vertex_of, points.tolist()))

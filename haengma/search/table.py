@@ -6,10 +6,10 @@ from haengma.kernels import Array, Record, field, kernel
 from haengma.rules.grid import NO_POINT, PASS, POINTS
 from haengma.rules.state import BoardState, past_move
 
-ENTRIES = 2**20
+ENTRIES = 2**19
 
 # What an entry's score says about the true one.
-AT_LEAST, AT_MOST = 1, 2
+NOTHING, AT_LEAST, AT_MOST = range(3)
 EXACTLY = AT_LEAST | AT_MOST
 
 _KO_KEYS, _TURN_KEYS = np.random.default_rng(3).integers(2**63, size=(2, POINTS))
@@ -21,7 +21,7 @@ class Entry(Record):
     key: int = field(np.int64)
     score: int = field(np.int32)
     move: int = field(np.uint16)
-    depth: int = field(np.uint8)
+    depth: int = field(np.int16)
     bound: int = field(np.uint8)
 
 
@@ -45,10 +45,12 @@ def best_move_in(table: Array, key: int) -> int:
 
 
 @kernel
-def look_up(table: Array, key: int, depth: int, alpha: int, beta: int) -> tuple[bool, int]:
+def look_up(
+    table: Array, key: int, depth: int, or_deeper: bool, alpha: int, beta: int
+) -> tuple[bool, int]:
     """Whether a stored score settles this position for this window, and that score.
 
-    Only an entry of the same depth will do, so the table changes a search's cost but not its value.
+    If only an entry of the same depth will do, the table changes a search's cost but not its value.
     """
     entry = table[key & (ENTRIES - 1)]
     is_enough = (
@@ -56,7 +58,8 @@ def look_up(table: Array, key: int, depth: int, alpha: int, beta: int) -> tuple[
         or (entry.bound == AT_LEAST and entry.score >= beta)
         or (entry.bound == AT_MOST and entry.score <= alpha)
     )
-    return entry.key == key and entry.depth == depth and is_enough, entry.score
+    is_as_deep = entry.depth == depth or (or_deeper and entry.depth > depth)
+    return entry.key == key and is_as_deep and is_enough, entry.score
 
 
 @kernel

@@ -14,19 +14,25 @@ from haengma import __version__
 from haengma.errors import HaengmaError
 from haengma.tools.options import (
     DEFAULT_MODEL,
+    DEFAULT_VALUE,
+    Contest,
     Features,
     Fitting,
     Jobs,
     Json,
+    Komi,
     MinCount,
     Model,
     ModelSize,
     Opponent,
     Output,
+    Practice,
     Radius,
+    Schooling,
     Seed,
     Source,
     Thinking,
+    Value,
     declare_groups,
     flag,
     option,
@@ -191,15 +197,19 @@ def weights(
     top: Annotated[
         int | None, option("The most played of a large group to list: 10, or in JSON all.", "N")
     ] = None,
+    value: Annotated[
+        str | None, option("Show this state evaluator: a file, linear or network.", "V")
+    ] = None,
     size: ModelSize = "19",
     features: Features = None,
     json: Json = False,
 ) -> None:
-    """List each feature's gamma, Elo, error bar and counts."""
+    """List each feature's gamma, Elo, error bar and counts; or a state evaluator's weights."""
     from haengma.tools.weights import list_weights
 
     declare_groups(features)
-    list_weights(model, parse_size(size), group, 10 if top is None and not json else top).show(json)
+    top = 10 if top is None and not json else top
+    list_weights(model, value, parse_size(size), group, top).show(json)
 
 
 @app.command()
@@ -212,18 +222,19 @@ def explain(
     ] = None,
     game: Annotated[int, option("Which game, if there are several.", "N")] = 1,
     model: Model = DEFAULT_MODEL,
+    value: Value = DEFAULT_VALUE,
     features: Features = None,
     top: Annotated[int, option("How many moves to explain.", "N")] = 5,
     json: Json = False,
 ) -> None:
     """Split the best moves of a position into their features.
 
-    With --seconds, --nodes or --depth, the position is searched too.
+    With a limit such as --seconds, the position is searched too.
     """
     from haengma.tools.explain import explain_position
 
     declare_groups(features)
-    explain_position(file, game, move, model, top, thinking).show(json)
+    explain_position(file, game, move, model, value, top, thinking).show(json)
 
 
 @app.command()
@@ -231,15 +242,18 @@ def explain(
 def gtp(
     opponent: Opponent,
     thinking: Thinking,
+    capture_dead: Annotated[
+        bool, flag("Never pass before dead stones are captured, as for CGOS.", "--capture-dead")
+    ] = False,
     jobs: Annotated[int, option("The search has one thread, whatever this allows.", "N")] = 1,
 ) -> None:
     """Be a GTP 2 engine, for Sabaki, GoGui or a referee.
 
-    With no limit given, the search takes one second a move.
+    With no limit given and no clock set, the search takes one second a move.
     """
     from haengma.tools.engine import run_engine
 
-    run_engine(opponent, thinking, jobs)
+    run_engine(opponent, thinking, capture_dead, jobs)
 
 
 @app.command()
@@ -251,7 +265,7 @@ def play(
     colour: Annotated[
         Literal["black", "white"], Option(help="Your stones.", case_sensitive=False)
     ] = "black",
-    komi: Annotated[float, option("The points that White is given.", "POINTS")] = 7.5,
+    komi: Komi = 7.5,
     output: Annotated[
         str | None, option("Save the game as a new SGF file.", "FILE", "-o", "--output")
     ] = None,
@@ -264,6 +278,95 @@ def play(
     from haengma.tools.play import play_game
 
     play_game(opponent, thinking, parse_size(size), colour, komi, output, json)
+
+
+@app.command()
+@with_groups
+def match(
+    first: Annotated[
+        str, Argument(help="A GTP engine's command line, in quotes.", metavar="ENGINE")
+    ],
+    second: Annotated[str, Argument(help="Its opponent's.", metavar="ENGINE")],
+    contest: Contest,
+    output: Annotated[
+        str | None,
+        option("Keep the games here, and resume from there.", "FOLDER", "-o", "--output"),
+    ] = None,
+    json: Json = False,
+) -> None:
+    """Play games between two GTP engines, and rate the first against the second."""
+    from haengma.tools.match import play_match
+
+    play_match((first, second), contest, output).show(json)
+
+
+@app.command()
+@with_groups
+def selfplay(
+    practice: Practice,
+    output: Annotated[
+        str | None, option("A new SGF file for the games.", "FILE", "-o", "--output")
+    ] = None,
+    lessons: Annotated[str | None, option("A new file for labelled positions.", "FILE")] = None,
+    value: Value = DEFAULT_VALUE,
+    json: Json = False,
+) -> None:
+    """Make games, and labelled positions, for `train-value` to learn from."""
+    from haengma.tools.selfplay import play_selves
+
+    play_selves(practice, value, output, lessons).show(json)
+
+
+@app.command()
+@with_groups
+def train_value(
+    sources: Annotated[
+        list[str], Argument(help="Lessons from `selfplay`, or games.", metavar="FILE")
+    ],
+    output: Output,
+    schooling: Schooling,
+    kind: Annotated[
+        Literal["network", "linear"] | None,
+        Option(help="By default a network for lessons, and linear for games."),
+    ] = None,
+    start: Annotated[str | None, option("Go on from this file, or from `network`.", "V")] = None,
+    trace_decay: Annotated[float | None, option("TD's lambda: 0.7.", "L", "--lambda")] = None,
+    epochs: Annotated[int | None, option("How often TD goes through the games: 2.", "N")] = None,
+    limit: Annotated[int | None, option("Stop after this many games.", "N")] = None,
+    credit: Annotated[str | None, option("Where the games are from, for the file.", "TEXT")] = None,
+    jobs: Jobs = None,
+    seed: Seed = None,
+    json: Json = False,
+) -> None:
+    """Fit a state evaluator: a network on lessons, or a linear one by TD(lambda) on games."""
+    from haengma.tools.train_value import train_state_evaluator
+
+    source = Source(sources, limit=limit, jobs=jobs, seed=seed)
+    learning = {"trace_decay": trace_decay, "epochs": epochs}
+    train_state_evaluator(source, output, kind, schooling, start, learning, credit).show(json)
+
+
+@app.command()
+@with_groups
+def improve(
+    folder: Annotated[str, Argument(help="Where the rounds are kept.", metavar="FOLDER")],
+    practice: Practice,
+    schooling: Schooling,
+    rounds: Annotated[int, option("How many rounds the folder is to have.", "N")] = 3,
+    start: Annotated[str, option("The network to improve on.", "V")] = DEFAULT_VALUE,
+    lessons: Annotated[list[str] | None, option("Fit on these lessons too.", "FILE")] = None,
+    trial_games: Annotated[int, option("The most games of a round's match.", "N")] = 100,
+    json: Json = False,
+) -> None:
+    """Improve a value network in rounds: play, label, fit, and keep it if it wins a match.
+
+    Run it again to carry on.
+    """
+    from haengma.tools.improve import improve_network
+
+    improve_network(folder, rounds, start, lessons or [], practice, schooling, trial_games).show(
+        json
+    )
 
 
 @app.command()

@@ -1,48 +1,56 @@
 """`haengma gtp`: the commands of the engine."""
 
-import dataclasses
 import functools
 import re
 import sys
+import time
 from pathlib import Path
 
 from haengma import __version__
 from haengma.errors import HaengmaError, require_range
+from haengma.evaluation import Verdict, judge_end
 from haengma.records import read_game
 from haengma.records.game import result_of
-from haengma.rules import Board, IllegalMoveError
+from haengma.rules import Board, Colour, IllegalMoveError
 from haengma.rules.grid import MAX_SIZE, parse_colour
+from haengma.rules.handicap import fixed_handicap, free_handicap
 from haengma.rules.moves import require_ko_rule
-from haengma.search import Limits, Player
+from haengma.search import Clock, Player
 from haengma.tools.gtp import Command, serve
-from haengma.tools.options import Opponent, Thinking, declare_groups
+from haengma.tools.opponent import player_for
+from haengma.tools.options import Opponent, Thinking
+
+# KGS's rules: the scoring, and how many handicap stones White gets no point for.
+_KGS_RULES = {
+    "chinese": ("area", 0),
+    "aga": ("area", 1),
+    "new_zealand": ("area", None),
+    "japanese": ("territory", None),
+}
 
 
-def run_engine(opponent: Opponent, thinking: Thinking, jobs: int) -> None:
+def run_engine(opponent: Opponent, thinking: Thinking, captures_dead: bool, jobs: int) -> None:
     """Speak GTP on standard input and output."""
     require_range("the number of jobs", jobs, 1)
-    engine = Engine(player_for(opponent, thinking), opponent.ko)
+    engine = Engine(player_for(opponent, thinking), opponent.ko, captures_dead)
     serve(engine.commands(), sys.stdin.buffer, sys.stdout)
 
 
-def player_for(opponent: Opponent, thinking: Thinking) -> Player:
-    """The player that the options ask for."""
-    declare_groups(opponent.features)
-    limits = Limits(**dataclasses.asdict(thinking))
-    return Player(opponent.player, model=opponent.model, limits=limits, seed=opponent.seed)
-
-
 class Engine:
-    """A board and a player. Each method whose name starts with `do_` is a GTP command."""
+    """A board, clocks and a player. Each method whose name starts with `do_` is a GTP command."""
 
-    def __init__(self, player: Player, ko: str) -> None:
+    def __init__(self, player: Player, ko: str, captures_dead: bool = False) -> None:
         require_ko_rule(ko)
-        self._player = player
-        self._ko = ko
+        self._player, self._ko, self._captures_dead = player, ko, captures_dead
+        self._handicap = 0
+        self._free_stones: int | None = None
+        self._time_settings: tuple[float, float, int, int] | None = None
+        self._clocks: dict[Colour, Clock] = {}
 
     def commands(self) -> dict[str, Command]:
         """The commands by name."""
-        return {name[3:]: getattr(self, name) for name in dir(self) if name.startswith("do_")}
+        methods = [name for name in dir(self) if name.startswith("do_")]
+        return {name[3:].replace("kgs_", "kgs-"): getattr(self, name) for name in methods}
 
     @functools.cached_property
     def _board(self) -> Board:
@@ -89,9 +97,59 @@ class Engine:
 
     def do_komi(self, komi: str) -> None:
         """Set White's points."""
-        if not re.fullmatch(r"[-+]?([0-9]{1,9}\.?[0-9]*|\.[0-9]+)", komi):
-            raise HaengmaError("syntax error: komi is not a number")
-        self._board.komi = float(komi)
+        self._board.komi = _number(komi)
+
+    def do_kgs_rules(self, rules: str) -> None:
+        """Choose the scoring, and what White gets for a handicap."""
+        if rules.lower() not in _KGS_RULES:
+            raise HaengmaError(f"the rules are one of {', '.join(_KGS_RULES)}")
+        self._player.scoring, self._free_stones = _KGS_RULES[rules.lower()]
+
+    def do_fixed_handicap(self, stones: str) -> str:
+        """Put Black's handicap on the usual points, and say which."""
+        board = self._board
+        return self._place_handicap(fixed_handicap(board.width, board.height, _integer(stones)))
+
+    def do_place_free_handicap(self, stones: str) -> str:
+        """The same for any number that leaves a point empty."""
+        board = self._board
+        return self._place_handicap(free_handicap(board.width, board.height, _integer(stones)))
+
+    def do_set_free_handicap(self, *vertices: str) -> None:
+        """Put Black's handicap on these points."""
+        try:
+            points = set(map(self._board._point, vertices))
+        except HaengmaError:
+            raise HaengmaError("bad vertex list") from None
+        if not 2 <= len(points) == len(vertices) < self._board.width * self._board.height:
+            raise HaengmaError("bad vertex list")
+        self._place_handicap(list(vertices))
+
+    def do_time_settings(self, main: str, period: str, stones: str) -> None:
+        """Set Canadian overtime. A period for no stones means that there is no clock."""
+        seconds, count = (_number(main), _number(period)), _integer(stones)
+        self._set_clocks(None if seconds[1] > 0 and count == 0 else (*seconds, count or 1, 0))
+
+    def do_kgs_time_settings(self, system: str, *numbers: str) -> None:
+        """Set the clocks as KGS does."""
+        match system.lower(), numbers:
+            case "none", ():
+                self._set_clocks(None)
+            case "absolute", (main,):
+                self._set_clocks((_number(main), 0, 1, 0))
+            case "byoyomi", (main, period, periods):
+                count = _integer(periods)
+                self._set_clocks((_number(main), _number(period) if count else 0, 1, count))
+            case "canadian", (main, period, stones):
+                self.do_time_settings(main, period, stones)
+            case _:
+                raise HaengmaError("syntax error: not one of KGS's time systems")
+
+    def do_time_left(self, colour: str, seconds: str, count: str) -> None:
+        """Correct a clock. Without a time system there is none, and this is ignored."""
+        side, left = parse_colour(colour), (_number(seconds), _integer(count))
+        if side in self._clocks:
+            self._clocks[side].set_left(*left)
 
     def do_play(self, colour: str, vertex: str) -> None:
         """Play a move. One that only superko forbids is accepted, as the referee may allow it."""
@@ -107,16 +165,18 @@ class Engine:
         self._board.undo()
 
     def do_genmove(self, colour: str) -> str:
-        """Choose a move and play it."""
-        vertex = self.do_reg_genmove(colour)
-        self._board.play(vertex, parse_colour(colour))
-        return vertex
+        """Choose a move and play it, or resign."""
+        return self._move(parse_colour(colour), self._captures_dead)
+
+    def do_kgs_genmove_cleanup(self, colour: str) -> str:
+        """The same, without passing while the opponent has dead stones."""
+        return self._move(parse_colour(colour), cleanup=True)
 
     def do_reg_genmove(self, colour: str) -> str:
-        """Choose a move, and leave the board as it is."""
-        board = self._board.copy()
-        board.to_move = parse_colour(colour)
-        return self._player.choose_move(board)
+        """Choose a move, and leave the board and the clock as they are. It never resigns."""
+        side = parse_colour(colour)
+        board, clock = self._position(side), self._clocks.get(side)
+        return self._player._advise(board, clock, self._captures_dead)[0]
 
     def do_is_legal(self, colour: str, vertex: str) -> str:
         """1 or 0."""
@@ -135,8 +195,24 @@ class Engine:
         return str(self._board.captures(parse_colour(colour)))
 
     def do_final_score(self) -> str:
-        """The area count, with every stone alive."""
-        return result_of(self._board.score())
+        """The count, without the dead stones."""
+        return result_of(self._verdict().score)
+
+    def do_final_status_list(self, status: str) -> str:
+        """The stones that are `alive`, `dead` or in `seki`, with a line for each block."""
+        board, verdict = self._board, self._verdict()
+        stones = board.stones(Colour.BLACK) | board.stones(Colour.WHITE)
+        lists = {
+            "alive": stones - verdict.dead - verdict.seki,
+            "dead": verdict.dead,
+            "seki": verdict.seki,
+        }
+        if status.lower() not in lists:
+            raise HaengmaError("syntax error: the status is alive, dead or seki")
+        blocks: dict[int, list[str]] = {}
+        for stone in sorted(lists[status.lower()], key=board._point):
+            blocks.setdefault(board.state.block[board._point(stone)], []).append(stone)
+        return "\n".join(map(" ".join, blocks.values()))
 
     def do_showboard(self) -> str:
         """A diagram."""
@@ -145,7 +221,49 @@ class Engine:
     def _start(self, board: Board) -> None:
         """Load and compile now, before any clock runs."""
         self._player.prepare(board)
-        self._board = board
+        self._board, self._handicap = board, 0
+        self._set_clocks(self._time_settings)
+
+    def _set_clocks(self, settings: tuple[float, float, int, int] | None) -> None:
+        """With no time at all, as some clients write it, there is no clock."""
+        clocks = {side: Clock(*settings) for side in Colour} if settings else {}
+        self._time_settings = settings
+        self._clocks = clocks if settings and any(settings[:2]) else {}
+        if self._clocks:
+            self._player.prepare(self._board)  # as `boardsize` may never come
+
+    def _place_handicap(self, vertices: list[str]) -> str:
+        if self._board.state.stone_count:
+            raise HaengmaError("board not empty")
+        self._board = self._board._with(vertices, Colour.BLACK)
+        self._board.to_move, self._handicap = Colour.WHITE, len(vertices)
+        return " ".join(vertices)
+
+    def _position(self, to_move: Colour) -> Board:
+        """A copy of the board, whose komi includes White's points for a handicap."""
+        board = self._board.copy()
+        board.to_move = to_move
+        if self._free_stones is not None:
+            board.komi += max(self._handicap - self._free_stones, 0)
+        return board
+
+    def _verdict(self) -> Verdict:
+        return judge_end(self._position(self._board.to_move), self._player.scoring)
+
+    def _move(self, side: Colour, cleanup: bool) -> str:
+        start, clock = time.monotonic(), self._clocks.get(side)
+        vertex = self._player.choose_move(self._position(side), clock, cleanup=cleanup)
+        if vertex != "resign":
+            self._board.play(vertex, side)
+        if clock:
+            clock.spend(time.monotonic() - start)
+        return vertex
+
+
+def _number(word: str) -> float:
+    if not re.fullmatch(r"[-+]?([0-9]{1,9}(\.[0-9]*)?|\.[0-9]+)", word):
+        raise HaengmaError("syntax error: not a number")
+    return float(word)
 
 
 def _integer(word: str) -> int:

@@ -10,12 +10,12 @@ from rich.table import Table
 from rich.text import Text
 
 from haengma.errors import require_range
-from haengma.evaluation import MoveEvaluator, RatedMove
-from haengma.evaluation.static import estimated_score
+from haengma.evaluation import MoveEvaluator, RatedMove, StateEvaluator
 from haengma.records import Game, read_game
 from haengma.rules import Board, Colour, is_simple_eye, safe_territory, unconditionally_alive
-from haengma.search import Limits, Searcher
+from haengma.search import Searcher
 from haengma.tools.console import Report, counted, gamma_text, printable, table, warn
+from haengma.tools.opponent import limits_of
 from haengma.tools.options import Thinking
 from haengma.tools.weights import facts_of
 
@@ -24,18 +24,25 @@ _WEIGHTIEST_GAMMAS, _WEIGHTIEST_SHARES = 8, 8
 
 
 def explain_position(
-    file: str, game_number: int, move: int | None, model_name: str, top: int, thinking: Thinking
+    file: str,
+    game_number: int,
+    move: int | None,
+    model_name: str,
+    value_name: str,
+    top: int,
+    thinking: Thinking,
 ) -> Report:
     """The position in which move number `move` is chosen."""
     require_range("the number of moves", top, 0)
-    limits = None if thinking == Thinking() else Limits(**dataclasses.asdict(thinking))
+    limits = limits_of(thinking)
     game = read_game(file, game_number)
     for note in game.notes:
         warn(f"{game.source}: {note}")
     number = game.move_count + 1 if move is None else move
     board = game.board(number)
     model = MoveEvaluator.load(model_name, (game.width, game.height))
-    ranked = model.rank_moves(board)
+    value = StateEvaluator.load(value_name, (game.width, game.height))
+    ranked, assessment = model.rank_moves(board), value.assess(board)
 
     vertex = game.moves[number - 1].vertex if number <= game.move_count else None
     played = next((rank for rank, rated in enumerate(ranked) if rated.vertex == vertex), None)
@@ -48,8 +55,10 @@ def explain_position(
         ],
         "played": None if played is None else _move_facts(model, board, ranked[played], played),
         **_knowledge(board),
-        "value": estimated_score(board),
-        "search": limits and dataclasses.asdict(Searcher(model).search(board, limits)),
+        "value": assessment.score,
+        "win_probability": assessment.win_probability,
+        "ownership": assessment.ownership,
+        "search": limits and dataclasses.asdict(Searcher(model, value=value).search(board, limits)),
     }
     return Report(data, lambda: _display(game, board, data))
 
@@ -111,7 +120,10 @@ def _display(game: Game, board: Board, data: dict[str, Any]) -> Iterator[Rendera
             if data[name][side.letter]
         ]
         yield f"{name.replace('_', ' ').capitalize()}: {'; '.join(sides) or 'none'}"
-    yield f"Static estimate: {_lead(Colour.BLACK, data['value'])}, with komi {board.komi:g}."
+    yield (
+        f"Static estimate: {_lead(Colour.BLACK, data['value'])}, with komi {board.komi:g}."
+        f" Black's chance to win is {data['win_probability']:.0%}."
+    )
     if search := data["search"]:
         yield (
             f"\nThe search plays {search['move']}, after {counted(search['nodes'], 'node')}"

@@ -14,7 +14,7 @@ from typer import Argument, Option
 
 from haengma.errors import HaengmaError
 
-DEFAULT_MODEL, QUICK_MODEL = "best", "coulom"  # as in `shipped`, which is slow to import
+DEFAULT_MODEL, DEFAULT_VALUE = "best", "network"  # as in `shipped`, which is slow to import
 
 
 def option(help: str, metavar: str, *names: str) -> Any:
@@ -33,6 +33,12 @@ Model = Annotated[
     str,
     option("A model file, or a shipped model: best, linear, coulom or playout.", "M", "--model"),
 ]
+Value = Annotated[
+    str,
+    option("A state evaluator's file; or network, linear, playouts or influence.", "V", "--value"),
+]
+Komi = Annotated[float, option("The points that White is given.", "POINTS")]
+Ko = Annotated[str, option("basic, positional or situational.", "RULE")]
 Features = Annotated[
     list[str] | None,
     option("Run this Python file for the feature groups that it declares.", "FILE"),
@@ -110,18 +116,90 @@ class Thinking:
     """The limits of a search."""
 
     seconds: Annotated[float | None, option("Search for at most this long.", "S")] = None
-    nodes: Annotated[int | None, option("Search at most this many positions.", "N")] = None
-    depth: Annotated[int | None, option("Search at most this many moves ahead.", "N")] = None
+    nodes: Annotated[int | None, option("Enter at most this many positions.", "N")] = None
+    depth: Annotated[int | None, option("Search at most this deep.", "N")] = None
+    evaluations: Annotated[int | None, option("Evaluate at most this many positions.", "N")] = None
 
 
 @dataclasses.dataclass(frozen=True)
 class Opponent:
-    """Who plays, and under which rule of ko."""
+    """Who plays, and under which rules."""
 
-    player: Annotated[str, option("search, greedy, sample, go1 or go0.", "NAME")] = "search"
-    model: Model = QUICK_MODEL
+    player: Annotated[
+        str | None, option("search (the default), greedy, sample, go1 or go0.", "NAME")
+    ] = None
+    level: Annotated[int | None, option("From 1 to 6, in place of a player and limits.", "N")] = (
+        None
+    )
+    model: Annotated[
+        str | None, option("A model file, or a shipped model. By default, one that suits.", "M")
+    ] = None
+    value: Value = DEFAULT_VALUE
     features: Features = None
-    ko: Annotated[str, option("basic, positional or situational.", "RULE")] = "positional"
+    techniques: Annotated[
+        str | None, option("Change the search, as in killers=on,toll=0.", "LIST")
+    ] = None
+    ko: Ko = "positional"
+    scoring: Annotated[str, option("area or territory.", "RULE")] = "area"
+    resign: Annotated[bool, flag("Give up a hopeless game.", "--resign/--no-resign")] = True
+    seed: Seed = None
+
+
+@dataclasses.dataclass(frozen=True)
+class Practice:
+    """What self-play plays, and how its positions are labelled."""
+
+    games: Annotated[int, option("How many games.", "N")] = 100
+    size: Annotated[
+        list[str] | None, option("The board: 9 by default. Repeat it to mix sizes.", "N|WxH")
+    ] = None
+    openings: Annotated[
+        str | None, option("Start some way into these games, where the size fits.", "ARCHIVE")
+    ] = None
+    length: Annotated[
+        int | None, option("Go on from an opening for about this many moves.", "N")
+    ] = None
+    evaluations: Annotated[int, option("What the search may spend on a move.", "N")] = 48
+    labels: Annotated[
+        str | None, option("teacher, search or outcome. By default, the teacher if any.", "HOW")
+    ] = None
+    teacher: Annotated[str | None, option("KataGo's command line, in quotes.", "ENGINE")] = None
+    follow: Annotated[bool, flag("Let the teacher play, in place of the search.", "--follow")] = (
+        False
+    )
+    jobs: Jobs = None
+    seed: Seed = None
+
+
+@dataclasses.dataclass(frozen=True)
+class Schooling:
+    """How a value network is fitted."""
+
+    steps: Annotated[int | None, option("The network's steps, of 256 lessons: 2,000.", "N")] = None
+    rate: Annotated[float | None, option("The size of its first steps: 0.008.", "R")] = None
+    layers: Annotated[int | None, option("A new network's layers: 8.", "N")] = None
+    model: Annotated[str | None, option("The shipped model that it corrects: linear.", "M")] = None
+
+
+@dataclasses.dataclass(frozen=True)
+class Contest:
+    """The terms of a match."""
+
+    games: Annotated[int, option("How many games; each opening gets two.", "N")] = 100
+    size: Annotated[str, option("The board.", "N|WxH")] = "9"
+    komi: Komi = 7.5
+    ko: Ko = "positional"
+    opening_moves: Annotated[int, option("Moves that are drawn before a game.", "N")] = 4
+    clock: Annotated[
+        str | None, option("Seconds, as in 300, or with overtime 300+30/5.", "MAIN+PERIOD/STONES")
+    ] = None
+    timeout: Annotated[float, option("An engine that is silent for so long has hung.", "S")] = 120
+    all_alive: Annotated[bool, flag("Count every stone as alive.", "--all-alive")] = False
+    sprt: Annotated[
+        str | None,
+        option("Stop once it is clear which Elo gain is nearer, as in 0,50.", "LOW,HIGH"),
+    ] = None
+    jobs: Annotated[int | None, option("Games at once. By default, one a core.", "N")] = None
     seed: Seed = None
 
 
@@ -131,7 +209,7 @@ def with_groups(command: Callable[..., None]) -> Callable[..., None]:
     groups = {
         name: inspect.signature(parameter.annotation).parameters
         for name, parameter in declared.items()
-        if parameter.annotation in (Source, Fitting, Thinking, Opponent)
+        if isinstance(parameter.annotation, type) and dataclasses.is_dataclass(parameter.annotation)
     }
 
     @functools.wraps(command)

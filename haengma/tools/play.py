@@ -7,17 +7,19 @@ from pathlib import Path
 
 from haengma import storage
 from haengma.errors import HaengmaError
+from haengma.evaluation import judge_end
 from haengma.records import Game, to_sgf
+from haengma.records.game import result_of, winner_of
 from haengma.rules import Board, Colour
 from haengma.rules.grid import parse_colour
 from haengma.search import Player
 from haengma.tools.console import printable, show, write_json
-from haengma.tools.engine import player_for
+from haengma.tools.opponent import player_for
 from haengma.tools.options import Opponent, Thinking
 
 _HELP = (
     "Type a point such as D4, or pass, undo, hint, resign or quit.\n"
-    "Two passes end the game. Every stone then counts as alive, so capture the dead ones first."
+    "Two passes end the game. Haengma then takes off the dead stones, and counts."
 )
 _LONGEST_LINE = 1000
 
@@ -56,35 +58,47 @@ class _Sitting:
 
     def __init__(self, board: Board, player: Player, person: Colour, output: str | None) -> None:
         self._board, self._player, self._person, self._output = board, player, person, output
-        self._has_resigned = self._has_left = False
+        self._resigned: Colour | None = None
+        self._has_left = False
 
     def run(self) -> None:
         """Take turns until the game ends. Its record is saved after every turn."""
         self._player.prepare(self._board)
         stones = "X" if self._person == Colour.BLACK else "O"
         show(f"You are {self._person} ({stones}). Komi is {self._board.komi:g}.", _HELP)
-        while not (self._board.is_over() or self._has_resigned or self._has_left):
+        while not (self._board.is_over() or self._resigned or self._has_left):
             if self._board.to_move == self._person:
                 show("", str(self._board))
                 self._persons_turn()
             else:
-                vertex = self._player.choose_move(self._board)
-                self._board.play(vertex)
-                show("Haengma passes." if vertex == "pass" else f"Haengma plays {vertex}.")
+                self._players_turn()
             if self._output is not None:
                 storage.write_atomically(self._output, to_sgf(self.record()).encode())
         if self._board.is_over():
-            show("", str(self._board))
+            dead = sorted(judge_end(self._board).dead, key=self._board._point)
+            show("", str(self._board), *([f"Dead: {' '.join(dead)}."] if dead else []))
         show(self._verdict())
 
     def record(self) -> Game:
         """The game so far."""
         names = {self._person: "", self._person.opponent: f"Haengma {self._player.name}"}
         game = Game.from_board(self._board, black=names[Colour.BLACK], white=names[Colour.WHITE])
-        if self._has_resigned:
-            winner = self._person.opponent
+        if self._resigned:
+            winner = self._resigned.opponent
             return dataclasses.replace(game, winner=winner, result=f"{winner.letter}+R")
+        if self._board.is_over():
+            lead = judge_end(self._board, self._player.scoring).score
+            return dataclasses.replace(game, winner=winner_of(lead), result=result_of(lead))
         return game
+
+    def _players_turn(self) -> None:
+        vertex = self._player.choose_move(self._board)
+        if vertex == "resign":
+            self._resigned = self._person.opponent
+        else:
+            self._board.play(vertex)
+        words = {"pass": "passes", "resign": "resigns"}.get(vertex, f"plays {vertex}")
+        show(f"Haengma {words}.")
 
     def _persons_turn(self) -> None:
         """Ask until an answer changes the game."""
@@ -106,7 +120,7 @@ class _Sitting:
         if word in ("quit", "exit", "q"):
             self._has_left = True
         elif word == "resign":
-            self._has_resigned = True
+            self._resigned = self._person
         elif word == "undo":
             if len(self._board.moves) < 2:
                 raise HaengmaError("you have no move to take back")

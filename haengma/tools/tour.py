@@ -95,7 +95,7 @@ def _steps(source: list[str], position: list[str]) -> list[_Step]:
         _Step(
             "search",
             "Let it guide an alpha-beta search.",
-            [*explain, "--top", "0", "--nodes", "50000"],
+            [*explain, "--top", "0", "--nodes", "20000"],
         ),
     ]
 

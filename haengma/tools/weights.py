@@ -6,20 +6,29 @@ from typing import Any
 
 from rich.console import RenderableType
 
+from haengma import storage
 from haengma.errors import require_range
-from haengma.evaluation import MoveEvaluator, Weight
+from haengma.evaluation import MoveEvaluator, StateEvaluator, Weight, shipped
 from haengma.evaluation.evaluator import FEW_LEVELS
 from haengma.features import GROUPS
 from haengma.tools.console import Report, gamma_text, printable, table
+from haengma.tools.value_weights import list_value_weights
 
 _HEADERS = ["Level", ">Gamma", ">Elo", ">Error", ">Played", ">Available", "The move"]
 _POSITIONS_PER_RARE_PASS = 10_000  # a game that is played out has one in a few hundred
 
 
-def list_weights(name: str, size: tuple[int, int], group: str | None, top: int | None) -> Report:
+def list_weights(
+    name: str, value: str | None, size: tuple[int, int], group: str | None, top: int | None
+) -> Report:
     """The weights of a model, or of one group, with only the `top` most played of a large one."""
     require_range("the number of levels", top or 0, 0)
-    model = MoveEvaluator.load(name, size)
+    if value is not None:
+        return list_value_weights(StateEvaluator.load(value, size), group, top)
+    file = storage.load(shipped.locate(name, *size))
+    if "value" in file.metadata:
+        return list_value_weights(StateEvaluator._from_contents(file), group, top)
+    model = MoveEvaluator._from_contents(file, name)
     weights = model.weights(group, patterns=top)
     data = {"model": model.metadata, "weights": list(map(facts_of, weights))}
     return Report(data, lambda: _display(model, weights))

@@ -1,8 +1,9 @@
 import pytest
 
+from haengma.evaluation import judge_end
 from haengma.rules import Board, Colour
-from haengma.search import Limits, Player
-from tests.support import after
+from haengma.search import Clock, Limits, Player
+from tests.support import FINISHED, SEKI, after
 
 SETTLED = """
     . X O . O
@@ -11,8 +12,11 @@ SETTLED = """
 """
 
 
+SEARCHER = Player(limits=Limits(nodes=200))
+
+
 def player(name, seed=0):
-    return Player(name, limits=Limits(nodes=200), seed=seed)
+    return SEARCHER if name == "search" else Player(name, seed=seed)
 
 
 def play_out(board, black, white):
@@ -63,3 +67,50 @@ def test_a_seed_repeats_a_game():
         play_out(Board(5), player("sample", seed), player("go1", seed)).moves for seed in (1, 1, 2)
     )
     assert first == again != other
+
+
+def test_the_search_beats_greedy_from_both_sides():
+    searcher = Player(limits=Limits(evaluations=100))
+    assert judge_end(play_out(Board(9), searcher, player("greedy"))).score > 0
+    assert judge_end(play_out(Board(9), player("greedy"), searcher)).score < 0
+
+
+def test_by_area_a_win_does_not_rest_on_which_stones_a_referee_calls_dead():
+    board = Board.from_diagram(FINISHED, Colour.WHITE, komi=6.5)
+    assert board.score() < 0 < judge_end(board).score
+    while not board.is_over():
+        board.play("pass" if board.to_move == Colour.WHITE else SEARCHER.choose_move(board))
+    assert board.score() > 0 < judge_end(board).score
+
+
+def test_by_territory_it_leaves_dead_stones_but_for_a_cleanup():
+    board = Board.from_diagram(FINISHED, komi=4.5)
+    by_territory = Player(limits=Limits(nodes=200), scoring="territory")
+    assert by_territory.choose_move(board) == "pass"
+    while (move := by_territory.choose_move(board, cleanup=True)) != "pass":
+        after(board, f"{move} pass")
+    assert board["B7"] is None
+
+
+@pytest.mark.parametrize("colour", Colour)
+def test_a_cleanup_leaves_a_seki_alone(colour):
+    assert SEARCHER.choose_move(Board.from_diagram(SEKI, colour), cleanup=True) == "pass"
+
+
+def test_it_resigns_only_if_asked_to_and_only_late():
+    quitter, board = Player(limits=Limits(nodes=200), resigns=True), Board(9, komi=70)
+    assert quitter.choose_move(board) != "resign"
+    while len(board.moves) < 40:
+        board.play(SEARCHER.choose_move(board))
+    assert quitter.choose_move(board) == "resign" != SEARCHER.choose_move(board)
+    board.komi = -70
+    assert quitter.choose_move(board) != "resign"
+
+
+def test_a_clock_takes_the_place_of_the_default_second_and_cuts_a_given_limit():
+    board, long, short = Board(9), Clock(0, 30), Clock(0, 1)
+    assert Player()._limits_within(long, board) == Limits(seconds=long.allowance(board))
+    given = Player(limits=Limits(seconds=2, nodes=9))
+    assert given._limits_within(long, board) == Limits(seconds=2, nodes=9)
+    assert given._limits_within(short, board) == Limits(seconds=short.allowance(board), nodes=9)
+    assert board.is_legal(Player().choose_move(board, Clock(0.001)))

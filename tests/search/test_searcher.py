@@ -11,7 +11,7 @@ from haengma.classroom import Go, alphabeta, by_value, gamma_weights, go_estimat
 from haengma.rules import Board, Colour, is_self_atari
 from haengma.rules.grid import vertex_of
 from haengma.search import Limits, Searcher, Techniques
-from haengma.search.picker import pick_moves
+from haengma.search.memo import examine
 from tests.support import after, random_board
 
 EXACT = {"pruning": False, "filters": False}
@@ -28,10 +28,11 @@ class GoWithProofs(Go):
 
 
 def picked(model, board, techniques):
-    searcher = Searcher(model, techniques)
-    search = searcher._new_search(board, Limits())
-    count = pick_moves(board.state, search.picker, model._model.new_rater(), search.moves[0])
-    return list(map(vertex_of, search.moves[0, :count].tolist()))
+    with Searcher(model, techniques)._runs.lend() as run:
+        run.prepare(board, Limits(), may_pass=True)
+        root = run.search.path[0]
+        examine(board.state, run.search, run.tools, root, True)
+        return list(map(vertex_of, root.choices["move"][: root.count].tolist()))
 
 
 @pytest.mark.parametrize("seed", range(8))

@@ -1,0 +1,56 @@
+"""The order in which a node's moves are tried. The picker gives the likeliest first."""
+
+from haengma.kernels import kernel
+from haengma.rules.grid import PASS, POINTS
+from haengma.rules.state import BoardState
+from haengma.search.memory import PLY, Node, Search
+
+# A move is ordered as if it cost this much less.
+_KILLER_BONUS = PLY
+_HISTORY_BONUS = PLY  # at most; half of it after _HALF_HISTORY
+_HALF_HISTORY = 20 * PLY
+
+
+@kernel
+def order_moves(board: BoardState, search: Search, node: Node, first: int) -> None:
+    """An insertion sort. `first` is the move that was best at a lower depth, or NO_POINT."""
+    if not search.uses.ordering or search.uses.killers or search.uses.history:
+        for index in range(1, node.count):
+            rank, place = _rank(board, search, node, index), index
+            while place > 0 and _rank(board, search, node, place - 1) > rank:
+                place -= 1
+            _bring_forward(node, index, place)
+    for index in range(node.count):
+        if node.choices[index].move == first:
+            _bring_forward(node, index, 0)
+            return
+
+
+@kernel
+def note_refutation(board: BoardState, search: Search, node: Node, move: int, depth: int) -> None:
+    """Remember a move that made the opponent's last one look bad."""
+    node.killer = move
+    search.refutations[board.to_move, move] += max(depth, 0)
+
+
+@kernel
+def _rank(board: BoardState, search: Search, node: Node, index: int) -> int:
+    choice = node.choices[index]
+    board_order = POINTS if choice.move == PASS else choice.move * 1
+    rank = choice.cost * 1 if search.uses.ordering else board_order
+    if search.uses.killers and choice.move == node.killer:
+        rank -= _KILLER_BONUS
+    if search.uses.history:
+        refutations = search.refutations[board.to_move, choice.move]
+        rank -= _HISTORY_BONUS * refutations // (refutations + _HALF_HISTORY)
+    return rank
+
+
+@kernel
+def _bring_forward(node: Node, index: int, place: int) -> None:
+    """The other moves keep their order."""
+    for later in range(index, place, -1):
+        one, other = node.choices[later], node.choices[later - 1]
+        one.move, other.move = other.move, one.move
+        one.cost, other.cost = other.cost, one.cost
+        one.is_tactical, other.is_tactical = other.is_tactical, one.is_tactical

@@ -1,0 +1,62 @@
+"""From the options of `gtp` and `play` to a player."""
+
+import dataclasses
+
+from haengma.errors import HaengmaError, require_range
+from haengma.search import Limits, Player, Techniques
+from haengma.tools.options import Opponent, Thinking, declare_groups
+
+# By level, from 1. The last takes what time it is given.
+_LEVELS = (
+    ("sample", None),
+    ("greedy", None),
+    ("search", Limits(evaluations=8)),
+    ("search", Limits(evaluations=64)),
+    ("search", Limits(evaluations=512)),
+    ("search", None),
+)
+_SWITCHES = {"on": True, "off": False}
+
+
+def player_for(opponent: Opponent, thinking: Thinking) -> Player:
+    """The player that the options ask for."""
+    declare_groups(opponent.features)
+    name, limits = "search" if opponent.player is None else opponent.player, limits_of(thinking)
+    if opponent.level is not None:
+        require_range("the level", opponent.level, 1, len(_LEVELS))
+        if limits or opponent.player:
+            raise HaengmaError(
+                "--level chooses the player and its limits: leave out one or the other"
+            )
+        name, limits = _LEVELS[opponent.level - 1]
+    return Player(
+        name,
+        model=opponent.model,
+        limits=limits,
+        seed=opponent.seed,
+        value=opponent.value,
+        techniques=None if opponent.techniques is None else _techniques(opponent.techniques),
+        scoring=opponent.scoring,
+        resigns=opponent.resign,
+    )
+
+
+def limits_of(thinking: Thinking) -> Limits | None:
+    """None if no limit is given."""
+    return None if thinking == Thinking() else Limits(**dataclasses.asdict(thinking))
+
+
+def _techniques(text: str) -> Techniques:
+    """The tuned ones, with changes such as `killers=on,toll=0`."""
+    kinds = {name: type(setting) for name, setting in vars(Techniques()).items()}
+    changes = {}
+    for change in text.split(","):
+        name, _, setting = (part.strip() for part in change.partition("="))
+        if name not in kinds:
+            raise HaengmaError(f"the techniques are {', '.join(kinds)}, not {name!r}")
+        try:
+            changes[name] = _SWITCHES[setting] if kinds[name] is bool else kinds[name](setting)
+        except (KeyError, ValueError):
+            wanted = {bool: "on or off", int: "a whole number", float: "a number"}[kinds[name]]
+            raise HaengmaError(f"the technique {name} takes {wanted}, not {setting!r}") from None
+    return Techniques.tuned(**changes)
