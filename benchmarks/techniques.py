@@ -2,8 +2,8 @@
 
     python benchmarks/techniques.py ARCHIVE FOLDER [GAMES [EVALUATIONS]]
 
-The cost is in evaluations at a fixed depth, over the positions of `nodes.py`. The worth is the score
-against the unchanged player, with as many evaluations for a move. The matches resume from FOLDER.
+The cost is in evaluations at a fixed depth, over the positions of `nodes.py`. The worth is the
+score against the unchanged player, at as many evaluations a move. The matches resume from FOLDER.
 """
 
 import shlex

@@ -48,8 +48,8 @@ def main(archive: str, most: int = 300) -> None:
         sureness, is_right = np.maximum(chances, 1 - chances), (chances > 0.5) == black_won
         rates = [is_right[(low <= sureness) & (sureness < high)].mean() for low, high in bands]
         print(
-            f"| `{name}` | {microseconds(value._new_appraiser(), some):,.0f} | {is_right.mean():.1%}"
-            f" | {np.mean((chances - black_won) ** 2):.3f} |",
+            f"| `{name}` | {microseconds(value._new_appraiser(), some):,.0f}"
+            f" | {is_right.mean():.1%} | {np.mean((chances - black_won) ** 2):.3f} |",
             *(f"{rate:.0%} |" for rate in rates),
         )
 

@@ -4,7 +4,7 @@ import hashlib
 import json
 import os
 import secrets
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -32,14 +32,14 @@ def require_writable(path: PathLike) -> None:
         raise HaengmaError(f"cannot write {path}: permission denied")
 
 
-def write_atomically(path: PathLike, data: bytes) -> None:
-    """Replace a file in one step. Whatever goes wrong, it holds the old data or the new."""
+def write_atomically(path: PathLike, data: bytes | Iterable[bytes]) -> int:
+    """Replace a file in one step, and return its size. It holds either the old data or the new."""
     require_writable(path)
     target = Path(os.path.realpath(path))
     temporary = target.with_name(f".haengma-{secrets.token_hex(4)}.tmp")
     try:
         with temporary.open("xb") as file:
-            file.write(data)
+            size = sum(map(file.write, [data] if isinstance(data, bytes) else data))
             file.flush()
             os.fsync(file.fileno())
         if target.exists():
@@ -49,6 +49,7 @@ def write_atomically(path: PathLike, data: bytes) -> None:
         raise HaengmaError(f"cannot write {path}: {error.strerror}") from None
     finally:
         temporary.unlink(missing_ok=True)
+    return size
 
 
 def save(path: PathLike, arrays: Mapping[str, NDArray[Any]], metadata: Mapping[str, Any]) -> None:

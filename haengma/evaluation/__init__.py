@@ -4,6 +4,7 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 from haengma.evaluation.evaluator import MoveEvaluator, RatedMove, Share, Weight
+from haengma.evaluation.explanation import Explanation
 from haengma.evaluation.metrics import Band, Pruning, Scores
 from haengma.evaluation.playouts import Playout, Playouts
 from haengma.evaluation.recipe import Recipe
@@ -19,6 +20,7 @@ __all__ = [
     "Assessment",
     "Band",
     "BradleyTerry",
+    "Explanation",
     "FeatureMatrix",
     "MoveEvaluator",
     "Playout",

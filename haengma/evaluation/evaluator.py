@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from haengma import storage
-from haengma.errors import HaengmaError
+from haengma.errors import HaengmaError, require_range
 from haengma.evaluation import modelfile, shipped
+from haengma.evaluation.explanation import Explanation
 from haengma.evaluation.metrics import Pruning, Scores, tally_shards
 from haengma.evaluation.modelfile import Evidence
 from haengma.evaluation.network import shares_of
@@ -22,6 +23,7 @@ from haengma.evaluation.rater import (
     weigh_candidates,
 )
 from haengma.evaluation.strength import total_of
+from haengma.features.extractor import candidate_on
 from haengma.features.group import NONE
 from haengma.features.scene import MAX_CANDIDATES
 from haengma.parallel import Workers
@@ -157,6 +159,11 @@ class MoveEvaluator:
                 ranked.append(RatedMove(vertex, strength / total, strength, features, interaction))
         return sorted(ranked, key=lambda move: -move.strength)
 
+    def explain(self, board: Board, top: int = 3) -> Explanation:
+        """The `top` likeliest moves, ready to be drawn."""
+        require_range("the number of moves", top, 0)
+        return Explanation(board.copy(), tuple(self.rank_moves(board)[:top]))
+
     def interactions(self, board: Board, vertex: str) -> list[Share]:
         """What makes up a move's `interaction`, the weightiest first.
 
@@ -169,7 +176,7 @@ class MoveEvaluator:
             return []
         rater, strengths = self._model.new_rater(), np.empty(MAX_CANDIDATES)
         total = total_of(strengths[: weigh_candidates(board.state, rater, strengths)])
-        candidate = rater.scene.candidates.tolist().index(point)
+        candidate = candidate_on(rater.scene, point)
         if strengths[candidate] < SHORTLIST * total:
             return []
         count = inputs_of(board.state, rater, candidate, strengths[candidate] / total)

@@ -20,24 +20,29 @@ _FOLDER = Path(__file__).with_name("models")
 def locate(model: PathLike, width: int, height: int) -> Path:
     """The file for a path, or for a shipped model's name on a board of this size."""
     if model in NAMES:
-        return _nearest(_FILES[str(model)], width, height)
+        return _FOLDER / f"{_FILES[str(model)]}-{_size_for_moves(width, height)}.hgm"
     return _existing(model, f"the shipped models are {', '.join(NAMES)}")
 
 
 def locate_value(value: PathLike, width: int, height: int) -> Path:
     """The same for a state evaluator that has weights."""
     if value in VALUES:
-        return _nearest(f"value-{value}", width, height)
+        return _FOLDER / f"value-{value}-{size_for_values(width, height)}.hgm"
     return _existing(value, f"the shipped state evaluators are {', '.join(VALUES)}")
 
 
-def nearest_size(width: int, height: int) -> int:
-    """Which of the shipped sizes serves a board."""
+def locate_squares(width: int, height: int) -> Path:
+    """The model of nothing but 3x3 patterns, for `export`."""
+    return _FOLDER / f"squares-{_size_for_moves(width, height)}.hgm"
+
+
+def size_for_values(width: int, height: int) -> int:
+    """Which shipped size serves a board. The small network has never seen a wide open space."""
+    return 9 if width + height <= 9 + 11 else 19
+
+
+def _size_for_moves(width: int, height: int) -> int:
     return 9 if width + height <= 9 + 19 else 19
-
-
-def _nearest(stem: str, width: int, height: int) -> Path:
-    return _FOLDER / f"{stem}-{nearest_size(width, height)}.hgm"
 
 
 def _existing(path: PathLike, hint: str) -> Path:

@@ -16,7 +16,16 @@ import numpy as np
 import platformdirs
 
 # The packages that hold kernels. Each calls only into those before it.
-_PACKAGES = ("kernels", "rules", "patterns", "features", "evaluation", "search", "classroom")
+_PACKAGES = (
+    "kernels",
+    "rules",
+    "patterns",
+    "features",
+    "evaluation",
+    "search",
+    "study",
+    "classroom",
+)
 _CONFIG_LOCK = threading.RLock()
 
 

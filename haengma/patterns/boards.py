@@ -65,6 +65,13 @@ def insert_boards(table: Array, rows: Array, first_number: int) -> None:
 
 
 @kernel
+def find_boards(table: Array, rows: Array, numbers: Array) -> None:
+    """Fill in each row's number in the table, or 0."""
+    for index in range(len(rows)):
+        numbers[index] = find(table, _hashes(rows[index], 0)[1])
+
+
+@kernel
 def _hashes(row: Array, symmetry: int) -> tuple[int, int]:
     """The hash of a row's position, and of that with its move."""
     width, height = signed(row[WIDTH]), signed(row[HEIGHT])

@@ -20,6 +20,7 @@ from haengma.records.corpus import Corpus
 from haengma.rules import Board
 from haengma.rules.diagram import SYMBOLS
 from haengma.rules.grid import BLACK, EDGE
+from haengma.rules.picture import draw_shape
 
 DEFAULT_RADIUS = 12
 
@@ -61,6 +62,16 @@ class Pattern:
             " ".join(symbols.get((column, row), " ") for column in span(columns)).rstrip()
             for row in reversed(span(rows))
         )
+
+    def _repr_svg_(self) -> str:
+        """A notebook shows this. Black is the mover."""
+        return draw_shape(self._rows())
+
+    def _rows(self) -> list[str]:
+        """The diagram without the gaps between its columns. A whole board has `#` around it."""
+        rows = [line[::2] for line in str(self).splitlines()]
+        edge = ["#" * (len(rows[0]) + 2)]
+        return edge + [f"#{row}#" for row in rows] + edge if self.is_whole_board else rows
 
     def _size(self) -> str:
         return "the whole board" if self.is_whole_board else f"radius {self.radius}"

@@ -7,7 +7,7 @@ import numpy as np
 
 from haengma import storage
 from haengma.kernels import Array, kernel
-from haengma.patterns.boards import ROW, are_sound, insert_boards
+from haengma.patterns.boards import ROW, are_sound, find_boards, insert_boards
 from haengma.patterns.rings import CELLS_IN, add_ring
 from haengma.patterns.table import MAX_PATTERNS, empty_table, expect, find, insert
 from haengma.rules.grid import SYMMETRIES
@@ -57,6 +57,13 @@ class Shapes:
         kept = self.take(np.flatnonzero(self.rings <= rings))
         stones = np.ascontiguousarray(kept.stones[:, : CELLS_IN[rings]])
         return Shapes(stones, kept.rings, kept.boards, kept.counts)
+
+    def numbers_of(self, others: "Shapes") -> Array:
+        """For each of the others, in any orientation: its number here, or 0."""
+        numbers, hashes = np.zeros(len(others), np.int64), np.zeros(SYMMETRIES, np.int64)
+        _find_shapes(self.table, others.stones, others.rings, hashes, numbers)
+        find_boards(self.table, others.boards, numbers[len(others.rings) :])
+        return numbers
 
     def to_arrays(self) -> dict[str, Array]:
         """What a file holds. No pattern is padded to the size of the largest."""
@@ -134,3 +141,11 @@ def _insert_shapes(table: Array, stones: Array, rings: Array, inner: Array, hash
             inner[row] = number if rings[row] > 1 and number <= row else 0
             for value in hashes[row - start]:
                 insert(table, value, row + 1)
+
+
+@kernel
+def _find_shapes(table: Array, stones: Array, rings: Array, hashes: Array, numbers: Array) -> None:
+    for row in range(len(rings)):
+        for ring in range(rings[row]):
+            add_ring(hashes, stones[row], ring)
+        numbers[row] = find(table, hashes[0])

@@ -76,11 +76,16 @@ def _points_by_letters(width: int, height: int) -> Array:
     return table.ravel()
 
 
+def points_of_draft(draft: Draft, width: int, height: int) -> Array:
+    """Each step's point: PASS for a pass, and NO_POINT if it is off the board."""
+    letters = np.frombuffer(bytes(draft.steps), _DRAFT_STEP)["letters"]
+    return _points_by_letters(width, height).take(letters)
+
+
 def _steps_on_board(draft: Draft, width: int, height: int) -> Array:
     """The draft's steps, up to the first that is not on the board."""
-    raw = np.frombuffer(bytes(draft.steps), _DRAFT_STEP)
-    steps = _STEP_BY_KIND.take(raw["kind"])
-    steps["point"] = _points_by_letters(width, height).take(raw["letters"])
+    steps = _STEP_BY_KIND.take(np.frombuffer(bytes(draft.steps), _DRAFT_STEP)["kind"])
+    steps["point"] = points_of_draft(draft, width, height)
     if not steps["is_move"].all():
         steps = steps[steps["is_move"] | (steps["point"] != PASS)]
     outside = np.flatnonzero(steps["point"] == NO_POINT)

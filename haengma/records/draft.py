@@ -22,6 +22,7 @@ class Draft:
     headers: dict[str, str] = field(default_factory=dict)
     steps: bytearray = field(default_factory=bytearray)
     notes: list[str] = field(default_factory=list)
+    sgf: bytes = b""  # the record itself, if it is in that format
 
     def add(self, kind: int, column: int, row: int) -> None:
         """Add a move or a setup stone. Rows count from the top, and both count from 0."""

@@ -1,5 +1,6 @@
 """Paths in, games out."""
 
+import contextlib
 import itertools
 import os
 from collections.abc import Callable, Iterator
@@ -58,6 +59,19 @@ def read_game(path: PathLike, number: int = 1) -> Game:
     if not count:
         raise HaengmaError(f"{skipped[0].source}: {skipped[0].reason}")
     raise HaengmaError(f"{path} has games 1 to {count}, and no game {number}")
+
+
+def sgf_text_of(path: str, game: Game) -> bytes:
+    """The bytes of a game that was read from `path`; none if it is not in SGF."""
+    if path == STANDARD_INPUT:
+        raise HaengmaError("a record is read a second time to annotate it, so give it as a file")
+    for found in documents_in(path):
+        if isinstance(found, Document) and game.source.startswith(found.source):
+            with contextlib.suppress(UnreadableError):
+                for source, draft in _numbered(found.source, _drafts(found)):
+                    if source == game.source:
+                        return draft.sgf
+    raise HaengmaError(f"{path} has changed since it was read")
 
 
 def _games(

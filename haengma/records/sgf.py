@@ -8,7 +8,7 @@ import functools
 import re
 import string
 from collections.abc import Iterator
-from typing import IO
+from typing import IO, TypeVar
 
 from haengma.records import draft as kinds
 from haengma.records.draft import PASS_LETTERS, UNREADABLE_LETTERS, Draft, UnreadableError
@@ -53,6 +53,8 @@ _PUNCTUATION = b";[]" + string.whitespace.encode()
 _POINTS = re.compile(rb"([a-z])([a-z])(?::([a-z])([a-z]))?")
 _VERTEX = re.compile(rb"([A-HJ-Z])([0-9]{1,2})")
 
+AnyParser = TypeVar("AnyParser", bound="Parser")
+
 
 def read_sgf(stream: IO[bytes]) -> Iterator[Draft]:
     """Each game in a stream, of which only a window is in memory. Other text is passed over."""
@@ -61,7 +63,7 @@ def read_sgf(stream: IO[bytes]) -> Iterator[Draft]:
         start = GAME_START.search(data, at)
         if start:
             at, passed_over = start.start(), 0
-            parser = _parse(data, at)
+            parser = parse(data, at, Parser)
             if parser.end - at > MAX_RECORD_BYTES:
                 raise UnreadableError(
                     f"over a limit: a record is longer than {MAX_RECORD_BYTES // MIB} MiB"
@@ -85,14 +87,14 @@ def read_sgf(stream: IO[bytes]) -> Iterator[Draft]:
         data, at, is_last = data[at:] + more, 0, len(more) < wanted
 
 
-def _parse(data: bytes, start: int) -> "_Parser":
+def parse(data: bytes, start: int, kind: type[AnyParser]) -> AnyParser:
     """Read one game; and once more if it turns out that its characters can hide brackets."""
-    parser = _Parser(data, start, "utf-8")
+    parser = kind(data, start, "utf-8")
     parser.run()
     declared = parser.headers.get(b"CA", b"").decode("latin-1")
     parser.encoding = guess_encoding(data[start : parser.end], declared)
     if parser.encoding in DOUBLE_BYTE_LEADS:
-        parser = _Parser(data, start, parser.encoding)
+        parser = kind(data, start, parser.encoding)
         parser.run()
     return parser
 
@@ -119,12 +121,12 @@ def _text(value: bytes, encoding: str) -> str:
     return re.sub(r"\r\n|\n\r|[\r\n\t\v\f]", " ", value.decode(encoding, "replace")).strip()
 
 
-class _Parser:
+class Parser:
     """One pass over one game tree. The main line is everything before the first `)`."""
 
     def __init__(self, data: bytes, start: int, encoding: str) -> None:
         self.data = data
-        self.end = start + 1
+        self.start, self.end = start, start + 1
         self.encoding = encoding
         self.headers: dict[bytes, bytes] = {}
         self.draft = Draft()
@@ -142,7 +144,7 @@ class _Parser:
                     self.draft.note("cut short: the record ends inside a value")
                     return
                 if is_main_line:
-                    self._take(name, self._without_swallowed_move(name, value))
+                    self.take(name, self._without_swallowed_move(name, value))
                 continue
             name = _NAMELESS
             if token.lastgroup == "close" and depth == 1 and _NEXT_MOVE.match(self.data, self.end):
@@ -151,7 +153,7 @@ class _Parser:
                 depth, is_main_line = depth - 1, False
             elif token.lastgroup == "moves":
                 if is_main_line:
-                    self.draft.steps += token[0].translate(None, _PUNCTUATION)
+                    self.take_moves(token)
             elif depth == 1 and self._starts_another_game():
                 self.end = token.start()
                 break
@@ -167,6 +169,7 @@ class _Parser:
             self.draft.headers[name.decode()] = _text(value, self.encoding)
         if any("\ufffd" in text for text in self.draft.headers.values()):
             self.draft.note("damaged text: some characters in the headers are lost")
+        self.draft.sgf = self.data[self.start : self.end]
         return self.draft
 
     def _starts_another_game(self) -> bool:
@@ -211,7 +214,12 @@ class _Parser:
         self.end -= len(swallowed[0]) + 1
         return value[: swallowed.start()]
 
-    def _take(self, name: bytes, value: bytes) -> None:
+    def take_moves(self, moves: re.Match[bytes]) -> None:
+        """Take in a run of nodes of the main line, each of which starts with a plain move."""
+        self.draft.steps += moves[0].translate(None, _PUNCTUATION)
+
+    def take(self, name: bytes, value: bytes) -> None:
+        """Take in a value of the main line, which `end` is just after."""
         if not name.isupper():
             name = name.translate(None, _LOWER_CASE)  # FF[3] allows `AddBlack` for `AB`
         if name in _MOVES:

@@ -27,7 +27,7 @@ def to_sgf(game: Game, comment: str = "") -> str:
         "RE": game.result,
         "C": comment,
     }
-    nodes = [{name: [_escaped(text)] for name, text in headers.items() if text}]
+    nodes = [{name: [escaped(text)] for name, text in headers.items() if text}]
     for is_move, steps in itertools.groupby(game.steps.tolist(), key=lambda step: step[2]):
         if is_move:
             nodes += [{" BW"[colour]: [_letters(point, game)]} for point, colour, _ in steps]
@@ -44,7 +44,8 @@ def to_sgf(game: Game, comment: str = "") -> str:
     return sgf_grammar.serialise_game_tree(tree).decode()
 
 
-def _escaped(text: str) -> bytes:
+def escaped(text: str) -> bytes:
+    """Text as an SGF value, in UTF-8."""
     return sgf_grammar.escape_text(text.encode(errors="replace"))
 
 

@@ -7,16 +7,18 @@ from typing import NamedTuple
 import numpy as np
 
 from haengma.errors import HaengmaError
-from haengma.rules import diagram, moves
+from haengma.rules import diagram, moves, picture
 from haengma.rules.grid import (
     EMPTY,
     MAX_AREA,
     NEIGHBOURS,
     PASS,
     Colour,
+    column_of,
     parse_vertex,
     point_at,
     require_size,
+    row_of,
     vertex_of,
 )
 from haengma.rules.scoring import Count, count_area
@@ -198,6 +200,22 @@ class Board:
 
     def __repr__(self) -> str:
         return f"<Board {self.width}x{self.height}, {self.to_move} to move>"
+
+    def _repr_svg_(self) -> str:
+        """A notebook shows this."""
+        return self._picture({})
+
+    def _picture(self, labels: Mapping[str, str]) -> str:
+        points = {self._point(vertex): label for vertex, label in labels.items()}
+        cells = {(column_of(at), self.height - 1 - row_of(at)): text for at, text in points.items()}
+        return picture.draw_board(self._rows(), cells)
+
+    def _rows(self) -> list[str]:
+        """A symbol for each point, from the top row down."""
+        colours = self.state.colour[self._points()].reshape(self.height, self.width)
+        return [
+            "".join(diagram.SYMBOLS[colour] for colour in row) for row in colours[::-1].tolist()
+        ]
 
     def _play(self, vertex: str, colour: Colour | None, ko: str) -> None:
         point, mover = parse_vertex(vertex, self.width, self.height), self._mover(colour)

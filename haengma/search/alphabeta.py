@@ -14,7 +14,7 @@ from haengma.search.table import AT_LEAST, AT_MOST, NOTHING, best_move_in, key_o
 
 _LEAST_COST = PLY // 5  # even of a forced move, so that every line ends
 _REACH = PLY // 2  # a move is tried if it costs at most this much more than the depth that is left
-_QUIET_DEPTH = -6 * PLY  # where quiescence stops, whatever is left hanging
+_QUIET_DEPTH = -40 * PLY  # where quiescence stops, even in the middle of a ladder
 _QUIET_COST = 2 * PLY  # with fractional depth, it tries only moves as likely as this
 
 

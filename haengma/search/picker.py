@@ -40,7 +40,7 @@ def pick_moves(
         _pick_likeliest(board, search, candidates, chances, node)
     # Strong players seldom leave stones to be taken, so their games underrate these moves.
     for index, point in enumerate(candidates):
-        if chances[index] and is_capture_or_escape(board, point):
+        if chances[index] and _is_tactical(board, point, search.uses.quiescence):
             _offer(board, search, node, point, chances[index])
     if node.count == 0:
         _offer(board, search, node, PASS, 1.0)
@@ -91,18 +91,17 @@ def _offer(board: BoardState, search: Search, node: Node, point: int, chance: fl
     least = _LEAST_TACTICAL_CHANCE if is_capture_or_escape(board, point) else _LEAST_CHANCE
     choice = node.choices[node.count]
     choice.move, choice.cost = point, round(-PLY * np.log(max(chance, least)))
-    choice.is_tactical = search.uses.quiescence and _is_tactical(board, point)
+    choice.is_tactical = search.uses.quiescence and _is_tactical(board, point, True)
     node.count += 1
     return True
 
 
 @kernel
-def _is_tactical(board: BoardState, point: int) -> bool:
-    """Whether a move captures, escapes from atari, or gives an atari that a ladder makes good."""
-    if point == PASS:
-        return False
-    for block in adjacent_blocks(board, point):
-        is_short = board.colour[block] == opponent(board.to_move) and board.liberties[block] == 2
-        if is_short and is_ladder_atari(board, block, point):
-            return True
+def _is_tactical(board: BoardState, point: int, with_ladders: bool) -> bool:
+    """Whether a move captures or escapes; or `with_ladders`, gives atari at the start of one."""
+    if with_ladders and point != PASS:
+        for block in adjacent_blocks(board, point):
+            is_enemy = board.colour[block] == opponent(board.to_move)
+            if is_enemy and board.liberties[block] == 2 and is_ladder_atari(board, block, point):
+                return True
     return is_capture_or_escape(board, point)

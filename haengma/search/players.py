@@ -86,24 +86,30 @@ class Player:
         The board is left as it is, and so is the `clock`, which the search keeps within. In a
         `cleanup` it does not pass while the opponent has dead stones.
         """
-        move, is_lost = self._advise(board, clock, cleanup)
-        return "resign" if self._resigns and is_lost else move
+        move, gives_up = self._advise(board, self._limits_within(clock, board), cleanup)
+        return "resign" if gives_up else move
 
-    def _advise(self, board: Board, clock: Clock | None, cleanup: bool) -> tuple[str, bool]:
-        """The move to play on with, and whether the game is hopeless."""
+    def _advise(self, board: Board, limits: Limits, cleanup: bool) -> tuple[str, bool]:
+        """The move to play on with, and whether to resign instead."""
         if board.state.move_count >= _LAST_MOVE:
             return "pass", False
         if self.name == "search":
-            limits = self._limits_within(clock, board)
             result = think(self._searcher(board), board, limits, self.scoring, cleanup)
-            return (result.move, is_hopeless(board, result)) if result else ("pass", False)
+            return (
+                (result.move, self._resigns and is_hopeless(board, result))
+                if result
+                else ("pass", False)
+            )
         is_random = self.name in ("go0", "go1")
         if not (is_random or cleanup) and wins_by_passing(board.state, Count.blank(), board.komi):
             return "pass", False
         return self._baselines[self.name](board), False
 
+    def _evaluators(self, board: Board) -> tuple[StateEvaluator, MoveEvaluator]:
+        return self._values.for_size(board.width, board.height)
+
     def _searcher(self, board: Board) -> Searcher:
-        pair = value, model = self._values.for_size(board.width, board.height)
+        pair = value, model = self._evaluators(board)
         if pair not in self._searchers:
             self._searchers[pair] = Searcher(model, self._techniques, value=value)
         return self._searchers[pair]

@@ -1,6 +1,7 @@
 """Iterative deepening: one search after another, each a little deeper, until a limit is reached."""
 
 import dataclasses
+import math
 import time
 from concurrent.futures import ThreadPoolExecutor, wait
 
@@ -89,6 +90,15 @@ class Searcher:
             result = deepening.result()
             self._evaluator._extractor.require_sound(run.tools.rater.scene)
             return self._assessed(board, result), run.traces()
+
+    def _priors(self, board: Board) -> dict[str, float]:
+        """The moves that a search would try, the likeliest first, with their probabilities."""
+        with self._runs.lend() as run:
+            run.prepare(board, Limits(), may_pass=True)
+            root = run.search.path[0]
+            examine(board.state, run.search, run.tools, root, True)
+            choices = root.choices[: root.count].tolist()
+        return {vertex_of(move): math.exp(-cost / PLY) for move, cost, _ in choices}
 
     def _assessed(self, board: Board, result: SearchResult) -> SearchResult:
         """Tolls and caution blur a score, so then the end of the line is asked what it is worth."""

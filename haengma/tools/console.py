@@ -80,11 +80,6 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
-def gamma_text(gamma: float) -> str:
-    """A gamma to three figures, without an exponent unless it is tiny."""
-    return f"{gamma:,.0f}" if gamma >= 100 else f"{gamma:#.3g}"
-
-
 @contextlib.contextmanager
 def progress_bars() -> Iterator[Progress]:
     """A `progress` function for `Workers`. A log gets a line now and then in place of bars."""

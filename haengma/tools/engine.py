@@ -1,5 +1,6 @@
 """`haengma gtp`: the commands of the engine."""
 
+import dataclasses
 import functools
 import re
 import sys
@@ -15,7 +16,8 @@ from haengma.rules import Board, Colour, IllegalMoveError
 from haengma.rules.grid import MAX_SIZE, parse_colour
 from haengma.rules.handicap import fixed_handicap, free_handicap
 from haengma.rules.moves import require_ko_rule
-from haengma.search import Clock, Player
+from haengma.search import Clock, Limits, Player
+from haengma.tools.analysis import Analyst
 from haengma.tools.gtp import Command, serve
 from haengma.tools.opponent import player_for
 from haengma.tools.options import Opponent, Thinking
@@ -41,7 +43,7 @@ class Engine:
 
     def __init__(self, player: Player, ko: str, captures_dead: bool = False) -> None:
         require_ko_rule(ko)
-        self._player, self._ko, self._captures_dead = player, ko, captures_dead
+        self.player, self._ko, self._captures_dead = player, ko, captures_dead
         self._handicap = 0
         self._free_stones: int | None = None
         self._time_settings: tuple[float, float, int, int] | None = None
@@ -50,7 +52,34 @@ class Engine:
     def commands(self) -> dict[str, Command]:
         """The commands by name."""
         methods = [name for name in dir(self) if name.startswith("do_")]
-        return {name[3:].replace("kgs_", "kgs-"): getattr(self, name) for name in methods}
+        own = {name[3:].replace("kgs_", "kgs-"): getattr(self, name) for name in methods}
+        return own | Analyst(self).commands()
+
+    def position(self, to_move: Colour | None = None) -> Board:
+        """A copy of the board, whose komi includes White's points for a handicap."""
+        board = self._board.copy()
+        board.to_move = to_move or board.to_move
+        if self._free_stones is not None:
+            board.komi += max(self._handicap - self._free_stones, 0)
+        return board
+
+    def limits_for(self, side: Colour) -> Limits:
+        """What a player's next move may take."""
+        return self.player._limits_within(self._clocks.get(side), self._board)
+
+    def move(self, side: Colour, *, cleanup: bool = False, spent: float = 0) -> str:
+        """Choose a move and play it, or resign. Some of its time may already be `spent`."""
+        start, limits = time.monotonic() - spent, self.limits_for(side)
+        if limits.seconds is not None:
+            limits = dataclasses.replace(limits, seconds=max(limits.seconds - spent, 0))
+        vertex, gives_up = self.player._advise(
+            self.position(side), limits, cleanup or self._captures_dead
+        )
+        if not gives_up:
+            self._board.play(vertex, side)
+        if side in self._clocks:
+            self._clocks[side].spend(time.monotonic() - start)
+        return "resign" if gives_up else vertex
 
     @functools.cached_property
     def _board(self) -> Board:
@@ -103,7 +132,7 @@ class Engine:
         """Choose the scoring, and what White gets for a handicap."""
         if rules.lower() not in _KGS_RULES:
             raise HaengmaError(f"the rules are one of {', '.join(_KGS_RULES)}")
-        self._player.scoring, self._free_stones = _KGS_RULES[rules.lower()]
+        self.player.scoring, self._free_stones = _KGS_RULES[rules.lower()]
 
     def do_fixed_handicap(self, stones: str) -> str:
         """Put Black's handicap on the usual points, and say which."""
@@ -166,17 +195,18 @@ class Engine:
 
     def do_genmove(self, colour: str) -> str:
         """Choose a move and play it, or resign."""
-        return self._move(parse_colour(colour), self._captures_dead)
+        return self.move(parse_colour(colour))
 
     def do_kgs_genmove_cleanup(self, colour: str) -> str:
         """The same, without passing while the opponent has dead stones."""
-        return self._move(parse_colour(colour), cleanup=True)
+        return self.move(parse_colour(colour), cleanup=True)
 
     def do_reg_genmove(self, colour: str) -> str:
         """Choose a move, and leave the board and the clock as they are. It never resigns."""
         side = parse_colour(colour)
-        board, clock = self._position(side), self._clocks.get(side)
-        return self._player._advise(board, clock, self._captures_dead)[0]
+        return self.player._advise(self.position(side), self.limits_for(side), self._captures_dead)[
+            0
+        ]
 
     def do_is_legal(self, colour: str, vertex: str) -> str:
         """1 or 0."""
@@ -220,7 +250,7 @@ class Engine:
 
     def _start(self, board: Board) -> None:
         """Load and compile now, before any clock runs."""
-        self._player.prepare(board)
+        self.player.prepare(board)
         self._board, self._handicap = board, 0
         self._set_clocks(self._time_settings)
 
@@ -230,7 +260,7 @@ class Engine:
         self._time_settings = settings
         self._clocks = clocks if settings and any(settings[:2]) else {}
         if self._clocks:
-            self._player.prepare(self._board)  # as `boardsize` may never come
+            self.player.prepare(self._board)  # as `boardsize` may never come
 
     def _place_handicap(self, vertices: list[str]) -> str:
         if self._board.state.stone_count:
@@ -239,25 +269,8 @@ class Engine:
         self._board.to_move, self._handicap = Colour.WHITE, len(vertices)
         return " ".join(vertices)
 
-    def _position(self, to_move: Colour) -> Board:
-        """A copy of the board, whose komi includes White's points for a handicap."""
-        board = self._board.copy()
-        board.to_move = to_move
-        if self._free_stones is not None:
-            board.komi += max(self._handicap - self._free_stones, 0)
-        return board
-
     def _verdict(self) -> Verdict:
-        return judge_end(self._position(self._board.to_move), self._player.scoring)
-
-    def _move(self, side: Colour, cleanup: bool) -> str:
-        start, clock = time.monotonic(), self._clocks.get(side)
-        vertex = self._player.choose_move(self._position(side), clock, cleanup=cleanup)
-        if vertex != "resign":
-            self._board.play(vertex, side)
-        if clock:
-            clock.spend(time.monotonic() - start)
-        return vertex
+        return judge_end(self.position(), self.player.scoring)
 
 
 def _number(word: str) -> float:

@@ -1,7 +1,6 @@
 """`haengma explain`: why the evaluator likes the moves that it likes."""
 
 import dataclasses
-import math
 from collections.abc import Iterator
 from typing import Any
 
@@ -9,12 +8,15 @@ from rich.console import RenderableType
 from rich.table import Table
 from rich.text import Text
 
+from haengma import storage
 from haengma.errors import require_range
 from haengma.evaluation import MoveEvaluator, RatedMove, StateEvaluator
+from haengma.evaluation.explanation import Factor, gamma_text, weightiest
 from haengma.records import Game, read_game
 from haengma.rules import Board, Colour, is_simple_eye, safe_territory, unconditionally_alive
 from haengma.search import Searcher
-from haengma.tools.console import Report, counted, gamma_text, printable, table, warn
+from haengma.tools.console import Report, counted, printable, table, warn
+from haengma.tools.intake import require_output
 from haengma.tools.opponent import limits_of
 from haengma.tools.options import Thinking
 from haengma.tools.weights import facts_of
@@ -31,10 +33,13 @@ def explain_position(
     value_name: str,
     top: int,
     thinking: Thinking,
+    svg: str | None,
 ) -> Report:
     """The position in which move number `move` is chosen."""
     require_range("the number of moves", top, 0)
     limits = limits_of(thinking)
+    if svg is not None:
+        require_output(svg, [file], is_model=False)
     game = read_game(file, game_number)
     for note in game.notes:
         warn(f"{game.source}: {note}")
@@ -60,6 +65,8 @@ def explain_position(
         "ownership": assessment.ownership,
         "search": limits and dataclasses.asdict(Searcher(model, value=value).search(board, limits)),
     }
+    if svg is not None:
+        storage.write_atomically(svg, model.explain(board, top).to_svg().encode(errors="replace"))
     return Report(data, lambda: _display(game, board, data))
 
 
@@ -151,14 +158,8 @@ def _display_move(move: dict[str, Any], was_played: bool) -> Iterator[Renderable
         yield table([">Share", "Of", "In this setting"], _rows(shares, _WEIGHTIEST_SHARES))
 
 
-def _rows(factors: list[tuple[float, str, str]], most: int) -> list[tuple[str, str, str]]:
-    """The weightiest factors, the largest first, and then the others that help and hurt."""
-    by_weight = sorted(factors, key=lambda row: -abs(math.log(row[0])))
-    shown = sorted(by_weight[:most], key=lambda row: -row[0])
-    for way, is_for in (("for", True), ("against", False)):
-        if others := [factor for factor, _, _ in by_weight[most:] if (factor > 1) == is_for]:
-            shown.append((math.prod(others), "others", f"{len(others)} more {way} it"))
-    return [(gamma_text(factor), kind, sentence) for factor, kind, sentence in shown]
+def _rows(factors: list[Factor], most: int) -> list[tuple[str, str, str]]:
+    return [(gamma_text(factor), kind, words) for factor, kind, words in weightiest(factors, most)]
 
 
 def _lead(colour: Colour, points: float) -> str:

@@ -110,12 +110,14 @@ def take_in(source: Source, *, quietly: bool = False) -> Iterator[Intake]:
         yield Intake(source, workers)
 
 
-def require_output(output: str, inputs: list[str]) -> None:
+def require_output(output: str, inputs: list[str], is_model: bool = True) -> None:
     """Refuse at once a file that cannot be written, or that must not be."""
     storage.require_writable(output)
     is_input = os.path.realpath(output) in map(os.path.realpath, inputs)
     if is_input or (RECORD_NAME.search(output) and Path(output).exists()):
         raise HaengmaError(f"will not replace {output}: it holds games")
+    if not is_model and storage.is_ours(output):
+        raise HaengmaError(f"will not replace {output}: it holds a model")
 
 
 def cause_of(reason: str) -> str:

@@ -14,7 +14,8 @@ from typer import Argument, Option
 
 from haengma.errors import HaengmaError
 
-DEFAULT_MODEL, DEFAULT_VALUE = "best", "network"  # as in `shipped`, which is slow to import
+# As in `shipped`, which is slow to import.
+DEFAULT_MODEL, QUICK_MODEL, DEFAULT_VALUE = "best", "coulom", "network"
 
 
 def option(help: str, metavar: str, *names: str) -> Any:
@@ -33,6 +34,13 @@ Model = Annotated[
     str,
     option("A model file, or a shipped model: best, linear, coulom or playout.", "M", "--model"),
 ]
+ModelArgument = Annotated[
+    str, Argument(help="A model file, or a shipped model's name.", metavar="MODEL")
+]
+GameArgument = Annotated[str, Argument(help="A game record, or an archive.", metavar="GAME")]
+GameNumber = Annotated[int, option("Which game, if there are several.", "N")]
+Games = Annotated[list[str] | None, option("A file, folder or archive of games.", "ARCHIVE")]
+Limit = Annotated[int | None, option("Stop after this many games.", "N")]
 Value = Annotated[
     str,
     option("A state evaluator's file; or network, linear, playouts or influence.", "V", "--value"),
@@ -70,7 +78,7 @@ class Source:
     since: Annotated[str | None, option("From 2017, 2017-05 or 2017-05-23 on.", "DATE")] = None
     until: Annotated[str | None, option("Up to and including this date.", "DATE")] = None
     even: Annotated[bool, flag("Only games without handicap or setup stones.", "--even")] = False
-    limit: Annotated[int | None, option("Stop after this many games.", "N")] = None
+    limit: Limit = None
     keep_duplicates: Annotated[
         bool, flag("Use repeated games too, also rotated or reflected.", "--keep-duplicates")
     ] = False

@@ -12,8 +12,9 @@ from rich.text import Text
 from haengma import storage
 from haengma.errors import HaengmaError, require_range
 from haengma.evaluation import MoveEvaluator, shipped
+from haengma.evaluation.explanation import gamma_text
 from haengma.patterns import Pattern, PatternDatabase, boards
-from haengma.tools.console import Report, counted, gamma_text
+from haengma.tools.console import Report, counted
 
 _LEGEND = "* is the move, X the mover's stones, O the opponent's, and # the edge."
 

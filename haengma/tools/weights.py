@@ -10,8 +10,9 @@ from haengma import storage
 from haengma.errors import require_range
 from haengma.evaluation import MoveEvaluator, StateEvaluator, Weight, shipped
 from haengma.evaluation.evaluator import FEW_LEVELS
+from haengma.evaluation.explanation import gamma_text
 from haengma.features import GROUPS
-from haengma.tools.console import Report, gamma_text, printable, table
+from haengma.tools.console import Report, printable, table
 from haengma.tools.value_weights import list_value_weights
 
 _HEADERS = ["Level", ">Gamma", ">Elo", ">Error", ">Played", ">Available", "The move"]

@@ -9,9 +9,7 @@ from hypothesis import strategies as st
 from haengma import HaengmaError
 from haengma.classroom import Go, alphabeta, by_value, gamma_weights, go_estimate, minimax
 from haengma.rules import Board, Colour, is_self_atari
-from haengma.rules.grid import vertex_of
 from haengma.search import Limits, Searcher, Techniques
-from haengma.search.memo import examine
 from tests.support import after, random_board
 
 EXACT = {"pruning": False, "filters": False}
@@ -28,11 +26,7 @@ class GoWithProofs(Go):
 
 
 def picked(model, board, techniques):
-    with Searcher(model, techniques)._runs.lend() as run:
-        run.prepare(board, Limits(), may_pass=True)
-        root = run.search.path[0]
-        examine(board.state, run.search, run.tools, root, True)
-        return list(map(vertex_of, root.choices["move"][: root.count].tolist()))
+    return list(Searcher(model, techniques)._priors(board))
 
 
 @pytest.mark.parametrize("seed", range(8))

@@ -71,7 +71,7 @@ def test_a_move_costs_minus_the_log_of_its_probability(nine):
         run.prepare(board, Limits(), may_pass=True)
         run.deepen(board, 1)
         costs = sorted(run.search.path[0].choices["cost"][:9])[:5]
-        searched = run.search.evaluations - 1
+        searched = len({trace[0] for trace in run.traces() if trace})
     chances = [move.probability for move in nine.rank_moves(board)]
     assert costs == [round(-PLY * math.log(chance)) for chance in chances[:5]]
     assert searched == sum(cost <= 1.5 * PLY for cost in costs) < len(costs)

@@ -144,15 +144,15 @@ def test_the_fixed_handicap_is_gnu_gos(gnugo, size):
         ("kgs-time_settings byoyomi 600 10 5\ntime_left b 10 3", 9.5),
         ("kgs-time_settings canadian 0 30 10", 3),
         ("kgs-time_settings absolute 162", 4),
-        ("time_settings 9 9 9\nkgs-time_settings none", None),
-        ("time_settings 0 1 0", None),
+        ("time_settings 9 9 9\nkgs-time_settings none", 1),
+        ("time_settings 0 9 0", 1),
     ],
 )
 def test_the_player_is_given_its_clock(script, seconds):
     class Timekeeper(Player):
-        def choose_move(self, board, clock=None, *, cleanup=False):
-            given.append(clock and clock.allowance(board))
-            return "pass"
+        def _advise(self, board, limits, cleanup):
+            given.append(limits.seconds)
+            return "pass", False
 
     given = []
     replies(f"boardsize 9\n{script}\ngenmove b", engine=Engine(Timekeeper("go0"), "basic"))

@@ -22,7 +22,7 @@ class ValueChoice:
 
     def for_size(self, width: int, height: int) -> tuple[StateEvaluator, MoveEvaluator]:
         """The two evaluators to use on a board of this size."""
-        value, size = self._value, shipped.nearest_size(width, height)
+        value, size = self._value, shipped.size_for_values(width, height)
         if not isinstance(value, StateEvaluator):
             if size not in self._loaded:
                 self._loaded[size] = StateEvaluator.load(value, size)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from haengma.errors import HaengmaError
+from haengma.evaluation import shipped
 from haengma.evaluation.state.evaluator import StateEvaluator
 from haengma.kernels import Array
 from haengma.rules import Board, Colour, is_self_atari
@@ -67,15 +68,16 @@ def judge_end(board: Board, scoring: str = "area") -> Verdict:
 
 
 @functools.cache
-def _network(width: int, height: int) -> StateEvaluator:
-    return StateEvaluator.load("network", (width, height))
+def _network(size: int) -> StateEvaluator:
+    return StateEvaluator.load("network", size)
 
 
 def _ownerships(board: Board) -> Array:
     """With Black to move, and with White."""
     board, rows = board.copy(), []
+    network = _network(shipped.size_for_values(board.width, board.height))
     for board.to_move in Colour:
-        rows.append(_network(board.width, board.height)._outlook(board, looks=2)[2])
+        rows.append(network._outlook(board, looks=2)[2])
     return np.array(rows)
 
 

@@ -1,0 +1,79 @@
+"""Adding comments to an SGF record, and changing no other byte of it."""
+
+import re
+from collections.abc import Mapping
+
+from haengma.records import draft as kinds
+from haengma.records.assemble import points_of_draft
+from haengma.records.game import Game
+from haengma.records.sgf import Parser, parse
+from haengma.records.writer import escaped
+
+_VALUE = re.compile(rb"[BW]\[[a-z]{2}\]")
+_WIDE_CHARSET = re.compile(rb"CA\[UTF-?(?:16|32)[-A-Z]*\]", re.IGNORECASE)
+_MOVE_KINDS = (kinds.BLACK_MOVE, kinds.WHITE_MOVE)
+
+
+class _Surveyor(Parser):
+    """Notes where the nodes of the main line are."""
+
+    def __init__(self, data: bytes, start: int, encoding: str) -> None:
+        super().__init__(data, start, encoding)
+        self.node_of_step: list[int] = []
+        self.ends: dict[int, int] = {}  # by node: just after its last value
+        self.comment_ends: dict[int, int] = {}  # by node: at its comment's `]`
+        self._node, self._last_end = 0, start
+
+    def take(self, name: bytes, value: bytes) -> None:
+        super().take(name, value)
+        self._reach(self.end - len(value) - 2, self.end)
+        if name in (b"C", b"Comment"):
+            self.comment_ends[self._node] = self.end - 1
+        self.node_of_step += [self._node] * (len(self.draft.steps) // 3 - len(self.node_of_step))
+
+    def take_moves(self, moves: re.Match[bytes]) -> None:
+        super().take_moves(moves)
+        for move in _VALUE.finditer(self.data, *moves.span()):
+            self._reach(*move.span())
+            self.node_of_step.append(self._node)
+
+    def _reach(self, start: int, end: int) -> None:
+        self._node += self.data.count(b";", self._last_end, max(start, self._last_end))
+        self.ends[self._node] = self._last_end = end
+
+
+def annotated(record: bytes, game: Game, comments: Mapping[int, str]) -> bytes:
+    """The record of `game`, with a comment for each of some move numbers, and at 0 for the root.
+
+    A node's own comment stays, and comes first.
+    """
+    survey = parse(record, 0, _Surveyor)
+    nodes, additions = _nodes_of_moves(survey, game), dict[int, list[str]]()
+    for number, comment in sorted(comments.items()):
+        additions.setdefault(nodes[number], []).append(comment)
+    result = bytearray(record)
+    for node in sorted(additions, reverse=True):
+        # Whatever the record's encoding is, ASCII is part of it.
+        text = escaped("\n\n".join(additions[node]).encode("ascii", "backslashreplace").decode())
+        if node in survey.comment_ends:
+            result[survey.comment_ends[node] : survey.comment_ends[node]] = b"\n\n" + text
+        else:
+            result[survey.ends[node] : survey.ends[node]] = b"C[" + text + b"]"
+    # The reader has turned a record in UTF-16 into UTF-8.
+    return _WIDE_CHARSET.sub(b"CA[UTF-8]", bytes(result), count=1) + b"\n"
+
+
+def _nodes_of_moves(survey: _Surveyor, game: Game) -> list[int]:
+    """The root, and each move's node. Some recorded moves may have become setup stones."""
+    points = points_of_draft(survey.draft, game.width, game.height).tolist()
+    recorded = (
+        (point, _MOVE_KINDS.index(kind) + 1, node)
+        for point, kind, node in zip(
+            points, survey.draft.steps[::3], survey.node_of_step, strict=False
+        )
+        if kind in _MOVE_KINDS
+    )
+    nodes = [min(survey.ends)]
+    for point, colour, _ in game.steps[game.steps["is_move"]].tolist():
+        nodes.append(next((node for *move, node in recorded if move == [point, colour]), nodes[-1]))
+    return nodes

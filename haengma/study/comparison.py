@@ -1,0 +1,92 @@
+"""Where two models differ.
+
+If every move has a level of some group, multiplying all that group's gammas by a number changes no
+probability. Such a *free scale* says nothing of style, so it is taken out of the differences.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from haengma.errors import HaengmaError
+from haengma.evaluation import MoveEvaluator, Weight
+from haengma.evaluation.evaluator import ELO_PER_NAT
+from haengma.features.group import NONE
+from haengma.features.shapes import UNKNOWN_SHAPE
+from haengma.kernels import Array
+
+_NEARLY_ALL = 0.95  # of the candidates: the pass and the first moves lack a level in most groups
+_ERRORS = 2  # a difference is ranked by what is left of it after this many standard errors
+
+
+@dataclass(frozen=True)
+class Difference:
+    """A feature in two models. `elo` is how much more the second likes it, give or take `error`."""
+
+    first: Weight
+    second: Weight
+    elo: float
+    error: float
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """The clearest differences first. `scales` has the Elo that was taken out, by group."""
+
+    features: list[Difference]
+    shapes: list[Difference]
+    scales: dict[str, float]
+
+
+def compare(first: MoveEvaluator, second: MoveEvaluator, most: int) -> Comparison:
+    """At most `most` features and as many shapes, of those that both models have met."""
+    names = [name for name in first.groups if name in second.groups]
+    if not names:
+        raise HaengmaError("the two models have no group of features in common")
+    features, shapes, scales = list[Difference](), list[Difference](), {}
+    for name in names:
+        ours, theirs = _paired(first, second, name)
+        gaps = np.log(second._model.gammas[theirs] / first._model.gammas[ours])
+        errors = np.maximum(
+            np.hypot(first._evidence.errors[ours], second._evidence.errors[theirs]), 1e-6
+        )
+        if len(gaps) and _is_free(first, name):
+            scale = _weighted_median(gaps, errors**-2)
+            gaps, scales[name] = gaps - scale, ELO_PER_NAT * scale
+        clear = abs(gaps) - _ERRORS * errors
+        for each in np.argsort(-clear, kind="stable")[
+            : min(most, np.count_nonzero(clear > 0))
+        ].tolist():
+            weights = first._weight(int(ours[each])), second._weight(int(theirs[each]))
+            found = Difference(*weights, ELO_PER_NAT * gaps[each], ELO_PER_NAT * errors[each])
+            (shapes if found.first.pattern else features).append(found)
+    features.sort(key=lambda each: _ERRORS * each.error - abs(each.elo))
+    return Comparison(features[:most], shapes, scales)
+
+
+def _features_of(model: MoveEvaluator, name: str) -> Array:
+    index = model.groups.index(name)
+    return np.arange(*model._extractor.offsets[index : index + 2])[NONE + 1 :]
+
+
+def _paired(first: MoveEvaluator, second: MoveEvaluator, name: str) -> tuple[Array, Array]:
+    """The numbers, in each model, of a group's features that both have met."""
+    ours, theirs = _features_of(first, name), _features_of(second, name)
+    if name == "pattern":
+        numbers = second.patterns._shapes.numbers_of(first.patterns._shapes)
+        ours, theirs = ours[UNKNOWN_SHAPE:][numbers > 0], theirs[numbers[numbers > 0]]
+    is_met = (first._evidence.available[ours] > 0) & (second._evidence.available[theirs] > 0)
+    return ours[is_met], theirs[is_met]
+
+
+def _is_free(model: MoveEvaluator, name: str) -> bool:
+    """The group that the most candidates have a level of is taken to cover them all."""
+    covered = {
+        each: model._evidence.available[_features_of(model, each)].sum() for each in model.groups
+    }
+    return bool(covered[name] >= _NEARLY_ALL * max(covered.values()))
+
+
+def _weighted_median(values: Array, weights: Array) -> float:
+    """Unlike a mean, it is not moved by the very differences that are being looked for."""
+    return float(np.quantile(values, 0.5, weights=weights, method="inverted_cdf"))

@@ -1,0 +1,114 @@
+"""The patterns that a report shows, and the games in which they were played."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from haengma.evaluation import MoveEvaluator
+from haengma.features.extractor import Extractor
+from haengma.features.shapes import UNKNOWN_SHAPE
+from haengma.kernels import Array
+from haengma.parallel import Workers, batches
+from haengma.patterns import Pattern
+from haengma.patterns.rings import CELLS_IN
+from haengma.records import Game
+from haengma.records.corpus import Corpus
+from haengma.study.finder import Sighting
+from haengma.study.names import names_of
+
+_MOST_PLAYED, _OF_EACH_SIZE, _STRONGEST = 2500, 150, 600
+_TRUSTED_PLAYS = 20  # for a place among the strongest
+_CITATIONS = 3
+_GAMES_AT_ONCE = 50
+
+
+class Exhibit(NamedTuple):
+    """A pattern, with its gamma and the error of that gamma's logarithm."""
+
+    pattern: Pattern
+    gamma: float
+    error: float
+    names: list[str]
+    citations: list[Sighting]
+
+
+def gallery_of(model: MoveEvaluator, games: Sequence[Game], workers: Workers) -> list[Exhibit]:
+    """Every 3x3 square, the most played patterns of all and of each size, and the strongest.
+
+    With `games`, only patterns that are played in them are shown.
+    """
+    if "pattern" not in model.groups:
+        return []
+    shapes, end = (
+        model.patterns._shapes,
+        model._extractor.offsets[model.groups.index("pattern") + 1],
+    )
+    gammas, errors = (
+        each[end - len(shapes) : end] for each in (model._model.gammas, model._evidence.errors)
+    )
+    citations = _citations(model, games, workers)
+    rows = np.array(sorted(citations), np.int64) if games else np.arange(len(shapes))
+    rows = _chosen(
+        rows,
+        np.append(shapes.rings, [0] * len(shapes.boards))[rows],
+        shapes.counts[rows, 0],
+        gammas[rows],
+    )
+    ringed = rows[rows < len(shapes.rings)]
+    names = dict(
+        zip(
+            ringed.tolist(),
+            names_of(shapes.stones[ringed], CELLS_IN[shapes.rings[ringed]]),
+            strict=True,
+        )
+    )
+    return [
+        Exhibit(
+            model.patterns[row],
+            gammas[row],
+            errors[row],
+            names.get(row, []),
+            citations.get(row, []),
+        )
+        for row in rows.tolist()
+    ]
+
+
+def _chosen(rows: Array, rings: Array, played: Array, gammas: Array) -> Array:
+    """`rows` has the most played first, and whole boards, which have no rings, last."""
+    trusted = np.flatnonzero(played >= _TRUSTED_PLAYS)
+    parts = [
+        rows[:_MOST_PLAYED],
+        rows[rings == 1],
+        rows[trusted[np.argsort(-gammas[trusted])[:_STRONGEST]]],
+    ]
+    return np.unique(
+        np.concatenate(parts + [rows[rings == size][:_OF_EACH_SIZE] for size in np.unique(rings)])
+    )
+
+
+def _citations(
+    model: MoveEvaluator, games: Sequence[Game], workers: Workers
+) -> dict[int, list[Sighting]]:
+    """By pattern: the first few games with a move that makes it, or a larger one around it."""
+    extractor, inner = Extractor(["pattern"], model.patterns), model.patterns._shapes.inner.tolist()
+
+    def numbers_played(batch: list[Game]) -> list[Array]:
+        every = (teams for shard in Corpus(batch) for teams in extractor.teams(shard))
+        return [teams.levels[0, teams.winners] - UNKNOWN_SHAPE for teams in every]
+
+    by_game = (
+        each
+        for part in workers._map_here(numbers_played, batches(games, _GAMES_AT_ONCE))
+        for each in part
+    )
+    cited: dict[int, list[Sighting]] = defaultdict(list)
+    for game, numbers in zip(games, by_game, strict=True):
+        for move, number in enumerate(numbers.tolist(), 1):
+            while number > 0 and len(earlier := cited[number - 1]) < _CITATIONS:
+                if not earlier or earlier[-1].game is not game:
+                    earlier.append(Sighting(game, move))
+                number = inner[number - 1] if number <= len(inner) else 0
+    return cited

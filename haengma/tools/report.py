@@ -1,0 +1,31 @@
+"""`haengma report`: a model as one web page."""
+
+from pathlib import Path
+
+from haengma import storage
+from haengma.evaluation import MoveEvaluator
+from haengma.study.gallery import gallery_of
+from haengma.tools.console import Report, counted, printable
+from haengma.tools.intake import require_output, take_in
+from haengma.tools.options import Source
+from haengma.tools.pages.report import render_report
+
+
+def write_report(name: str, size: tuple[int, int] | None, output: str, source: Source) -> Report:
+    """`source` may have no archives. Without a `size`, a shipped model is the one for its games."""
+    require_output(output, source.archives, is_model=False)
+    with take_in(source) as intake:
+        games = list(intake.games()) if source.archives else []
+        model = MoveEvaluator.load(
+            name, size or ((games[0].width, games[0].height) if games else 19)
+        )
+        scores = model.evaluate(games, workers=intake.workers) if games else None
+        exhibits = gallery_of(model, games, intake.workers)
+    written = storage.write_atomically(
+        output, render_report(Path(name).name, model, exhibits, scores)
+    )
+    data = {"file": output, "bytes": written, "patterns": len(exhibits), "games": len(games)}
+    shown = counted(len(exhibits), "pattern")
+    return Report(
+        data, lambda: [f"Wrote {printable(output)}: {written / 1e6:.1f} MB, with {shown}."]
+    )

@@ -1,0 +1,128 @@
+import csv
+import json
+import math
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from haengma import Workers
+from haengma.evaluation import MoveEvaluator
+from haengma.rules import Board, Colour
+from haengma.study.squares import fit_squares
+from tests.support import after
+
+EXAMPLE = Path(__file__).parents[2] / "examples" / "use_weights.py"
+SLY = """
+from haengma.features import feature_group
+
+@feature_group("sly", {"sum": "=SUM(1,2)"})
+def sly(board, point):
+    'Every move.'
+    return 1
+"""
+
+
+@pytest.fixture
+def export(cli, tmp_path):
+    def run(form, *words):
+        cli("export", *words, "--format", form, "-o", tmp_path / form)
+        return (tmp_path / form).read_text()
+
+    return run
+
+
+def table_in(text):
+    addresses, weights = np.loadtxt(text.splitlines()).T
+    assert addresses.tolist() == list(range(65536))
+    return weights
+
+
+def test_the_example_reproduces_the_probabilities_of_a_fit_of_squares(
+    export, archive, games, tmp_path
+):
+    export("cmput455", "--games", archive, "--limit", 40)
+    board = after(Board(7, 5), "C3 D3 D4 B1 A5 D2")
+    words = [sys.executable, "-S", EXAMPLE, tmp_path / "cmput455", "/".join(board._rows())]
+    lines = subprocess.run(words, capture_output=True, text=True, check=True).stdout.splitlines()
+    strengths = fit_squares(games[:40], Workers(1))._strengths(board)
+    del strengths["pass"]
+    expected = {
+        vertex: strength / sum(strengths.values()) for vertex, strength in strengths.items()
+    }
+    assert {vertex: float(chance) for vertex, chance in map(str.split, lines)} == pytest.approx(
+        expected, abs=1e-5
+    )
+
+
+@pytest.mark.parametrize("is_shipped", [True, False])
+def test_whites_table_is_blacks_with_the_colours_swapped(export, model_file, is_shipped):
+    source = ["best", "--size", 9] if is_shipped else [model_file]
+    black, white = (table_in(export("cmput455", *source, "--colour", side)) for side in Colour)
+    digits = np.arange(65536)[:, np.newaxis] >> 2 * np.arange(8) & 3
+    assert np.array_equal(black, white[np.array([0, 2, 1, 3])[digits] @ 4 ** np.arange(8)])
+    cut, bare_corner = 1 + 2 * 4 + 2 * 4**3, 3 * (1 + 4 + 4**2 + 4**3 + 4**5)
+    assert black[cut] > 10 * black[bare_corner]
+    assert black[-1] == 1
+
+
+def test_mms_teams_and_the_weights_give_the_models_probabilities(
+    export, model_file, archive, games
+):
+    header, *positions = export("mm", model_file, "--games", archive, "--limit", 1).split("#\n")
+    rows = list(csv.DictReader(export("csv", model_file).splitlines()))
+    weights = json.loads(export("json", model_file))["weights"]
+    gammas = {int(row["id"]): float(row["gamma"]) for row in rows}
+    assert gammas == {each["id"]: each["gamma"] for each in weights}
+
+    total, count, *groups, end = header.splitlines()
+    assert (int(count), end) == (len(groups), "!")
+    assert total == f"! {sum(int(line.split()[0]) for line in groups)}"
+    assert len(positions) == games[0].move_count
+    winner, *teams = (
+        math.prod(gammas.get(int(each), 1) for each in line.split())
+        for line in positions[20].splitlines()
+    )
+    ranked = MoveEvaluator.load(model_file).rank_moves(games[0].board(21))
+    played = next(move for move in ranked if move.vertex == games[0].moves[20].vertex)
+    assert winner / sum(teams) == pytest.approx(played.probability)
+
+
+def test_no_cell_can_run_as_a_formula(export, cli, archive, tmp_path):
+    (tmp_path / "sly.py").write_text(SLY)
+    cli(
+        "train",
+        archive,
+        "--limit",
+        3,
+        "--features",
+        tmp_path / "sly.py",
+        "--held-out",
+        0,
+        "-o",
+        tmp_path / "m",
+    )
+    rows = list(
+        csv.reader(export("csv", tmp_path / "m", "--features", tmp_path / "sly.py").splitlines())
+    )
+    assert not [cell for row in rows for cell in row if cell.startswith(("=", "+", "-", "@"))]
+    assert rows[-1][7] == "'=SUM(1,2)"
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        ("--format mm -o out", "--games"),
+        ("--format csv -o out --games g.sgf", "--games is for"),
+        ("--format json -o out --colour white", "--colour is for"),
+        ("m.hgm --format csv -o m.hgm", "holds a model"),
+        ("--format mm -o g.sgf --games g.sgf", "holds games"),
+    ],
+)
+def test_bad_input(cli, tmp_path, monkeypatch, model, words, message):
+    monkeypatch.chdir(tmp_path)
+    model.save("m.hgm")
+    Path("g.sgf").write_text("(;SZ[5];B[cc])")
+    assert message in cli("export", *words.split(), status=1)

@@ -1,0 +1,181 @@
+"""`report`, `review` and the pictures. The pages are opened in Chromium."""
+
+import json
+import shutil
+from xml.etree import ElementTree
+
+import pytest
+
+from haengma import Workers
+from haengma.evaluation import MoveEvaluator
+from haengma.records import read_game, read_games
+from haengma.rules import Board
+from haengma.study.gallery import gallery_of
+from tests.support import after
+
+MARKUP = "</script><img src=x onerror=alert(1)><b>&amp;"
+
+
+@pytest.fixture(scope="module")
+def browser():
+    path = next(
+        filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
+    )
+    if not path:
+        pytest.skip("Chromium is not installed")
+    from playwright.sync_api import sync_playwright
+
+    with (
+        sync_playwright() as playwright,
+        playwright.chromium.launch(executable_path=path) as browser,
+    ):
+        yield browser
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens a file on a narrow screen. It must fetch nothing, log nothing, and fit."""
+    page, complaints = browser.new_page(viewport={"width": 360, "height": 740}), []
+    for event in ("console", "pageerror", "dialog"):
+        page.on(event, complaints.append)
+    page.on(
+        "request", lambda request: request.is_navigation_request() or complaints.append(request)
+    )
+
+    def visit(path):
+        page.goto(path.as_uri())
+        return page
+
+    yield visit
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
+    assert (complaints, page.locator("img").count()) == ([], 0)
+    page.close()
+
+
+@pytest.fixture
+def sly_games(archive, tmp_path):
+    path = tmp_path / "sly.sgf"
+    path.write_text(archive.read_text().replace("KM[", f"PB[{MARKUP}]DT[2020-05-01]C[{MARKUP}]KM["))
+    return path
+
+
+def numbers(page, name):
+    return page.locator(".card").evaluate_all(f"cards => cards.map(card => +card.dataset.{name})")
+
+
+def test_the_report_sorts_filters_and_shows_names_as_text(cli, visit, model, sly_games, tmp_path):
+    sly = MoveEvaluator(model._model, model._evidence, {"source": MARKUP})
+    sly.save(tmp_path / "<i>.hgm")
+    cli(
+        "report",
+        tmp_path / "<i>.hgm",
+        "--games",
+        sly_games,
+        "--limit",
+        30,
+        "-o",
+        tmp_path / "r.html",
+    )
+    page = visit(tmp_path / "r.html")
+    assert f"Fitted on: {MARKUP}" in page.inner_text("main")
+    assert f"{MARKUP} (B)" in page.locator(".card").first.inner_text()
+    assert (page.locator(".plot").count(), page.locator(".whisker").count() > 20) == (3, True)
+
+    for order, name in (("gamma", "gamma"), ("size", "radius"), ("played", "played")):
+        before = numbers(page, name)
+        page.select_option("#sort", order)
+        assert before != numbers(page, name) == sorted(numbers(page, name), reverse=True)
+    page.click("#more")
+    assert len(numbers(page, "gamma")) == 48
+
+    # By keyboard alone: the stones of a cut find just the patterns that are named so.
+    everything = page.inner_text("#count")
+    page.focus('#filter [data-x="-1"][data-y="-1"]')
+    for key in [
+        "Enter",
+        "ArrowRight",
+        "Enter",
+        "Enter",
+        "ArrowLeft",
+        "ArrowDown",
+        "Space",
+        "Space",
+    ]:
+        page.keyboard.press(key)
+    by_stones = page.inner_text("#count")
+    page.click("#clear")
+    assert page.inner_text("#count") == everything
+    page.select_option("#name", "cut")
+    assert page.inner_text("#count") == by_stones != everything
+
+
+def test_a_cited_move_makes_its_pattern(model, games):
+    exhibits = gallery_of(model, games[:5], Workers(1))
+    inner = model.patterns._shapes.inner
+    assert len(exhibits) > 50
+    for exhibit in exhibits[::10]:
+        game, move = exhibit.citations[-1]
+        number = model.patterns.match(game.board(move), game.moves[move - 1].vertex).index + 1
+        while number > exhibit.pattern.index + 1:
+            number = inner[number - 1]
+        assert number == exhibit.pattern.index + 1
+
+
+def test_the_review_steps_through_the_game_and_explains_a_point(
+    cli, visit, sly_games, games, tmp_path
+):
+    words = ["review", sly_games, "--game", 2, "--model", "coulom", "-o", tmp_path / "r.html"]
+    first = json.loads(cli(*words, "--json"))["surprises"][0]
+    page = visit(tmp_path / "r.html")
+    assert MARKUP in page.inner_text("h1")
+    assert "not the same as bad" in page.inner_text("main")
+    page.keyboard.press("ArrowRight")
+    page.click("#next")
+    assert page.inner_text("#title") == f"Move 3: Black {games[1].moves[2].vertex}"
+    assert (page.locator(".black").count(), page.locator(".heat").count() > 3) == (1, True)
+
+    side = page.locator("#board svg").bounding_box()["width"]
+    page.click("#board svg", position={"x": side * 1.3 / 10.6, "y": side * 1.3 / 10.6})
+    assert page.inner_text("#point").startswith("Why A9 has")
+    assert "line 1" in page.inner_text("#features") or "first line" in page.inner_text("#features")
+    page.focus("#board")
+    page.keyboard.press("ArrowDown")
+    assert "A8" in page.inner_text("#point")
+    page.locator("#surprises button").first.click()
+    assert page.inner_text("#title").startswith(f"Move {first['move']}:")
+
+
+def test_a_review_lists_the_least_likely_moves_and_annotates_a_copy(cli, nine, sly_games, tmp_path):
+    words = ["review", sly_games, "--model", "coulom", "--top", 3, "-o", tmp_path / "out.sgf"]
+    surprises, game = json.loads(cli(*words, "--json"))["surprises"], next(read_games(sly_games))
+    chances = [
+        next(
+            each.probability
+            for each in nine.rank_moves(game.board(number))
+            if each.vertex == vertex
+        )
+        for number, (_, vertex) in enumerate(game.moves, 1)
+        if vertex != "pass"
+    ]
+    assert [each["probability"] for each in surprises] == sorted(chances)[:3]
+    text = (tmp_path / "out.sgf").read_text()
+    assert (text.count("Haengma: "), f"C[{MARKUP}" in text) == (4, True)
+    assert read_game(tmp_path / "out.sgf").moves == game.moves
+    assert "will not replace" in cli(*words, status=1)
+    assert ".sgf or .html" in cli("review", sly_games, "-o", tmp_path / "out.txt", status=1)
+
+
+def test_boards_patterns_and_explanations_draw_themselves(cli, nine, archive, tmp_path):
+    def fills(picture):
+        return [
+            each.get("fill") for each in ElementTree.fromstring(picture).findall(".//{*}circle")
+        ]
+
+    board, pattern = after(Board(9), "E5 C3 C4"), nine.patterns[500]
+    assert fills(board._repr_svg_()).count("#1b1b1b") == 2
+    assert len(fills(pattern._repr_svg_())) == sum(symbol in "XO*" for symbol in str(pattern))
+    explanation = nine.explain(board, top=2)
+    assert fills(explanation._repr_svg_()).count("#1456b8") == 2
+    assert f"1. {explanation.moves[0].vertex}: " in explanation.to_svg()
+    cli("explain", archive, "--move", 5, "--model", "coulom", "--svg", tmp_path / "a.svg")
+    assert fills((tmp_path / "a.svg").read_text()).count("#fdfdfb") == 2
