@@ -1,4 +1,4 @@
-"""The models and state evaluators that come with Haengma: one of each for 9x9, and for 19x19."""
+"""The models and state evaluators that come with Haengma, and which suits a board."""
 
 from pathlib import Path
 
@@ -27,7 +27,8 @@ def locate(model: PathLike, width: int, height: int) -> Path:
 def locate_value(value: PathLike, width: int, height: int) -> Path:
     """The same for a state evaluator that has weights."""
     if value in VALUES:
-        return _FOLDER / f"value-{value}-{size_for_values(width, height)}.hgm"
+        size = max(size_for_values(width, height), 5 if value == "network" else 9)
+        return _FOLDER / f"value-{value}-{size}.hgm"
     return _existing(value, f"the shipped state evaluators are {', '.join(VALUES)}")
 
 
@@ -37,8 +38,8 @@ def locate_squares(width: int, height: int) -> Path:
 
 
 def size_for_values(width: int, height: int) -> int:
-    """Which shipped size serves a board. The small network has never seen a wide open space."""
-    return 9 if width + height <= 9 + 11 else 19
+    """Which shipped size serves a board. A network is poor on boards far from its own."""
+    return 5 if width + height <= 5 + 5 else 9 if width + height <= 9 + 11 else 19
 
 
 def _size_for_moves(width: int, height: int) -> int:

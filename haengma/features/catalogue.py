@@ -64,6 +64,7 @@ SPARE = (
     crossed.attack,
     crossed.strength,
     crossed.safety,
+    crossed.eye_space,
 )
 
 

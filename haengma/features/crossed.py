@@ -180,3 +180,6 @@ eye = crossed_group(
 safety = crossed_group(
     "safety", "Playing in or next to what Benson's algorithm proves safe.", life.SAFETY
 )
+eye_space = crossed_group(
+    "eye-space", "Playing inside an enclosed space that the solver has worked out.", life.EYE_SPACE
+)

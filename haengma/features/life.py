@@ -1,4 +1,4 @@
-"""How well the groups near a move live: influence, room, eyes and Benson's safety."""
+"""How well the groups near a move live: influence, room, eyes, eye spaces and Benson's safety."""
 
 import numpy as np
 
@@ -18,14 +18,15 @@ from haengma.features.scene import (
     span,
 )
 from haengma.kernels import Array, byte, inline, kernel
+from haengma.patterns.eyespaces import NO_SPACE, is_vital, space_at, wall_of
 from haengma.rules.benson import find_safe_points
 from haengma.rules.grid import DIAGONALS, EDGE, EMPTY, NEIGHBOURS, opponent
-from haengma.rules.regions import region_points, split_into_regions
+from haengma.rules.regions import find_regions, region_points, split_into_regions
 from haengma.rules.state import BoardState, points_of
 
 # Each of these is a pair of planes: for the mover, and for the opponent.
 _INFLUENCE, _WEAKEST, _STAKE, _EYE = (new_planes(2)[0] for _ in range(4))
-WEAKNESS, _SAFETY = new_planes(2)
+WEAKNESS, _SAFETY, _EYE_SPACE = new_planes(3)
 _WHOSE = ("own", "enemy")
 
 # The reach at which each further step of influence begins.
@@ -213,5 +214,30 @@ SAFETY = Measure("safety", _survey_safety, _SAFETY).kinds(
         "enemy": "is in the enemy's safe territory",
         "by own": "touches own stones that are unconditionally alive",
         "by enemy": "touches enemy stones that are unconditionally alive",
+    }
+)
+
+
+@surveyor()
+def _survey_eye_spaces(board: BoardState, scene: Scene, lookup: Lookup) -> None:
+    fill(board, scene.planes[_EYE_SPACE], 0)
+    find_regions(board, scene.regions, EMPTY)
+    for region in range(scene.regions.count):
+        points = region_points(scene.regions, region)
+        space = space_at(board, points)
+        if space != NO_SPACE:
+            is_own = board.colour[wall_of(board, points)] == board.to_move
+            for point in points:
+                role = 1 + is_vital(space, points, point, is_own)
+                scene.planes[_EYE_SPACE, point] = role if is_own else 2 + role
+
+
+EYE_SPACE = Measure("eye space", _survey_eye_spaces, _EYE_SPACE).kinds(
+    {
+        "none": "is in no small eye space",
+        "own": "is in an own eye space, but not on a vital point",
+        "saves": "takes a vital point of an own eye space",
+        "enemy": "is in an enemy eye space, but not on a vital point",
+        "kills": "takes a vital point of an enemy eye space",
     }
 )

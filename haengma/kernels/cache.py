@@ -23,6 +23,7 @@ _PACKAGES = (
     "features",
     "evaluation",
     "search",
+    "solver",
     "study",
     "classroom",
 )
@@ -50,12 +51,13 @@ def cache_for(function: Callable[..., Any]) -> Iterator[bool]:
 def _folder(package: str) -> Path | None:
     """The folder for a package's kernels, named after every source file that they can call.
 
-    Numba alone would not notice a change to a callee in another file.
+    Numba alone would not notice a change to a callee in another file, nor to a table beside it.
     """
     versions = f"{sys.version} {numba.__version__} {np.__version__} {numba.config.BOUNDSCHECK}"
     digest = hashlib.sha256(versions.encode())
     for name in _PACKAGES[: _PACKAGES.index(package) + 1]:
-        for source in sorted((Path(__file__).parents[1] / name).rglob("*.py")):
+        package_folder = Path(__file__).parents[1] / name
+        for source in sorted([*package_folder.rglob("*.py"), *package_folder.glob("*.hgm")]):
             digest.update(source.read_bytes())
     folder = cache_root() / f"{package}-{digest.hexdigest()[:16]}"
     try:

@@ -1,17 +1,50 @@
 """Games as SGF text."""
 
 import itertools
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 
 from sgfmill import sgf_grammar
 
 from haengma.records.game import Game
-from haengma.rules.grid import PASS, column_of, row_of
+from haengma.rules import Move
+from haengma.rules.grid import PASS, column_of, parse_vertex, row_of
 
 _SETUP_NAMES = ("AE", "AB", "AW")  # by colour
 
 
+@dataclass
+class Variation:
+    """A move, and those that may follow it."""
+
+    move: Move
+    comment: str = ""
+    replies: list["Variation"] = field(default_factory=list)
+
+
 def to_sgf(game: Game, comment: str = "") -> str:
     """The game as an SGF record, to be saved as UTF-8. Records may be joined into a collection."""
+    return sgf_grammar.serialise_game_tree(_tree_of(game, comment)).decode()
+
+
+def with_variations(game: Game, comment: str, variations: Sequence[Variation]) -> str:
+    """The same, with ways to go on from the end of the game."""
+    tree = _tree_of(game, comment)
+    _graft(tree, variations, game)
+    return sgf_grammar.serialise_game_tree(tree).decode()
+
+
+def _graft(tree: sgf_grammar.Coarse_game_tree, variations: Sequence[Variation], game: Game) -> None:
+    for each in variations:
+        branch, (colour, vertex) = tree, each.move
+        if len(variations) > 1:
+            tree.children.append(branch := sgf_grammar.Coarse_game_tree())
+        node = {colour.letter: [_letters(parse_vertex(vertex, game.width, game.height), game)]}
+        branch.sequence.append(node | ({"C": [escaped(each.comment)]} if each.comment else {}))
+        _graft(branch, each.replies, game)
+
+
+def _tree_of(game: Game, comment: str) -> sgf_grammar.Coarse_game_tree:
     size = f"{game.width}" if game.width == game.height else f"{game.width}:{game.height}"
     headers = {
         "FF": "4",
@@ -41,7 +74,7 @@ def to_sgf(game: Game, comment: str = "") -> str:
 
     tree = sgf_grammar.Coarse_game_tree()
     tree.sequence = nodes
-    return sgf_grammar.serialise_game_tree(tree).decode()
+    return tree
 
 
 def escaped(text: str) -> bytes:

@@ -119,13 +119,19 @@ def is_repetition(board: BoardState, ko_rule: int) -> bool:
     """Whether the move just played broke the superko rule. A pass never does."""
     if ko_rule == BASIC or past_move(board, 1) == PASS:
         return False
-    for index in range(board.move_count):
+    return last_seen(board, ko_rule) >= 0
+
+
+@kernel
+def last_seen(board: BoardState, ko_rule: int) -> int:
+    """After how many moves this position or situation last stood on the board; -1 if it is new."""
+    for index in range(board.move_count - 1, -1, -1):
         earlier = board.history[index]
         if earlier.hash == board.hash and (
             ko_rule == POSITIONAL or earlier.colour == board.to_move
         ):
-            return True
-    return False
+            return index
+    return -1
 
 
 @kernel

@@ -17,7 +17,7 @@ from haengma.rules.grid import (
 )
 
 MAX_MOVES = 10_000
-MAX_LOOKAHEAD = 400  # the moves that a search and a ladder at its tip may add to a game
+MAX_LOOKAHEAD = 600  # the moves that a search and a ladder at its tip may add to a game
 
 # In its life a stone writes to the journal 5 times when it is played, 5 times when it is
 # captured, 8 times in the merges that it causes, and once each time that its block doubles.

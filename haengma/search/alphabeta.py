@@ -28,7 +28,7 @@ def negamax(
     out on the same side. It means nothing once `search.must_stop` is set.
     """
     # 1. Stop at a limit, or at the end of the game.
-    if _must_stop(search):
+    if must_stop(search):
         return 0
     search.nodes += 1
     uses, ply = search.uses, board.move_count - search.root
@@ -106,7 +106,8 @@ def negamax(
 
 
 @kernel
-def _must_stop(search: Search) -> bool:
+def must_stop(search: Search) -> bool:
+    """Whether a limit is reached."""
     if search.nodes >= search.max_nodes or search.evaluations >= search.max_evaluations:
         search.must_stop = True
     return search.must_stop

@@ -9,14 +9,13 @@ import numpy as np
 from haengma.evaluation.state.appraiser import appraise
 from haengma.evaluation.state.view import side_of
 from haengma.kernels import Array, Record, field, kernel
-from haengma.rules.grid import BLACK
-from haengma.rules.state import BoardState
+from haengma.rules.grid import BLACK, NO_POINT
+from haengma.rules.state import BoardState, index_of
 from haengma.search.memory import TRACES, Choice, Node, Search, Tools
 from haengma.search.picker import pick_moves
 from haengma.search.scores import score_of
 from haengma.search.table import key_of
 
-_ENTRIES = 2**18
 _MOST_CHOICES = 19  # a position with more is not kept
 
 
@@ -29,16 +28,16 @@ class Note(Record):
     choices: Array = field(Choice, _MOST_CHOICES)
 
 
-def new_memo() -> Array:
-    """An empty memo."""
-    return np.zeros(_ENTRIES, Note.dtype)
+def new_memo(entries: int) -> Array:
+    """An empty memo. Its size is a power of two."""
+    return np.zeros(entries, Note.dtype)
 
 
 @kernel
 def examine(board: BoardState, search: Search, tools: Tools, node: Node, needs_moves: bool) -> None:
     """Fill in the node's `score`, and its `choices` if they are needed or may be later."""
     key = key_of(board) ^ search.memo_salt
-    note = tools.memo[key & (_ENTRIES - 1)]
+    note = tools.memo[key & (len(tools.memo) - 1)]
     uses_memo = search.uses.memo and board.move_count != search.root
     if uses_memo and note.key == key:
         node.score, node.count = note.score, note.count
@@ -50,6 +49,8 @@ def examine(board: BoardState, search: Search, tools: Tools, node: Node, needs_m
     _count_evaluation(board, search, key)
     margin = outlook.lead - side_of(board, BLACK) * search.komi
     node.score = score_of(margin / np.hypot(1, search.uses.caution * outlook.spread))
+    if search.target != NO_POINT:
+        node.score = score_of(outlook.ownership[index_of(board, search.target)])
     if needs_moves or uses_memo:
         pick_moves(board, search, tools.rater, outlook, node)
     if uses_memo and node.count <= _MOST_CHOICES and search.repetitions == repetitions:

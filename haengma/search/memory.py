@@ -12,10 +12,10 @@ from haengma.kernels import Array, Record, field
 from haengma.rules.grid import POINTS
 from haengma.rules.scoring import Count
 from haengma.search.sense import Sense
-from haengma.search.settings import MAX_DEPTH, Techniques
+from haengma.search.settings import Techniques
 
 PLY = 100  # the unit of depth is a hundredth of a move, or of `-log p`
-MAX_PLY = MAX_DEPTH + 16  # quiescence goes on past the horizon
+MAX_PLY = 250  # a proof on a tiny board can be this long
 TRACES = 16
 
 # `Techniques`, as kernels read them.
@@ -52,6 +52,7 @@ class Search(Record):
     can_prove: bool = field(np.bool_)
     ko_rule: int = field(np.int64)
     komi: float = field(np.float64)
+    target: int = field(np.int64)  # a point whose owner is all that counts, or NO_POINT
     root: int = field(np.int64)  # its number of moves
     # By point: the move that is searched in its place at the root, or NO_POINT if none is.
     stand_in: Array = field(np.uint16, POINTS)

@@ -19,10 +19,10 @@ def order_moves(board: BoardState, search: Search, node: Node, first: int) -> No
             rank, place = _rank(board, search, node, index), index
             while place > 0 and _rank(board, search, node, place - 1) > rank:
                 place -= 1
-            _bring_forward(node, index, place)
+            bring_forward(node, index, place)
     for index in range(node.count):
         if node.choices[index].move == first:
-            _bring_forward(node, index, 0)
+            bring_forward(node, index, 0)
             return
 
 
@@ -47,7 +47,7 @@ def _rank(board: BoardState, search: Search, node: Node, index: int) -> int:
 
 
 @kernel
-def _bring_forward(node: Node, index: int, place: int) -> None:
+def bring_forward(node: Node, index: int, place: int) -> None:
     """The other moves keep their order."""
     for later in range(index, place, -1):
         one, other = node.choices[later], node.choices[later - 1]

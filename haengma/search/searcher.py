@@ -3,26 +3,22 @@
 import dataclasses
 import math
 import time
-from concurrent.futures import ThreadPoolExecutor, wait
 
 from haengma.evaluation import MoveEvaluator, StateEvaluator
 from haengma.kernels import Array
 from haengma.parallel import Lender
 from haengma.rules import Board, Colour
-from haengma.rules.grid import NO_POINT, parse_vertex, vertex_of
-from haengma.rules.moves import KO_RULES, play
+from haengma.rules.grid import parse_vertex, vertex_of
+from haengma.rules.moves import play
 from haengma.search.alphabeta import negamax
-from haengma.search.memo import examine, new_memo
-from haengma.search.memory import PLY, TRACES, Search, Tools
-from haengma.search.root import stand_ins
+from haengma.search.memo import examine
+from haengma.search.memory import PLY, TRACES
+from haengma.search.run import Run
 from haengma.search.scores import INFINITY, POINT, is_proven, lead_of
-from haengma.search.settings import MAX_DEPTH, MAX_NODES, Limits, Techniques
-from haengma.search.table import new_table
+from haengma.search.settings import MAX_DEPTH, Limits, Techniques
 
 _FRACTIONAL_STEP = PLY // 2
 _ASPIRATION = POINT // 2  # either way
-_NODES_PER_EVALUATION = 500  # at most, as a search can go round a few positions for ever
-_SALT_STEP = 1 << 32  # which leaves every key in its slot
 
 
 @dataclasses.dataclass(frozen=True)
@@ -78,16 +74,10 @@ class Searcher:
     ) -> tuple[SearchResult, list[tuple[str, ...]]]:
         """The result, and the moves that lead to some of the positions that were evaluated."""
         start, board = time.monotonic(), board.copy()
-        # A kernel cannot be interrupted. So it runs in another thread, and watches a flag.
-        with self._runs.lend() as run, ThreadPoolExecutor(1) as thread:
+        with self._runs.lend() as run:
             run.prepare(board, limits, may_pass)
-            try:
-                deepening = thread.submit(run.deepen, board, limits.depth or MAX_DEPTH)
-                spent = time.monotonic() - start
-                wait([deepening], None if limits.seconds is None else limits.seconds - spent)
-            finally:
-                run.search.must_stop = True
-            result = deepening.result()
+            depth = limits.depth or MAX_DEPTH
+            result = run.within(limits.seconds, start, lambda: run.deepen(board, depth))
             self._evaluator._extractor.require_sound(run.tools.rater.scene)
             return self._assessed(board, result), run.traces()
 
@@ -115,50 +105,22 @@ class Searcher:
         )
 
 
-class _Run:
-    """The memory for one search at a time."""
-
-    def __init__(self, moves: MoveEvaluator, value: StateEvaluator, techniques: Techniques) -> None:
-        self.search = Search.blank()
-        self.tools = Tools(
-            moves._model.new_rater(), value._new_appraiser(), new_table(), new_memo()
-        )
-        self._techniques = techniques
-        self._game: tuple[int, int, float] | None = None  # that the memo is about
-        for name, setting in dataclasses.asdict(techniques).items():
-            setattr(self.search.uses, name, setting)
-        self.search.can_prove = techniques._can_prove
-
-    def prepare(self, board: Board, limits: Limits, may_pass: bool) -> None:
-        """Forget the last search. The memo can change a result, so only a clock keeps it."""
-        search, game = self.search, (board.width, board.height, board.komi)
-        search.table_salt += _SALT_STEP
-        if limits.seconds is None or game != self._game:
-            search.memo_salt += _SALT_STEP
-        self._game = game
-        search.ko_rule, search.komi = KO_RULES[board.ko], board.komi
-        search.root, search.must_stop = board.state.move_count, False
-        search.stand_in = stand_ins(board, self._techniques.symmetry, may_pass)
-        most_nodes = min(
-            limits.nodes or MAX_NODES, _NODES_PER_EVALUATION * (limits.evaluations or MAX_NODES)
-        )
-        search.nodes, search.max_nodes = 0, most_nodes
-        search.evaluations, search.max_evaluations = 0, limits.evaluations or MAX_NODES
-        search.refutations[:], search.path["killer"] = 0, NO_POINT
+class _Run(Run):
+    """A run that deepens."""
 
     def deepen(self, board: Board, max_depth: int) -> SearchResult:
         """Search until a limit is reached, or nothing is left to find."""
         search, root = self.search, self.search.path[0]
         examine(board.state, search, self.tools, root, True)
         line, score, done = _vertices(root.choices["move"][:1]), int(root.score), 0
-        step = _FRACTIONAL_STEP if self._techniques.fractional else PLY
+        step = _FRACTIONAL_STEP if self.techniques.fractional else PLY
         for depth in range(PLY, max_depth * PLY + 1, step):
             search.has_met_horizon = False
             found = self._search_root(board, depth, score)
             if search.must_stop:
                 # The best move so far was tried first. Another one has beaten it, at this depth.
                 is_better = done and root.line_length and vertex_of(int(root.line[0])) != line[0]
-                if is_better and self._techniques.table:
+                if is_better and self.techniques.table:
                     line = _vertices(root.line[: root.line_length])
                 break
             line, score, done = _vertices(root.line[: root.line_length]), found, depth
@@ -177,7 +139,7 @@ class _Run:
     def _search_root(self, board: Board, depth: int, guess: int) -> int:
         """If the score falls outside a narrow window, that side of the window is opened."""
         alpha, beta = -INFINITY, INFINITY
-        if self._techniques.aspiration:
+        if self.techniques.aspiration:
             alpha, beta = guess - _ASPIRATION, guess + _ASPIRATION
         while True:
             score = negamax(board.state, self.search, self.tools, depth, alpha, beta)

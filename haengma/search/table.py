@@ -6,8 +6,6 @@ from haengma.kernels import Array, Record, field, kernel
 from haengma.rules.grid import NO_POINT, PASS, POINTS
 from haengma.rules.state import BoardState, past_move
 
-ENTRIES = 2**19
-
 # What an entry's score says about the true one.
 NOTHING, AT_LEAST, AT_MOST = range(3)
 EXACTLY = AT_LEAST | AT_MOST
@@ -25,9 +23,9 @@ class Entry(Record):
     bound: int = field(np.uint8)
 
 
-def new_table() -> Array:
-    """An empty table."""
-    return np.zeros(ENTRIES, Entry.dtype)
+def new_table(entries: int) -> Array:
+    """An empty table. Its size is a power of two."""
+    return np.zeros(entries, Entry.dtype)
 
 
 @kernel
@@ -40,7 +38,7 @@ def key_of(board: BoardState) -> int:
 @kernel
 def best_move_in(table: Array, key: int) -> int:
     """The move that was best when this position was last searched, or NO_POINT."""
-    entry = table[key & (ENTRIES - 1)]
+    entry = table[key & (len(table) - 1)]
     return entry.move if entry.key == key else NO_POINT
 
 
@@ -52,7 +50,7 @@ def look_up(
 
     If only an entry of the same depth will do, the table changes a search's cost but not its value.
     """
-    entry = table[key & (ENTRIES - 1)]
+    entry = table[key & (len(table) - 1)]
     is_enough = (
         entry.bound == EXACTLY
         or (entry.bound == AT_LEAST and entry.score >= beta)
@@ -65,5 +63,5 @@ def look_up(
 @kernel
 def store(table: Array, key: int, depth: int, move: int, score: int, bound: int) -> None:
     """Keep a result, in place of whatever had its slot."""
-    entry = table[key & (ENTRIES - 1)]
+    entry = table[key & (len(table) - 1)]
     entry.key, entry.depth, entry.move, entry.score, entry.bound = key, depth, move, score, bound

@@ -9,7 +9,7 @@ from typer import Argument, Exit, Option, Typer
 
 from haengma import __version__
 from haengma.errors import HaengmaError
-from haengma.tools.commands import inspecting, learning, playing, teaching
+from haengma.tools.commands import inspecting, learning, playing, solving, teaching
 from haengma.tools.options import (
     Jobs,
     Json,
@@ -86,5 +86,6 @@ def tour(
     give_tour(lambda words: app(words, standalone_mode=False), archive, output, jobs, seed, json)
 
 
-for _command in (*learning.COMMANDS, *inspecting.COMMANDS, *playing.COMMANDS, *teaching.COMMANDS):
-    app.command()(_command)
+for _module in (learning, inspecting, playing, solving, teaching):
+    for _command in _module.COMMANDS:
+        app.command()(_command)

@@ -1,6 +1,7 @@
 """From the options of `gtp` and `play` to a player."""
 
 import dataclasses
+from typing import Any
 
 from haengma.errors import HaengmaError, require_range
 from haengma.search import Limits, Player, Techniques
@@ -29,13 +30,14 @@ def player_for(opponent: Opponent, thinking: Thinking) -> Player:
                 "--level chooses the player and its limits: leave out one or the other"
             )
         name, limits = _LEVELS[opponent.level - 1]
+    changes = parse_techniques(opponent.techniques, Techniques())
     return Player(
         name,
         model=opponent.model,
         limits=limits,
         seed=opponent.seed,
         value=opponent.value,
-        techniques=None if opponent.techniques is None else _techniques(opponent.techniques),
+        techniques=None if opponent.techniques is None else Techniques.tuned(**changes),
         scoring=opponent.scoring,
         resigns=opponent.resign,
     )
@@ -46,11 +48,11 @@ def limits_of(thinking: Thinking) -> Limits | None:
     return None if thinking == Thinking() else Limits(**dataclasses.asdict(thinking))
 
 
-def _techniques(text: str) -> Techniques:
-    """The tuned ones, with changes such as `killers=on,toll=0`."""
-    kinds = {name: type(setting) for name, setting in vars(Techniques()).items()}
+def parse_techniques(text: str | None, example: object) -> dict[str, Any]:
+    """Changes to the fields of a dataclass, from text such as `killers=on,toll=0`."""
+    kinds = {name: type(setting) for name, setting in vars(example).items()}
     changes = {}
-    for change in text.split(","):
+    for change in () if text is None else text.split(","):
         name, _, setting = (part.strip() for part in change.partition("="))
         if name not in kinds:
             raise HaengmaError(f"the techniques are {', '.join(kinds)}, not {name!r}")
@@ -59,4 +61,4 @@ def _techniques(text: str) -> Techniques:
         except (KeyError, ValueError):
             wanted = {bool: "on or off", int: "a whole number", float: "a number"}[kinds[name]]
             raise HaengmaError(f"the technique {name} takes {wanted}, not {setting!r}") from None
-    return Techniques.tuned(**changes)
+    return changes

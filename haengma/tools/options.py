@@ -8,7 +8,7 @@ import functools
 import inspect
 import re
 from collections.abc import Callable
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from typer import Argument, Option
 
@@ -209,6 +209,46 @@ class Contest:
     ] = None
     jobs: Annotated[int | None, option("Games at once. By default, one a core.", "N")] = None
     seed: Seed = None
+
+
+@dataclasses.dataclass(frozen=True)
+class Question:
+    """What is to be solved."""
+
+    file: Annotated[
+        str | None, Argument(help="A problem, or a game on a small board.", metavar="PROBLEM")
+    ] = None
+    size: Annotated[str | None, option("Solve the empty board of this size.", "N|WxH")] = None
+    moves: Annotated[str | None, option("First play these, as in 'B2 pass C3'.", "LIST")] = None
+    move: Annotated[int | None, option("The file's position before this move.", "N")] = None
+    game: GameNumber = 1
+    colour: Annotated[
+        Literal["black", "white"] | None, Option(help="Who is to move.", case_sensitive=False)
+    ] = None
+    ko: Annotated[
+        str | None, option("For a score: positional, situational or long-cycle.", "RULE")
+    ] = None
+    goal: Annotated[
+        Literal["score", "kill", "live"] | None,
+        Option(help="By default the score up to 36 points, and else worked out."),
+    ] = None
+    target: Annotated[str | None, option("A stone of the group at stake.", "POINT")] = None
+    region: Annotated[
+        str | None, option("The points in play, and rectangles, as in 'A1:G4 H1'.", "LIST")
+    ] = None
+
+
+@dataclasses.dataclass(frozen=True)
+class Effort:
+    """How it is solved."""
+
+    seconds: Annotated[
+        float | None, option("Stop after this: 300 for a score, 10 for a problem.", "S")
+    ] = None
+    nodes: Annotated[int | None, option("Or after entering this many positions.", "N")] = None
+    techniques: Annotated[str | None, option("Switch some, as in table=off.", "LIST")] = None
+    model: Annotated[str | None, option("The model that orders the moves.", "M")] = None
+    value: Value = DEFAULT_VALUE
 
 
 def with_groups(command: Callable[..., None]) -> Callable[..., None]:

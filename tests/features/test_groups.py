@@ -102,6 +102,7 @@ def test_level(model, board, moves, vertex, group, level):
     assert levels_of(model, after(board(), moves), vertex).get(group) == level
 
 
+THREE = ". . . . .\n. . . . .\nO O O O O\nX X X X O\n. . . X O"
 ALIVE = """
     . . . . . . .
     . . . . . . .
@@ -170,6 +171,9 @@ WHOLE_EYE = EYE.replace(". . . . .\n    . . . . .", ". . X . .\n    . . . . .")
         (lambda: Board.from_diagram(ALIVE), "", "C1", "safety", "own"),
         (lambda: whites_turn(ALIVE), "", "C1", "safety", "enemy"),
         (lambda: whites_turn(ALIVE), "", "C3", "safety", "by enemy"),
+        (lambda: Board.from_diagram(THREE), "", "B1", "eye-space", "saves"),
+        (lambda: Board.from_diagram(THREE), "", "A1", "eye-space", "own"),
+        (lambda: whites_turn(THREE), "", "B1", "eye-space", "kills"),
         (lambda: Board.from_diagram(LADDER), "", "D3", "attack", "0/1/much"),
         (lambda: whites_turn(LADDER), "", "D3", "defence", "0/1/much"),
         (lambda: Board(19), "K10 pass", "K12", "strength", "21+/none/0-7"),

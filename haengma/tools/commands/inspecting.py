@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from typer import Argument, Option
 
+from haengma.errors import HaengmaError
 from haengma.tools.options import (
     DEFAULT_MODEL,
     DEFAULT_VALUE,
@@ -31,18 +32,28 @@ from haengma.tools.options import (
 
 def patterns(
     file: Annotated[
-        str, Argument(help="A pattern database, or a model.", metavar="FILE")
+        str, Argument(help="A pattern database, a model, or eye-spaces.", metavar="FILE")
     ] = DEFAULT_MODEL,
     top: Annotated[int, option("How many to draw.", "N")] = 12,
     radius: Annotated[int | None, option("Only this radius; 72 is a whole board.", "R")] = None,
     sort: Annotated[
         Literal["played", "rate", "gamma"], Option(help="What comes first.")
     ] = "played",
+    points: Annotated[int | None, option("Only eye spaces with this many points.", "N")] = None,
+    place: Annotated[
+        Literal["centre", "side", "corner"] | None, Option(help="Only eye spaces there.")
+    ] = None,
     size: ModelSize = "19",
     features: Features = None,
     json: Json = False,
 ) -> None:
     """Draw patterns, with their counts and gammas."""
+    if file == "eye-spaces":
+        from haengma.tools.eye_spaces import draw_eye_spaces
+
+        return draw_eye_spaces(top, points, place).show(json)
+    if points is not None or place:
+        raise HaengmaError("--points and --place are for `patterns eye-spaces`")
     from haengma.tools.patterns import draw_patterns
 
     declare_groups(features)

@@ -1,0 +1,85 @@
+"""How often the first move is right in life-and-death problems, for the solver and for GNU Go.
+
+    python benchmarks/tsumego.py PROBLEMS.zip [SECONDS [GNUGO]]
+
+A move is right if a line after it has a comment that starts with "Correct". The solvers get only
+the stones and the mover. GNU Go is asked in two ways: for its best move among the points near the
+problem, and to attack or defend the group that Haengma takes to be at stake.
+"""
+
+import shlex
+import sys
+import tempfile
+import zipfile
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+
+from sgfmill import common, sgf
+
+from haengma.records import Game, to_sgf
+from haengma.rules import Board, Colour
+from haengma.solver import ProblemSolution, Solver
+from haengma.solver.frame import around, cells_of, colour_at
+from haengma.solver.problem import name_of, stones_of_problem
+from haengma.tools.matches.client import Client, Clients
+
+
+def problems(path: str) -> Iterator[tuple[str, Board, set[str]]]:
+    """Each one's name, its position, and its right first moves."""
+    with zipfile.ZipFile(path) as archive:
+        for name in sorted(each for each in archive.namelist() if each.endswith(".sgf")):
+            record = sgf.Sgf_game.from_bytes(archive.read(name))
+            root, board = record.get_root(), Board(record.get_size())
+            for colour, stones in zip(Colour, root.get_setup_stones(), strict=False):
+                board = board._with(list(map(common.format_vertex, stones)), colour)
+            board.to_move = Colour.BLACK if root[0].get_move()[0] == "b" else Colour.WHITE
+            right = {common.format_vertex(each.get_move()[1]) for each in root if is_right(each)}
+            yield name, board, right
+
+
+def is_right(node: sgf.Tree_node) -> bool:
+    """Whether a line from here is marked as correct."""
+    is_marked = node.has_property("C") and node.get("C").startswith("Correct")
+    return is_marked or any(map(is_right, node))
+
+
+def gnugos_moves(gnugo: Client, board: Board, solution: ProblemSolution) -> list[str]:
+    """Its move in each of the two ways."""
+    near = around(stones_of_problem(board, None, None), 1) & cells_of(board)
+    points = [name_of(cell) for cell in sorted(near) if not colour_at(board, cell)]
+    owl = "owl_attack" if solution.goal == "kill" else "owl_defend"
+    questions = [
+        f"restricted_genmove {board.to_move} {' '.join(points)}",
+        f"{owl} {solution.target}",
+    ]
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / "problem.sgf"
+        path.write_text(to_sgf(Game.from_board(board)))
+        return [gnugo.ask(f"loadsgf {path}", question).split()[-1] for question in questions]
+
+
+def main(path: str, seconds: str = "3", program: str = "gnugo") -> None:
+    """Print a Markdown table, and on standard error the problems that the solver gets wrong."""
+    solver, marks = Solver(), defaultdict[str, list[list[bool]]](list)
+    with Clients() as clients:
+        gnugo = clients.start(shlex.join([program, "--mode", "gtp", "--level", "10"]))
+        for name, board, right in problems(path):
+            found = solver.solve_problem(board, seconds=float(seconds))
+            is_solved = found.move in right
+            others = [move in right for move in gnugos_moves(gnugo, board, found)]
+            for group in (Path(name).parent.name, "~all"):
+                marks[group].append([is_solved, found.proven, is_solved and found.proven, *others])
+            if not is_solved:
+                print(name, found.goal, found.target, found.move, found.proven, file=sys.stderr)
+    print("| Set | Problems | Right | Proven | Both | GNU Go's move | GNU Go's reading |")
+    print("|---|" + "--:|" * 6)
+    for group, rows in sorted(marks.items()):
+        counts = (
+            f"{sum(each)} ({sum(each) / len(rows):.0%}) |" for each in zip(*rows, strict=True)
+        )
+        print(f"| {group.lstrip('~')} | {len(rows)} |", *counts)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,106 @@
+"""The public face of the solver."""
+
+from collections.abc import Sequence
+
+from haengma.errors import HaengmaError
+from haengma.evaluation import MoveEvaluator, StateEvaluator, shipped
+from haengma.evaluation.choice import ModelChoice
+from haengma.evaluation.state.choice import ValueChoice
+from haengma.rules import Board
+from haengma.search import Searcher
+from haengma.solver.boards import proof_of, solve_board
+from haengma.solver.case import RULES, Case
+from haengma.solver.life import Attempt
+from haengma.solver.settings import Budget, ProofTechniques
+from haengma.solver.solution import ProblemSolution, Solution
+from haengma.storage import PathLike
+
+PROBLEM_SECONDS = 10.0
+_PROBLEM_SIZE = 9, 9  # the evaluators for this board suit a frame
+_PROBLEM_ENTRIES = 2**18
+_FIRST_PROBLEM = ".......\n" * 4 + "XXXXX..\nOOOOX..\n...OX.."  # solving it compiles the kernels
+_LEAST_ENTRIES, _MOST_ENTRIES = 2**17, 2**23
+
+
+class Solver:
+    """Proves the score of a small board, or the fate of a group. One solver is for one thread.
+
+    `model` and `value` are as for a `Player`. They change how long a proof takes, and never its
+    result. Loading and compiling do not count toward the `seconds`.
+    """
+
+    def __init__(
+        self,
+        techniques: ProofTechniques | None = None,
+        *,
+        model: MoveEvaluator | PathLike | None = None,
+        value: StateEvaluator | PathLike = shipped.DEFAULT_VALUE,
+    ) -> None:
+        self._techniques = techniques or ProofTechniques()
+        self._values = ValueChoice(value, None if model is None else ModelChoice(model))
+        self._case: tuple[object, Case] | None = None
+        self._searcher: Searcher | None = None
+
+    def solve(
+        self,
+        board: Board,
+        *,
+        ko: str | None = None,
+        seconds: float | None = None,
+        nodes: int | None = None,
+    ) -> Solution:
+        """The exact score of a position, with its past. Every stone counts as alive at the end.
+
+        `ko` is `positional`, `situational` or `long-cycle`, and by default the board's own rule.
+        """
+        Budget(seconds, nodes)  # checks them
+        return solve_board(self._open(board, ko), Budget(seconds, nodes))
+
+    def proof(
+        self, board: Board, value: int, *, ko: str | None = None, seconds: float | None = None
+    ) -> str | None:
+        """The proof of a `value` as SGF, with a game for each side's part; None if out of time."""
+        return proof_of(self._open(board, ko), board, value, Budget(seconds, None))
+
+    def solve_problem(
+        self,
+        board: Board,
+        *,
+        goal: str | None = None,
+        target: str | None = None,
+        region: Sequence[str] | None = None,
+        seconds: float | None = None,
+        nodes: int | None = None,
+    ) -> ProblemSolution:
+        """The mover's best in a life-and-death problem. With no limit it takes up to 10 seconds.
+
+        The `goal` (`kill` or `live`), the `target` (a stone of the group at stake) and the `region`
+        (the points in play) are worked out, unless they are given.
+        """
+        seconds = PROBLEM_SECONDS if (seconds, nodes) == (None, None) else seconds
+        Budget(seconds, nodes)  # checks them
+        attempt, (value, model) = (
+            Attempt(board, goal, target, region),
+            self._values.for_size(*_PROBLEM_SIZE),
+        )
+        case = self._case_for(_PROBLEM_SIZE, _PROBLEM_ENTRIES)
+        if self._searcher is None:
+            self._searcher, first = Searcher(model, value=value), Board.from_diagram(_FIRST_PROBLEM)
+            Attempt(first, None, None, None).solve(self._searcher, value, case, Budget(None, 200))
+        return attempt.solve(self._searcher, value, case, Budget(seconds, nodes))
+
+    def _open(self, board: Board, ko: str | None) -> Case:
+        rule = board.ko if ko is None else ko
+        if rule not in RULES:
+            raise HaengmaError(f"a proof needs one of the rules {', '.join(RULES)}, not {rule!r}")
+        entries = min(max(2 ** (board.width * board.height + 4), _LEAST_ENTRIES), _MOST_ENTRIES)
+        case = self._case_for((board.width, board.height), entries)
+        case.open(board, rule)
+        return case
+
+    def _case_for(self, size: tuple[int, int], entries: int) -> Case:
+        """The last one is kept, as its tables take a while to make."""
+        value, model = self._values.for_size(*size)
+        if self._case is None or self._case[0] != (value, model, entries):
+            self._case = (value, model, entries), Case(model, value, self._techniques, entries)
+        return self._case[1]
