@@ -133,8 +133,8 @@ QUIET = Measure(
     "quiet",
     _survey_history,
     _QUIET,
-    "is where somebody last played {} [move|moves] ago",
-    f"is where nobody has played for {_MEMORY} moves",
+    "is near where somebody played {} [move|moves] ago",
+    f"is near none of the last {_MEMORY} moves",
 )
 JUMP = Measure(
     "last jump",

@@ -16,7 +16,10 @@ from haengma.features.shapes import UNKNOWN_SHAPE
 from haengma.kernels import Array
 
 _NEARLY_ALL = 0.95  # of the candidates: the pass and the first moves lack a level in most groups
-_ERRORS = 2  # a difference is ranked by what is left of it after this many standard errors
+_LEAST_ERRORS = 2  # a difference of fewer standard errors is not listed
+# It is ranked by what is left after this many. Fewer would put chance first: there are thousands of
+# shapes, and one that stays on a board for a hundred moves is counted as a hundred observations.
+_RANKING_ERRORS = 5
 
 
 @dataclass(frozen=True)
@@ -53,14 +56,13 @@ def compare(first: MoveEvaluator, second: MoveEvaluator, most: int) -> Compariso
         if len(gaps) and _is_free(first, name):
             scale = _weighted_median(gaps, errors**-2)
             gaps, scales[name] = gaps - scale, ELO_PER_NAT * scale
-        clear = abs(gaps) - _ERRORS * errors
-        for each in np.argsort(-clear, kind="stable")[
-            : min(most, np.count_nonzero(clear > 0))
-        ].tolist():
+        order = np.argsort(_RANKING_ERRORS * errors - abs(gaps), kind="stable")
+        is_clear = abs(gaps) > _LEAST_ERRORS * errors
+        for each in order[is_clear[order]][:most].tolist():
             weights = first._weight(int(ours[each])), second._weight(int(theirs[each]))
             found = Difference(*weights, ELO_PER_NAT * gaps[each], ELO_PER_NAT * errors[each])
             (shapes if found.first.pattern else features).append(found)
-    features.sort(key=lambda each: _ERRORS * each.error - abs(each.elo))
+    features.sort(key=lambda each: _RANKING_ERRORS * each.error - abs(each.elo))
     return Comparison(features[:most], shapes, scales)
 
 

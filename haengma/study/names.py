@@ -4,9 +4,11 @@ import numpy as np
 
 from haengma.kernels import Array
 from haengma.patterns.rings import CELLS
+from haengma.rules.grid import EMPTY, WHITE
 from haengma.study.shape import ANYTHING, Shape
 
-NAMES = {
+CAPTURE = "capture"
+_DIAGRAMS = {
     "hane": ["XO?/.*./?.?", "XO?/.*x/?#?"],
     "cut": ["XO/O*"],
     "connection": ["OX/X*"],
@@ -21,6 +23,7 @@ NAMES = {
     "one-point jump": [".X./.../.*./..."],
     "knight's move": ["X../.../.*./..."],
 }
+NAMES = (*_DIAGRAMS, CAPTURE)
 
 
 def names_of(stones: Array, lengths: Array) -> list[list[str]]:
@@ -29,9 +32,29 @@ def names_of(stones: Array, lengths: Array) -> list[list[str]]:
     colours = np.where(is_known, 1 << stones, 0)
     matches = {
         name: np.any([_matches(colours, Shape.parse(text)) for text in diagrams], axis=0)
-        for name, diagrams in NAMES.items()
+        for name, diagrams in _DIAGRAMS.items()
     }
-    return [[name for name in NAMES if matches[name][row]] for row in range(len(stones))]
+    return [
+        [CAPTURE]  # which nobody would call a hane or a cut
+        if _captures(dict(zip(CELLS[:length], stones[row].tolist(), strict=False)))
+        else [name for name in _DIAGRAMS if matches[name][row]]
+        for row, length in enumerate(lengths)
+    ]
+
+
+def _captures(colours: dict[tuple[int, int], int]) -> bool:
+    """Whether the pattern shows a whole block of the opponent's, with no liberty but the move."""
+
+    def beside(across: int, up: int) -> set[tuple[int, int]]:
+        return {(across - 1, up), (across + 1, up), (across, up - 1), (across, up + 1)} - {(0, 0)}
+
+    def is_shut_in(cell: tuple[int, int], seen: set[tuple[int, int]]) -> bool:
+        if cell in seen or colours.get(cell) != WHITE:
+            return colours.get(cell, EMPTY) != EMPTY
+        seen.add(cell)
+        return all(is_shut_in(each, seen) for each in beside(*cell))
+
+    return any(colours.get(cell) == WHITE and is_shut_in(cell, set()) for cell in beside(0, 0))
 
 
 def _matches(colours: Array, shape: Shape) -> Array:

@@ -103,6 +103,8 @@ def test_a_bad_shape_is_refused(text):
     ("diagram", "names"),
     [
         ("...../..OX./..*../...../.....", ["hane"]),
+        ("..X../.XOX./..*../...../.....", ["capture"]),
+        ("..O../.XOX./..*../...../.....", ["hane"]),  # the block may have liberties out of sight
         ("...../.XO../.O*../...../.....", ["cut"]),
         ("...../..X../..*X./...../.....", ["empty triangle"]),
         ("...../.X.../X.*../...../.....", ["tiger's mouth"]),
@@ -116,4 +118,5 @@ def test_classic_shapes_have_their_names(diagram, names):
         [[".XO".index(rows[2 - up][2 + across]) for across, up in CELLS[: CELLS_IN[3]]]]
     )
     assert set(names) <= set(found := names_of(stones, CELLS_IN[[3]])[0])
-    assert not {"hane", "cut", "empty triangle", "bamboo joint"} & (set(found) - set(names))
+    others = set(found) - set(names)
+    assert not others & {"hane", "cut", "empty triangle", "bamboo joint", "capture"}

@@ -46,8 +46,9 @@ function card({ pattern, symmetry }) {
   return html("li", { class: "card", "data-gamma": pattern.gamma, "data-played": pattern.played, "data-radius": pattern.radius },
     html("div", { class: "frame" }, board),
     html("p", { class: "names" }, pattern.names.join(", ")),
-    html("p", {}, html("b", {}, `γ ${figure(pattern.gamma)}`), ` (${figure(pattern.gamma / spread)}–${figure(pattern.gamma * spread)})`),
-    html("p", {}, `played ${pattern.played.toLocaleString("en")} times`),
+    html("p", {}, html("b", {}, `γ ${figure(pattern.gamma)}`), " ",
+      html("span", { class: "interval" }, `${figure(pattern.gamma / spread)}–${figure(pattern.gamma * spread)}`)),
+    html("p", {}, `${pattern.played.toLocaleString("en")} plays`),
     html("p", { class: "faint" }, `${percent(pattern.played / pattern.available)} of its chances; ${size}`),
     ...(cited.length ? [html("ul", {}, ...cited)] : []));
 }
