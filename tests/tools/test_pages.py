@@ -88,7 +88,7 @@ def test_the_report_sorts_filters_and_shows_names_as_text(cli, visit, model, sly
     page.click("#more")
     assert len(numbers(page, "gamma")) == 48
 
-    # By keyboard alone: the stones of a cut find just the patterns that are named so.
+    # By keyboard alone: the stones of a cut find the patterns that are named so, and captures.
     everything = page.inner_text("#count")
     page.focus('#filter [data-x="-1"][data-y="-1"]')
     for key in [
@@ -103,10 +103,12 @@ def test_the_report_sorts_filters_and_shows_names_as_text(cli, visit, model, sly
     ]:
         page.keyboard.press(key)
     by_stones = page.inner_text("#count")
+    page.select_option("#name", "cut")
+    cuts = page.inner_text("#count")
     page.click("#clear")
     assert page.inner_text("#count") == everything
     page.select_option("#name", "cut")
-    assert page.inner_text("#count") == by_stones != everything
+    assert page.inner_text("#count") == cuts != by_stones != everything
 
 
 def test_a_cited_move_makes_its_pattern(model, games):
