@@ -32,6 +32,7 @@ def main(archive: str, most: int = 1000) -> None:
         winners += nearest * stated > 0
     exact, near = (sum(error <= most for error in errors) / len(errors) for most in (0, 2))
     print(f"{len(errors)} games: {exact:.1%} exact, {near:.1%} within 2 points,", end=" ")
+    print(f"{sum(error > 10 for error in errors) / len(errors):.1%} over 10 off,", end=" ")
     print(f"{winners / len(errors):.1%} with the right winner")
 
 

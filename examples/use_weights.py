@@ -26,6 +26,8 @@ def probabilities(weights: list[float], rows: list[str]) -> dict[str, float]:
 
 
 if __name__ == "__main__":
+    if len(sys.argv) != 3:
+        sys.exit(__doc__)
     table = [float(line.split()[1]) for line in Path(sys.argv[1]).read_text().splitlines()]
     for move, chance in probabilities(table, sys.argv[2].split("/")).items():
         print(move, f"{chance:.6f}")

@@ -6,15 +6,18 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from haengma.rules import Board
-from haengma.rules.picture import board_size, svg, text
+from haengma.rules.picture import CELL, board_size, draw_shape, svg, text
 
 if TYPE_CHECKING:
     from haengma.evaluation.evaluator import RatedMove
+    from haengma.patterns import Pattern
 
 Factor = tuple[float, str, str]  # a number that multiplies a strength, its group, and a sentence
 
 _REASONS = 5
+_LAST_MOVE = "△"
 _LINE, _PANEL, _LETTERS = 17, 620, 66  # pixels, pixels, and characters on a line
+_INSET = 120  # pixels, for a pattern
 _PIXELS_PER_NAT, _LONGEST_BAR = 16, 54
 
 
@@ -51,6 +54,8 @@ class Explanation:
         """The board with the moves numbered, and beside it a bar for each main feature."""
         stones = [move for move in self.moves if move.vertex != "pass"]
         labels = {move.vertex: str(self.moves.index(move) + 1) for move in stones}
+        for _, vertex in self.board.moves[-1:]:
+            labels |= {} if vertex == "pass" else {vertex: _LAST_MOVE}
         width, height = board_size(self.board.width, self.board.height)
         left, y = width + 20, 16
         parts = [
@@ -65,16 +70,25 @@ class Explanation:
             y += 2 * _LINE
             title = f"{rank}. {move.vertex}: {move.probability:.1%}"
             parts.append(text(left, y, title, 15, 'font-weight="bold"'))
+            patterns = (each.pattern for each in move.features if each.pattern)
+            parts += [_inset(left + _PANEL - 40, y, pattern) for pattern in patterns]
             for factor, _, sentence in reasons_for(move):
                 parts.append(_bar(left, y + _LINE + 2, factor))
                 for line in textwrap.wrap(sentence, _LETTERS):
                     y += _LINE
                     parts.append(text(left + 2 * _LONGEST_BAR + 64, y + 2, line, 12))
         backdrop = '<rect width="100%" height="100%" fill="#fff"/>'
-        board = self.board._picture(labels)
-        return svg(width + _PANEL, max(height, y + _LINE), backdrop + board + "".join(parts))
+        parts = [backdrop, self.board._picture(labels), *parts]
+        return svg(width + _PANEL + _INSET, max(height, y + _LINE), "".join(parts))
 
     _repr_svg_ = to_svg
+
+
+def _inset(left: float, top: float, pattern: "Pattern") -> str:
+    """A pattern, scaled down if it would not fit."""
+    rows = pattern._rows()
+    scale = min(_INSET / CELL / max(len(rows), *map(len, rows)), 0.7)
+    return f'<g transform="translate({left:g} {top:g}) scale({scale:.3f})">{draw_shape(rows)}</g>'
 
 
 def _bar(left: float, y: float, factor: float) -> str:

@@ -1,5 +1,6 @@
 """Paths in, games out."""
 
+import codecs
 import contextlib
 import itertools
 import os
@@ -15,6 +16,7 @@ from haengma.records.assemble import assemble
 from haengma.records.draft import Draft, UnreadableError
 from haengma.records.game import Game, Skipped
 from haengma.records.limits import MAX_RECORD_BYTES, MIB
+from haengma.records.streams import Rewound
 from haengma.storage import PathLike
 
 _BATCH_BYTES = MIB // 2
@@ -72,6 +74,15 @@ def sgf_text_of(path: str, game: Game) -> bytes:
                     if source == game.source:
                         return draft.sgf
     raise HaengmaError(f"{path} has changed since it was read")
+
+
+def starts_like_a_record(path: str) -> bool:
+    """Whatever its name."""
+    if not Path(path).is_file():
+        return False
+    with Path(path).open("rb") as file:
+        head = Rewound(file).narrowed().head.removeprefix(codecs.BOM_UTF8)
+    return bool(servers.reader_for(head) or sgf.GAME_START.match(head.lstrip()))
 
 
 def _games(
@@ -153,7 +164,7 @@ def _read(found: Document | Skipped) -> Iterator[_Outcome]:
 
 def _drafts(document: Document) -> Iterator[Draft]:
     stream = document.stream.narrowed()
-    head = stream.head.removeprefix(b"\xef\xbb\xbf")
+    head = stream.head.removeprefix(codecs.BOM_UTF8)
     if read := servers.reader_for(head):
         data = stream.read(MAX_RECORD_BYTES + 1)
         if len(data) > MAX_RECORD_BYTES:

@@ -1,6 +1,7 @@
 """Solving a whole board, for its exact score."""
 
 import dataclasses
+import logging
 
 from haengma.errors import HaengmaError
 from haengma.records import Game
@@ -18,7 +19,12 @@ _NODES_FOR_OTHER_MOVES = 500_000
 
 def solve_board(case: Case, budget: Budget) -> Solution:
     """Find the value of an open case, and then the line and the other best moves."""
-    case.work(case.find_value, budget)
+    try:
+        case.work(case.find_value, budget)
+    except KeyboardInterrupt:
+        so_far = f"Black's lead is from {case.low} to {case.high}, and the guess is {case.guess}"
+        logging.getLogger(__name__).info("interrupted: %s", so_far)
+        raise
     value, move = case.guess, case.move
     found = Solution(
         proven=case.low == case.high,

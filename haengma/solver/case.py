@@ -236,7 +236,7 @@ class Case:
         examine(state, self.run.search, self.run.tools, root, True)
         heros = root.score / POINT * (1 if self.is_heros_turn else -1)
         if self.proof.target != NO_POINT:
-            return KO + (heros > 0)
+            return KO + int(heros > 0)
         return min(max(round(heros), self.worst), self.best)
 
     def _replay(self) -> None:

@@ -28,6 +28,7 @@ _LOOK_SHARE, _LOOK_EVALUATIONS, _PROOF_SHARE = 0.3, 3000, 0.7
 _MOVES_IN_REGION = 4  # of the first look's line
 _LEAST_STAKE = 0.15  # of a stone whose owner does not depend on who moves first
 _MOST_REFUTATIONS = 8
+_RULE = "long-cycle"
 
 
 class Attempt:
@@ -73,7 +74,7 @@ class Attempt:
         cells = [self._wide.cell(point) for point in line if point != PASS]
         region = self._region or problem.region_of(self._board, target, cells[:_MOVES_IN_REGION])
         narrow = frame(self._board, region, self._defender.opponent)
-        case.open(narrow.board, "long-cycle", narrow.point(target), narrow.region)
+        case.open(narrow.board, _RULE, narrow.point(target), narrow.region)
         suggested = [narrow.point(cell) for cell in cells]
         case.suggest(suggested, range(KO, LIVES + 1))
         case.work(case.find_value, budget.part(_PROOF_SHARE))
@@ -121,7 +122,7 @@ class Attempt:
     ) -> ProblemSolution:
         """Of equal moves, the one that the player `liked` comes first, and the pass last."""
         fate, best, refutations = case.low, list[int](), list[Alternative]()
-        moves = sorted(case.moves(), key=lambda move: (move not in liked, move == PASS))
+        moves = sorted((at for at in case.moves() if at != PASS), key=lambda at: at not in liked)
         proven, line = case.move, list[int]()
 
         def try_moves(moves: list[int]) -> None:
@@ -138,6 +139,11 @@ class Attempt:
         case.work(lambda: line.extend(main_line(case, fate, move)), budget)
         case.work(lambda: try_moves(moves[1:]), budget)
         found = self._solution(case, narrow, fate, tuple(map(narrow.vertex, line or [move])))
+        passed = _after_pass(case, narrow, budget)
+        if passed and passed.outcome == found.outcome:
+            best.append(PASS)
+        elif passed and move != PASS and len(refutations) < _MOST_REFUTATIONS:
+            refutations.append(passed)
         best_moves = tuple(map(narrow.vertex, dict.fromkeys([move, *best])))
         return dataclasses.replace(found, best_moves=best_moves, refutations=tuple(refutations))
 
@@ -155,3 +161,14 @@ class Attempt:
             region=tuple(map(narrow.vertex, narrow.region)),
             line=line,
         )
+
+
+def _after_pass(case: Case, narrow: Frame, budget: Budget) -> Alternative | None:
+    """What comes of playing elsewhere. It is a new problem, which a second pass does not end."""
+    board, line = narrow.board.copy(), [PASS]
+    board.to_move = board.to_move.opponent
+    case.open(board, _RULE, int(case.proof.target), narrow.region)
+    if not case.work(case.find_value, budget):
+        return None
+    case.work(lambda: line.extend(main_line(case, case.low)), budget)
+    return Alternative(FATES[case.low], tuple(map(narrow.vertex, line)))

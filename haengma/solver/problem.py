@@ -31,7 +31,8 @@ def stones_of_problem(board: Board, target: Cell | None, region: set[Cell] | Non
         return target in cluster, sum(touching), len(cluster)
 
     if not clusters:
-        raise HaengmaError("there are no stones, so there is no problem to solve")
+        where = "on the board" if region is None else "in the region, which must hold the group"
+        raise HaengmaError(f"there are no stones {where}, so there is no problem to solve")
     return max(clusters, key=contacts)
 
 

@@ -9,7 +9,7 @@ from rich.table import Table
 from rich.text import Text
 
 from haengma import storage
-from haengma.errors import require_range
+from haengma.errors import HaengmaError, require_range
 from haengma.evaluation import MoveEvaluator, RatedMove, StateEvaluator
 from haengma.evaluation.explanation import Factor, gamma_text, weightiest
 from haengma.records import Game, read_game
@@ -40,6 +40,8 @@ def explain_position(
     limits = limits_of(thinking)
     if svg is not None:
         require_output(svg, [file], is_model=False)
+        if svg.lower().endswith((".png", ".jpg", ".jpeg", ".pdf")):
+            raise HaengmaError(f"the picture is SVG, so {svg} is the wrong name for it")
     game = read_game(file, game_number)
     for note in game.notes:
         warn(f"{game.source}: {note}")

@@ -95,7 +95,7 @@ def _display(
     if shown:
         yield "\nThe next stone inside it, and how often its player won the game:"
         yield table(
-            ["Move", ">Times", ">Share", ">At once", ">Won", ">95% interval"],
+            ["Move", ">Times", ">Share", ">At once", ">Decided", ">Won", ">95% interval"],
             [_row(each, letters[each["row"], each["column"]]) for each in shown],
         )
         yield f"Nobody played inside it again {counted(data['unanswered'], 'time')}."
@@ -118,5 +118,6 @@ def _row(facts: dict[str, Any], letter: str) -> list[str]:
         f"{facts['times']:,}",
         f"{facts['share']:.1%}",
         f"{at_once:.0%}",
+        f"{facts['decided']:,}",
         *rates,
     ]

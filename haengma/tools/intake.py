@@ -13,6 +13,7 @@ from haengma.errors import HaengmaError
 from haengma.parallel import Progress, Workers
 from haengma.records import Game, Selection, Skipped, read_games
 from haengma.records.archives import RECORD_NAME
+from haengma.records.reader import starts_like_a_record
 from haengma.records.selection import DUPLICATE
 from haengma.tools.console import counted, progress_bars, warn
 from haengma.tools.options import Source, parse_size
@@ -114,10 +115,13 @@ def require_output(output: str, inputs: list[str], is_model: bool = True) -> Non
     """Refuse at once a file that cannot be written, or that must not be."""
     storage.require_writable(output)
     is_input = os.path.realpath(output) in map(os.path.realpath, inputs)
-    if is_input or (RECORD_NAME.search(output) and Path(output).exists()):
+    if storage.is_ours(output) and (is_input or not is_model):
+        raise HaengmaError(f"will not replace {output}: it holds a model, or lessons")
+    is_named_so = RECORD_NAME.search(output) and Path(output).exists()
+    if is_input or is_named_so or starts_like_a_record(output):
         raise HaengmaError(f"will not replace {output}: it holds games")
-    if not is_model and storage.is_ours(output):
-        raise HaengmaError(f"will not replace {output}: it holds a model")
+    if output == "-" and not is_model:
+        raise HaengmaError("the output must be a file, and cannot be standard output")
 
 
 def cause_of(reason: str) -> str:

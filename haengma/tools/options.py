@@ -185,7 +185,7 @@ class Schooling:
 
     steps: Annotated[int | None, option("The network's steps, of 256 lessons: 2,000.", "N")] = None
     rate: Annotated[float | None, option("The size of its first steps: 0.008.", "R")] = None
-    layers: Annotated[int | None, option("A new network's layers: 8.", "N")] = None
+    layers: Annotated[int | None, option("A new network's layers, an even number: 8.", "N")] = None
     model: Annotated[str | None, option("The shipped model that it corrects: linear.", "M")] = None
 
 

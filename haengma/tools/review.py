@@ -36,6 +36,8 @@ def review_game(
     game = read_game(file, number)
     for note in game.notes:
         warn(f"{game.source}: {note}")
+    if not game.move_count:
+        raise HaengmaError(f"{game.source} has no moves to review")
     require_range("the number of moves in a game to review", game.move_count, 1, _MAX_MOVES)
     size = game.width, game.height
     model, value = MoveEvaluator.load(names[0], size), StateEvaluator.load(names[1], size)
@@ -111,8 +113,8 @@ def _sentences(facts: dict[str, Any]) -> list[str]:
 
 def _with_comments(file: str, game: Game, surprises: list[dict[str, Any]]) -> bytes:
     comments = {each["move"]: "Haengma: " + "\n".join(_sentences(each)) for each in surprises}
-    listed = ", ".join(map(str, sorted(comments))) or "none"
-    comments[0] = f"Haengma: the most surprising moves are {listed}. {CAVEAT}"
+    listed = ", ".join(f"move {number}" for number in sorted(comments)) or "nothing"
+    comments[0] = f"Haengma: the model is most surprised by {listed}. {CAVEAT}"
     return annotated(sgf_text_of(file, game) or to_sgf(game).encode(), game, comments)
 
 

@@ -35,8 +35,10 @@ _SECONDS_BETWEEN_SAVES = 180
 def play_selves(practice: Practice, value: str, output: str | None, lessons: str | None) -> Report:
     """Write new files. They are saved now and then, and when the work is cut short."""
     files = [name for name in (output, lessons) if name is not None]
-    if len({Path(name).resolve() for name in files}) < max(len(files), 1):
+    if not files:
         raise HaengmaError("name a file for the games with -o, another with --lessons, or both")
+    if len({Path(name).resolve() for name in files}) < len(files):
+        raise HaengmaError("the games and the lessons need a file each")
     for name in files:
         storage.require_writable(name)
         if Path(name).exists():

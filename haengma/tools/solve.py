@@ -53,7 +53,7 @@ def solve_question(question: Question, effort: Effort, output: str | None) -> Re
 def _position(question: Question) -> tuple[Board, bool]:
     """The board, and whether its score is asked for."""
     if (question.file is None) == (question.size is None):
-        raise HaengmaError("give a problem's file, or a board with --size, but not both")
+        raise HaengmaError("give a problem's file, or else a board with --size")
     game = None if question.file is None else read_game(question.file, question.game)
     width, height = (game.width, game.height) if game else parse_size(question.size or "")
     names_group = question.target is not None or question.region is not None
@@ -71,6 +71,9 @@ def _position(question: Question) -> tuple[Board, bool]:
         for note in game.notes:
             warn(f"{game.source}: {note}")
         board = game.board(1 if question.move is None and not is_score else question.move)
+        if question.move is None and game.move_count and not (is_score or game.setup):
+            raise HaengmaError(f"{game.source} is a game: choose a position with --move N")
+    board.komi = 0
     board.to_move = parse_colour(question.colour) if question.colour else board.to_move
     rule = question.ko or "positional"
     for vertex in _words(question.moves or ""):
@@ -85,7 +88,7 @@ def _words(text: str) -> list[str]:
 def _region(text: str, board: Board) -> list[str]:
     vertices = []
     for word in _words(text):
-        corners = [board._point(corner) for corner in word.split(":", 1)]
+        corners = [board._point(corner) for corner in re.split("[:-]", word, maxsplit=1)]
         columns, rows = sorted(map(column_of, corners)), sorted(map(row_of, corners))
         vertices += [
             vertex_of(point_at(column, row))
@@ -115,7 +118,8 @@ def _score(
 def _display_score(
     board: Board, solution: Solution, ko: str, output: str | None
 ) -> Iterator[RenderableType]:
-    yield f"{board.width}x{board.height}, {board.to_move} to move, {ko} rule, no komi."
+    turn = "after two passes" if board.is_over() else f"{board.to_move} to move"
+    yield f"{board.width}x{board.height}, {turn}, {ko} rule, no komi."
     yield ""
     yield _diagram(board, solution.line or [solution.move])
     yield ""
@@ -125,6 +129,8 @@ def _display_score(
         yield f"Not proven in {counted(solution.nodes, 'node')}."
         yield f"Black's lead is from {solution.low} to {solution.high}."
         yield f"The search's guess is {solution.estimate}, by {solution.move}."
+        if board.state.stone_count > board.state.move_count:
+            yield "If this is a problem of life and death, give --goal kill or --goal live."
     if solution.best_moves:
         yield f"Best moves: {' '.join(solution.best_moves)}"
     if solution.undecided:
@@ -153,7 +159,7 @@ def _display_problem(
     if len(solution.best_moves) > 1:
         yield f"As good: {' '.join(solution.best_moves[1:])}"
     if "pass" in solution.best_moves:
-        yield "No move changes that. If another group is meant, give --target, or a wider --region."
+        yield "The group is settled. If another is meant, give --target, or a wider --region."
     if solution.refutations:
         rows = [
             (each.line[0], _FATES[each.outcome], " ".join(each.line[1:]))

@@ -136,12 +136,25 @@ def test_the_command_ignores_a_files_solution(cli, tmp_path):
     assert "will not replace" in cli("solve", "--size", 2, "-o", tmp_path / "out.sgf", status=1)
 
 
+def test_the_command_solves_for_white(cli, tmp_path):
+    (tmp_path / "six.sgf").write_text("(;SZ[19]PL[W]AB[ap:ep][eq:es]AW[aq:dq][dr][ds])")
+    found = json.loads(cli("solve", tmp_path / "six.sgf", "--nodes", 50_000, "--json"))
+    assert (found["proven"], found["goal"], found["outcome"]) == (True, "live", "lives")
+
+
+def test_a_dead_group_needs_no_move(cli, tmp_path):
+    (tmp_path / "four.sgf").write_text("(;SZ[19]PL[B]AB[ap:dp][dq:ds]AW[aq:cq][cr][cs])")
+    found = json.loads(cli("solve", tmp_path / "four.sgf", "--nodes", 50_000, "--json"))
+    assert (found["outcome"], found["refutations"], found["best_moves"][-1]) == ("dies", [], "pass")
+
+
 def test_the_command_scores_small_boards(cli, tmp_path):
     found = json.loads(cli("solve", "--size", "5x1", "--moves", "a1", "--json"))
     assert (found["proven"], found["value"], found["to_move"]) == (True, -5, "W")
     (tmp_path / "game.sgf").write_text("(;SZ[3];B[aa])")
     assert "White wins by 9" in cli("solve", tmp_path / "game.sgf", "-o", tmp_path / "proof.sgf")
     assert "at most -9" in (tmp_path / "proof.sgf").read_text()
+    assert "7.5" not in (tmp_path / "proof.sgf").read_text()
     unproven = cli("solve", "--size", 4, "--nodes", 50, "-o", tmp_path / "none.sgf")
     assert "Not proven" in unproven
     assert "draw" not in unproven

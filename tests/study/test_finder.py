@@ -117,6 +117,7 @@ def test_classic_shapes_have_their_names(diagram, names):
     stones = np.array(
         [[".XO".index(rows[2 - up][2 + across]) for across, up in CELLS[: CELLS_IN[3]]]]
     )
-    assert set(names) <= set(found := names_of(stones, CELLS_IN[[3]])[0])
+    (found,) = names_of(stones, CELLS_IN[[3]])
+    assert set(names) <= set(found)
     others = set(found) - set(names)
     assert not others & {"hane", "cut", "empty triangle", "bamboo joint", "capture"}

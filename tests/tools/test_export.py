@@ -119,10 +119,13 @@ def test_no_cell_can_run_as_a_formula(export, cli, archive, tmp_path):
         ("--format json -o out --colour white", "--colour is for"),
         ("m.hgm --format csv -o m.hgm", "holds a model"),
         ("--format mm -o g.sgf --games g.sgf", "holds games"),
+        ("--format cmput455 -o g.txt", "holds games"),
+        ("--format csv -o -", "must be a file"),
     ],
 )
 def test_bad_input(cli, tmp_path, monkeypatch, model, words, message):
     monkeypatch.chdir(tmp_path)
     model.save("m.hgm")
     Path("g.sgf").write_text("(;SZ[5];B[cc])")
+    Path("g.txt").write_text("(;SZ[5];B[cc])", "utf-16")
     assert message in cli("export", *words.split(), status=1)

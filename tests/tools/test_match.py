@@ -4,6 +4,7 @@ import shlex
 import pytest
 
 from haengma.records import read_game, read_games
+from haengma.tools.matches.client import Clients, EngineError
 from haengma.tools.matches.rating import SequentialTest, elo_of, interval
 from tests.support import HAENGMA, puppet
 
@@ -86,6 +87,18 @@ def test_a_match_resumes_and_refuses_other_settings(match, cli, tmp_path):
     assert "other settings (size" in cli("match", *engines, "-o", folder, status=1)
     (folder / "match.json").write_text("[")
     assert "damaged" in cli("match", *engines, "-o", folder, status=1)
+
+
+def test_a_clock_may_have_no_overtime(match):
+    assert match(puppet("B2"), puppet(), "--clock", 300)["faults"] == [{}, {}]
+
+
+def test_a_silent_engine_gets_a_hint(caplog, monkeypatch):
+    monkeypatch.setattr("haengma.tools.matches.client._SECONDS_TO_HINT", 0)
+    caplog.set_level("INFO", "haengma")
+    with Clients() as clients, pytest.raises(EngineError, match="in time"):
+        clients.start(shlex.join([HAENGMA[0], "-c", "input(); input()"])).ask("name", seconds=0.5)
+    assert "not in GTP mode" in caplog.text
 
 
 def test_a_sequential_test_stops_early(match):

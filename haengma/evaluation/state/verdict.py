@@ -15,7 +15,8 @@ from haengma.rules.scoring import Count, count_area
 
 SCORINGS = ("area", "territory")
 
-_DEAD = -0.4  # a block's mean ownership, from its own side
+_DEAD = -0.2  # a block's mean ownership, from its own side
+_NEARLY_OVER = 0.8  # how surely the points are owned, on average
 _SURE = 0.6
 _SIGNS = np.array([0, 1, -1, 0])  # by colour
 
@@ -43,10 +44,15 @@ def require_scoring(name: str) -> None:
 
 
 def judge_end(board: Board, scoring: str = "area") -> Verdict:
-    """Judge a position by the shipped value network. Under `territory`, a seki has no points."""
+    """Judge a position by the shipped evaluators. Under `territory`, a seki has no points."""
     require_scoring(scoring)
-    ownerships = _ownerships(board)
-    dead = _dead_points(board, ownerships.mean(axis=0))
+    network, playouts = _judges(shipped.size_for_values(board.width, board.height))
+    ownerships = _ownerships(board, network)
+    ownership = ownerships.mean(axis=0)
+    if np.abs(ownership).mean() >= _NEARLY_OVER:
+        # The network can overlook that a large group has one eye, and playouts misjudge a seki.
+        ownership = (ownership + _ownerships(board, playouts).mean(axis=0)) / 2
+    dead = _dead_points(board, ownership)
     cleared, count = board._with(map(vertex_of, dead), None), Count.blank()
     lead = count_area(cleared.state, count)
 
@@ -68,16 +74,15 @@ def judge_end(board: Board, scoring: str = "area") -> Verdict:
 
 
 @functools.cache
-def _network(size: int) -> StateEvaluator:
-    return StateEvaluator.load("network", size)
+def _judges(size: int) -> tuple[StateEvaluator, StateEvaluator]:
+    return StateEvaluator.load("network", size), StateEvaluator.load("playouts", size)
 
 
-def _ownerships(board: Board) -> Array:
+def _ownerships(board: Board, judge: StateEvaluator) -> Array:
     """With Black to move, and with White."""
     board, rows = board.copy(), []
-    network = _network(shipped.size_for_values(board.width, board.height))
     for board.to_move in Colour:
-        rows.append(network._outlook(board, looks=2)[2])
+        rows.append(judge._outlook(board, looks=2)[2])
     return np.array(rows)
 
 

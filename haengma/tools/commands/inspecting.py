@@ -49,6 +49,8 @@ def patterns(
 ) -> None:
     """Draw patterns, with their counts and gammas."""
     if file == "eye-spaces":
+        if radius is not None or sort != "played":
+            raise HaengmaError("--radius and --sort are not for `patterns eye-spaces`")
         from haengma.tools.eye_spaces import draw_eye_spaces
 
         return draw_eye_spaces(top, points, place).show(json)

@@ -1,6 +1,7 @@
 """The controller's side of GTP: an engine in a process of its own, which may crash or hang."""
 
 import contextlib
+import logging
 import os
 import queue
 import shlex
@@ -15,7 +16,7 @@ from haengma.errors import HaengmaError
 
 STARTING_SECONDS = 600  # an engine may have to compile, or to load a network
 _MAX_REPLY_BYTES = 1 << 20
-_SECONDS_TO_QUIT = 1
+_SECONDS_TO_QUIT, _SECONDS_TO_HINT = 1, 15
 
 
 class EngineError(HaengmaError):
@@ -34,11 +35,13 @@ class Client:
     """Starts the engine that a command line names. No shell is involved."""
 
     def __init__(self, command: str) -> None:
+        if not command.strip():
+            raise HaengmaError("cannot start an engine whose command is empty")
         self.command = command
         self._errors = tempfile.TemporaryFile()  # noqa: SIM115
         try:
             self._process = subprocess.Popen(
-                shlex.split(command, posix=os.name != "nt") or [""],
+                shlex.split(command, posix=os.name != "nt"),
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=self._errors,
@@ -53,10 +56,15 @@ class Client:
         for work in (self._read, self._write):
             threading.Thread(target=work, daemon=True).start()
         self.is_stopped = False
+        hint = f"waiting for {command!r}, which is slow to start, or is not in GTP mode"
+        self._hint = threading.Timer(_SECONDS_TO_HINT, logging.getLogger(__name__).info, [hint])
+        self._hint.daemon = True
 
     def ask(self, *commands: str, seconds: float = STARTING_SECONDS) -> str:
         """Send some commands at once, and return the last one's reply."""
         self._requests.put("".join(f"{command}\n" for command in commands).encode())
+        if self._hint.ident is None:
+            self._hint.start()
         deadline = time.monotonic() + seconds
         replies = [self._reply(command, deadline) for command in commands]
         for command, reply in zip(commands, replies, strict=True):
@@ -84,6 +92,8 @@ class Client:
             reply = self._replies.get(timeout=max(deadline - time.monotonic(), 0))
         except queue.Empty:
             raise self._failure("hung", f"did not answer {command!r} in time") from None
+        finally:
+            self._hint.cancel()
         if reply is None:
             raise self._failure("crashed", f"ended at {command!r}{self._last_words()}")
         text = reply.decode(errors="replace")

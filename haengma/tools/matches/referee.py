@@ -60,9 +60,10 @@ class Referee:
     def __init__(self, board: Board, engines: dict[Colour, Client], conditions: Conditions) -> None:
         self._board, self._engines, self._conditions = board, engines, conditions
         self._longest = dict.fromkeys(Colour, 0.0)
-        self._clocks = (
-            {side: Clock(*conditions.clock) for side in Colour} if conditions.clock else {}
-        )
+        self._clocks: dict[Colour, Clock] = {}
+        if conditions.clock:
+            main, period, stones = conditions.clock  # GTP has 0 stones for no overtime
+            self._clocks = {side: Clock(main, period, stones or 1) for side in Colour}
 
     def run(self) -> Outcome:
         """If the engines disagree on dead stones, they play on; then every stone is alive."""
