@@ -5,7 +5,7 @@ import textwrap
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from haengma.rules import Board
+from haengma.rules import Board, Colour
 from haengma.rules.picture import CELL, board_size, draw_shape, svg, text
 
 if TYPE_CHECKING:
@@ -57,7 +57,7 @@ class Explanation:
         for _, vertex in self.board.moves[-1:]:
             labels |= {} if vertex == "pass" else {vertex: _LAST_MOVE}
         width, height = board_size(self.board.width, self.board.height)
-        left, y = width + 20, 16
+        left, y, mover = width + 20, 16, self.board.to_move
         parts = [
             text(
                 left,
@@ -71,7 +71,7 @@ class Explanation:
             title = f"{rank}. {move.vertex}: {move.probability:.1%}"
             parts.append(text(left, y, title, 15, 'font-weight="bold"'))
             patterns = (each.pattern for each in move.features if each.pattern)
-            parts += [_inset(left + _PANEL - 40, y, pattern) for pattern in patterns]
+            parts += [_inset(left + _PANEL - 40, y, pattern, mover) for pattern in patterns]
             for factor, _, sentence in reasons_for(move):
                 parts.append(_bar(left, y + _LINE + 2, factor))
                 for line in textwrap.wrap(sentence, _LETTERS):
@@ -84,9 +84,10 @@ class Explanation:
     _repr_svg_ = to_svg
 
 
-def _inset(left: float, top: float, pattern: "Pattern") -> str:
-    """A pattern, scaled down if it would not fit."""
-    rows = pattern._rows()
+def _inset(left: float, top: float, pattern: "Pattern", mover: Colour) -> str:
+    """A pattern in the board's colours, scaled down to fit."""
+    colours = str.maketrans("XO", "XO" if mover == Colour.BLACK else "OX")
+    rows = [row.translate(colours) for row in pattern._rows()]
     scale = min(_INSET / CELL / max(len(rows), *map(len, rows)), 0.7)
     return f'<g transform="translate({left:g} {top:g}) scale({scale:.3f})">{draw_shape(rows)}</g>'
 

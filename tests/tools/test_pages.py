@@ -177,7 +177,8 @@ def test_boards_patterns_and_explanations_draw_themselves(cli, nine, archive, tm
     assert fills(board._repr_svg_()).count("#1b1b1b") == 2
     assert len(fills(pattern._repr_svg_())) == sum(symbol in "XO*" for symbol in str(pattern))
     explanation = nine.explain(board, top=2)
-    assert fills(explanation._repr_svg_()).count("#1456b8") == 2
+    assert fills(explanation._repr_svg_()).count("#1456b8") == 2 + 2  # and their patterns
     assert f"1. {explanation.moves[0].vertex}: " in explanation.to_svg()
     cli("explain", archive, "--move", 5, "--model", "coulom", "--svg", tmp_path / "a.svg")
-    assert fills((tmp_path / "a.svg").read_text()).count("#fdfdfb") == 2
+    fifth = MoveEvaluator.load("coulom", 9).explain(read_game(archive).board(5), top=5)
+    assert (tmp_path / "a.svg").read_text("utf-8") == fifth.to_svg()

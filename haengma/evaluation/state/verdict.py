@@ -15,7 +15,7 @@ from haengma.rules.scoring import Count, count_area
 
 SCORINGS = ("area", "territory")
 
-_DEAD = -0.2  # a block's mean ownership, from its own side
+_DEAD_EARLY, _DEAD = -0.4, -0.2  # a block's mean ownership, from its own side
 _NEARLY_OVER = 0.8  # how surely the points are owned, on average
 _SURE = 0.6
 _SIGNS = np.array([0, 1, -1, 0])  # by colour
@@ -48,11 +48,11 @@ def judge_end(board: Board, scoring: str = "area") -> Verdict:
     require_scoring(scoring)
     network, playouts = _judges(shipped.size_for_values(board.width, board.height))
     ownerships = _ownerships(board, network)
-    ownership = ownerships.mean(axis=0)
+    ownership, least = ownerships.mean(axis=0), _DEAD_EARLY
     if np.abs(ownership).mean() >= _NEARLY_OVER:
         # The network can overlook that a large group has one eye, and playouts misjudge a seki.
-        ownership = (ownership + _ownerships(board, playouts).mean(axis=0)) / 2
-    dead = _dead_points(board, ownership)
+        ownership, least = (ownership + _ownerships(board, playouts).mean(axis=0)) / 2, _DEAD
+    dead = _dead_points(board, ownership, least)
     cleared, count = board._with(map(vertex_of, dead), None), Count.blank()
     lead = count_area(cleared.state, count)
 
@@ -86,10 +86,10 @@ def _ownerships(board: Board, judge: StateEvaluator) -> Array:
     return np.array(rows)
 
 
-def _dead_points(board: Board, ownership: Array) -> list[int]:
+def _dead_points(board: Board, ownership: Array, least: float) -> list[int]:
     points = np.array(board._points())
     blocks, held = board.state.block[points], ownership * _SIGNS[board.state.colour[points]]
-    return points[np.bincount(blocks, held - _DEAD)[blocks] < 0].tolist()
+    return points[np.bincount(blocks, held - least)[blocks] < 0].tolist()
 
 
 def _can_take(board: Board, point: int, colour: Colour) -> bool:
