@@ -46,11 +46,11 @@ def main(archive: str, most: int = 300) -> None:
         seen = (value._assess(game.board(move), looks=1) for game, move in moments)
         chances = np.array([each.win_probability for each in seen])
         sureness, is_right = np.maximum(chances, 1 - chances), (chances > 0.5) == black_won
-        rates = [is_right[(low <= sureness) & (sureness < high)].mean() for low, high in bands]
+        by_band = [is_right[(low <= sureness) & (sureness < high)] for low, high in bands]
         print(
             f"| `{name}` | {microseconds(value._new_appraiser(), some):,.0f}"
             f" | {is_right.mean():.1%} | {np.mean((chances - black_won) ** 2):.3f} |",
-            *(f"{rate:.0%} |" for rate in rates),
+            *(f"{each.mean():.0%} |" if len(each) else "|" for each in by_band),
         )
 
 

@@ -2,7 +2,7 @@
 
 from haengma.evaluation.state.view import side_of
 from haengma.kernels import kernel
-from haengma.rules.grid import BLACK
+from haengma.rules.grid import BLACK, NO_POINT
 from haengma.rules.moves import is_over, is_repetition, play, undo
 from haengma.rules.scoring import count_area
 from haengma.rules.state import BoardState
@@ -71,6 +71,7 @@ def negamax(
 
         # 5. A later move has to earn a full search: first its depth, and then its window.
         toll = round(uses.toll * POINT * (choice.cost - likeliest) / PLY)
+        toll += round(uses.ko_toll * POINT) * (ply % 2 == 0 and board.ko_point != NO_POINT)
         floor, ceiling = max(alpha, best) + toll, beta + toll
         full = depth - _cost(search, likeliest if uses.re_search else choice.cost, depth)
         left = full if is_first else depth - _cost(search, choice.cost, depth)

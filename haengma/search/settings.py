@@ -65,9 +65,10 @@ class Techniques:
     - `re_search` searches an unlikely move as deeply as the likeliest, if it seems to be better.
     - `quiescence` plays on past the horizon with captures, escapes and ladders.
     - `toll` is charged, in points, for each unit of `-log p` that a move has over the likeliest.
+    - `ko_toll` is charged to the side that moves first, each time that it takes a ko.
     - `caution` divides a lead by `hypot(1, caution * spread)`, so that a sure win is preferred.
 
-    A search with `pruning`, `filters`, `symmetry`, `fractional` or a `toll` proves nothing.
+    A search with `pruning`, `filters`, `symmetry`, `fractional` or a toll proves nothing.
     """
 
     ordering: bool = True
@@ -91,10 +92,12 @@ class Techniques:
     quiescence: bool = False
     toll: float = 0.0
     caution: float = 0.0
+    ko_toll: float = 0.0
 
     def __post_init__(self) -> None:
         Pruning(self.max_moves, self.mass)  # checks them
         require_range("the toll", self.toll, 0, 100)
+        require_range("the toll for a ko", self.ko_toll, 0, 100)
         require_range("the caution", self.caution, 0, 100)
 
     @classmethod
@@ -116,4 +119,5 @@ class Techniques:
 
     @property
     def _can_prove(self) -> bool:
-        return not (self.pruning or self.filters or self.symmetry or self.fractional or self.toll)
+        tolls = self.toll + self.ko_toll
+        return not (self.pruning or self.filters or self.symmetry or self.fractional or tolls)

@@ -7,7 +7,7 @@ from haengma.evaluation import MoveEvaluator, StateEvaluator, shipped
 from haengma.evaluation.choice import ModelChoice
 from haengma.evaluation.state.choice import ValueChoice
 from haengma.rules import Board
-from haengma.search import Searcher
+from haengma.search import Searcher, Techniques
 from haengma.solver.boards import proof_of, solve_board
 from haengma.solver.case import RULES, Case
 from haengma.solver.life import Attempt
@@ -18,6 +18,8 @@ from haengma.storage import PathLike
 PROBLEM_SECONDS = 10.0
 _PROBLEM_SIZE = 9, 9  # the evaluators for this board suit a frame
 _PROBLEM_ENTRIES = 2**18
+# A frame has no ko threats, so a ko would else seem as good as a clean kill or life.
+_PROBLEM_TECHNIQUES = Techniques.tuned(ko_toll=10)
 _FIRST_PROBLEM = ".......\n" * 4 + "XXXXX..\nOOOOX..\n...OX.."  # solving it compiles the kernels
 _LEAST_ENTRIES, _MOST_ENTRIES = 2**17, 2**23
 
@@ -85,7 +87,8 @@ class Solver:
         )
         case = self._case_for(_PROBLEM_SIZE, _PROBLEM_ENTRIES)
         if self._searcher is None:
-            self._searcher, first = Searcher(model, value=value), Board.from_diagram(_FIRST_PROBLEM)
+            self._searcher = Searcher(model, _PROBLEM_TECHNIQUES, value=value)
+            first = Board.from_diagram(_FIRST_PROBLEM)
             Attempt(first, None, None, None).solve(self._searcher, value, case, Budget(None, 200))
         return attempt.solve(self._searcher, value, case, Budget(seconds, nodes))
 

@@ -127,3 +127,12 @@ def test_a_tuned_search_repeats_itself_even_in_threads(nine, network, games):
         results = list(pool.map(lambda board: searcher.search(board, limits), boards))
     assert results == [searcher.search(board, limits) for board in boards]
     assert {result.evaluations for result in results} == {120}
+
+
+def test_a_toll_keeps_the_first_player_from_a_ko(nine):
+    board = Board.from_diagram("X X O O\nX O . O\n. X O O\nX X O .", Colour.BLACK)
+    moves = [
+        Searcher(nine, Techniques(ko_toll=toll, **WHOLE)).search(board, Limits(depth=1)).move
+        for toll in (0, 100)
+    ]
+    assert moves[0] == "C3" != moves[1]
