@@ -111,7 +111,7 @@ def test_damaged_lessons_are_refused(cli, array):
     ("words", "message"),
     [
         (["selfplay"], "name a file"),
-        (["selfplay", "-o", "a", "--lessons", "./a"], "name a file"),
+        (["selfplay", "-o", "a", "--lessons", "./a"], "a file each"),
         (["selfplay", "-o", "games.sgf"], "will not replace"),
         (["selfplay", "-o", "a", "--labels", "teacher"], "go together"),
         (["selfplay", "-o", "a", "--teacher", puppet()], "cannot teach"),
