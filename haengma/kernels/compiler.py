@@ -51,7 +51,7 @@ class Compiler(compiler.CompilerBase):  # type: ignore[misc]
 
 @functools.cache
 def _announce_once() -> None:
-    logging.getLogger(__name__).info("compiling; this takes up to a minute, the first time only")
+    logging.getLogger(__name__).info("compiling; this takes a minute or two, the first time only")
 
 
 @compiler_machinery.register_pass(mutates_CFG=False, analysis_only=False)
