@@ -5,6 +5,7 @@ import numpy as np
 from haengma.kernels import Array
 from haengma.patterns.rings import CELLS
 from haengma.rules.grid import EMPTY, WHITE
+from haengma.solver.frame import Cell, beside, connected
 from haengma.study.shape import ANYTHING, Shape
 
 CAPTURE = "capture"
@@ -42,19 +43,12 @@ def names_of(stones: Array, lengths: Array) -> list[list[str]]:
     ]
 
 
-def _captures(colours: dict[tuple[int, int], int]) -> bool:
+def _captures(colours: dict[Cell, int]) -> bool:
     """Whether the pattern shows a whole block of the opponent's, with no liberty but the move."""
-
-    def beside(across: int, up: int) -> set[tuple[int, int]]:
-        return {(across - 1, up), (across + 1, up), (across, up - 1), (across, up + 1)} - {(0, 0)}
-
-    def is_shut_in(cell: tuple[int, int], seen: set[tuple[int, int]]) -> bool:
-        if cell in seen or colours.get(cell) != WHITE:
-            return colours.get(cell, EMPTY) != EMPTY
-        seen.add(cell)
-        return all(is_shut_in(each, seen) for each in beside(*cell))
-
-    return any(colours.get(cell) == WHITE and is_shut_in(cell, set()) for cell in beside(0, 0))
+    theirs = {cell for cell, colour in colours.items() if colour == WHITE}
+    filled = {(0, 0), *(cell for cell, colour in colours.items() if colour != EMPTY)}
+    blocks = (connected([cell], theirs) for cell in theirs.intersection(beside((0, 0))))
+    return any(all(filled.issuperset(beside(cell)) for cell in block) for block in blocks)
 
 
 def _matches(colours: Array, shape: Shape) -> Array:

@@ -154,7 +154,7 @@ def test_the_command_scores_small_boards(cli, tmp_path):
     (tmp_path / "game.sgf").write_text("(;SZ[3];B[aa])")
     assert "White wins by 9" in cli("solve", tmp_path / "game.sgf", "-o", tmp_path / "proof.sgf")
     assert "at most -9" in (tmp_path / "proof.sgf").read_text()
-    assert "7.5" not in (tmp_path / "proof.sgf").read_text()
+    assert "KM[0.0]" in (tmp_path / "proof.sgf").read_text()
     unproven = cli("solve", "--size", 4, "--nodes", 50, "-o", tmp_path / "none.sgf")
     assert "Not proven" in unproven
     assert "draw" not in unproven

@@ -105,6 +105,9 @@ def test_the_report_sorts_filters_and_shows_names_as_text(cli, visit, model, sly
     by_stones = page.inner_text("#count")
     page.select_option("#name", "cut")
     cuts = page.inner_text("#count")
+    page.select_option("#name", "capture")
+    counts = [int(each.split()[0]) for each in (by_stones, cuts, page.inner_text("#count"))]
+    assert counts[0] == counts[1] + counts[2]
     page.click("#clear")
     assert page.inner_text("#count") == everything
     page.select_option("#name", "cut")
@@ -182,3 +185,5 @@ def test_boards_patterns_and_explanations_draw_themselves(cli, nine, archive, tm
     cli("explain", archive, "--move", 5, "--model", "coulom", "--svg", tmp_path / "a.svg")
     fifth = MoveEvaluator.load("coulom", 9).explain(read_game(archive).board(5), top=5)
     assert (tmp_path / "a.svg").read_text("utf-8") == fifth.to_svg()
+    board_alone = ElementTree.parse(tmp_path / "a.svg").find("{*}svg")
+    assert fills(ElementTree.tostring(board_alone)).count("#fdfdfb") == 2
