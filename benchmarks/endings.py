@@ -9,8 +9,8 @@ import itertools
 import re
 import sys
 
-from haengma.evaluation import judge_end
-from haengma.evaluation.state.verdict import SCORINGS
+from haengma.player import final_status
+from haengma.player.status import SCORINGS
 from haengma.records import Game, read_games
 
 
@@ -26,7 +26,7 @@ def main(archive: str, most: int = 1000) -> None:
     errors, winners = [], 0
     for game in itertools.islice(counted, most):
         stated = stated_lead(game) or 0
-        leads = [judge_end(game.board(), scoring).score for scoring in SCORINGS]
+        leads = [final_status(game.board(), scoring).score for scoring in SCORINGS]
         nearest = min(leads, key=lambda lead: abs(lead - stated))
         errors.append(abs(nearest - stated))
         winners += nearest * stated > 0

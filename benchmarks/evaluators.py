@@ -12,8 +12,8 @@ import sys
 import time
 from collections.abc import Callable
 
-from haengma import Workers
-from haengma.evaluation import MoveEvaluator, Playouts, shipped
+from haengma import Workers, shipped
+from haengma.policy import MoveEvaluator, Playouts
 from haengma.records import Game, read_games
 from haengma.rules import Board
 

@@ -13,13 +13,13 @@ import time
 import numpy as np
 
 from haengma import Workers
-from haengma.evaluation import MoveEvaluator
-from haengma.evaluation.fitting.problem import Prior, Problem
-from haengma.evaluation.fitting.trial import Trial
-from haengma.evaluation.metrics import tally_shards
-from haengma.evaluation.rater import Model
 from haengma.features.catalogue import SPARE
 from haengma.features.extractor import Extractor
+from haengma.policy import MoveEvaluator
+from haengma.policy.fitting.problem import Prior, Problem
+from haengma.policy.fitting.trial import Trial
+from haengma.policy.metrics import tally_shards
+from haengma.policy.rater import Model
 from haengma.records import read_games
 from haengma.records.corpus import Corpus
 

@@ -13,11 +13,13 @@ import sys
 from collections import defaultdict
 from collections.abc import Iterator
 
-from haengma.evaluation import MoveEvaluator
 from haengma.features.history import distance_between
+from haengma.policy import MoveEvaluator
+from haengma.policy.rater import legal_strengths
 from haengma.records import read_games
 from haengma.rules import Board, is_self_atari
 from haengma.rules.atari import is_capture_or_escape
+from haengma.rules.board import point_of
 
 WORST = 10
 
@@ -26,9 +28,9 @@ def kinds_of(board: Board, vertex: str) -> Iterator[str]:
     """The rows of the table that a move counts in."""
     yield "any move"
     if board.moves and board.moves[-1].vertex != "pass":
-        far = distance_between(board._point(vertex), board._point(board.moves[-1].vertex))
+        far = distance_between(point_of(board, vertex), point_of(board, board.moves[-1].vertex))
         yield f"at distance {'2 to 4' if far <= 4 else '5 to 9' if far <= 9 else '10 or more'}"
-    if is_capture_or_escape(board.state, board._point(vertex)):
+    if is_capture_or_escape(board.state, point_of(board, vertex)):
         yield "a capture or an escape"
     if is_self_atari(board, vertex):
         yield "a self-atari"
@@ -44,7 +46,7 @@ def main(archive: str, name: str, count: str = "100") -> None:
     for index, game in enumerate(games, 1):
         for number, move in enumerate(game.moves, 1):
             board = game.board(number)
-            strengths = model._strengths(board)
+            strengths = legal_strengths(model.model, board)
             if move.vertex != "pass" and move.vertex in strengths:
                 loss = math.log(sum(strengths.values()) / strengths[move.vertex])
                 surprises.append((loss, index, number))

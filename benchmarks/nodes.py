@@ -8,20 +8,20 @@ repeat exactly, so they show whether a change altered a search. With DEPTH 0, th
 
 import sys
 
-from haengma.evaluation import MoveEvaluator
-from haengma.evaluation.state.choice import ValueChoice
+from haengma.policy import MoveEvaluator
 from haengma.records import Selection, read_games
 from haengma.rules import Board
 from haengma.search import Limits, Searcher, Techniques
+from haengma.value.value_choice import ValueChoice
 
 PLAYERS_DEPTH = 7
 SETTINGS = {
-    "board order": Techniques(ordering=False, table=False, pruning=False),
-    "gamma order": Techniques(table=False, pruning=False),
-    "board order, table": Techniques(ordering=False, pruning=False),
-    "gamma order, table": Techniques(pruning=False),
-    "gamma order, pruning": Techniques(table=False),
-    "gamma order, table, pruning": Techniques(),
+    "board order": Techniques.textbook(ordering=False, table=False, pruning=False),
+    "gamma order": Techniques.textbook(table=False, pruning=False),
+    "board order, table": Techniques.textbook(ordering=False, pruning=False),
+    "gamma order, table": Techniques.textbook(pruning=False),
+    "gamma order, pruning": Techniques.textbook(table=False),
+    "gamma order, table, pruning": Techniques.textbook(),
 }
 
 
@@ -37,7 +37,7 @@ def fixed_positions(archive: str, positions: int = 40) -> list[Board]:
 def players_cost(boards: list[Board], **changes: object) -> tuple[int, int]:
     """The nodes and the evaluations of the player's search, with any changes to its techniques."""
     value, model = ValueChoice("network").for_size(9, 9)
-    searcher = Searcher(model, Techniques.tuned(**changes), value=value)
+    searcher = Searcher(model, Techniques.player(**changes), value=value)
     results = [searcher.search(board, Limits(depth=PLAYERS_DEPTH)) for board in boards]
     return sum(each.nodes for each in results), sum(each.evaluations for each in results)
 

@@ -17,7 +17,7 @@ from pathlib import Path
 from measure import measure
 from sgfmill import sgf, sgf_moves
 
-from haengma.evaluation import MoveEvaluator
+from haengma.policy import MoveEvaluator
 
 PUBLISHED = {
     "pass": {"first": 0.17, "second": 24.37},

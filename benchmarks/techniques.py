@@ -12,10 +12,10 @@ from pathlib import Path
 
 from nodes import fixed_positions, players_cost
 
+from haengma.arena.matches import Match
+from haengma.arena.results import summary_of
 from haengma.parallel import Workers
 from haengma.search import Techniques
-from haengma.tools.match import summary_of
-from haengma.tools.matches.match import Match
 
 SWITCHES = ["memo", "advice", "re_search", "null_windows", "aspiration", "killers", "history"]
 SWITCHES += ["quiescence", "symmetry"]
@@ -23,7 +23,7 @@ CHANGES: list[dict[str, object]] = [
     {"fractional": False, "max_moves": 4},  # whole moves call for harder pruning
     {"toll": 0},
     {"caution": 0},
-    *({name: not getattr(Techniques.tuned(), name)} for name in SWITCHES),
+    *({name: not getattr(Techniques.player(), name)} for name in SWITCHES),
 ]
 
 

@@ -17,12 +17,12 @@ from pathlib import Path
 
 from sgfmill import common, sgf
 
+from haengma.gtp.client import Client, Clients
 from haengma.records import Game, to_sgf
 from haengma.rules import Board, Colour
 from haengma.solver import ProblemSolution, Solver
 from haengma.solver.frame import around, cells_of, colour_at
-from haengma.solver.problem import name_of, stones_of_problem
-from haengma.tools.matches.client import Client, Clients
+from haengma.solver.tsumego import name_of, stones_of_problem
 
 
 def problems(path: str) -> Iterator[tuple[str, Board, set[str]]]:
@@ -32,7 +32,7 @@ def problems(path: str) -> Iterator[tuple[str, Board, set[str]]]:
             record = sgf.Sgf_game.from_bytes(archive.read(name))
             root, board = record.get_root(), Board(record.get_size())
             for colour, stones in zip(Colour, root.get_setup_stones(), strict=False):
-                board = board._with(list(map(common.format_vertex, stones)), colour)
+                board = board.with_stones(list(map(common.format_vertex, stones)), colour)
             board.to_move = Colour.BLACK if root[0].get_move()[0] == "b" else Colour.WHITE
             right = {common.format_vertex(each.get_move()[1]) for each in root if is_right(each)}
             yield name, board, right

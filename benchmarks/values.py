@@ -11,20 +11,21 @@ import time
 
 import numpy as np
 
-from haengma.evaluation import StateEvaluator, shipped
-from haengma.evaluation.state.appraiser import Appraiser, appraise
+from haengma import shipped
 from haengma.records import read_games
 from haengma.rules import Board, Colour
+from haengma.value import StateEvaluator
+from haengma.value.leaf import LeafEvaluator, evaluate_leaf
 
 BANDS = (0.5, 0.6, 0.7, 0.8, 0.9, 1.01)
 
 
-def microseconds(appraiser: Appraiser, boards: list[Board]) -> float:
+def microseconds(leaf: LeafEvaluator, boards: list[Board]) -> float:
     """For one evaluation, with the few that a call from Python takes."""
-    appraise(boards[0].state, appraiser)
+    evaluate_leaf(boards[0].state, leaf)
     start = time.process_time()
     for board in boards:
-        appraise(board.state, appraiser)
+        evaluate_leaf(board.state, leaf)
     return (time.process_time() - start) / len(boards) * 1e6
 
 
@@ -43,12 +44,12 @@ def main(archive: str, most: int = 300) -> None:
     print("|---|" + "--:|" * (3 + len(bands)))
     for name in shipped.VALUES:
         value = StateEvaluator.load(name, (games[0].width, games[0].height))
-        seen = (value._assess(game.board(move), looks=1) for game, move in moments)
+        seen = (value.assess(game.board(move), symmetries=1) for game, move in moments)
         chances = np.array([each.win_probability for each in seen])
         sureness, is_right = np.maximum(chances, 1 - chances), (chances > 0.5) == black_won
         by_band = [is_right[(low <= sureness) & (sureness < high)] for low, high in bands]
         print(
-            f"| `{name}` | {microseconds(value._new_appraiser(), some):,.0f}"
+            f"| `{name}` | {microseconds(LeafEvaluator.of(value.kind, value.weights, value.gammas), some):,.0f}"
             f" | {is_right.mean():.1%} | {np.mean((chances - black_won) ** 2):.3f} |",
             *(f"{each.mean():.0%} |" if len(each) else "|" for each in by_band),
         )

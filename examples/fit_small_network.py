@@ -1,4 +1,4 @@
-"""Fit the value network for small boards, which guides the solver. See `solver/lessons.py`.
+"""Fit the value network for small boards, which guides the solver. See `solver/samples.py`.
 
 python examples/fit_small_network.py NEW.hgm [ROUNDS [START.hgm]]
 """
@@ -9,13 +9,14 @@ from collections import deque
 
 import numpy as np
 
-from haengma.evaluation import MoveEvaluator, StateEvaluator
-from haengma.evaluation.state.lessons import Lesson
-from haengma.evaluation.state.training import Course, fit_network
+from haengma.learning.network_training import TrainingSettings, fit_network
+from haengma.learning.proof_samples import samples_from_game
+from haengma.learning.samples import TrainingSample
+from haengma.policy import MoveEvaluator
 from haengma.rules import Board
 from haengma.solver import ProofTechniques
-from haengma.solver.case import Case
-from haengma.solver.lessons import lessons_from_game
+from haengma.solver.proof_search import ProofSearch
+from haengma.value import StateEvaluator
 
 SIZES = [(5, 4)] * 9 + [(4, 4)] * 4 + [(5, 5)] * 3 + [(5, 3), (4, 3), (3, 3), (4, 2), (7, 1)]
 GAMES, STEPS, ROUNDS_KEPT = 800, 250, 3
@@ -25,15 +26,17 @@ MODEL = "playout"  # the quickest gammas
 def main(output: str, rounds: int = 20, start: str = "network") -> None:
     """Each round plays games, fits on the latest lessons, and writes the file."""
     value, random = StateEvaluator.load(start, 5), np.random.default_rng(rounds)
-    model, recent = MoveEvaluator.load(MODEL, 5), deque[list[Lesson]](maxlen=ROUNDS_KEPT)
+    model, recent = MoveEvaluator.load(MODEL, 5), deque[list[TrainingSample]](maxlen=ROUNDS_KEPT)
     for done in range(rounds):
-        case = Case(model, value, ProofTechniques(symmetry=False), 2**10)
+        prover = ProofSearch(model, value, ProofTechniques(symmetry=False), 2**10)
         recent.append([])
         for size in random.choice(SIZES, GAMES).tolist():
-            case.open(Board(*size), "long-cycle")
-            recent[-1] += lessons_from_game(case, random, random.choice([0.03, 0.08, 0.15]))
-        course = Course(steps=STEPS, rate=0.005 * (1 - 0.8 * done / rounds), model=MODEL, seed=done)
-        value = fit_network(itertools.chain(*recent), course, start=value)
+            prover.open(Board(*size), "long-cycle")
+            recent[-1] += samples_from_game(prover, random, random.choice([0.03, 0.08, 0.15]))
+        settings = TrainingSettings(
+            steps=STEPS, rate=0.005 * (1 - 0.8 * done / rounds), model=MODEL, seed=done
+        )
+        value = fit_network(itertools.chain(*recent), settings, start=value)
         value.save(output)
         print(f"round {done + 1}: {len(recent[-1]):,} lessons, {value.metadata['losses']}")
 

@@ -3,7 +3,9 @@
 from typing import Any
 
 from haengma.features import feature_group
-from haengma.features.toolkit import EMPTY, ENEMY, NEIGHBOURS, OWN, side, stones
+from haengma.features.context import ENEMY, OWN
+from haengma.features.toolkit import side, stones
+from haengma.rules.grid import EMPTY, NEIGHBOURS
 
 
 @feature_group("hane", {"one": "bends round one stone", "head": "bends round a longer block"})

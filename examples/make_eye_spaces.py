@@ -2,7 +2,7 @@
 
 from haengma import storage
 from haengma.patterns.eyespaces import FILE
-from haengma.solver.eyes import solve_spaces
+from haengma.solver.eye_database import solve_spaces
 
 spaces = solve_spaces()
 storage.save(FILE, {"spaces": spaces}, {"kind": "eye spaces"})

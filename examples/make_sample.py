@@ -6,9 +6,9 @@ python examples/make_sample.py haengma/tools/sample.sgf.xz
 import lzma
 import sys
 
+from haengma.player import Player
 from haengma.records import Game, to_sgf
 from haengma.rules import Board
-from haengma.search import Player
 
 GAMES = 600
 NAME = "Haengma sample"

@@ -1,7 +1,7 @@
 """Knowledge and patterns for evaluating Go moves, and an alpha-beta player that uses them.
 
-The API is in the packages `rules`, `records`, `patterns`, `features`, `evaluation`, `search` and
-`classroom`. Nothing heavy is imported here, so that the command line starts at once.
+The API is what each package's `__all__` names. Nothing heavy is imported here, so that the command
+line starts at once.
 """
 
 from haengma.errors import HaengmaError

@@ -5,7 +5,6 @@ results in the order of the shards. So what they compute does not depend on wher
 """
 
 import contextlib
-import copy
 import itertools
 import os
 import pickle
@@ -42,9 +41,9 @@ class Workers:
         scheduler: str | None = None,
         progress: Progress | None = None,
     ) -> None:
-        self._jobs = _core_count() if jobs is None else jobs
-        require_range("the number of jobs", self._jobs, 1, MAX_JOBS)
-        self._report: Progress = progress or (lambda *_: None)
+        self.jobs = _core_count() if jobs is None else jobs
+        require_range("the number of jobs", self.jobs, 1, MAX_JOBS)
+        self.progress: Progress = progress or (lambda *_: None)
         self._cluster = None if scheduler is None else _Cluster(scheduler)
 
     def __enter__(self) -> Self:
@@ -54,74 +53,72 @@ class Workers:
         if self._cluster:
             self._cluster.client.close()
 
-    def _map(
-        self, function: Callable[..., Result], items: Iterable[Any], *shared: Any
-    ) -> Iterator[Result]:
-        """`function(item, *shared)` for each item, in order. Only a few results wait in memory.
-
-        `shared` must not change afterwards: a cluster keeps it for the next call.
-        """
-        if self._cluster:
-            return self._cluster.map(function, items, shared)
-        return self._map_here(function, items, *shared)
-
-    def _map_here(
+    def map(
         self,
         function: Callable[..., Result],
         items: Iterable[Any],
         *shared: Any,
-        on_stop: Callable[[], object] = lambda: None,
-    ) -> Generator[Result]:
-        """Like `_map`, but always in threads. They suffice, as kernels release the interpreter.
-
-        `on_stop` is called before threads are waited for, so that it can cut their work short.
-        """
-        if self._jobs == 1:
-            yield from (function(item, *shared) for item in items)
-        else:
-            with ThreadPoolExecutor(self._jobs) as pool:
-                futures = (pool.submit(function, item, *shared) for item in items)
-                try:
-                    yield from _in_order(futures, 2 * self._jobs)
-                finally:
-                    on_stop()
-
-    def _map_python(
-        self, function: Callable[..., Result], items: Iterable[Any]
+        processes: bool = False,
     ) -> Iterator[Result]:
-        """Like `_map`, in processes, for a function that holds the interpreter lock."""
-        if self._cluster or self._jobs == 1:
-            yield from self._map(function, items)
-            return
-        import loky  # unlike multiprocessing, it neither forks threads nor reruns the user's script
+        """`function(item, *shared)` for each item, in order. Only a few results wait in memory.
 
-        processes = min(self._jobs, _MAX_PROCESSES)
-        with loky.ProcessPoolExecutor(processes, initializer=_serve_parent) as pool:
-            yield from _in_order((pool.submit(function, item) for item in items), 2 * processes)
+        `shared` must not change afterwards, as a cluster keeps it for the next call. On this
+        machine threads do the work, or `processes` for a function that holds the interpreter lock.
+        """
+        if self._cluster:
+            return self._cluster.map(function, items, shared)
+        share_out = _map_in_processes if processes and self.jobs > 1 else map_in_threads
+        return share_out(self.jobs, function, items, *shared)
 
-    def _quiet(self) -> Self:
-        """The same workers, reporting no progress."""
-        twin = copy.copy(self)
-        twin._report = lambda *_: None
-        return twin
-
-    def _tracked(self, task: str, results: Iterable[Result], total: int) -> Iterator[Result]:
+    def track(self, task: str, results: Iterable[Result], total: int) -> Iterator[Result]:
         """Pass results on, and report how many of `total` have come."""
-        self._report(task, 0, total)
+        self.progress(task, 0, total)
         for done, result in enumerate(results, 1):
             yield result
-            self._report(task, done, total)
+            self.progress(task, done, total)
 
 
-class Lender(Generic[Result]):
-    """Lends things that are costly to make, each to one thread at a time."""
+def map_in_threads(
+    jobs: int,
+    function: Callable[..., Result],
+    items: Iterable[Any],
+    *shared: Any,
+    on_stop: Callable[[], object] = lambda: None,
+) -> Generator[Result]:
+    """Like `Workers.map`, for work that must share this process's memory.
+
+    `on_stop` is called before the threads are waited for, so that it can cut their work short.
+    """
+    if jobs == 1:
+        yield from (function(item, *shared) for item in items)
+    else:
+        with ThreadPoolExecutor(jobs) as pool:
+            futures = (pool.submit(function, item, *shared) for item in items)
+            try:
+                yield from _in_order(futures, 2 * jobs)
+            finally:
+                on_stop()
+
+
+def _map_in_processes(
+    jobs: int, function: Callable[..., Result], items: Iterable[Any], *shared: Any
+) -> Generator[Result]:
+    import loky  # unlike multiprocessing, it neither forks threads nor reruns the user's script
+
+    jobs = min(jobs, _MAX_PROCESSES)
+    with loky.ProcessPoolExecutor(jobs, initializer=_serve_parent) as pool:
+        yield from _in_order((pool.submit(function, item, *shared) for item in items), 2 * jobs)
+
+
+class Pool(Generic[Result]):
+    """Objects that are costly to make, each of which is used by one thread at a time."""
 
     def __init__(self, make: Callable[[], Result]) -> None:
         self._make = make
         self._idle: queue.SimpleQueue[Result] = queue.SimpleQueue()
 
     @contextlib.contextmanager
-    def lend(self) -> Iterator[Result]:
+    def borrow(self) -> Iterator[Result]:
         """An idle one, or else a new one."""
         try:
             member = self._idle.get_nowait()

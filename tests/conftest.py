@@ -10,11 +10,12 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
-from haengma.evaluation import MoveEvaluator, Recipe, StateEvaluator, train
 from haengma.features import GROUPS, catalogue
+from haengma.policy import MoveEvaluator, Recipe, train
 from haengma.records import read_games, to_sgf
 from haengma.tools.cli import main
 from haengma.tools.tour import SAMPLE
+from haengma.value import StateEvaluator
 from tests.support import GtpProcess
 
 _COMMON = {"deadline": None, "database": None, "suppress_health_check": list(HealthCheck)}

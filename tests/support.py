@@ -8,7 +8,7 @@ from pathlib import Path
 
 from hypothesis import strategies as st
 
-from haengma.evaluation import MoveEvaluator
+from haengma.policy import MoveEvaluator
 from haengma.records import read_games
 from haengma.rules import Board, is_simple_eye
 from haengma.rules.grid import COLUMN_LETTERS
@@ -102,11 +102,11 @@ def mirror_image(board, symmetry):
 
 
 def gammas_of(model):
-    return model._model.gammas
+    return model.model.gammas
 
 
 def with_gammas(model, gammas):
-    return MoveEvaluator(model._model._replace(gammas=gammas), model._evidence, {})
+    return MoveEvaluator(model.model._replace(gammas=gammas), model.evidence, {})
 
 
 def levels_of(model, board, vertex):

@@ -8,8 +8,8 @@ from haengma.classroom.heuristics import HeuristicCheck, check_heuristic, heuris
 from haengma.classroom.paths import Solution, a_star, ida_star
 from haengma.classroom.positions import count_go_positions
 from haengma.classroom.puzzle import Puzzle
+from haengma.classroom.puzzle_solver import solve_puzzle
 from haengma.classroom.search import alphabeta, boolean_negamax, iterative_deepening, minimax
-from haengma.classroom.solver import solve_puzzle
 from haengma.classroom.tictactoe import TicTacToe
 from haengma.classroom.tree import Node
 from haengma.classroom.uniform import UniformTree

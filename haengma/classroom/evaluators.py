@@ -43,13 +43,13 @@ def by_rollouts(
     Moves are drawn in proportion to their `weights`, which by default are all the same.
     """
     require_range("the number of rollouts", count, 1)
-    dice = random.Random(seed)
+    randoms = random.Random(seed)
 
     def draw(state: GameState) -> Any:
         chances = weights(state) if weights else dict.fromkeys(state.moves(), 1.0)
         if not (chances and min(chances.values()) >= 0 < max(chances.values())):
             raise HaengmaError("a rollout needs weights that are not negative, and not all 0")
-        return dice.choices(list(chances), list(chances.values()))[0]
+        return randoms.choices(list(chances), list(chances.values()))[0]
 
     def roll_out(state: GameState) -> float:
         played = 0

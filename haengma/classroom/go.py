@@ -5,10 +5,11 @@ from typing import TYPE_CHECKING
 from haengma.classroom.cells import least_image
 from haengma.classroom.game import MoveValues
 from haengma.rules import Board, Colour
+from haengma.rules.board import all_points
 from haengma.rules.diagram import SYMBOLS
 
 if TYPE_CHECKING:
-    from haengma.evaluation import MoveEvaluator
+    from haengma.policy import MoveEvaluator
 
 
 class Go:
@@ -39,27 +40,30 @@ class Go:
 
     def score(self) -> float:
         """The mover's lead by area, after komi."""
-        return self._for_mover(self.board.score())
+        return _for_mover(self.board, self.board.score())
 
     def key(self, symmetry: bool = False) -> str:
         """The stones, row by row. It leaves out the past, on which the rule of ko depends."""
-        cells = "".join(SYMBOLS[each] for each in self.board.state.colour[self.board._points()])
+        cells = "".join(SYMBOLS[each] for each in self.board.state.colour[all_points(self.board)])
         return least_image(cells, self.board.width) if symmetry else cells
 
     def __str__(self) -> str:
         return str(self.board)
 
-    def _for_mover(self, blacks_lead: float) -> float:
-        return blacks_lead if self.board.to_move == Colour.BLACK else -blacks_lead
-
 
 def go_estimate(state: Go) -> float:
     """Haengma's simplest state evaluator: the mover's likely lead in points."""
-    from haengma.evaluation.static import estimated_score  # which a puzzle need not wait for
+    from haengma.value.static import estimated_score
 
-    return state._for_mover(estimated_score(state.board))
+    return _for_mover(state.board, estimated_score(state.board))
 
 
 def gamma_weights(evaluator: "MoveEvaluator") -> MoveValues:
     """A move evaluator for `Go`: each move's strength, in proportion to its probability."""
-    return lambda state: evaluator._strengths(state.board)
+    from haengma.policy.rater import legal_strengths
+
+    return lambda state: legal_strengths(evaluator.model, state.board)
+
+
+def _for_mover(board: Board, blacks_lead: float) -> float:
+    return blacks_lead if board.to_move == Colour.BLACK else -blacks_lead

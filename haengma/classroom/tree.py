@@ -32,7 +32,7 @@ class Node:
 
         It is MAX's, and shows that MAX gets at least the value. If MAX has failed, it is MIN's.
         """
-        return self._strategy(is_maxs=not self.has_failed())
+        return _strategy(self, is_maxs=not self.has_failed())
 
     def size(self) -> int:
         """The number of nodes, this one included."""
@@ -40,28 +40,30 @@ class Node:
 
     def draw(self, depth: int | None = None) -> str:
         """A line for each node, down to `depth`, and one for each cut-off."""
-        return "\n".join(self._lines(self.size() if depth is None else depth))
+        return "\n".join(_lines(self, self.size() if depth is None else depth))
 
     def __str__(self) -> str:
         return self.draw()
 
-    def _strategy(self, is_maxs: bool) -> "Node":
-        is_chooser = self.is_max == is_maxs and self.children
-        kept = [self.best_child()] if is_chooser else self.children
-        children = [child._strategy(is_maxs) for child in kept]
-        return dataclasses.replace(self, moves=[child.move for child in kept], children=children)
 
-    def _lines(self, depth: int) -> Iterator[str]:
-        move = "" if self.move is None else f"{self.move}: "
-        player = "" if not self.moves else "MAX " if self.is_max else "MIN "
-        value = self.value if isinstance(self.value, bool) else f"{self.value + 0:g}"
-        relation = "" if self.relation == "=" else f"{self.relation} "
-        yield f"{move}{player}{relation}{value}"
-        if depth > 0:
-            branches = [list(child._lines(depth - 1)) for child in self.children]
-            if cut_off := list(self.moves)[len(self.children) :]:
-                branches.append([f"cut off: {', '.join(map(str, cut_off))}"])
-            for number, (first, *rest) in enumerate(branches, 1):
-                fork, stem = ("└─ ", "   ") if number == len(branches) else ("├─ ", "│  ")
-                yield fork + first
-                yield from (stem + line for line in rest)
+def _strategy(node: Node, is_maxs: bool) -> Node:
+    is_chooser = node.is_max == is_maxs and node.children
+    kept = [node.best_child()] if is_chooser else node.children
+    children = [_strategy(child, is_maxs) for child in kept]
+    return dataclasses.replace(node, moves=[child.move for child in kept], children=children)
+
+
+def _lines(node: Node, depth: int) -> Iterator[str]:
+    move = "" if node.move is None else f"{node.move}: "
+    player = "" if not node.moves else "MAX " if node.is_max else "MIN "
+    value = node.value if isinstance(node.value, bool) else f"{node.value + 0:g}"
+    relation = "" if node.relation == "=" else f"{node.relation} "
+    yield f"{move}{player}{relation}{value}"
+    if depth > 0:
+        branches = [list(_lines(child, depth - 1)) for child in node.children]
+        if cut_off := list(node.moves)[len(node.children) :]:
+            branches.append([f"cut off: {', '.join(map(str, cut_off))}"])
+        for number, (first, *rest) in enumerate(branches, 1):
+            fork, stem = ("└─ ", "   ") if number == len(branches) else ("├─ ", "│  ")
+            yield fork + first
+            yield from (stem + line for line in rest)

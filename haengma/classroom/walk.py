@@ -55,19 +55,19 @@ class Walk:
         require_range("the depth", depth or 0, 0)
         self._state, self._evaluate, self._order, self._trace = state, evaluate, order, trace
         self._depth = math.inf if depth is None else depth
-        self._path = [Node(None, is_max=True)]
+        self.path = [Node(None, is_max=True)]
         self._nodes, self._leaves = 1, 0
         self._has_met_horizon = self._has_pruned = False
 
     def run(self, algorithm: Callable[..., float], *arguments: float) -> Result:
         """Start an algorithm at the root."""
-        root = self._path[0]
+        root = self.path[0]
         try:
             algorithm(self, self._depth, *arguments)
         except RecursionError:
             raise HaengmaError("this game is too long to search to its end: give a depth") from None
         finally:
-            while len(self._path) > 1:
+            while len(self.path) > 1:
                 self.undo()
         move = root.best_child().move if root.children and not root.has_failed() else None
         tree = root if self._trace else None
@@ -78,7 +78,7 @@ class Walk:
 
     def is_max_to_move(self) -> bool:
         """MAX is whoever moves at the root."""
-        return self._path[-1].is_max
+        return self.path[-1].is_max
 
     def is_leaf(self, depth: float) -> bool:
         """Whether the search stops here, with `depth` moves left to look ahead."""
@@ -99,21 +99,21 @@ class Walk:
             raise HaengmaError("there is no move to try, and yet the game is not over")
         if self._order and not self._has_pruned:
             self._has_pruned = len(moves) < len(self._state.moves())
-        self._path[-1].moves = moves
+        self.path[-1].moves = moves
         return moves
 
     def play(self, move: Any) -> None:
         """Enter a child. Without a trace, only the root remembers its children."""
         self._state.play(move)
         self._nodes += 1
-        child = Node(move, is_max=not self._path[-1].is_max)
-        if self._trace or len(self._path) == 1:
-            self._path[-1].children.append(child)
-        self._path.append(child)
+        child = Node(move, is_max=not self.path[-1].is_max)
+        if self._trace or len(self.path) == 1:
+            self.path[-1].children.append(child)
+        self.path.append(child)
 
     def undo(self) -> None:
         """Go back to the parent."""
-        self._path.pop()
+        self.path.pop()
         self._state.undo()
 
 
@@ -126,7 +126,7 @@ def watched(*, negamax: bool) -> Callable[[Algorithm], Algorithm]:
     def watch(algorithm: Algorithm) -> Algorithm:
         @functools.wraps(algorithm)
         def watching(game: Walk, depth: float, *more: float) -> float:
-            node = game._path[-1]
+            node = game.path[-1]
             node.value = value = algorithm(game, depth, *more)
             if len(more) == 2 and node.moves and not more[0] < value < more[1]:
                 node.relation = ">=" if (value >= more[1]) == node.is_max else "<="

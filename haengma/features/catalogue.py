@@ -5,7 +5,16 @@ from types import MappingProxyType
 from typing import NamedTuple
 
 from haengma.errors import HaengmaError
-from haengma.features import crossed, fights, history, local, place, shapes, squares, tactics
+from haengma.features import (
+    crossed,
+    fights,
+    history,
+    local,
+    pattern_features,
+    place,
+    squares,
+    tactics,
+)
 from haengma.features.group import FeatureGroup
 from haengma.patterns.database import DEFAULT_RADIUS
 from haengma.patterns.rings import MAX_RADIUS, MIN_RADIUS
@@ -18,7 +27,7 @@ _COULOM = (
     history.last_distance,
     history.distance_before,
     crossed.influence,
-    shapes.pattern,
+    pattern_features.pattern,
 )
 _PLAYOUT = (
     tactics.passing,
@@ -26,11 +35,11 @@ _PLAYOUT = (
     local.nearness,
     squares.neighbourhood,
     squares.reply,
-    shapes.pattern,
+    pattern_features.pattern,
 )
 _LINEAR = (
     *_TACTICS,
-    shapes.pattern,
+    pattern_features.pattern,
     crossed.urgency,
     crossed.tenuki,
     crossed.later,

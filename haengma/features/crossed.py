@@ -1,6 +1,6 @@
 """The groups that cross scales. Crossing lets a plain product of gammas see things together."""
 
-from haengma.features import fights, history, life, neighbours, place, shapes
+from haengma.features import fights, history, life, neighbours, pattern_features, place
 from haengma.features.group import crossed_group
 
 _DISTANCE = history.DISTANCE.by(2, 3, 4, 5, 6, 7, 9, 12, 17)
@@ -30,25 +30,25 @@ side = crossed_group(
 urgency = crossed_group(
     "urgency",
     "How often the largest well-known shape is played at once, and its radius.",
-    shapes.urgency(1),
-    shapes.RADIUS.by(3, 4, 5, 6, 7, 8, 10, 12, 14),
+    pattern_features.urgency(1),
+    pattern_features.RADIUS.by(3, 4, 5, 6, 7, 8, 10, 12, 14),
 )
 tenuki = crossed_group(
     "tenuki",
     "Whether a shape is urgent enough to leave the previous move for, in this phase.",
-    shapes.urgency(2),
+    pattern_features.urgency(2),
     _DISTANCE,
     _STAGE,
 )
 later = crossed_group(
     "later",
     "How often the shape is played later in the game, beside how often at once.",
-    shapes.LATER.by(*range(0, 80, 8)),
-    shapes.urgency(3),
+    pattern_features.LATER.by(*range(0, 80, 8)),
+    pattern_features.urgency(3),
     _STAGE,
 )
 opening = crossed_group(
-    "opening", "How often the move is played in this very position.", shapes.OPENING
+    "opening", "How often the move is played in this very position.", pattern_features.OPENING
 )
 
 distances = crossed_group(
@@ -69,7 +69,7 @@ quiet = crossed_group(
     "quiet",
     "How long ago anybody played near the point, and how urgent its shape is.",
     history.QUIET.by(*range(1, 11), 13, 17, 24),
-    shapes.urgency(3),
+    pattern_features.urgency(3),
 )
 last_move = crossed_group(
     "last-move",

@@ -13,8 +13,15 @@ import numba
 
 from haengma.errors import HaengmaError
 from haengma.features.catalogue import GROUPS, register
-from haengma.features.group import NONE, FeatureGroup, Levels, marker_examples, summary_of
-from haengma.features.scene import RAISED, Scene
+from haengma.features.context import RAISED, FeatureContext
+from haengma.features.group import (
+    NONE,
+    FeatureGroup,
+    Levels,
+    kernel_address,
+    marker_examples,
+    summary_of,
+)
 from haengma.kernels import Array, guest, guest_callback, signed
 from haengma.rules.state import BoardState
 from haengma.storage import PathLike
@@ -42,7 +49,7 @@ def feature_group(name: str, levels: Mapping[str, str]) -> Callable[[LevelOf], F
     def declare(level_of: LevelOf) -> FeatureGroup:
         compile_it = functools.cache(lambda: _compiled(name, level_of, len(levels)))
         summary = summary_of(level_of) or "A group of the user's."
-        return register(FeatureGroup(name, summary, Levels.listed(levels), _compile=compile_it))
+        return register(FeatureGroup(name, summary, Levels.listed(levels), compile=compile_it))
 
     return declare
 
@@ -66,7 +73,7 @@ def load_groups(path: PathLike) -> list[FeatureGroup]:
     if not declared:
         raise HaengmaError(f"{path} declares no group with @feature_group")
     for group in declared:
-        group._address()
+        kernel_address(group)
     return declared
 
 
@@ -76,7 +83,7 @@ def _compiled(name: str, function: LevelOf, count: int) -> Any:
     if problem := _try_to_compile(level_of):
         raise HaengmaError(f"the feature group {name!r} does not compile: {problem}")
 
-    def mark(board: BoardState, scene: Scene, points: Array, levels: Array) -> None:
+    def mark(board: BoardState, context: FeatureContext, points: Array, levels: Array) -> None:
         for index in range(len(points)):
             try:
                 level = signed(level_of(board, signed(points[index])))
@@ -84,9 +91,9 @@ def _compiled(name: str, function: LevelOf, count: int) -> Any:
                 level = RAISED
             if NONE <= level <= count:
                 levels[index] = level
-            elif not scene.fault.group:
-                scene.fault.group, scene.fault.level = scene.group, level
-                scene.fault.point, scene.fault.move = points[index], board.move_count + 1
+            elif not context.fault.group:
+                context.fault.group, context.fault.level = context.group, level
+                context.fault.point, context.fault.move = points[index], board.move_count + 1
 
     return guest_callback(mark, *marker_examples())
 

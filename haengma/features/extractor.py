@@ -12,11 +12,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from haengma.errors import HaengmaError
-from haengma.features import shapes
+from haengma.features import pattern_features
 from haengma.features.catalogue import group_called
-from haengma.features.group import COMPILE_LOCK, MAX_SCALES, NONE, FeatureGroup
-from haengma.features.scale import VALUES, Surveyor, in_order
-from haengma.features.scene import RAISED, Lookup, Scene, survey
+from haengma.features.context import RAISED, FeatureContext, Lookup, update_context
+from haengma.features.group import COMPILE_LOCK, MAX_SCALES, NONE, FeatureGroup, kernel_address
+from haengma.features.scale import VALUES, PlaneBuilder, in_order
 from haengma.kernels import Array, call, kernel
 from haengma.patterns import Pattern, PatternDatabase
 from haengma.patterns.matcher import prepare_matcher
@@ -29,7 +29,7 @@ from haengma.rules.steps import is_turn, take_step
 class Plan(NamedTuple):
     """An extractor as kernels see it."""
 
-    surveyors: Array  # their addresses
+    builders: Array  # their addresses
     markers: Array  # by group: its kernel's address, or 0 for a crossed group
     planes: Array  # by group and scale
     terms: Array  # by group, scale and value in the plane: a level is the sum of its terms
@@ -57,35 +57,35 @@ class Extractor:
         self.groups = list(map(group_called, group_names))
         self.patterns = patterns
         self.sizes = [
-            1 + len(group.levels) + (len(patterns) if group is shapes.pattern else 0)
+            1 + len(group.levels) + (len(patterns) if group is pattern_features.pattern else 0)
             for group in self.groups
         ]
         self.offsets = np.cumsum([0, *self.sizes])
 
-    def plan(self, *more: Surveyor) -> Plan:
+    def plan(self, *more: PlaneBuilder) -> Plan:
         """Compile what is needed, if that has not been done. It also runs `more` surveyors."""
-        needed = [scale.surveyor for group in self.groups for scale in group._scales]
+        needed = [scale.builder for group in self.groups for scale in group.scales]
         with COMPILE_LOCK:
             addresses = [each.compiled.address for each in in_order([*needed, *more])]
-            return self._plan._replace(surveyors=np.array(addresses, np.int64))
+            return self._plan._replace(builders=np.array(addresses, np.int64))
 
     @functools.cached_property
     def _plan(self) -> Plan:
-        markers = np.array([group._address() for group in self.groups], np.int64)
+        markers = np.array([kernel_address(group) for group in self.groups], np.int64)
         planes, terms = map(np.array, zip(*map(_crossing, self.groups), strict=True))
-        known = self.patterns._shapes
-        lookup = Lookup(known.table, shapes.grades_of(known), len(known.boards) > 0)
+        known = self.patterns.shapes
+        lookup = Lookup(known.table, pattern_features.grades_of(known), len(known.boards) > 0)
         return Plan(markers[:0], markers, planes, terms, self.offsets, lookup)
 
-    def new_scene(self) -> Scene:
+    def new_context(self) -> FeatureContext:
         """A scene for this extractor, and for one thread."""
-        scene = Scene.blank()
-        prepare_matcher(scene.matcher, self.patterns._shapes.max_rings)
-        return scene
+        context = FeatureContext.blank()
+        prepare_matcher(context.matcher, self.patterns.shapes.max_rings)
+        return context
 
-    def require_sound(self, scene: Scene) -> None:
+    def require_sound(self, context: FeatureContext) -> None:
         """Report what a kernel could not: that a user's group has failed."""
-        number, level, point, move = scene.fault.item()  # type: ignore[attr-defined]
+        number, level, point, move = context.fault.item()  # type: ignore[attr-defined]
         if number:
             group = self.groups[number - 1]
             wrong = f"gave the level {level}, which is not from 0 to {len(group.levels)},"
@@ -96,16 +96,25 @@ class Extractor:
 
     def teams(self, shard: Shard) -> Iterator[Teams]:
         """The teams of each game of a shard. The next game overwrites their `levels`."""
-        board, scene, plan = BoardState.blank(), self.new_scene(), self.plan()
+        board, context, plan = BoardState.blank(), self.new_context(), self.plan()
         room = max(len(steps) * (width * height + 1) for width, height, steps, _ in shard.games())
         levels = np.empty((len(self.groups), room), np.int32)
         for width, height, steps, is_choice in shard.games():
             winners = np.empty(np.count_nonzero(is_choice), np.int64)
             teams = Teams(levels, np.zeros(len(winners) + 1, np.int64), winners)
             clear(board, width, height)
-            _extract_game(board, scene, plan, steps, is_choice, teams)
-            self.require_sound(scene)
+            _extract_game(board, context, plan, steps, is_choice, teams)
+            self.require_sound(context)
             yield teams
+
+    def features_of(self, group: str) -> Array:
+        """The numbers of a group's levels."""
+        index = self.names.index(group)
+        return np.arange(self.offsets[index] + NONE + 1, self.offsets[index + 1])
+
+    def features_of_patterns(self) -> Array:
+        """The feature number of each pattern of the database."""
+        return self.features_of("pattern")[pattern_features.UNKNOWN_SHAPE :]
 
     def describe(self, feature: int) -> tuple[str, str, str, Pattern | None]:
         """A feature's group, the name of its level, a sentence about it, and any pattern."""
@@ -114,8 +123,8 @@ class Extractor:
         if level <= len(group.levels):
             return group.name, *group.levels.describe(level - 1), None
         pattern = self.patterns[level - len(group.levels) - 1]
-        sentence = f"makes pattern {pattern.index}, of {pattern._size()}"
-        return group.name, f"#{pattern.index}", sentence, pattern
+        size = "the whole board" if pattern.is_whole_board else f"radius {pattern.radius}"
+        return group.name, f"#{pattern.index}", f"makes pattern {pattern.index}, of {size}", pattern
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Groups travel by name, since a kernel's address holds in one process only."""
@@ -125,7 +134,7 @@ class Extractor:
 def _crossing(group: FeatureGroup) -> tuple[Array, Array]:
     """A group's planes and terms. The last scale counts in ones, as a number's last digit does."""
     planes, terms = np.zeros(MAX_SCALES, np.int64), np.zeros((MAX_SCALES, VALUES), np.int32)
-    for index, scale in enumerate(group._scales):
+    for index, scale in enumerate(group.scales):
         terms *= len(scale.names)
         planes[index], terms[index] = scale.plane, scale.grades
     terms[0] += 1
@@ -133,28 +142,36 @@ def _crossing(group: FeatureGroup) -> tuple[Array, Array]:
 
 
 @kernel
-def extract(board: BoardState, scene: Scene, plan: Plan, levels: Array, start: int) -> int:
-    """Write the teams of `scene.candidates` to `levels`, from column `start`. Returns how many."""
-    survey(board, scene, plan.lookup)
-    for surveyor in plan.surveyors:
-        call(surveyor, (board, scene, plan.lookup))
-    count = scene.candidate_count
-    points = scene.candidates[: count - 1]
+def extract(
+    board: BoardState, context: FeatureContext, plan: Plan, levels: Array, start: int
+) -> int:
+    """Write the teams of `context.candidates` to `levels`, from column `start`. Returns how many."""
+    update_context(board, context, plan.lookup)
+    for builder in plan.builders:
+        call(builder, (board, context, plan.lookup))
+    count = context.candidate_count
+    points = context.candidates[: count - 1]
     for group, marker in enumerate(plan.markers):
         row = levels[group, start : start + count]
         if marker:
             for index in range(count):
                 row[index] = NONE
-            scene.group = group + 1
-            call(marker, (board, scene, points, row))
+            context.group = group + 1
+            call(marker, (board, context, points, row))
         else:
-            _cross(scene, plan.planes[group], plan.terms[group], points, row)
+            _cross(context, plan.planes[group], plan.terms[group], points, row)
     return count
 
 
 @kernel
-def _cross(scene: Scene, planes: Array, terms: Array, points: Array, levels: Array) -> None:
-    first, second, third = scene.planes[planes[0]], scene.planes[planes[1]], scene.planes[planes[2]]
+def _cross(
+    context: FeatureContext, planes: Array, terms: Array, points: Array, levels: Array
+) -> None:
+    first, second, third = (
+        context.planes[planes[0]],
+        context.planes[planes[1]],
+        context.planes[planes[2]],
+    )
     for index in range(len(points)):
         point = points[index]
         levels[index] = terms[0, first[point]] + terms[1, second[point]] + terms[2, third[point]]
@@ -162,23 +179,28 @@ def _cross(scene: Scene, planes: Array, terms: Array, points: Array, levels: Arr
 
 
 @kernel
-def candidate_on(scene: Scene, point: int) -> int:
+def candidate_on(context: FeatureContext, point: int) -> int:
     """Which of the candidates a legal move is."""
     index = 0
-    while scene.candidates[index] != point:
+    while context.candidates[index] != point:
         index += 1
     return index
 
 
 @kernel
 def _extract_game(
-    board: BoardState, scene: Scene, plan: Plan, steps: Array, is_choice: Array, teams: Teams
+    board: BoardState,
+    context: FeatureContext,
+    plan: Plan,
+    steps: Array,
+    is_choice: Array,
+    teams: Teams,
 ) -> None:
     position = 0
     for index, step in enumerate(steps):
         if is_turn(board, steps, is_choice, index):
             start = teams.starts[position]
-            teams.starts[position + 1] = start + extract(board, scene, plan, teams.levels, start)
-            teams.winners[position] = start + candidate_on(scene, step.point)
+            teams.starts[position + 1] = start + extract(board, context, plan, teams.levels, start)
+            teams.winners[position] = start + candidate_on(context, step.point)
             position += 1
         take_step(board, steps, index)

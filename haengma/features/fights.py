@@ -1,19 +1,19 @@
 """Tactics beyond Coulom's: double threats, snapbacks, and ladders against two liberties."""
 
-from haengma.features.group import NONE, marked_group
-from haengma.features.scale import Measure, surveyor
-from haengma.features.scene import (
+from haengma.features.context import (
     ENEMY_IN_ATARI,
     ENEMY_WITH_TWO,
     LIBERTIES,
     NEXT_TO,
     OWN_WITH_MORE,
     OWN_WITH_TWO,
+    FeatureContext,
     Lookup,
-    Scene,
     fill,
     new_planes,
 )
+from haengma.features.group import NONE, marked_group
+from haengma.features.scale import Measure, plane_builder
 from haengma.features.tactics import is_lost_after
 from haengma.kernels import Array, kernel
 from haengma.rules.blocks import adjacent_blocks, count_neighbours, find_liberty, liberty_count
@@ -35,11 +35,11 @@ MULTIPLE_CAPTURE, DOUBLE_ATARI, DEFENCE = range(1, 4)
         "defence": "takes the point of an enemy double atari",
     },
 )
-def double(board: BoardState, scene: Scene, points: Array, levels: Array) -> None:
+def double(board: BoardState, context: FeatureContext, points: Array, levels: Array) -> None:
     """Doing two things at once."""
     mover, enemy = board.to_move, opponent(board.to_move)
     for index, point in enumerate(points):
-        if scene.planes[NEXT_TO, point] & (ENEMY_IN_ATARI | ENEMY_WITH_TWO | OWN_WITH_TWO):
+        if context.planes[NEXT_TO, point] & (ENEMY_IN_ATARI | ENEMY_WITH_TWO | OWN_WITH_TWO):
             levels[index] = (
                 MULTIPLE_CAPTURE
                 if _count_blocks(board, point, enemy, 1) >= 2
@@ -69,31 +69,31 @@ LADDER_ROLES = {
 _NO_LADDER, _SNAPBACK, _SAVES, _ADDS, _SELF_LADDER = range(5)
 
 
-@surveyor()
-def survey_ladders(board: BoardState, scene: Scene, lookup: Lookup) -> None:
+@plane_builder()
+def ladder_planes(board: BoardState, context: FeatureContext, lookup: Lookup) -> None:
     """Mark the blocks that a ladder catches, by their anchors."""
-    planes = scene.planes
+    planes = context.planes
     fill(board, planes[IS_LADDERED], False)
     for point in points_of(board):
         if (board.block[point] == point) & (planes[LIBERTIES, point] <= 2):
             planes[IS_LADDERED, point] = is_laddered(board, point)
 
 
-@surveyor(survey_ladders)
-def _survey_roles(board: BoardState, scene: Scene, lookup: Lookup) -> None:
-    for point in scene.candidates[: scene.candidate_count - 1]:
-        scene.planes[_LADDER, point] = ladder_role(board, scene, point)
+@plane_builder(ladder_planes)
+def _role_planes(board: BoardState, context: FeatureContext, lookup: Lookup) -> None:
+    for point in context.candidates[: context.candidate_count - 1]:
+        context.planes[_LADDER, point] = ladder_role(board, context, point)
 
 
 @kernel
-def ladder_role(board: BoardState, scene: Scene, point: int) -> int:
-    """After `survey_ladders`: which of the LADDER_ROLES a legal move has."""
+def ladder_role(board: BoardState, context: FeatureContext, point: int) -> int:
+    """After `ladder_planes`: which of the LADDER_ROLES a legal move has."""
     is_needed = False
     for step in NEIGHBOURS:
         is_own = board.colour[point + step] == board.to_move
-        is_needed |= is_own & (scene.planes[IS_LADDERED, board.block[point + step]] != 0)
+        is_needed |= is_own & (context.planes[IS_LADDERED, board.block[point + step]] != 0)
     room = count_neighbours(board, point, EMPTY)
-    has_support = scene.planes[NEXT_TO, point] & OWN_WITH_MORE and room >= 2
+    has_support = context.planes[NEXT_TO, point] & OWN_WITH_MORE and room >= 2
     if room >= 3 or has_support or not is_lost_after(board, point):
         return _SAVES if is_needed else _NO_LADDER
     if is_needed:
@@ -116,4 +116,4 @@ def _is_snapback(board: BoardState, point: int) -> bool:
     return is_snapback
 
 
-LADDER = Measure("ladder", _survey_roles, _LADDER).kinds(LADDER_ROLES)
+LADDER = Measure("ladder", _role_planes, _LADDER).kinds(LADDER_ROLES)

@@ -13,15 +13,15 @@ from typing import Any
 
 import numpy as np
 
+from haengma.features.context import FeatureContext
 from haengma.features.scale import Scale
-from haengma.features.scene import Scene
 from haengma.kernels import Array, callback
 from haengma.rules.state import BoardState
 
 NONE = 0  # the level of a move that has no feature of a group
 MAX_SCALES = 3
 
-Marker = Callable[[BoardState, Scene, Array, Array], None]
+Marker = Callable[[BoardState, FeatureContext, Array, Array], None]
 
 COMPILE_LOCK = threading.RLock()
 
@@ -61,22 +61,24 @@ class FeatureGroup:
     """Features that exclude each other: a move has one of the group's `levels`, or none.
 
     `levels` maps each level's name to a sentence about it. A move takes the first that applies.
+    `scales` and `compile` are for the extractor, and not part of the API.
     """
 
     name: str
     description: str
     levels: Levels = field(repr=False)
-    _scales: Sequence[Scale] = field(default=(), repr=False)
-    _compile: Callable[[], Any] | None = field(default=None, repr=False)
+    scales: Sequence[Scale] = field(default=(), repr=False)
+    compile: Callable[[], Any] | None = field(default=None, repr=False)
 
-    def _address(self) -> int:
-        """Where the kernel is, or 0. A group that no model uses is never compiled."""
-        with COMPILE_LOCK:
-            return self._compile().address if self._compile else 0
+
+def kernel_address(group: FeatureGroup) -> int:
+    """Where a group's kernel is, or 0. A group that no model uses is never compiled."""
+    with COMPILE_LOCK:
+        return group.compile().address if group.compile else 0
 
 
 def marked_group(name: str, levels: Mapping[str, str]) -> Callable[[Marker], FeatureGroup]:
-    """Declare a group by decorating its kernel, `mark(board, scene, points, levels)`.
+    """Declare a group by decorating its kernel, `mark(board, context, points, levels)`.
 
     The kernel sets `levels[i]` for the move on `points[i]`, counting levels from 1. It may leave
     any at NONE. `levels` has one more place, at the end, which is the pass's.
@@ -85,7 +87,7 @@ def marked_group(name: str, levels: Mapping[str, str]) -> Callable[[Marker], Fea
     def declare(marker: Marker) -> FeatureGroup:
         described = levels if isinstance(levels, Levels) else Levels.listed(levels)
         compile_it = functools.cache(lambda: callback(marker, *marker_examples()))
-        return FeatureGroup(name, summary_of(marker), described, _compile=compile_it)
+        return FeatureGroup(name, summary_of(marker), described, compile=compile_it)
 
     return declare
 
@@ -107,7 +109,7 @@ def crossed_group(name: str, description: str, *scales: Scale) -> FeatureGroup:
 
 def marker_examples() -> tuple[Any, ...]:
     """Arguments of the types that a marker takes."""
-    return BoardState.blank(), Scene.blank(), np.zeros(0, np.uint16), np.zeros(0, np.int32)
+    return BoardState.blank(), FeatureContext.blank(), np.zeros(0, np.uint16), np.zeros(0, np.int32)
 
 
 def summary_of(function: Callable[..., Any]) -> str:

@@ -2,20 +2,20 @@
 
 import numpy as np
 
-from haengma.features.group import marked_group
-from haengma.features.scale import NOTHING, Measure, surveyor
-from haengma.features.scene import (
+from haengma.features.context import (
     ENEMY,
     KIND,
     OWN,
     OWN_KIND,
     SIDE,
+    FeatureContext,
     Lookup,
-    Scene,
     fill,
     new_planes,
     span,
 )
+from haengma.features.group import marked_group
+from haengma.features.scale import NOTHING, Measure, plane_builder
 from haengma.kernels import Array, kernel, signed
 from haengma.patterns.rings import CELLS_IN, OFFSETS, rings_in
 from haengma.rules.grid import (
@@ -69,26 +69,28 @@ def _distance_levels(whence: str) -> dict[str, str]:
 
 @kernel
 def _mark_distances(
-    board: BoardState, scene: Scene, moves_ago: int, points: Array, levels: Array
+    board: BoardState, context: FeatureContext, moves_ago: int, points: Array, levels: Array
 ) -> None:
     """A pass is at no distance from anything. A move on a captured origin counts as nearest."""
     if past_move(board, moves_ago) > NO_POINT:
-        plane = scene.planes[_DISTANCE_PLANES[moves_ago - 1]]
+        plane = context.planes[_DISTANCE_PLANES[moves_ago - 1]]
         _fill_distances(board, past_move(board, moves_ago), plane)
         for index, point in enumerate(points):
             levels[index] = min(max(plane[point], NEAREST), FURTHEST) - NEAREST + 1
 
 
 @marked_group("distance", _distance_levels(_WHENCE[0]))
-def last_distance(board: BoardState, scene: Scene, points: Array, levels: Array) -> None:
+def last_distance(board: BoardState, context: FeatureContext, points: Array, levels: Array) -> None:
     """The distance to the previous move."""
-    _mark_distances(board, scene, 1, points, levels)
+    _mark_distances(board, context, 1, points, levels)
 
 
 @marked_group("distance-before", _distance_levels(_WHENCE[1]))
-def distance_before(board: BoardState, scene: Scene, points: Array, levels: Array) -> None:
+def distance_before(
+    board: BoardState, context: FeatureContext, points: Array, levels: Array
+) -> None:
     """The distance to the move before that."""
-    _mark_distances(board, scene, 2, points, levels)
+    _mark_distances(board, context, 2, points, levels)
 
 
 @kernel
@@ -101,9 +103,9 @@ def _fill_distances(board: BoardState, origin: int, plane: Array) -> None:
         plane[point] = distances[point - ORIGIN]
 
 
-@surveyor()
-def _survey_history(board: BoardState, scene: Scene, lookup: Lookup) -> None:
-    planes = scene.planes
+@plane_builder()
+def _history_planes(board: BoardState, context: FeatureContext, lookup: Lookup) -> None:
+    planes = context.planes
     for index, plane in enumerate(_DISTANCE_PLANES):
         _fill_distances(board, past_move(board, index + 1), planes[plane])
     fill(board, planes[_QUIET], NOTHING)
@@ -115,14 +117,14 @@ def _survey_history(board: BoardState, scene: Scene, lookup: Lookup) -> None:
                 planes[_QUIET, move + offset] = moves_ago
     last = past_move(board, 1)
     fill(board, planes[_JUMP], planes[_DISTANCE_PLANES[1], last] if last > NO_POINT else NOTHING)
-    fill(board, planes[_LAST_MOVE], _kind_of_last_move(board, scene, last))
-    _survey_ko(board, planes[_KO])
+    fill(board, planes[_LAST_MOVE], _kind_of_last_move(board, context, last))
+    _fill_ko_plane(board, planes[_KO])
 
 
 DISTANCE, DISTANCE_BEFORE, THIRD_DISTANCE, FOURTH_DISTANCE = (
     Measure(
         f"distance to {whence}",
-        _survey_history,
+        _history_planes,
         plane,
         f"is at distance {{}} from {whence}",
         f"has no stone for {whence}",
@@ -131,14 +133,14 @@ DISTANCE, DISTANCE_BEFORE, THIRD_DISTANCE, FOURTH_DISTANCE = (
 )
 QUIET = Measure(
     "quiet",
-    _survey_history,
+    _history_planes,
     _QUIET,
     "is near where somebody played {} [move|moves] ago",
     f"is near none of the last {_MEMORY} moves",
 )
 JUMP = Measure(
     "last jump",
-    _survey_history,
+    _history_planes,
     _JUMP,
     "follows two moves that were at distance {}",
     "does not follow two stones",
@@ -156,23 +158,23 @@ _LAST_MOVES = {
     "apart": "follows a move apart from all stones",
 }
 _NO_STONE, _TOOK_KO, _CAPTURED, _ATARI, _SQUEEZE, _CONTACT, _SHOULDER, _SOLID, _APART = range(9)
-LAST_MOVE = Measure("last move", _survey_history, _LAST_MOVE).kinds(_LAST_MOVES)
+LAST_MOVE = Measure("last move", _history_planes, _LAST_MOVE).kinds(_LAST_MOVES)
 
 
 @kernel
-def _kind_of_last_move(board: BoardState, scene: Scene, last: int) -> int:
+def _kind_of_last_move(board: BoardState, context: FeatureContext, last: int) -> int:
     if last <= NO_POINT:
         return _NO_STONE
     if board.history[board.move_count - 1].captured:
         return _CAPTURED if board.ko_point == NO_POINT else _TOOK_KO
     kind = _APART
     for step in NEIGHBOURS:
-        if scene.planes[SIDE, last + step] == OWN:
-            kind = min(kind, _ATARI + scene.planes[KIND, last + step] - OWN_KIND - 1)
-        elif scene.planes[SIDE, last + step] == ENEMY:
+        if context.planes[SIDE, last + step] == OWN:
+            kind = min(kind, _ATARI + context.planes[KIND, last + step] - OWN_KIND - 1)
+        elif context.planes[SIDE, last + step] == ENEMY:
             kind = min(kind, _SOLID)
     for step in DIAGONALS:
-        if scene.planes[SIDE, last + step] == OWN:
+        if context.planes[SIDE, last + step] == OWN:
             kind = min(kind, _SHOULDER)
     return kind
 
@@ -186,11 +188,11 @@ _KO_ROLES = {
     "retake": "retakes a ko after a threat and its answer",
 }
 _NO_KO, _THREAT, _ANSWER, _FILL, _DELAY, _RETAKE = range(6)
-KO = Measure("ko", _survey_history, _KO).kinds(_KO_ROLES)
+KO = Measure("ko", _history_planes, _KO).kinds(_KO_ROLES)
 
 
 @kernel
-def _survey_ko(board: BoardState, plane: Array) -> None:
+def _fill_ko_plane(board: BoardState, plane: Array) -> None:
     fill(board, plane, _NO_KO if board.ko_point == NO_POINT else _THREAT)
     for moves_ago, elsewhere, there in ((1, _ANSWER, _FILL), (2, _DELAY, _RETAKE)):
         if board.ko_point == NO_POINT and moves_ago <= board.move_count:
@@ -204,13 +206,13 @@ def _survey_ko(board: BoardState, plane: Array) -> None:
 _FATE_STEPS = 4
 
 
-@surveyor()
-def _survey_fate(board: BoardState, scene: Scene, lookup: Lookup) -> None:
+@plane_builder()
+def _fate_planes(board: BoardState, context: FeatureContext, lookup: Lookup) -> None:
     """Distances in the common-fate graph, in which a whole block is one step."""
     for moves_ago, plane in ((1, _FATE), (2, _FATE_BEFORE)):
-        fill(board, scene.planes[plane], _FATE_STEPS + 1)
+        fill(board, context.planes[plane], _FATE_STEPS + 1)
         if past_move(board, moves_ago) > NO_POINT:
-            _walk(board, past_move(board, moves_ago), scene.planes[plane], scene.regions.points)
+            _walk(board, past_move(board, moves_ago), context.planes[plane], context.regions.points)
 
 
 @kernel
@@ -239,7 +241,7 @@ def _reach(board: BoardState, point: int, steps: int, plane: Array, queue: Array
 
 FATE, FATE_BEFORE = (
     Measure(
-        f"steps to {whence}", _survey_fate, plane, f"is {{}} [step|steps] by blocks from {whence}"
+        f"steps to {whence}", _fate_planes, plane, f"is {{}} [step|steps] by blocks from {whence}"
     )
     for plane, whence in zip((_FATE, _FATE_BEFORE), _WHENCE, strict=False)
 )

@@ -9,11 +9,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from haengma.features import fights, history, life, neighbours, place, shapes
+from haengma.features import fights, history, life, neighbours, pattern_features, place
+from haengma.features.context import FeatureContext
 from haengma.features.extractor import Extractor, Plan
 from haengma.features.group import NONE
 from haengma.features.scale import VALUES
-from haengma.features.scene import Scene
 from haengma.features.surroundings import (
     CELL_COUNT,
     CELL_INPUTS,
@@ -21,7 +21,7 @@ from haengma.features.surroundings import (
     RECENT_MOVES,
     describe_surrounding,
     list_surroundings,
-    survey_stones,
+    stone_planes,
 )
 from haengma.kernels import Array, kernel
 from haengma.rules.state import BoardState
@@ -65,28 +65,28 @@ SCALES = {
         life.ENEMY_STAKE,
         life.OWN_EYE,
         life.ENEMY_EYE,
-        shapes.urgency(1),
-        shapes.LATER.by(*range(0, 80, 8)),
-        shapes.RADIUS.by(3, 4, 5, 6, 7, 8, 10, 12, 14),
-        shapes.OPENING,
+        pattern_features.urgency(1),
+        pattern_features.LATER.by(*range(0, 80, 8)),
+        pattern_features.RADIUS.by(3, 4, 5, 6, 7, 8, 10, 12, 14),
+        pattern_features.OPENING,
     )
 }
 MAX_GROUP_LEVELS = 256
 MAX_GROUPS = 64
 MAX_INPUTS = CELL_COUNT + RECENT_MOVES + len(SCALES) + MAX_GROUPS + 2  # of one move
 
-_OPINIONS = 32
-_OPINIONS_PER_NAT = 2.5
+_PRIOR_BUCKETS = 32
+_BUCKETS_PER_NAT = 2.5
 
 
-class Wiring(NamedTuple):
+class InputLayout(NamedTuple):
     """Inputs as kernels see them."""
 
     planes: Array  # by scale
     inputs: Array  # by scale and value in its plane
     groups: Array  # rows of the group's place in the extractor, and the input for its level 1
     first_role: int
-    first_opinion: int
+    first_prior: int
 
 
 class Inputs:
@@ -99,21 +99,21 @@ class Inputs:
         first = CELL_INPUTS + RECENT_INPUTS
         starts = np.cumsum([first, *(len(SCALES[name].names) for name in scales)])
         inputs = [start + SCALES[name].grades for name, start in zip(scales, starts, strict=False)]
-        wired = []
+        group_inputs = []
         for name in groups:
             index = extractor.names.index(name)
-            wired.append((index, first + len(self._sentences)))
+            group_inputs.append((index, first + len(self._sentences)))
             self._sentences += [(name, each) for each in extractor.groups[index].levels.values()]
         first_role = first + len(self._sentences)
         self._sentences += [("ladder", each) for each in fights.LADDER_ROLES.values()]
-        self.wiring = Wiring(
+        self.input_layout = InputLayout(
             np.array([SCALES[name].plane for name in scales], np.int64),
             np.array(inputs, np.uint16).reshape(-1, VALUES),
-            np.array(wired, np.int64).reshape(-1, 2),
+            np.array(group_inputs, np.int64).reshape(-1, 2),
             first_role,
             first + len(self._sentences),
         )
-        self.count = self.wiring.first_opinion + _OPINIONS
+        self.count = self.input_layout.first_prior + _PRIOR_BUCKETS
 
     @classmethod
     def all_for(cls, extractor: Extractor, left_out: Sequence[str] = ()) -> "Inputs":
@@ -121,7 +121,7 @@ class Inputs:
         groups = [
             group.name
             for group, size in zip(extractor.groups, extractor.sizes, strict=True)
-            if not group._scales and group.name != "pattern" and size <= 1 + MAX_GROUP_LEVELS
+            if not group.scales and group.name != "pattern" and size <= 1 + MAX_GROUP_LEVELS
         ]
         return cls(
             extractor, [name for name in SCALES if name not in left_out], groups[:MAX_GROUPS]
@@ -129,14 +129,16 @@ class Inputs:
 
     def plan(self) -> Plan:
         """The extractor's plan, which also fills the planes that the inputs read."""
-        return self.extractor.plan(survey_stones, *(SCALES[name].surveyor for name in self.scales))
+        return self.extractor.plan(stone_planes, *(SCALES[name].builder for name in self.scales))
 
-    def describe(self, board: BoardState, scene: Scene, point: int, number: int) -> tuple[str, str]:
+    def describe(
+        self, board: BoardState, context: FeatureContext, point: int, number: int
+    ) -> tuple[str, str]:
         """What an input of the move on `point` belongs to, and a sentence about it."""
         if number < CELL_INPUTS + RECENT_INPUTS:
             kind = "stones" if number < CELL_INPUTS else "last moves"
-            return kind, describe_surrounding(board, scene, point, number)
-        if number >= self.wiring.first_opinion:
+            return kind, describe_surrounding(board, context, point, number)
+        if number >= self.input_layout.first_prior:
             return "gammas", "the probability that the gammas give it"
         return self._sentences[number - CELL_INPUTS - RECENT_INPUTS]
 
@@ -147,25 +149,25 @@ class Inputs:
 @kernel
 def list_inputs(
     board: BoardState,
-    scene: Scene,
-    wiring: Wiring,
+    context: FeatureContext,
+    input_layout: InputLayout,
     levels: Array,
     candidate: int,
     probability: float,
     inputs: Array,
 ) -> int:
     """List the inputs of a candidate that is not the pass. Returns how many there are."""
-    point = scene.candidates[candidate]
-    count = list_surroundings(board, scene, point, inputs)
-    for scale, plane in enumerate(wiring.planes):
-        inputs[count] = wiring.inputs[scale, scene.planes[plane, point]]
+    point = context.candidates[candidate]
+    count = list_surroundings(board, context, point, inputs)
+    for scale, plane in enumerate(input_layout.planes):
+        inputs[count] = input_layout.inputs[scale, context.planes[plane, point]]
         count += 1
-    for index in range(len(wiring.groups)):
-        level = levels[wiring.groups[index, 0], candidate]
-        inputs[count] = wiring.groups[index, 1] + level - 1
+    for index in range(len(input_layout.groups)):
+        level = levels[input_layout.groups[index, 0], candidate]
+        inputs[count] = input_layout.groups[index, 1] + level - 1
         count += level != NONE
-    inputs[count] = wiring.first_role + fights.ladder_role(board, scene, point)
+    inputs[count] = input_layout.first_role + fights.ladder_role(board, context, point)
     odds = probability / max(1 - probability, 1e-9)
-    opinion = int(max(0.0, _OPINIONS_PER_NAT * (4 - np.log(odds))))
-    inputs[count + 1] = wiring.first_opinion + min(opinion, _OPINIONS - 1)
+    bucket = int(max(0.0, _BUCKETS_PER_NAT * (4 - np.log(odds))))
+    inputs[count + 1] = input_layout.first_prior + min(bucket, _PRIOR_BUCKETS - 1)
     return count + 2

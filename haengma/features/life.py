@@ -2,21 +2,21 @@
 
 import numpy as np
 
-from haengma.features.influence import spread_influence
-from haengma.features.neighbours import most_around
-from haengma.features.scale import Measure, Scale, percent_ranges, surveyor
-from haengma.features.scene import (
+from haengma.features.context import (
     ENEMY,
     MORE_SCRATCH,
     OWN,
     SCRATCH,
     SIDE,
+    FeatureContext,
     Lookup,
-    Scene,
     fill,
     new_planes,
     span,
 )
+from haengma.features.influence import spread_influence
+from haengma.features.neighbours import most_around
+from haengma.features.scale import Measure, Scale, percent_ranges, plane_builder
 from haengma.kernels import Array, byte, inline, kernel
 from haengma.patterns.eyespaces import NO_SPACE, is_vital, space_at, wall_of
 from haengma.rules.benson import find_safe_points
@@ -34,11 +34,11 @@ _REACHES = (0.002, 0.01, 0.03, 0.06, 0.1, 0.17, 0.25, 0.36, 0.5, 0.65, 0.8)
 _WORDS = {0: "no", 1: "faint", 3: "slight", 5: "some", 7: "much", 9: "great"}
 
 
-@surveyor()
-def _survey_influence(board: BoardState, scene: Scene, lookup: Lookup) -> None:
-    spread_influence(board, scene.influence)
+@plane_builder()
+def _influence_planes(board: BoardState, context: FeatureContext, lookup: Lookup) -> None:
+    spread_influence(board, context.influence)
     for index, colour in enumerate((board.to_move, opponent(board.to_move))):
-        reach, plane = scene.influence.reach[colour], scene.planes[_INFLUENCE + index]
+        reach, plane = context.influence.reach[colour], context.planes[_INFLUENCE + index]
         for point in span(board):
             steps = 0
             for floor in _REACHES:
@@ -49,7 +49,7 @@ def _survey_influence(board: BoardState, scene: Scene, lookup: Lookup) -> None:
 def _influence(index: int) -> tuple[Scale, Scale]:
     """In words, and in all its steps."""
     name = f"{_WHOSE[index]} influence"
-    measure = Measure(name, _survey_influence, _INFLUENCE + index, f"meets {{}} {name}")
+    measure = Measure(name, _influence_planes, _INFLUENCE + index, f"meets {{}} {name}")
     steps = dict(enumerate(percent_ranges((0, *_REACHES, 1))))
     return measure.worded(_WORDS), measure.worded(steps)
 
@@ -63,32 +63,32 @@ _SIZES = (2, 3, 5, 8, 13)
 WEAKEST = len(_ROOMS) + 1
 
 
-@surveyor(_survey_influence)
-def survey_groups(board: BoardState, scene: Scene, lookup: Lookup) -> None:
+@plane_builder(_influence_planes)
+def group_planes(board: BoardState, context: FeatureContext, lookup: Lookup) -> None:
     """A *group* is stones of one side, joined by the empty points that the side holds.
 
     Its WEAKNESS, from 1 to WEAKEST, falls with its room: the points that are securely its own.
     """
-    planes = scene.planes
+    planes = context.planes
     for side in (OWN, ENEMY):
         ours, theirs = planes[_INFLUENCE + side - OWN], planes[_INFLUENCE + ENEMY - side]
-        is_part, keys = scene.regions.is_unvisited, planes[SCRATCH]
+        is_part, keys = context.regions.is_unvisited, planes[SCRATCH]
         for point in span(board):
             is_held = (planes[SIDE, point] == EMPTY) & (ours[point] >= theirs[point] + _HOLD)
             is_part[point] = is_held | (planes[SIDE, point] == byte(side))
-        split_into_regions(board, scene.regions)
+        split_into_regions(board, context.regions)
         fill(board, keys, 0)
-        for region in range(scene.regions.count):
-            _judge_group(scene, region_points(scene.regions, region), theirs, keys)
-        _find_weakest_near(board, scene, side)
+        for region in range(context.regions.count):
+            _judge_group(context, region_points(context.regions, region), theirs, keys)
+        _find_weakest_near(board, context, side)
 
 
 @kernel
-def _judge_group(scene: Scene, points: Array, theirs: Array, keys: Array) -> None:
+def _judge_group(context: FeatureContext, points: Array, theirs: Array, keys: Array) -> None:
     """Give its stones a key, which is highest for a weak group, and then for a large one."""
     room = stones = 0
     for point in points:
-        is_empty = scene.planes[SIDE, point] == EMPTY
+        is_empty = context.planes[SIDE, point] == EMPTY
         room += is_empty & (theirs[point] < _SECURE)
         stones += not is_empty
     weakness, size = WEAKEST, 1
@@ -97,18 +97,18 @@ def _judge_group(scene: Scene, points: Array, theirs: Array, keys: Array) -> Non
     for floor in _SIZES:
         size += stones >= floor
     for point in points:
-        scene.planes[WEAKNESS, point] = weakness
-        keys[point] = (weakness << 4 | size) * (scene.planes[SIDE, point] != EMPTY)
+        context.planes[WEAKNESS, point] = weakness
+        keys[point] = (weakness << 4 | size) * (context.planes[SIDE, point] != EMPTY)
 
 
 @kernel
-def _find_weakest_near(board: BoardState, scene: Scene, side: int) -> None:
+def _find_weakest_near(board: BoardState, context: FeatureContext, side: int) -> None:
     """Within two steps, of which the first is not through a stone."""
-    keys, nearer = scene.planes[SCRATCH], scene.planes[MORE_SCRATCH]
-    weakest, stake = scene.planes[_WEAKEST + side - OWN], scene.planes[_STAKE + side - OWN]
+    keys, nearer = context.planes[SCRATCH], context.planes[MORE_SCRATCH]
+    weakest, stake = context.planes[_WEAKEST + side - OWN], context.planes[_STAKE + side - OWN]
     for point in span(board):
         around = most_around(keys, point)
-        nearer[point] = around if scene.planes[SIDE, point] == EMPTY else byte(0)
+        nearer[point] = around if context.planes[SIDE, point] == EMPTY else byte(0)
     for point in span(board):
         key = max(nearer[point], most_around(nearer, point))
         weakest[point], stake[point] = key >> 4, key & 15
@@ -119,11 +119,11 @@ def _group_scales(index: int) -> tuple[Scale, Scale]:
     rooms = ["21+", "13-20", "8-12", "5-7", "3-4", "1-2", "0"]
     sizes = ["1", "2", "3-4", "5-7", "8-12", "13+"]
     return (
-        Measure(f"{whose} group's room", survey_groups, _WEAKEST + index).kinds(
+        Measure(f"{whose} group's room", group_planes, _WEAKEST + index).kinds(
             {"none": f"is near no {whose} group"}
             | {room: f"is near an {whose} group with {room} points of room" for room in rooms}
         ),
-        Measure(f"{whose} group's size", survey_groups, _STAKE + index).kinds(
+        Measure(f"{whose} group's size", group_planes, _STAKE + index).kinds(
             {"none": f"has no {whose} stones at stake"}
             | {size: f"has an {whose} group of {size} at stake" for size in sizes}
         ),
@@ -136,20 +136,20 @@ _NO_EYE, _GUARDS, _COMPLETES, _FILLS_FALSE, _FILLS = range(5)
 _SHAKY, _ONE_SHORT = 8, 16  # bits, above those values
 
 
-@surveyor()
-def _survey_eyes(board: BoardState, scene: Scene, lookup: Lookup) -> None:
-    _find_eyes(board, scene, OWN)
-    _find_eyes(board, scene, ENEMY)
+@plane_builder()
+def _eye_planes(board: BoardState, context: FeatureContext, lookup: Lookup) -> None:
+    _find_eyes(board, context, OWN)
+    _find_eyes(board, context, ENEMY)
 
 
 @inline
-def _find_eyes(board: BoardState, scene: Scene, side: int) -> None:
+def _find_eyes(board: BoardState, context: FeatureContext, side: int) -> None:
     """What a stone of this side would do for its simple eyes.
 
     X . *   completes      O X *   guards: one more diagonal
     . X .                  X . X   would make the eye false
     """
-    planes, other = scene.planes, OWN + ENEMY - side
+    planes, other = context.planes, OWN + ENEMY - side
     for point in span(board):
         gaps = foes = spoilt = is_at_edge = byte(0)
         for step in NEIGHBOURS:
@@ -172,7 +172,7 @@ def _find_eyes(board: BoardState, scene: Scene, side: int) -> None:
         planes[_EYE + side - OWN, point] = max(byte(planes[SCRATCH, point] & 7), byte(role))
 
 
-OWN_EYE = Measure("own eye", _survey_eyes, _EYE).kinds(
+OWN_EYE = Measure("own eye", _eye_planes, _EYE).kinds(
     {
         "none": "makes no eye",
         "guards": "keeps an own eye from turning false",
@@ -181,7 +181,7 @@ OWN_EYE = Measure("own eye", _survey_eyes, _EYE).kinds(
         "fills": "fills an own eye",
     }
 )
-ENEMY_EYE = Measure("enemy eye", _survey_eyes, _EYE + 1).kinds(
+ENEMY_EYE = Measure("enemy eye", _eye_planes, _EYE + 1).kinds(
     {
         "none": "spoils no eye",
         "falsifies": "makes an enemy eye false",
@@ -192,10 +192,10 @@ ENEMY_EYE = Measure("enemy eye", _survey_eyes, _EYE + 1).kinds(
 )
 
 
-@surveyor()
-def _survey_safety(board: BoardState, scene: Scene, lookup: Lookup) -> None:
-    find_safe_points(board, scene.safety)
-    owner = scene.safety.owner
+@plane_builder()
+def _safety_planes(board: BoardState, context: FeatureContext, lookup: Lookup) -> None:
+    find_safe_points(board, context.safety)
+    owner = context.safety.owner
     for point in points_of(board):
         role = 0
         if owner[point] != EMPTY:
@@ -204,10 +204,10 @@ def _survey_safety(board: BoardState, scene: Scene, lookup: Lookup) -> None:
             for step in NEIGHBOURS:
                 if board.colour[point + step] != EDGE and owner[point + step] != EMPTY:
                     role = max(role, 3 if owner[point + step] == board.to_move else 4)
-        scene.planes[_SAFETY, point] = role
+        context.planes[_SAFETY, point] = role
 
 
-SAFETY = Measure("safety", _survey_safety, _SAFETY).kinds(
+SAFETY = Measure("safety", _safety_planes, _SAFETY).kinds(
     {
         "none": "is away from all that is unconditionally safe",
         "own": "is in own safe territory",
@@ -218,21 +218,21 @@ SAFETY = Measure("safety", _survey_safety, _SAFETY).kinds(
 )
 
 
-@surveyor()
-def _survey_eye_spaces(board: BoardState, scene: Scene, lookup: Lookup) -> None:
-    fill(board, scene.planes[_EYE_SPACE], 0)
-    find_regions(board, scene.regions, EMPTY)
-    for region in range(scene.regions.count):
-        points = region_points(scene.regions, region)
+@plane_builder()
+def _eye_space_planes(board: BoardState, context: FeatureContext, lookup: Lookup) -> None:
+    fill(board, context.planes[_EYE_SPACE], 0)
+    find_regions(board, context.regions, EMPTY)
+    for region in range(context.regions.count):
+        points = region_points(context.regions, region)
         space = space_at(board, points)
         if space != NO_SPACE:
             is_own = board.colour[wall_of(board, points)] == board.to_move
             for point in points:
                 role = 1 + is_vital(space, points, point, is_own)
-                scene.planes[_EYE_SPACE, point] = role if is_own else 2 + role
+                context.planes[_EYE_SPACE, point] = role if is_own else 2 + role
 
 
-EYE_SPACE = Measure("eye space", _survey_eye_spaces, _EYE_SPACE).kinds(
+EYE_SPACE = Measure("eye space", _eye_space_planes, _EYE_SPACE).kinds(
     {
         "none": "is in no small eye space",
         "own": "is in an own eye space, but not on a vital point",

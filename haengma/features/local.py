@@ -1,8 +1,8 @@
 """Groups that a playout can afford: they only mark moves near the last one, and read no ladder."""
 
+from haengma.features.context import ENEMY_IN_ATARI, NEXT_TO, OWN_IN_ATARI, FeatureContext
 from haengma.features.group import NONE, marked_group
 from haengma.features.history import NEAREST, distance_between
-from haengma.features.scene import ENEMY_IN_ATARI, NEXT_TO, OWN_IN_ATARI, Scene
 from haengma.features.tactics import holds_a_new_atari, is_newly_in_atari
 from haengma.kernels import Array, kernel
 from haengma.rules.atari import is_self_atari
@@ -24,7 +24,7 @@ def nearness_at(point: int, origin: int) -> int:
     "nearness",
     {f"{far}": f"is at distance {far} from the previous move" for far in range(NEAREST, NEAR + 1)},
 )
-def nearness(board: BoardState, scene: Scene, points: Array, levels: Array) -> None:
+def nearness(board: BoardState, context: FeatureContext, points: Array, levels: Array) -> None:
     """The distance to the previous move, if it is short."""
     if past_move(board, 1) > NO_POINT:
         for index, point in enumerate(points):
@@ -58,8 +58,8 @@ def answer_at(board: BoardState, point: int) -> int:
         "futile": "extends from a new atari, and stays in atari",
     },
 )
-def answer(board: BoardState, scene: Scene, points: Array, levels: Array) -> None:
+def answer(board: BoardState, context: FeatureContext, points: Array, levels: Array) -> None:
     """Captures and escapes that the previous move has brought about."""
     for index, point in enumerate(points):
-        if scene.planes[NEXT_TO, point] & (OWN_IN_ATARI | ENEMY_IN_ATARI):
+        if context.planes[NEXT_TO, point] & (OWN_IN_ATARI | ENEMY_IN_ATARI):
             levels[index] = answer_at(board, point)

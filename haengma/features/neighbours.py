@@ -1,7 +1,6 @@
 """The stones about a move: the blocks that it touches, the nearest stones, and their number."""
 
-from haengma.features.scale import NOTHING, Measure, surveyor
-from haengma.features.scene import (
+from haengma.features.context import (
     ENEMY,
     LIBERTIES,
     MORE_SCRATCH,
@@ -9,11 +8,12 @@ from haengma.features.scene import (
     SCRATCH,
     SIDE,
     STONES,
+    FeatureContext,
     Lookup,
-    Scene,
     new_planes,
     span,
 )
+from haengma.features.scale import NOTHING, Measure, plane_builder
 from haengma.kernels import Array, byte, inline, kernel
 from haengma.rules.grid import EMPTY, NEIGHBOURS, STRIDE
 from haengma.rules.state import BoardState
@@ -23,16 +23,16 @@ _FEWEST, _SIZE, _BLOCKS, _AFTER, _NEAREST, _CROWD = (new_planes(2)[0] for _ in r
 _WHOSE = ("own", "enemy")
 
 
-@surveyor()
-def _survey_weakest(board: BoardState, scene: Scene, lookup: Lookup) -> None:
-    _find_weakest(board, scene, OWN)
-    _find_weakest(board, scene, ENEMY)
+@plane_builder()
+def _weakest_planes(board: BoardState, context: FeatureContext, lookup: Lookup) -> None:
+    _find_weakest(board, context, OWN)
+    _find_weakest(board, context, ENEMY)
 
 
 @inline
-def _find_weakest(board: BoardState, scene: Scene, side: int) -> None:
+def _find_weakest(board: BoardState, context: FeatureContext, side: int) -> None:
     """The adjacent block with the fewest liberties; of several, the largest."""
-    planes = scene.planes
+    planes = context.planes
     for point in span(board):
         key = byte(planes[LIBERTIES, point] << 4 | (15 ^ planes[STONES, point]))
         planes[SCRATCH, point] = ~key if planes[SIDE, point] == side else byte(0)
@@ -48,19 +48,19 @@ def most_around(plane: Array, point: int) -> int:
     return max(plane[point - STRIDE], plane[point - 1], plane[point + 1], plane[point + STRIDE])
 
 
-@surveyor()
-def _survey_joins(board: BoardState, scene: Scene, lookup: Lookup) -> None:
-    _count_joins(board, scene, OWN)
-    _count_joins(board, scene, ENEMY)
+@plane_builder()
+def _join_planes(board: BoardState, context: FeatureContext, lookup: Lookup) -> None:
+    _count_joins(board, context, OWN)
+    _count_joins(board, context, ENEMY)
 
 
 @inline
-def _count_joins(board: BoardState, scene: Scene, side: int) -> None:
+def _count_joins(board: BoardState, context: FeatureContext, side: int) -> None:
     """The blocks that a stone of this side would join, and at most how many liberties it has then.
 
     A liberty that two of them share is counted twice, and captures are left out.
     """
-    planes, block = scene.planes, board.block
+    planes, block = context.planes, board.block
     for point in span(board):
         is_side = planes[SIDE, point] == side
         planes[SCRATCH, point] = planes[LIBERTIES, point] if is_side else byte(0)
@@ -86,17 +86,17 @@ _FAR = 7  # no more than the margin between two rows
 _CROWD_REACH = 3
 
 
-@surveyor()
-def _survey_nearest(board: BoardState, scene: Scene, lookup: Lookup) -> None:
+@plane_builder()
+def _nearest_planes(board: BoardState, context: FeatureContext, lookup: Lookup) -> None:
     """Each stone stands on a hill that falls by one with every step."""
-    heights, next_heights = scene.planes[SCRATCH], scene.planes[MORE_SCRATCH]
+    heights, next_heights = context.planes[SCRATCH], context.planes[MORE_SCRATCH]
     for side in (OWN, ENEMY):
         for point in span(board):
-            heights[point] = _FAR * (scene.planes[SIDE, point] == byte(side))
+            heights[point] = _FAR * (context.planes[SIDE, point] == byte(side))
         for _ in range(_FAR // 2):
             _widen_hills(board, heights, next_heights)
             _widen_hills(board, next_heights, heights)
-        nearest = scene.planes[_NEAREST + side - OWN]
+        nearest = context.planes[_NEAREST + side - OWN]
         for point in span(board):
             nearest[point] = _FAR - heights[point]
 
@@ -108,14 +108,14 @@ def _widen_hills(board: BoardState, before: Array, after: Array) -> None:
         after[point] = max(before[point], slope)
 
 
-@surveyor()
-def _survey_crowd(board: BoardState, scene: Scene, lookup: Lookup) -> None:
+@plane_builder()
+def _crowd_planes(board: BoardState, context: FeatureContext, lookup: Lookup) -> None:
     for side in (OWN, ENEMY):
-        in_row, crowd = scene.planes[SCRATCH], scene.planes[_CROWD + side - OWN]
+        in_row, crowd = context.planes[SCRATCH], context.planes[_CROWD + side - OWN]
         for point in span(board):
             count = 0
             for step in range(-_CROWD_REACH, _CROWD_REACH + 1):
-                count += scene.planes[SIDE, point + step] == byte(side)
+                count += context.planes[SIDE, point + step] == byte(side)
             in_row[point] = count
         for point in span(board):
             count = 0
@@ -127,7 +127,7 @@ def _survey_crowd(board: BoardState, scene: Scene, lookup: Lookup) -> None:
 OWN_LIBERTIES, ENEMY_LIBERTIES = (
     Measure(
         f"{whose} liberties",
-        _survey_weakest,
+        _weakest_planes,
         _FEWEST + index,
         f"touches an {whose} block with {{}} [liberty|liberties]",
         f"touches no {whose} block",
@@ -137,7 +137,7 @@ OWN_LIBERTIES, ENEMY_LIBERTIES = (
 OWN_SIZE, ENEMY_SIZE = (
     Measure(
         f"{whose} size",
-        _survey_weakest,
+        _weakest_planes,
         _SIZE + index,
         f"touches an {whose} block of {{}} [stone|stones]",
         at_zero=f"touches no {whose} block",
@@ -146,23 +146,23 @@ OWN_SIZE, ENEMY_SIZE = (
 )
 OWN_BLOCKS, ENEMY_BLOCKS = (
     Measure(
-        f"{whose} blocks", _survey_joins, _BLOCKS + index, f"touches {{}} {whose} [block|blocks]"
+        f"{whose} blocks", _join_planes, _BLOCKS + index, f"touches {{}} {whose} [block|blocks]"
     )
     for index, whose in enumerate(_WHOSE)
 )
 LIBERTIES_AFTER = Measure(
-    "liberties", _survey_joins, _AFTER, "gives its block about {} [liberty|liberties]"
+    "liberties", _join_planes, _AFTER, "gives its block about {} [liberty|liberties]"
 )
 ENEMY_LIBERTIES_AFTER = Measure(
     "enemy's liberties here",
-    _survey_joins,
+    _join_planes,
     _AFTER + 1,
     "would give an enemy stone about {} [liberty|liberties]",
 )
 OWN_NEAREST, ENEMY_NEAREST = (
     Measure(
         f"nearest {whose} stone",
-        _survey_nearest,
+        _nearest_planes,
         _NEAREST + index,
         f"is {{}} [step|steps] from an {whose} stone",
     )
@@ -171,7 +171,7 @@ OWN_NEAREST, ENEMY_NEAREST = (
 OWN_CROWD, ENEMY_CROWD = (
     Measure(
         f"{whose} crowd",
-        _survey_crowd,
+        _crowd_planes,
         _CROWD + index,
         f"has {{}} {whose} [stone|stones] in its 7x7 square",
     )

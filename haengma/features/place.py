@@ -1,8 +1,8 @@
 """Where a move is: its lines, the phase of the game, and the stones along its side."""
 
+from haengma.features.context import OWN, SIDE, FeatureContext, Lookup, fill, new_planes
 from haengma.features.group import NONE, marked_group
-from haengma.features.scale import Measure, surveyor
-from haengma.features.scene import OWN, SIDE, Lookup, Scene, fill, new_planes
+from haengma.features.scale import Measure, plane_builder
 from haengma.kernels import Array, kernel
 from haengma.rules.grid import EMPTY, ORIGIN, STRIDE, column_of, is_stone, point_at, row_of
 from haengma.rules.state import BoardState, points_of
@@ -24,7 +24,7 @@ def _lines_of(board: BoardState, point: int) -> tuple[int, int]:
 
 
 @marked_group("line", {f"{line}": f"is on line {line}" for line in range(1, LINES + 1)})
-def line(board: BoardState, scene: Scene, points: Array, levels: Array) -> None:
+def line(board: BoardState, context: FeatureContext, points: Array, levels: Array) -> None:
     """The distance from the edge."""
     for index, point in enumerate(points):
         number = line_of(board, point)
@@ -37,18 +37,21 @@ def phase_of(board: BoardState) -> int:
     return 100 * board.stone_count // (board.width * board.height)
 
 
-@surveyor()
-def _survey_place(board: BoardState, scene: Scene, lookup: Lookup) -> None:
-    if not scene.planes[_LINE, ORIGIN]:  # the lines last until the board's size changes
+@plane_builder()
+def _place_planes(board: BoardState, context: FeatureContext, lookup: Lookup) -> None:
+    if not context.planes[_LINE, ORIGIN]:  # the lines last until the board's size changes
         for point in points_of(board):
             lines = _lines_of(board, point)
-            scene.planes[_LINE, point], scene.planes[_OTHER_LINE, point] = min(lines), max(lines)
-    fill(board, scene.planes[_PHASE], phase_of(board))
+            context.planes[_LINE, point], context.planes[_OTHER_LINE, point] = (
+                min(lines),
+                max(lines),
+            )
+    fill(board, context.planes[_PHASE], phase_of(board))
 
 
-LINE = Measure("line", _survey_place, _LINE, "is on line {}")
-OTHER_LINE = Measure("other line", _survey_place, _OTHER_LINE, "is on line {} the other way")
-PHASE = Measure("phase", _survey_place, _PHASE, "comes when {}% of the board is covered")
+LINE = Measure("line", _place_planes, _LINE, "is on line {}")
+OTHER_LINE = Measure("other line", _place_planes, _OTHER_LINE, "is on line {} the other way")
+PHASE = Measure("phase", _place_planes, _PHASE, "comes when {}% of the board is covered")
 
 _SIDE_LINES = range(1, 5)  # counted from 0: the second to the fifth
 _FIRST_SIDE_LINE, _END_SIDE_LINE = _SIDE_LINES.start, _SIDE_LINES.stop
@@ -56,30 +59,32 @@ _WIDEST = 7
 _OPEN = 1 + 2 * _WIDEST
 
 
-@surveyor(_survey_place)
-def _survey_sides(board: BoardState, scene: Scene, lookup: Lookup) -> None:
+@plane_builder(_place_planes)
+def _side_planes(board: BoardState, context: FeatureContext, lookup: Lookup) -> None:
     """What a move on the second to fifth line extends from, each way along its side."""
-    fill(board, scene.planes[_ONE_WAY], 0)
-    fill(board, scene.planes[_OTHER_WAY], 0)
+    fill(board, context.planes[_ONE_WAY], 0)
+    fill(board, context.planes[_OTHER_WAY], 0)
     last = point_at(board.width - 1, board.height - 1)
     for corner, sign in ((ORIGIN, 1), (last, -1)):
-        _walk_side(scene, corner, sign, sign * STRIDE, board.width, board.height)
-        _walk_side(scene, corner, sign * STRIDE, sign, board.height, board.width)
+        _walk_side(context, corner, sign, sign * STRIDE, board.width, board.height)
+        _walk_side(context, corner, sign * STRIDE, sign, board.height, board.width)
 
 
 @kernel
-def _walk_side(scene: Scene, corner: int, along: int, inward: int, length: int, depth: int) -> None:
-    planes, lines = scene.planes, range(_FIRST_SIDE_LINE, min(_END_SIDE_LINE, depth // 2))
+def _walk_side(
+    context: FeatureContext, corner: int, along: int, inward: int, length: int, depth: int
+) -> None:
+    planes, lines = context.planes, range(_FIRST_SIDE_LINE, min(_END_SIDE_LINE, depth // 2))
     behind = _OPEN
     for step in range(length):
         foot = corner + step * along
         planes[_ONE_WAY, foot] = behind  # kept on the edge until the way back
-        behind = _past(behind, _lowest_stone(scene, foot, inward))
+        behind = _past(behind, _lowest_stone(context, foot, inward))
     ahead = _OPEN
     for step in range(length - 1, -1, -1):
         foot = corner + step * along
         behind, planes[_ONE_WAY, foot] = planes[_ONE_WAY, foot], 0
-        side = _lowest_stone(scene, foot, inward)
+        side = _lowest_stone(context, foot, inward)
         for height in lines:
             if side == EMPTY and height < min(step, length - 1 - step):
                 planes[_ONE_WAY, foot + height * inward] = min(behind, ahead)
@@ -88,10 +93,10 @@ def _walk_side(scene: Scene, corner: int, along: int, inward: int, length: int, 
 
 
 @kernel
-def _lowest_stone(scene: Scene, foot: int, inward: int) -> int:
+def _lowest_stone(context: FeatureContext, foot: int, inward: int) -> int:
     lowest = EMPTY
     for height in range(_END_SIDE_LINE - 1, _FIRST_SIDE_LINE - 1, -1):
-        side = scene.planes[SIDE, foot + height * inward]
+        side = context.planes[SIDE, foot + height * inward]
         lowest = side if is_stone(side) else lowest
     return lowest
 
@@ -114,5 +119,5 @@ def _extensions(way: str) -> dict[str, str]:
     }
 
 
-ONE_WAY = Measure("side", _survey_sides, _ONE_WAY).kinds(_extensions("one way"))
-OTHER_WAY = Measure("other side", _survey_sides, _OTHER_WAY).kinds(_extensions("the other way"))
+ONE_WAY = Measure("side", _side_planes, _ONE_WAY).kinds(_extensions("one way"))
+OTHER_WAY = Measure("other side", _side_planes, _OTHER_WAY).kinds(_extensions("the other way"))

@@ -13,7 +13,7 @@ from typing import Any
 
 import numpy as np
 
-from haengma.features.scene import Lookup, Scene
+from haengma.features.context import FeatureContext, Lookup
 from haengma.kernels import Array, callback
 from haengma.rules.state import BoardState
 
@@ -22,27 +22,29 @@ VALUES = 256
 
 
 @dataclass(frozen=True, eq=False)
-class Surveyor:
-    """A kernel `survey(board, scene, lookup)`, and the surveyors that must run before it."""
+class PlaneBuilder:
+    """A kernel `update_context(board, context, lookup)`, and the surveyors that must run before it."""
 
-    function: Callable[[BoardState, Scene, Lookup], None]
-    needs: tuple["Surveyor", ...]
+    function: Callable[[BoardState, FeatureContext, Lookup], None]
+    needs: tuple["PlaneBuilder", ...]
 
     @functools.cached_property
     def compiled(self) -> Any:
         """The callback."""
         lookup = Lookup(np.zeros(0, np.int64), np.zeros((0, 0), np.uint8), False)
-        return callback(self.function, BoardState.blank(), Scene.blank(), lookup)
+        return callback(self.function, BoardState.blank(), FeatureContext.blank(), lookup)
 
 
-def surveyor(*needs: Surveyor) -> Callable[[Callable[[BoardState, Scene, Lookup], None]], Surveyor]:
+def plane_builder(
+    *needs: PlaneBuilder,
+) -> Callable[[Callable[[BoardState, FeatureContext, Lookup], None]], PlaneBuilder]:
     """Declare a surveyor by decorating its kernel."""
-    return lambda function: Surveyor(function, needs)
+    return lambda function: PlaneBuilder(function, needs)
 
 
-def in_order(surveyors: Iterable[Surveyor]) -> list[Surveyor]:
+def in_order(builders: Iterable[PlaneBuilder]) -> list[PlaneBuilder]:
     """These and all that they need, each once, and after its needs."""
-    chains = ([*in_order(each.needs), each] for each in surveyors)
+    chains = ([*in_order(each.needs), each] for each in builders)
     return list(dict.fromkeys(each for chain in chains for each in chain))
 
 
@@ -51,7 +53,7 @@ class Scale:
     """A plane's values in grades. Each begins at its floor, and has a name and a sentence."""
 
     name: str
-    surveyor: Surveyor
+    builder: PlaneBuilder
     plane: int
     floors: tuple[int, ...]
     names: tuple[str, ...]
@@ -71,7 +73,7 @@ class Measure:
     """
 
     name: str
-    surveyor: Surveyor
+    builder: PlaneBuilder
     plane: int
     phrase: str = "{}"
     otherwise: str | None = None
@@ -90,12 +92,12 @@ class Measure:
         grades = [(floor, word, self._sentence(word)) for floor, word in words.items()]
         if self.otherwise:
             grades.append((NOTHING, "none", self.otherwise))
-        return Scale(self.name, self.surveyor, self.plane, *zip(*grades, strict=True))
+        return Scale(self.name, self.builder, self.plane, *zip(*grades, strict=True))
 
     def kinds(self, sentences: Mapping[str, str]) -> Scale:
         """A grade for each value from 0, with its name and sentence."""
         floors, names = tuple(range(len(sentences))), tuple(sentences)
-        return Scale(self.name, self.surveyor, self.plane, floors, names, (*sentences.values(),))
+        return Scale(self.name, self.builder, self.plane, floors, names, (*sentences.values(),))
 
     def _sentence(self, word: str) -> str:
         if word == "0" and self.at_zero:

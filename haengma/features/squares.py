@@ -6,8 +6,8 @@ centre's neighbours. A square's *code* holds their sides, two bits each.
 
 import numpy as np
 
+from haengma.features.context import EDGE_KIND, ENEMY, KIND, OWN, SIDE, FeatureContext
 from haengma.features.group import NONE, FeatureGroup, Levels, Marker, marked_group
-from haengma.features.scene import EDGE_KIND, ENEMY, KIND, OWN, SIDE, Scene
 from haengma.kernels import Array, kernel, signed
 from haengma.rules.diagram import SYMBOLS
 from haengma.rules.grid import EDGE, EMPTY, NO_POINT, STRIDE, SYMMETRIES, transform
@@ -84,10 +84,10 @@ def _describe_neighbourhood(index: int) -> tuple[str, str]:
 
 
 @marked_group("neighbourhood", Levels(NEIGHBOURHOODS, _describe_neighbourhood, [NEIGHBOURHOODS]))
-def neighbourhood(board: BoardState, scene: Scene, points: Array, levels: Array) -> None:
+def neighbourhood(board: BoardState, context: FeatureContext, points: Array, levels: Array) -> None:
     """The 3x3 square, row by row. A neighbour with 1 or 2 liberties has that number."""
     for index, point in enumerate(points):
-        levels[index] = neighbourhood_at(scene.planes[KIND], scene.planes[SIDE], point)
+        levels[index] = neighbourhood_at(context.planes[KIND], context.planes[SIDE], point)
 
 
 # Squares seen from an earlier move. The board is turned so that the step from there goes to the
@@ -153,28 +153,32 @@ def _stepped_group(name: str, centre: str, sentence: str, marker: Marker) -> Fea
 
 @kernel
 def _mark_steps(
-    scene: Scene, origin: int, is_of_origin: bool, points: Array, levels: Array
+    context: FeatureContext, origin: int, is_of_origin: bool, points: Array, levels: Array
 ) -> None:
     if origin > NO_POINT:
         for index, point in enumerate(points):
             if abs(point - origin) <= MIDDLE:
                 centre = origin if is_of_origin else signed(point)
-                levels[index] = square_after_step(scene.planes[SIDE], centre, point - origin)
+                levels[index] = square_after_step(context.planes[SIDE], centre, point - origin)
 
 
-def _mark_reply(board: BoardState, scene: Scene, points: Array, levels: Array) -> None:
+def _mark_reply(board: BoardState, context: FeatureContext, points: Array, levels: Array) -> None:
     """The 3x3 square around the previous move, @, and the step from there."""
-    _mark_steps(scene, past_move(board, 1), True, points, levels)
+    _mark_steps(context, past_move(board, 1), True, points, levels)
 
 
-def _mark_approach(board: BoardState, scene: Scene, points: Array, levels: Array) -> None:
+def _mark_approach(
+    board: BoardState, context: FeatureContext, points: Array, levels: Array
+) -> None:
     """The 3x3 square around the move, and the step to it from the previous move."""
-    _mark_steps(scene, past_move(board, 1), False, points, levels)
+    _mark_steps(context, past_move(board, 1), False, points, levels)
 
 
-def _mark_follow_up(board: BoardState, scene: Scene, points: Array, levels: Array) -> None:
+def _mark_follow_up(
+    board: BoardState, context: FeatureContext, points: Array, levels: Array
+) -> None:
     """The 3x3 square around the mover's own last move, @, and the step from there."""
-    _mark_steps(scene, past_move(board, 2), True, points, levels)
+    _mark_steps(context, past_move(board, 2), True, points, levels)
 
 
 reply = _stepped_group("reply", "@", "answers {} with a step {}", _mark_reply)

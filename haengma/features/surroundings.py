@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from haengma.features.fights import IS_LADDERED, survey_ladders
-from haengma.features.life import WEAKNESS, survey_groups
-from haengma.features.scale import surveyor
-from haengma.features.scene import ENEMY, LIBERTIES, SIDE, Lookup, Scene, new_planes
+from haengma.features.context import ENEMY, LIBERTIES, SIDE, FeatureContext, Lookup, new_planes
+from haengma.features.fights import IS_LADDERED, ladder_planes
+from haengma.features.life import WEAKNESS, group_planes
+from haengma.features.scale import plane_builder
 from haengma.kernels import Array, kernel
 from haengma.patterns.rings import CELLS, CELLS_IN, IMAGE, OFFSETS, rings_in
 from haengma.rules.grid import (
@@ -47,10 +47,10 @@ RECENT_INPUTS = RECENT_MOVES * RECENT_SIDE**2
 _CRAMPED, _SOME_ROOM = 6, 3  # in WEAKNESS
 
 
-@surveyor(survey_groups, survey_ladders)
-def survey_stones(board: BoardState, scene: Scene, lookup: Lookup) -> None:
+@plane_builder(group_planes, ladder_planes)
+def stone_planes(board: BoardState, context: FeatureContext, lookup: Lookup) -> None:
     """Fill in the plane STATE."""
-    planes = scene.planes
+    planes = context.planes
     if not planes[STATE, 0]:  # the margin lasts until the board's size changes
         for point in range(planes.shape[1]):
             planes[STATE, point] = OFF_BOARD
@@ -76,22 +76,22 @@ _MASSES = np.array([0, *range(200, 200 + CONDITION_COUNT), *range(470, 470 + CON
 
 
 @kernel
-def symmetry_for(scene: Scene, point: int) -> int:
+def symmetry_for(context: FeatureContext, point: int) -> int:
     """The turn that brings the centre of mass of the surroundings to the right, and a little up."""
     across = up = 0
     for cell in range(CELL_COUNT):
-        mass = _MASSES[scene.planes[STATE, point + _OFFSETS[cell]]]
+        mass = _MASSES[context.planes[STATE, point + _OFFSETS[cell]]]
         across += mass * _LEVERS[cell, 0]
         up += mass * _LEVERS[cell, 1]
     return (across < 0) + 2 * (up < 0) + 4 * (abs(up) > abs(across))
 
 
 @kernel
-def list_surroundings(board: BoardState, scene: Scene, point: int, inputs: Array) -> int:
+def list_surroundings(board: BoardState, context: FeatureContext, point: int, inputs: Array) -> int:
     """An input for each stone nearby, and for each of the last moves. Returns how many."""
-    symmetry, count = symmetry_for(scene, point), 0
+    symmetry, count = symmetry_for(context, point), 0
     for cell in range(CELL_COUNT):
-        state = scene.planes[STATE, point + _OFFSETS[cell]]
+        state = context.planes[STATE, point + _OFFSETS[cell]]
         inputs[count] = _FIRST_INPUT[symmetry, cell] + state
         count += (state != EMPTY) & (state <= _LAST_SHOWN[cell])
     for age in range(RECENT_MOVES):
@@ -110,14 +110,16 @@ def _within_reach(step: int) -> int:
     return min(max(step, -RECENT_REACH), RECENT_REACH) + RECENT_REACH
 
 
-def describe_surrounding(board: BoardState, scene: Scene, point: int, number: int) -> str:
+def describe_surrounding(
+    board: BoardState, context: FeatureContext, point: int, number: int
+) -> str:
     """What one of the inputs that `list_surroundings` gave stands for, on this board."""
     if number >= CELL_INPUTS:
         moves_ago = 1 + (number - CELL_INPUTS) // RECENT_SIDE**2
         when = "last" if moves_ago == 1 else f"{moves_ago} moves ago"
         return f"the way to {vertex_of(past_move(board, moves_ago))}, played {when}"
     turned_cell, state = divmod(number, OFF_BOARD)
-    cell = IMAGE[:, symmetry_for(scene, point)].tolist().index(turned_cell)
+    cell = IMAGE[:, symmetry_for(context, point)].tolist().index(turned_cell)
     if state + 1 == OFF_BOARD:
         return "the edge"
     is_enemy, condition = divmod(state, CONDITION_COUNT)

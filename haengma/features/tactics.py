@@ -1,14 +1,14 @@
 """Coulom's tactical groups: the pass, capture, extension, self-atari and atari."""
 
-from haengma.features.group import NONE, marked_group
-from haengma.features.scene import (
+from haengma.features.context import (
     ENEMY_IN_ATARI,
     ENEMY_WITH_TWO,
     NEXT_TO,
     OWN_IN_ATARI,
     OWN_WITH_MORE,
-    Scene,
+    FeatureContext,
 )
+from haengma.features.group import NONE, marked_group
 from haengma.kernels import Array, kernel
 from haengma.rules.atari import is_self_atari
 from haengma.rules.blocks import (
@@ -36,7 +36,7 @@ LADDER_ATARI, KO_ATARI, PLAIN_ATARI = range(1, 4)
         "second": "passes in reply to a pass",
     },
 )
-def passing(board: BoardState, scene: Scene, points: Array, levels: Array) -> None:
+def passing(board: BoardState, context: FeatureContext, points: Array, levels: Array) -> None:
     """Passing."""
     levels[len(points)] = SECOND_PASS if past_move(board, 1) == PASS else FIRST_PASS
 
@@ -51,10 +51,10 @@ def passing(board: BoardState, scene: Scene, points: Array, levels: Array) -> No
         "ladder": "captures a block that is caught in a ladder anyway",
     },
 )
-def capture(board: BoardState, scene: Scene, points: Array, levels: Array) -> None:
+def capture(board: BoardState, context: FeatureContext, points: Array, levels: Array) -> None:
     """Taking stones off the board."""
     for index, point in enumerate(points):
-        if scene.planes[NEXT_TO, point] & ENEMY_IN_ATARI:
+        if context.planes[NEXT_TO, point] & ENEMY_IN_ATARI:
             level = LADDER_CAPTURE
             for block in adjacent_blocks(board, point):
                 if is_in_atari(board, block, opponent(board.to_move)):
@@ -113,10 +113,10 @@ def is_newly_in_atari(board: BoardState, point: int) -> bool:
         "ladder": "extends from a new atari, but the block is caught in a ladder",
     },
 )
-def extension(board: BoardState, scene: Scene, points: Array, levels: Array) -> None:
+def extension(board: BoardState, context: FeatureContext, points: Array, levels: Array) -> None:
     """Playing on the last liberty of a block that has just been put in atari."""
     for index, point in enumerate(points):
-        if scene.planes[NEXT_TO, point] & OWN_IN_ATARI:
+        if context.planes[NEXT_TO, point] & OWN_IN_ATARI:
             for block in adjacent_blocks(board, point):
                 if levels[index] == NONE and is_newly_in_atari(board, block):
                     is_lost = is_lost_after(board, point)
@@ -133,10 +133,10 @@ def is_lost_after(board: BoardState, point: int) -> bool:
 
 
 @marked_group("self-atari", {"yes": "leaves its own block with one liberty"})
-def self_atari(board: BoardState, scene: Scene, points: Array, levels: Array) -> None:
+def self_atari(board: BoardState, context: FeatureContext, points: Array, levels: Array) -> None:
     """Putting oneself in atari."""
     for index, point in enumerate(points):
-        has_support = (scene.planes[NEXT_TO, point] & OWN_WITH_MORE) != 0
+        has_support = (context.planes[NEXT_TO, point] & OWN_WITH_MORE) != 0
         if not (has_support | (count_neighbours(board, point, EMPTY) >= 2)):
             levels[index] = is_self_atari(board, point, board.to_move)
 
@@ -149,10 +149,10 @@ def self_atari(board: BoardState, scene: Scene, points: Array, levels: Array) ->
         "other": "gives any other atari",
     },
 )
-def atari(board: BoardState, scene: Scene, points: Array, levels: Array) -> None:
+def atari(board: BoardState, context: FeatureContext, points: Array, levels: Array) -> None:
     """Leaving an opposing block with one liberty."""
     for index, point in enumerate(points):
-        if scene.planes[NEXT_TO, point] & ENEMY_WITH_TWO:
+        if context.planes[NEXT_TO, point] & ENEMY_WITH_TWO:
             levels[index] = PLAIN_ATARI if board.ko_point == NO_POINT else KO_ATARI
             for block in adjacent_blocks(board, point):
                 is_enemy = board.colour[block] == opponent(board.to_move)

@@ -5,7 +5,7 @@ A point is a number. Any number is safe to ask about: what is not on the board i
 """
 
 from haengma.features import history, place
-from haengma.features.scene import ENEMY, OWN
+from haengma.features.context import ENEMY, OWN
 from haengma.kernels import guest, signed
 from haengma.rules import atari, blocks, eyes, ladders, moves, state
 from haengma.rules.grid import DIAGONALS, EDGE, EMPTY, NEIGHBOURS, POINTS, STRIDE, is_stone

@@ -12,8 +12,7 @@ import numba
 import numpy as np
 from numba.extending import register_jitable
 
-from haengma.kernels.cache import cache_for
-from haengma.kernels.compiler import Compiler, Dispatcher
+from haengma.kernels.compiler import Callback, Compiler, Dispatcher
 from haengma.kernels.compiler import call as call
 from haengma.kernels.compiler import prefetch as prefetch
 from haengma.kernels.record import Array as Array
@@ -44,9 +43,7 @@ def loose_kernel(function: Function) -> Function:
 def _compile(function: Function, **options: Any) -> Function:
     options |= {"nopython": True, "nogil": True, "no_cfunc_wrapper": True, **_OPTIONS}
     compiled = Dispatcher(function, targetoptions=options, pipeline_class=Compiler)
-    with cache_for(function) as can_cache:
-        if can_cache:
-            compiled.enable_caching()
+    compiled.enable_caching()
     return cast(Function, compiled)
 
 
@@ -62,10 +59,11 @@ def formula(function: Function) -> Function:
 
 def callback(function: Callable[..., None], *example_arguments: object) -> Any:
     """Compile `function` as a kernel that `call` can reach by the result's `address`."""
-    signature = numba.void(*map(numba.typeof, example_arguments))
-    with cache_for(function) as can_cache:
-        compiler = numba.cfunc(signature, cache=can_cache, pipeline_class=Compiler, **_OPTIONS)
-        return compiler(function)
+    arguments = tuple(map(numba.typeof, example_arguments))
+    compiled = Callback(function, (arguments, numba.void), {}, _OPTIONS, Compiler)
+    compiled.enable_caching()
+    compiled.compile()
+    return compiled
 
 
 def guest(function: Function) -> Function:

@@ -1,33 +1,35 @@
-"""Where compiled kernels are kept between runs."""
+"""Where compiled kernels are kept between runs.
 
+Each package has a folder, named after what its code and all the code that it can call *means*:
+the syntax trees, without comments, docstrings or line numbers. Numba alone would recompile for a
+new comment, and would miss a change to a callee in another file.
+"""
+
+import ast
 import contextlib
 import functools
 import hashlib
 import os
+import re
+import shutil
 import sys
-import tempfile
-import threading
-from collections.abc import Callable, Iterator
+import time
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+import llvmlite
 import numba
 import numpy as np
 import platformdirs
+from numba.core import caching
 
 # The packages that hold kernels. Each calls only into those before it.
 _PACKAGES = (
-    "kernels",
-    "rules",
-    "patterns",
-    "features",
-    "evaluation",
-    "search",
-    "solver",
-    "study",
-    "classroom",
+    "kernels rules patterns features network policy value search solver learning study classroom"
 )
-_CONFIG_LOCK = threading.RLock()
+_FOLDER_NAME = re.compile(f"({'|'.join(_PACKAGES.split())}|evaluation)-[0-9a-f]{{16}}")
+_SECONDS_KEPT = 30 * 24 * 3600  # after a folder's last use
 
 
 def cache_root() -> Path:
@@ -35,34 +37,85 @@ def cache_root() -> Path:
     return Path(os.environ.get("HAENGMA_CACHE") or platformdirs.user_cache_dir("haengma"))
 
 
-@contextlib.contextmanager
-def cache_for(function: Callable[..., Any]) -> Iterator[bool]:
-    """Point Numba at our cache folder for a moment. Yields whether there is one to write to."""
-    folder = _folder(function.__module__.split(".")[1])
-    with _CONFIG_LOCK:
-        users_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder or "")
-        try:
-            yield folder is not None
-        finally:
-            numba.config.CACHE_DIR = users_folder
+def folders_for(source: Path, root: Path) -> dict[str, Path]:
+    """Each package's folder. They are marked as used, and long unused ones are removed."""
+    versions = (sys.version, numba.__version__, llvmlite.__version__, np.__version__)
+    earlier, folders = f"{versions} {numba.config.BOUNDSCHECK}", {}
+    for package in _PACKAGES.split():
+        folders[package] = _folder(source / package, earlier, root)
+        earlier = folders[package].name
+    for folder in root.glob("*-*"):
+        with contextlib.suppress(OSError):
+            is_stale = time.time() - folder.stat().st_mtime > _SECONDS_KEPT
+            if is_stale and _FOLDER_NAME.fullmatch(folder.name) and folder not in folders.values():
+                shutil.rmtree(folder)
+    return folders
+
+
+def _folder(package: Path, earlier: str, root: Path) -> Path:
+    """Parsing is slow, so a folder has an empty file for each text that is known to lead to it."""
+    files = sorted([*package.rglob("*.py"), *package.glob("*.hgm")])
+    marker = f"source-{_digest(earlier, [file.read_bytes() for file in files])}"
+    known = next(root.glob(f"{package.name}-*/{marker}"), None)
+    folder = known and known.parent
+    folder = folder or root / f"{package.name}-{_digest(earlier, list(map(_meaning, files)))}"
+    with contextlib.suppress(OSError):  # a cache that cannot be written is still read
+        folder.mkdir(parents=True, exist_ok=True)
+        (folder / marker).touch()
+        os.utime(folder)
+    return folder
+
+
+def _digest(earlier: str, parts: list[bytes]) -> str:
+    return hashlib.sha256(b"\0".join([earlier.encode(), *parts])).hexdigest()[:16]
+
+
+def _meaning(file: Path) -> bytes:
+    if file.suffix != ".py":
+        return file.read_bytes()
+    tree = ast.parse(file.read_bytes())
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef):
+            del node.body[: ast.get_docstring(node) is not None]
+    return f"{file.name} {ast.dump(tree)}".encode()
 
 
 @functools.cache
-def _folder(package: str) -> Path | None:
-    """The folder for a package's kernels, named after every source file that they can call.
+def _own_folders() -> dict[str, Path]:
+    return folders_for(Path(__file__).parents[1], cache_root())
 
-    Numba alone would not notice a change to a callee in another file, nor to a table beside it.
-    """
-    versions = f"{sys.version} {numba.__version__} {np.__version__} {numba.config.BOUNDSCHECK}"
-    digest = hashlib.sha256(versions.encode())
-    for name in _PACKAGES[: _PACKAGES.index(package) + 1]:
-        package_folder = Path(__file__).parents[1] / name
-        for source in sorted([*package_folder.rglob("*.py"), *package_folder.glob("*.hgm")]):
-            digest.update(source.read_bytes())
-    folder = cache_root() / f"{package}-{digest.hexdigest()[:16]}"
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder).close()
-    except OSError:
+
+class _Locator(caching._CacheLocator):  # type: ignore[misc]  # noqa: SLF001
+    """Tells Numba where a kernel's files are. The folder's name vouches that they are fresh."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self._module = function.__module__
+
+    @classmethod
+    def from_function(cls, function: Callable[..., Any], _: str) -> "_Locator":
+        return cls(function)
+
+    def get_cache_path(self) -> str:
+        return str(_own_folders()[self._module.split(".")[1]])
+
+    def get_source_stamp(self) -> None:
         return None
-    return folder
+
+    def get_disambiguator(self) -> str:
+        return self._module
+
+
+class _Serialiser(caching.CompileResultCacheImpl):  # type: ignore[misc]
+    _locator_classes = (_Locator,)
+
+
+class KernelCache(caching.FunctionCache):  # type: ignore[misc]
+    """One kernel's machine code. It must be a module's own function, and not a closure."""
+
+    _impl_class = _Serialiser
+
+    def _index_key(self, signature: Any, codegen: Any) -> Any:
+        return signature, codegen.magic_tuple()  # and not the bytecode, which follows the layout
+
+    def _guard_against_spurious_io_errors(self) -> contextlib.suppress:
+        return contextlib.suppress(OSError)

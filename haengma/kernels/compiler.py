@@ -1,13 +1,15 @@
-"""Four small extensions to Numba. Only this file and `vectors` touch its internals."""
+"""Small extensions to Numba. Only this file, `cache` and `vectors` touch its internals."""
 
 import functools
 import logging
 from typing import Any
 
 from llvmlite import ir
-from numba.core import compiler, compiler_machinery, registry, typed_passes, types
+from numba.core import ccallback, compiler, compiler_machinery, registry, typed_passes, types
 from numba.core import ir as numba_ir
 from numba.extending import intrinsic
+
+from haengma.kernels.cache import KernelCache
 
 
 class Dispatcher(registry.CPUDispatcher):  # type: ignore[misc]
@@ -17,6 +19,10 @@ class Dispatcher(registry.CPUDispatcher):  # type: ignore[misc]
     called with. That is slow, and it crashes a recursive kernel that is loaded from the cache.
     """
 
+    def enable_caching(self) -> None:
+        """Keep the machine code in our cache."""
+        self._cache = KernelCache(self.py_func)
+
     def get_call_template(self, arguments: Any, keywords: Any) -> Any:
         """How a call from another kernel is typed."""
         return super().get_call_template(_widened(arguments), keywords)
@@ -24,6 +30,14 @@ class Dispatcher(registry.CPUDispatcher):  # type: ignore[misc]
     def fold_argument_types(self, arguments: Any, keywords: Any) -> Any:
         """How a recursive call is typed."""
         return super().fold_argument_types(_widened(arguments), keywords)
+
+
+class Callback(ccallback.CFunc):  # type: ignore[misc]
+    """A kernel with one signature, which is called by its address."""
+
+    def enable_caching(self) -> None:
+        """Keep the machine code in our cache."""
+        self._cache = KernelCache(self._pyfunc)
 
 
 def _widened(arguments: Any) -> tuple[Any, ...]:

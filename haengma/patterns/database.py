@@ -7,17 +7,17 @@ from typing import Any, overload
 import numpy as np
 
 from haengma import storage
-from haengma.errors import require_range
 from haengma.kernels import Array
 from haengma.parallel import Workers
-from haengma.patterns import boards
-from haengma.patterns.harvest import default_min_count, frequent_shapes
+from haengma.patterns import opening_book
+from haengma.patterns.harvest import check_harvest, harvested
 from haengma.patterns.matcher import Matcher, catch_up, largest_match, match, prepare_matcher
 from haengma.patterns.rings import CELLS, CELLS_IN, MAX_RADIUS, MIN_RADIUS, OFFSETS, rings_in
 from haengma.patterns.shapes import Shapes
 from haengma.records import Game
 from haengma.records.corpus import Corpus
 from haengma.rules import Board
+from haengma.rules.board import point_of
 from haengma.rules.diagram import SYMBOLS
 from haengma.rules.grid import BLACK, EDGE
 from haengma.rules.picture import draw_shape
@@ -43,12 +43,12 @@ class Pattern:
     @property
     def is_whole_board(self) -> bool:
         """Whether the pattern is a whole position, and a move in it."""
-        return self.radius == boards.RADIUS
+        return self.radius == opening_book.RADIUS
 
     def __str__(self) -> str:
         """`*` is the move, `X` the mover's stones, `O` the opponent's and `#` the edge."""
         if self.is_whole_board:
-            return boards.draw(np.frombuffer(self._stones, np.uint16))
+            return opening_book.draw(np.frombuffer(self._stones, np.uint16))
         colours = dict(zip(CELLS, self._stones, strict=False))
         on_board = [(0, 0), *(cell for cell, colour in colours.items() if colour != EDGE)]
         columns, rows = zip(*on_board, strict=True)
@@ -65,38 +65,20 @@ class Pattern:
 
     def _repr_svg_(self) -> str:
         """A notebook shows this. Black is the mover."""
-        return draw_shape(self._rows())
-
-    def _rows(self) -> list[str]:
-        """The diagram without the gaps between its columns. A whole board has `#` around it."""
-        rows = [line[::2] for line in str(self).splitlines()]
-        edge = ["#" * (len(rows[0]) + 2)]
-        return edge + [f"#{row}#" for row in rows] + edge if self.is_whole_board else rows
-
-    def _size(self) -> str:
-        return "the whole board" if self.is_whole_board else f"radius {self.radius}"
-
-    def _as_on(self, board: Board, vertex: str) -> "Pattern":
-        """The pattern where it matches, in the board's own orientation and colours."""
-        if self.is_whole_board:
-            row = np.zeros(boards.ROW, np.uint16)
-            boards.describe(board.state, board._point(vertex), BLACK, row)
-            return replace(self, _stones=row.tobytes())
-        cells = board._point(vertex) + OFFSETS[: len(self._stones)]
-        return replace(self, _stones=board.state.colour[cells].tobytes())
+        return draw_shape(pattern_rows(self))
 
 
 class PatternDatabase(Sequence[Pattern]):
     """Nested patterns, the most played first, each standing for its rotations and reflections.
 
     Any whole boards come last. Get one from `harvest` or `load`. `metadata` says what it was
-    harvested from.
+    harvested from. The attribute `shapes` is for kernels, and not part of the API.
     """
 
     def __init__(self, shapes: Shapes, metadata: dict[str, Any]) -> None:
         self.radius = shapes.max_rings + MIN_RADIUS - 1
         self.metadata = metadata
-        self._shapes = shapes
+        self.shapes = shapes
 
     @classmethod
     def harvest(
@@ -113,33 +95,35 @@ class PatternDatabase(Sequence[Pattern]):
         With `whole_boards`, also whole positions of up to 60 stones, each with a move.
         By default `min_count` grows with the number of moves, which bounds the database's size.
         """
-        cls._check_settings(radius, min_count)
-        return cls._harvest(Corpus(games), radius, whole_boards, min_count, workers or Workers())
+        check_harvest(radius, min_count)
+        return cls(*harvested(Corpus(games), radius, whole_boards, min_count, workers or Workers()))
 
     @classmethod
     def load(cls, path: storage.PathLike) -> "PatternDatabase":
         """The patterns in a database file, or in a model file."""
-        return cls._from_contents(storage.load(path))
+        return cls(*read_patterns(storage.load(path)))
 
     def save(self, path: storage.PathLike) -> None:
         """Write the database. An existing file is replaced atomically."""
-        storage.save(path, *self._to_contents())
+        storage.save(path, *pattern_contents(self))
 
     def match(self, board: Board, vertex: str) -> Pattern | None:
         """The largest pattern around an empty point, for the player to move."""
         if board[vertex] is not None:
             return None
         matcher = Matcher.blank()
-        prepare_matcher(matcher, self._shapes.max_rings)
+        prepare_matcher(matcher, self.shapes.max_rings)
         catch_up(matcher, board.state)
-        point, mover, table = board._point(vertex), int(board.to_move), self._shapes.table
+        point, mover, table = point_of(board, vertex), int(board.to_move), self.shapes.table
         match(matcher, table, np.array([point], np.uint16), mover)
-        known = boards.known_position(board.state, table)
-        number = boards.match_board(table, known, point) or largest_match(matcher, point, mover)
+        known = opening_book.known_position(board.state, table)
+        number = opening_book.match_board(table, known, point) or largest_match(
+            matcher, point, mover
+        )
         return self[number - 1] if number else None
 
     def __len__(self) -> int:
-        return len(self._shapes)
+        return len(self.shapes)
 
     @overload
     def __getitem__(self, index: int) -> Pattern: ...
@@ -149,44 +133,50 @@ class PatternDatabase(Sequence[Pattern]):
         if isinstance(index, slice):
             return [self[each] for each in range(len(self))[index]]
         index = range(len(self))[index]
-        shapes = self._shapes
+        shapes = self.shapes
         if index < len(shapes.rings):
             rings = int(shapes.rings[index])
             radius, stones = rings + MIN_RADIUS - 1, shapes.stones[index, : CELLS_IN[rings]]
         else:
-            radius, stones = boards.RADIUS, shapes.boards[index - len(shapes.rings)]
+            radius, stones = opening_book.RADIUS, shapes.boards[index - len(shapes.rings)]
         played, available, later = shapes.counts[index].tolist()
         return Pattern(index, radius, played, available, later, stones.tobytes())
 
     def __repr__(self) -> str:
         return f"<PatternDatabase of {len(self):,} patterns up to radius {self.radius}>"
 
-    @staticmethod
-    def _check_settings(radius: int, min_count: int | None) -> None:
-        require_range("the radius", radius, MIN_RADIUS, MAX_RADIUS)
-        if min_count is not None:
-            require_range("the minimum count", min_count, 1, 10**9)
 
-    @classmethod
-    def _harvest(
-        cls, corpus: Corpus, radius: int, whole: bool, min_count: int | None, workers: Workers
-    ) -> "PatternDatabase":
-        corpus.require_stones("harvest")
-        min_count = min_count or default_min_count(corpus.stones)
-        shapes = frequent_shapes(corpus, rings_in(radius), whole, min_count, workers)
-        return cls(shapes, {**corpus.describe(), "min_count": min_count})
+def pattern_rows(pattern: Pattern) -> list[str]:
+    """The diagram without the gaps between its columns. A whole board has `#` around it."""
+    rows = [line[::2] for line in str(pattern).splitlines()]
+    edge = ["#" * (len(rows[0]) + 2)]
+    return edge + [f"#{row}#" for row in rows] + edge if pattern.is_whole_board else rows
 
-    def _up_to(self, radius: int) -> "PatternDatabase":
-        """The patterns that are no larger than this."""
-        if radius >= self.radius:
-            return self
-        return PatternDatabase(self._shapes.up_to(rings_in(radius)), self.metadata)
 
-    def _to_contents(self) -> tuple[dict[str, Array], dict[str, Any]]:
-        return self._shapes.to_arrays(), {"radius": self.radius, "harvest": self.metadata}
+def as_on_board(pattern: Pattern, board: Board, vertex: str) -> Pattern:
+    """A pattern where it matches, in the board's own orientation and colours."""
+    if pattern.is_whole_board:
+        row = np.zeros(opening_book.ROW, np.uint16)
+        opening_book.describe(board.state, point_of(board, vertex), BLACK, row)
+        return replace(pattern, _stones=row.tobytes())
+    cells = point_of(board, vertex) + OFFSETS[: CELLS_IN[rings_in(pattern.radius)]]
+    return replace(pattern, _stones=board.state.colour[cells].tobytes())
 
-    @classmethod
-    def _from_contents(cls, file: storage.Contents) -> "PatternDatabase":
-        radius = file.value("radius", int)
-        file.require(MIN_RADIUS <= radius <= MAX_RADIUS, f"its radius is {radius}")
-        return cls(Shapes.from_file(file, rings_in(radius)), file.value("harvest", dict))
+
+def up_to_radius(patterns: PatternDatabase, radius: int) -> PatternDatabase:
+    """The patterns that are no larger than this."""
+    if radius >= patterns.radius:
+        return patterns
+    return PatternDatabase(patterns.shapes.up_to(rings_in(radius)), patterns.metadata)
+
+
+def pattern_contents(patterns: PatternDatabase) -> tuple[dict[str, Array], dict[str, Any]]:
+    """The arrays and the metadata that a file holds."""
+    return patterns.shapes.to_arrays(), {"radius": patterns.radius, "harvest": patterns.metadata}
+
+
+def read_patterns(file: storage.Contents) -> tuple[Shapes, dict[str, Any]]:
+    """The reverse, as the arguments of a `PatternDatabase`."""
+    radius = file.value("radius", int)
+    file.require(MIN_RADIUS <= radius <= MAX_RADIUS, f"its radius is {radius}")
+    return Shapes.from_file(file, rings_in(radius)), file.value("harvest", dict)

@@ -11,15 +11,7 @@ import numpy as np
 
 from haengma import storage
 from haengma.kernels import Array, formula, kernel
-from haengma.rules.grid import (
-    EDGE,
-    MAX_SIZE,
-    NEIGHBOURS,
-    NO_POINT,
-    column_of,
-    is_stone,
-    row_of,
-)
+from haengma.rules.grid import EDGE, MAX_SIZE, NEIGHBOURS, NO_POINT, column_of, is_stone, row_of
 from haengma.rules.state import BoardState
 
 LARGEST = 7

@@ -1,15 +1,18 @@
 """Harvesting: a sketch proposes shapes that may be frequent, and a second pass counts them."""
 
 import math
+from typing import Any
 
 import numpy as np
 
+from haengma.errors import require_range
 from haengma.kernels import Array, Record, field, kernel
 from haengma.parallel import Workers, batches
-from haengma.patterns.boards import ROW, known_position, match_board, sight_boards
 from haengma.patterns.matcher import Matcher, catch_up, largest_match, match, prepare_matcher
+from haengma.patterns.occurrences import played_shapes, shapes_among
+from haengma.patterns.opening_book import ROW, known_position, match_board, played_boards
+from haengma.patterns.rings import MAX_RADIUS, MIN_RADIUS, rings_in
 from haengma.patterns.shapes import AVAILABLE, LATER, PLAYED, Shapes
-from haengma.patterns.sightings import shapes_among, sight_shapes
 from haengma.patterns.sketch import Sketch
 from haengma.records.corpus import Corpus, Shard
 from haengma.rules.grid import EMPTY, MAX_AREA, PASS, POINTS
@@ -34,18 +37,28 @@ def default_min_count(moves: int) -> int:
     return max(2, round(math.sqrt(moves) / 100), moves // 1_000_000)
 
 
-def frequent_shapes(
-    corpus: Corpus, rings: int, whole_boards: bool, min_count: int, workers: Workers
-) -> Shapes:
-    """The shapes played at least `min_count` times, with exact counts, the most played first."""
-    stones, sizes = _likely_shapes(corpus, rings, min_count, workers)
+def check_harvest(radius: int, min_count: int | None) -> None:
+    """Refuse impossible settings."""
+    require_range("the radius", radius, MIN_RADIUS, MAX_RADIUS)
+    if min_count is not None:
+        require_range("the minimum count", min_count, 1, 10**9)
+
+
+def harvested(
+    corpus: Corpus, radius: int, whole_boards: bool, min_count: int | None, workers: Workers
+) -> tuple[Shapes, dict[str, Any]]:
+    """The shapes played at least `min_count` times, the most played first; and their metadata."""
+    corpus.require_stones("harvest")
+    min_count = min_count or default_min_count(corpus.stones)
+    stones, sizes = _likely_shapes(corpus, rings_in(radius), min_count, workers)
     boards = _likely_boards(corpus if whole_boards else Corpus(), min_count, workers)
     uncounted = np.zeros((len(sizes) + len(boards), 3), np.int64)
     counts = count_shapes(corpus, Shapes(stones, sizes, boards, uncounted), workers)
 
     rows, all_sizes = np.arange(len(counts)), np.pad(sizes, (0, len(boards)))
     order = np.lexsort((-counts[:, AVAILABLE], all_sizes, -counts[:, PLAYED], rows >= len(sizes)))
-    return Shapes(stones, sizes, boards, counts).take(order[counts[order, PLAYED] >= min_count])
+    shapes = Shapes(stones, sizes, boards, counts).take(order[counts[order, PLAYED] >= min_count])
+    return shapes, {**corpus.describe(), "min_count": min_count}
 
 
 def _likely_shapes(
@@ -53,10 +66,10 @@ def _likely_shapes(
 ) -> tuple[Array, Array]:
     """The stones and numbers of rings of the shapes that may be frequent, inner ones first."""
     sketch = Sketch(corpus.stones * rings, min_count)
-    sightings = workers._map(sight_shapes, corpus, rings)
+    occurrences = workers.map(played_shapes, corpus, rings)
     found = [
         shapes_among(seen, sketch.add(seen.keys))
-        for seen in workers._tracked("Finding shapes", sightings, len(corpus))
+        for seen in workers.track("Finding shapes", occurrences, len(corpus))
     ]
     stones, sizes = map(np.concatenate, zip(*found, strict=True))
     return stones, sizes
@@ -65,8 +78,8 @@ def _likely_shapes(
 def _likely_boards(corpus: Corpus, min_count: int, workers: Workers) -> Array:
     found = [np.zeros((0, ROW), np.uint16)]
     if corpus.stones:
-        sketch, sightings = Sketch(corpus.stones, min_count), workers._map(sight_boards, corpus)
-        for rows, keys in workers._tracked("Finding whole boards", sightings, len(corpus)):
+        sketch, occurrences = Sketch(corpus.stones, min_count), workers.map(played_boards, corpus)
+        for rows, keys in workers.track("Finding whole boards", occurrences, len(corpus)):
             found.append(rows[sketch.add(keys)[:, 0]])
     return np.concatenate(found)
 
@@ -74,9 +87,9 @@ def _likely_boards(corpus: Corpus, min_count: int, workers: Workers) -> Array:
 def count_shapes(corpus: Corpus, shapes: Shapes, workers: Workers) -> Array:
     """The `counts` that these shapes have in these games."""
     counts = np.zeros((len(shapes) + 1, 3), np.int64)
-    results = workers._map(_count_batch, batches(corpus, _SHARDS_PER_BATCH), shapes)
+    results = workers.map(_count_batch, batches(corpus, _SHARDS_PER_BATCH), shapes)
     total = math.ceil(len(corpus) / _SHARDS_PER_BATCH)
-    for batch_counts in workers._tracked("Counting patterns", results, total):
+    for batch_counts in workers.track("Counting patterns", results, total):
         counts += batch_counts
     _credit_inner_shapes(counts, shapes.inner)
     return counts[1:]
@@ -104,7 +117,7 @@ def _count_game(
     is_choice: Array,
     counts: Array,
 ) -> None:
-    _look_ahead(counter, steps)
+    _note_later_plays(counter, steps)
     for index, step in enumerate(steps):
         if step.point != PASS and is_turn(board, steps, is_choice, index):
             known = known_position(board, table) if has_boards else 0
@@ -114,7 +127,7 @@ def _count_game(
 
 
 @kernel
-def _look_ahead(counter: _Counter, steps: Array) -> None:
+def _note_later_plays(counter: _Counter, steps: Array) -> None:
     for point in range(POINTS):
         counter.next_player[point] = EMPTY
     for index in range(len(steps) - 1, -1, -1):

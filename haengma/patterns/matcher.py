@@ -7,6 +7,7 @@ moves that are played and undone in between, in a ladder or at a leaf, cost it n
 import numpy as np
 
 from haengma.kernels import Array, Record, field, kernel
+from haengma.patterns.hashtable import find, prefetch_slot
 from haengma.patterns.rings import (
     CELL_KEYS,
     CELLS_IN,
@@ -16,7 +17,6 @@ from haengma.patterns.rings import (
     RING_OF_CELL,
     swap_colours,
 )
-from haengma.patterns.table import expect, find
 from haengma.rules.grid import BLACK, EDGE, MAX_AREA, ORIGIN, POINTS, STRIDE, WHITE
 from haengma.rules.state import BoardState
 
@@ -89,7 +89,7 @@ def match(matcher: Matcher, table: Array, points: Array, mover: int) -> None:
         for ring in range(matched[point] + 1):
             value ^= _hash_of_ring(matcher, point, ring, mover)
         matcher.waiting_hashes[index] = value
-        expect(table, value)
+        prefetch_slot(table, value)
     while count:
         count = _match_next_ring(matcher, table, count, mover)
 
@@ -108,7 +108,7 @@ def _match_next_ring(matcher: Matcher, table: Array, count: int, mover: int) -> 
             if rings < matcher.rings:
                 value ^= _hash_of_ring(matcher, point, rings, mover)
                 matcher.waiting_points[left], matcher.waiting_hashes[left] = point, value
-                expect(table, value)
+                prefetch_slot(table, value)
                 left += 1
     return left
 

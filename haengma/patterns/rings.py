@@ -16,16 +16,7 @@ stands for the player to move and WHITE for the opponent.
 import numpy as np
 
 from haengma.kernels import Array, formula, kernel
-from haengma.rules.grid import (
-    BLACK,
-    EMPTY,
-    MARGIN,
-    STRIDE,
-    SYMMETRIES,
-    WHITE,
-    distance,
-    transform,
-)
+from haengma.rules.grid import BLACK, EMPTY, MARGIN, STRIDE, SYMMETRIES, WHITE, distance, transform
 
 MIN_RADIUS = 3
 MAX_RADIUS = 2 * MARGIN + 1

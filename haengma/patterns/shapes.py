@@ -7,9 +7,9 @@ import numpy as np
 
 from haengma import storage
 from haengma.kernels import Array, kernel
-from haengma.patterns.boards import ROW, are_sound, find_boards, insert_boards
+from haengma.patterns.hashtable import MAX_PATTERNS, empty_table, find, insert, prefetch_slot
+from haengma.patterns.opening_book import ROW, are_sound, find_boards, insert_boards
 from haengma.patterns.rings import CELLS_IN, add_ring
-from haengma.patterns.table import MAX_PATTERNS, empty_table, expect, find, insert
 from haengma.rules.grid import SYMMETRIES
 
 PLAYED, AVAILABLE, LATER = range(3)
@@ -133,9 +133,9 @@ def _insert_shapes(table: Array, stones: Array, rings: Array, inner: Array, hash
             for ring in range(rings[row]):
                 inner[row] = hashes[row - start, 0]  # its hash, until it is looked up below
                 add_ring(hashes[row - start], stones[row], ring)
-            expect(table, inner[row])
+            prefetch_slot(table, inner[row])
             for value in hashes[row - start]:
-                expect(table, value)
+                prefetch_slot(table, value)
         for row in few:
             number = find(table, inner[row])
             inner[row] = number if rings[row] > 1 and number <= row else 0

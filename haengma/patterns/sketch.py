@@ -9,7 +9,7 @@ import numpy as np
 
 from haengma.errors import HaengmaError
 from haengma.kernels import Array, kernel
-from haengma.patterns.table import MAX_PATTERNS, empty_table, find, insert
+from haengma.patterns.hashtable import MAX_PATTERNS, empty_table, find, insert
 
 _MAX_COUNTERS = 2**26
 

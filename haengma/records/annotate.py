@@ -14,7 +14,7 @@ _WIDE_CHARSET = re.compile(rb"CA\[UTF-?(?:16|32)[-A-Z]*\]", re.IGNORECASE)
 _MOVE_KINDS = (kinds.BLACK_MOVE, kinds.WHITE_MOVE)
 
 
-class _Surveyor(Parser):
+class _NodeFinder(Parser):
     """Notes where the nodes of the main line are."""
 
     def __init__(self, data: bytes, start: int, encoding: str) -> None:
@@ -47,33 +47,33 @@ def annotated(record: bytes, game: Game, comments: Mapping[int, str]) -> bytes:
 
     A node's own comment stays, and comes first.
     """
-    survey = parse(record, 0, _Surveyor)
-    nodes, additions = _nodes_of_moves(survey, game), dict[int, list[str]]()
+    found = parse(record, 0, _NodeFinder)
+    nodes, additions = _nodes_of_moves(found, game), dict[int, list[str]]()
     for number, comment in sorted(comments.items()):
         additions.setdefault(nodes[number], []).append(comment)
     result = bytearray(record)
     for node in sorted(additions, reverse=True):
         # Whatever the record's encoding is, ASCII is part of it.
         text = escaped("\n\n".join(additions[node]).encode("ascii", "backslashreplace").decode())
-        if node in survey.comment_ends:
-            result[survey.comment_ends[node] : survey.comment_ends[node]] = b"\n\n" + text
+        if node in found.comment_ends:
+            result[found.comment_ends[node] : found.comment_ends[node]] = b"\n\n" + text
         else:
-            result[survey.ends[node] : survey.ends[node]] = b"C[" + text + b"]"
+            result[found.ends[node] : found.ends[node]] = b"C[" + text + b"]"
     # The reader has turned a record in UTF-16 into UTF-8.
     return _WIDE_CHARSET.sub(b"CA[UTF-8]", bytes(result), count=1) + b"\n"
 
 
-def _nodes_of_moves(survey: _Surveyor, game: Game) -> list[int]:
+def _nodes_of_moves(found: _NodeFinder, game: Game) -> list[int]:
     """The root, and each move's node. Some recorded moves may have become setup stones."""
-    points = points_of_draft(survey.draft, game.width, game.height).tolist()
+    points = points_of_draft(found.draft, game.width, game.height).tolist()
     recorded = (
         (point, _MOVE_KINDS.index(kind) + 1, node)
         for point, kind, node in zip(
-            points, survey.draft.steps[::3], survey.node_of_step, strict=False
+            points, found.draft.steps[::3], found.node_of_step, strict=False
         )
         if kind in _MOVE_KINDS
     )
-    nodes = [min(survey.ends)]
+    nodes = [min(found.ends)]
     for point, colour, _ in game.steps[game.steps["is_move"]].tolist():
         nodes.append(next((node for *move, node in recorded if move == [point, colour]), nodes[-1]))
     return nodes

@@ -7,7 +7,7 @@ import numpy as np
 from haengma.errors import HaengmaError
 from haengma.kernels import Array
 from haengma.rules import Board, Colour, Move
-from haengma.rules.board import DEFAULT_KOMI
+from haengma.rules.board import DEFAULT_KOMI, all_points
 from haengma.rules.grid import EMPTY, vertex_of
 from haengma.rules.steps import STEP, fingerprint, replay
 
@@ -77,6 +77,11 @@ class Game:
         """The length of `moves`."""
         return int(np.count_nonzero(self.steps["is_move"]))
 
+    @property
+    def is_even(self) -> bool:
+        """Whether the game has neither a handicap nor any other setup."""
+        return bool(self.steps["is_move"].all())
+
     def board(self, move: int | None = None, *, ko: str = "basic") -> Board:
         """The position in which move number `move` (from 1) is chosen; by default the last one."""
         turns = np.flatnonzero(self.steps["is_move"])
@@ -97,11 +102,10 @@ class Game:
             board.to_move = self.next_player
         return board
 
-    def _fingerprint(self) -> int:
-        return fingerprint(self.width, self.height, self.steps)
 
-    def _is_even(self) -> bool:
-        return bool(self.steps["is_move"].all())
+def fingerprint_of(game: Game) -> int:
+    """A hash that a game shares with its copies, even if they are turned or mirrored."""
+    return fingerprint(game.width, game.height, game.steps)
 
 
 def steps_of(board: Board) -> Array:
@@ -113,7 +117,7 @@ def steps_of(board: Board) -> Array:
         for _ in history:
             start.undo()
         colours = start.state.colour
-        setup = [(point, colours[point], False) for point in start._points() if colours[point]]
+        setup = [(point, colours[point], False) for point in all_points(start) if colours[point]]
     moves = np.ones(len(history), STEP)
     moves["point"], moves["colour"] = history["point"], history["colour"]
     return np.concatenate([np.array(setup, STEP), moves])

@@ -118,7 +118,8 @@ def _read_all(found: Found, workers: Workers) -> Iterator[_Outcome]:
         for batch in itertools.islice(batches, _BATCHES_BEFORE_SHARING):
             yield from _read_batch(batch)
         if following := next(batches, None):
-            for outcomes in workers._map_python(_read_batch, itertools.chain([following], batches)):
+            rest = itertools.chain([following], batches)
+            for outcomes in workers.map(_read_batch, rest, processes=True):
                 yield from outcomes
 
 

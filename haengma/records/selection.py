@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from haengma.errors import HaengmaError, require_range
-from haengma.records.game import Game
+from haengma.records.game import Game, fingerprint_of
 from haengma.records.headers import parse_date, parse_rank, parse_rating, split_name
 from haengma.rules import Colour
 
@@ -43,20 +43,20 @@ class Selection:
 
     def apply(self, games: Iterable[Game], left_out: Counter[str] | None = None) -> Iterator[Game]:
         """The chosen games. `left_out` counts the others, by the filter that refused them."""
-        for game, objection in self._judged(games):
+        for game, objection in self.judge(games):
             if not objection:
                 yield game
             elif left_out is not None:
                 left_out[objection] += 1
 
-    def _judged(self, games: Iterable[Game]) -> Iterator[tuple[Game, str | None]]:
+    def judge(self, games: Iterable[Game]) -> Iterator[tuple[Game, str | None]]:
         """Each game with the objection to it, if any, until the limit is reached."""
         seen: set[int] = set()
         chosen = 0
         for game in games:
             objection = self._objection(game)
             if not objection and not self.keep_duplicates and len(game.steps):
-                fingerprint = game._fingerprint()
+                fingerprint = fingerprint_of(game)
                 objection = DUPLICATE if fingerprint in seen else None
                 seen.add(fingerprint)
             yield game, objection
@@ -75,7 +75,7 @@ class Selection:
                 return "rank"
         if (self.since or self.until) and not self._is_in_period(game.date):
             return "date"
-        if self.even and not game._is_even():
+        if self.even and not game.is_even:
             return "not even"
         return None
 

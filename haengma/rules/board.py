@@ -126,13 +126,19 @@ class Board:
 
     def __getitem__(self, vertex: str) -> Colour | None:
         """The colour of the stone on a point, or None."""
-        colour = self.state.colour[self._point(vertex)]
+        colour = self.state.colour[point_of(self, vertex)]
         return None if colour == EMPTY else Colour(colour)
+
+    def vertices(self) -> list[str]:
+        """Every point of the board, row by row from A1."""
+        return list(map(vertex_of, all_points(self)))
 
     def stones(self, colour: Colour) -> set[str]:
         """Where one player's stones are."""
         colour = Colour(colour)
-        return {vertex_of(point) for point in self._points() if self.state.colour[point] == colour}
+        return {
+            vertex_of(point) for point in all_points(self) if self.state.colour[point] == colour
+        }
 
     def block(self, vertex: str) -> set[str]:
         """The stones that are joined to this one, itself included."""
@@ -151,17 +157,30 @@ class Board:
     def is_legal(self, vertex: str, colour: Colour | None = None) -> bool:
         """Whether the move may be played. A pass always may."""
         point, ko_rule = parse_vertex(vertex, self.width, self.height), moves.KO_RULES[self.ko]
-        return moves.judge(self.state, point, self._mover(colour), ko_rule) == moves.LEGAL
+        return moves.judge(self.state, point, mover_of(self, colour), ko_rule) == moves.LEGAL
 
     def legal_moves(self, colour: Colour | None = None) -> list[str]:
         """The points where a stone may be played, row by row from A1. The pass is not listed."""
         points = np.empty(MAX_AREA, np.uint16)
-        count = moves.list_legal(self.state, self._mover(colour), moves.KO_RULES[self.ko], points)
+        count = moves.list_legal(
+            self.state, mover_of(self, colour), moves.KO_RULES[self.ko], points
+        )
         return list(map(vertex_of, points[:count].tolist()))
 
-    def play(self, vertex: str, colour: Colour | None = None) -> None:
-        """Play a stone or `pass`. One colour may move twice, and play may go on after passes."""
-        self._play(vertex, colour, self.ko)
+    def play(self, vertex: str, colour: Colour | None = None, *, ko: str | None = None) -> None:
+        """Play a stone or `pass`. One colour may move twice, and play may go on after passes.
+
+        With `ko`, this one move is judged by that rule in place of the board's.
+        """
+        moves.require_ko_rule(rule := ko or self.ko)
+        point, mover = parse_vertex(vertex, self.width, self.height), mover_of(self, colour)
+        legality = moves.judge(self.state, point, mover, moves.KO_RULES[rule])
+        if legality != moves.LEGAL:
+            why = moves.WHY_ILLEGAL[legality]
+            raise IllegalMoveError(f"{Colour(mover)} may not play {vertex_of(point)}: {why}")
+        if self.state.move_count >= MAX_MOVES:
+            raise HaengmaError(f"a game has at most {MAX_MOVES:,} moves")
+        moves.play(self.state, point, mover)
 
     def undo(self) -> None:
         """Take back the last move."""
@@ -190,10 +209,28 @@ class Board:
 
     __copy__ = copy
 
+    def with_stones(self, vertices: Iterable[str], colour: Colour | None) -> "Board":
+        """A copy in which these points hold this colour, or are empty. It has no past moves."""
+        changed, corner = self.copy(), point_at(0, 0)
+        points = [point_of(self, vertex) for vertex in vertices]
+        changed.state.colour[points] = EMPTY if colour is None else Colour(colour)
+        moves.set_up(changed.state, corner, changed.state.colour[corner])  # builds the blocks anew
+        if moves.has_captured_stones(changed.state):
+            raise HaengmaError("that would leave some stones without liberties")
+        return changed
+
     def diagram(self, marks: Mapping[str, str] | None = None) -> str:
         """The board as text. `marks` gives a character to show on some points."""
-        by_point = {self._point(vertex): mark for vertex, mark in (marks or {}).items()}
+        by_point = {point_of(self, vertex): mark for vertex, mark in (marks or {}).items()}
         return diagram.draw(self.state, by_point)
+
+    def to_svg(self, labels: Mapping[str, str] | None = None) -> str:
+        """The board as a picture. `labels` gives a short text to show on some points."""
+        points = {point_of(self, vertex): label for vertex, label in (labels or {}).items()}
+        cells = {(column_of(at), self.height - 1 - row_of(at)): text for at, text in points.items()}
+        return picture.draw_board(diagram.rows_of(self.state), cells)
+
+    _repr_svg_ = to_svg  # a notebook shows this
 
     def __str__(self) -> str:
         return self.diagram()
@@ -201,59 +238,36 @@ class Board:
     def __repr__(self) -> str:
         return f"<Board {self.width}x{self.height}, {self.to_move} to move>"
 
-    def _repr_svg_(self) -> str:
-        """A notebook shows this."""
-        return self._picture({})
-
-    def _picture(self, labels: Mapping[str, str]) -> str:
-        points = {self._point(vertex): label for vertex, label in labels.items()}
-        cells = {(column_of(at), self.height - 1 - row_of(at)): text for at, text in points.items()}
-        return picture.draw_board(self._rows(), cells)
-
-    def _rows(self) -> list[str]:
-        """A symbol for each point, from the top row down."""
-        colours = self.state.colour[self._points()].reshape(self.height, self.width)
-        return [
-            "".join(diagram.SYMBOLS[colour] for colour in row) for row in colours[::-1].tolist()
-        ]
-
-    def _play(self, vertex: str, colour: Colour | None, ko: str) -> None:
-        point, mover = parse_vertex(vertex, self.width, self.height), self._mover(colour)
-        verdict = moves.judge(self.state, point, mover, moves.KO_RULES[ko])
-        if verdict != moves.LEGAL:
-            why = moves.WHY_ILLEGAL[verdict]
-            raise IllegalMoveError(f"{Colour(mover)} may not play {vertex_of(point)}: {why}")
-        if self.state.move_count >= MAX_MOVES:
-            raise HaengmaError(f"a game has at most {MAX_MOVES:,} moves")
-        moves.play(self.state, point, mover)
-
-    def _with(self, vertices: Iterable[str], colour: Colour | None) -> "Board":
-        """A copy in which these points hold this colour, or are empty. It has no past."""
-        changed, corner = self.copy(), point_at(0, 0)
-        changed.state.colour[list(map(self._point, vertices))] = colour or EMPTY
-        moves.set_up(changed.state, corner, changed.state.colour[corner])  # builds the blocks anew
-        return changed
-
-    def _point(self, vertex: str) -> int:
-        point = parse_vertex(vertex, self.width, self.height)
-        if point == PASS:
-            raise HaengmaError("a pass is not a point on the board")
-        return point
-
-    def _points(self) -> list[int]:
-        return self.state.points[: self.width * self.height].tolist()
-
-    def _vertices(self) -> list[str]:
-        return list(map(vertex_of, self._points()))
-
     def _block(self, vertex: str) -> list[int]:
-        anchor = self.state.block[self._stone(vertex)]
-        return [point for point in self._points() if self.state.block[point] == anchor]
+        anchor = self.state.block[stone_at(self, vertex)]
+        return [point for point in all_points(self) if self.state.block[point] == anchor]
 
-    def _stone(self, vertex: str) -> int:
-        if self[vertex] is None:
-            raise HaengmaError(f"there is no stone on {vertex.upper()}")
-        return self._point(vertex)
 
-    def _mover(self, colour: Colour | None) -> int:
-        return int(self.to_move if colour is None else Colour(colour))
+def point_of(board: Board, vertex: str) -> int:
+    """The number by which kernels know a point of this board."""
+    point = parse_vertex(vertex, board.width, board.height)
+    if point == PASS:
+        raise HaengmaError("a pass is not a point on the board")
+    return point
+
+
+def stone_at(board: Board, vertex: str) -> int:
+    """The same for a point that must hold a stone."""
+    if board[vertex] is None:
+        raise HaengmaError(f"there is no stone on {vertex.upper()}")
+    return point_of(board, vertex)
+
+
+def all_points(board: Board) -> list[int]:
+    """The numbers of all its points, row by row from A1."""
+    return board.state.points[: board.width * board.height].tolist()
+
+
+def in_board_order(board: Board, vertices: Iterable[str]) -> list[str]:
+    """Some points, sorted row by row from A1."""
+    return sorted(vertices, key=lambda vertex: point_of(board, vertex))
+
+
+def mover_of(board: Board, colour: Colour | None) -> int:
+    """The colour that is given, or else the player to move, as kernels take it."""
+    return int(board.to_move if colour is None else Colour(colour))

@@ -19,6 +19,12 @@ def draw(board: BoardState, marks: Mapping[int, str]) -> str:
     return "\n".join(lines)
 
 
+def rows_of(board: BoardState) -> list[str]:
+    """A symbol for each point, from the top row down."""
+    colours = board.colour[board.points[: board.width * board.height]].reshape(-1, board.width)
+    return ["".join(SYMBOLS[colour] for colour in row) for row in colours[::-1].tolist()]
+
+
 def parse(diagram: str) -> list[list[int]]:
     """The colours in a diagram, by row from the bottom. Spaces and coordinates are ignored."""
     rows = ["".join(line.split()).lstrip("0123456789") for line in diagram.strip().splitlines()]

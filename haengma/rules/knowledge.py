@@ -1,7 +1,7 @@
 """Handcoded knowledge as questions to ask of a `Board`. The modules beside this one answer them."""
 
 from haengma.rules import atari, benson, eyes, ladders
-from haengma.rules.board import Board
+from haengma.rules.board import Board, all_points, mover_of, point_of, stone_at
 from haengma.rules.grid import Colour, vertex_of
 
 
@@ -11,19 +11,19 @@ def is_simple_eye(board: Board, vertex: str, colour: Colour) -> bool:
     The point is empty, its neighbours are all stones of `colour`, and the opponent has at most
     one of its diagonals, or none at the edge.
     """
-    return eyes.is_simple_eye(board.state, board._point(vertex), board._mover(colour))
+    return eyes.is_simple_eye(board.state, point_of(board, vertex), mover_of(board, colour))
 
 
 def is_exact_eye(board: Board, vertex: str, colour: Colour) -> bool:
     """The exact test: the point is empty, and its neighbours are all in one block of `colour`."""
-    return eyes.is_exact_eye(board.state, board._point(vertex), board._mover(colour))
+    return eyes.is_exact_eye(board.state, point_of(board, vertex), mover_of(board, colour))
 
 
 def is_self_atari(board: Board, vertex: str, colour: Colour | None = None) -> bool:
     """Whether the move is legal and leaves its own block one liberty, after any captures."""
-    point = board._point(vertex)
+    point = point_of(board, vertex)
     return board.is_legal(vertex, colour) and atari.is_self_atari(
-        board.state, point, board._mover(colour)
+        board.state, point, mover_of(board, colour)
     )
 
 
@@ -32,7 +32,7 @@ def is_in_ladder(board: Board, vertex: str) -> bool:
 
     A block with one liberty moves first, and with two the attacker does. Three are safe.
     """
-    return ladders.is_laddered(board.state, board._stone(vertex))
+    return ladders.is_laddered(board.state, stone_at(board, vertex))
 
 
 def unconditionally_alive(board: Board, colour: Colour) -> set[str]:
@@ -51,4 +51,4 @@ def safe_territory(board: Board, colour: Colour) -> set[str]:
 def _safe_points(board: Board, colour: Colour) -> set[str]:
     colour, safety = Colour(colour), benson.Safety.blank()
     benson.find_safe_points(board.state, safety)
-    return {vertex_of(point) for point in board._points() if safety.owner[point] == colour}
+    return {vertex_of(point) for point in all_points(board) if safety.owner[point] == colour}

@@ -12,6 +12,7 @@ from haengma.rules.grid import (
     PASS,
     POINTS,
     column_of,
+    opponent,
     point_at,
     row_of,
 )
@@ -108,6 +109,12 @@ def past_move(board: BoardState, moves_ago: int) -> int:
     if moves_ago > board.move_count:
         return NO_POINT
     return board.history[board.move_count - moves_ago].point
+
+
+@kernel
+def sign_of(board: BoardState, colour: int) -> int:
+    """1 for the mover's colour, -1 for the enemy's, and 0 for EMPTY."""
+    return int(colour == board.to_move) - int(colour == opponent(board.to_move))
 
 
 @kernel

@@ -44,9 +44,9 @@ def replay(board: BoardState, width: int, height: int, steps: Array) -> tuple[in
     clear(board, width, height)
     sound = 0
     for index, step in enumerate(steps):
-        verdict = judge(board, step.point, step.colour, BASIC) if step.is_move else LEGAL
-        if verdict != LEGAL:
-            return sound, verdict
+        legality = judge(board, step.point, step.colour, BASIC) if step.is_move else LEGAL
+        if legality != LEGAL:
+            return sound, legality
         take_step(board, steps, index)
         if not step.is_move:
             if index + 1 < len(steps) and not steps[index + 1].is_move:

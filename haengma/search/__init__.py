@@ -1,8 +1,11 @@
-"""Alpha-beta search, ordered and pruned by the move evaluator; and the players."""
+"""Alpha-beta search, ordered and pruned by the move evaluator."""
 
+from haengma.aliases import lazy_exports
 from haengma.search.clock import Clock
-from haengma.search.players import Player
-from haengma.search.searcher import Searcher, SearchResult
+from haengma.search.deepening import SearchResult
+from haengma.search.searcher import Searcher
 from haengma.search.settings import Limits, Techniques
 
 __all__ = ["Clock", "Limits", "Player", "SearchResult", "Searcher", "Techniques"]
+
+__getattr__ = lazy_exports(__name__, Player="haengma.player")  # it was released from here

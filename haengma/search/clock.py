@@ -1,9 +1,10 @@
 """A player's game clock, and how much of it to spend on a move."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from haengma.errors import require_range
 from haengma.rules import Board
+from haengma.search.settings import MAX_SECONDS, Limits
 
 MAX_TIME = 10**9
 
@@ -63,3 +64,12 @@ class Clock:
         seconds = from_main + max(self._period_left, 0) / self._stones_left
         left = self.main + max(self._period_left, 0)
         return max(min(seconds, left - min(_LAG_SECONDS, _LAG_SHARE * left)), 0)
+
+
+def limits_within(limits: Limits | None, clock: Clock | None, board: Board) -> Limits:
+    """What the next move may take: the limits, with no more seconds than the clock allows."""
+    if clock is None:
+        return limits or Limits()
+    limits = limits or Limits(seconds=MAX_SECONDS)
+    most = MAX_SECONDS if limits.seconds is None else limits.seconds
+    return replace(limits, seconds=min(clock.allowance(board), most))

@@ -3,8 +3,9 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
+from haengma.aliases import released_as
 from haengma.errors import require_range
-from haengma.evaluation import Pruning
+from haengma.policy import Pruning
 
 MAX_DEPTH = 64
 MAX_NODES = 2**62
@@ -38,37 +39,48 @@ class Limits:
             require_range("the number of evaluations", self.evaluations, 1, MAX_NODES)
 
 
+@released_as(
+    evaluation_cache="memo",
+    policy_head="advice",
+    prior_penalty="toll",
+    ko_penalty="ko_toll",
+    risk_aversion="caution",
+)
 @dataclass(frozen=True, kw_only=True)
 class Techniques:
-    """Each can be switched, to see what it is worth. `Techniques.tuned()` is the player's choice.
+    """The parts of a search, each of which can be switched to see what it is worth.
 
-    By default they make the textbook's search:
+    Start from `Techniques.textbook()` or `Techniques.player()`, which both take changes. They
+    differ in ten settings, and the defaults of the plain constructor are the textbook's.
+
+    The textbook's search has these:
 
     - `ordering` tries the likeliest moves first, in place of board order.
-    - `table` remembers what the search of a position found.
+    - `table` is the transposition table, which remembers what the search of a position found.
     - `pruning` keeps the likeliest `max_moves` moves of a position, or fewer once their
       probabilities add up to `mass`, and every capture and escape from atari.
     - `filters` leaves out moves in one's own eyes and in safe territory, and early passes.
 
     These change its cost, and not its value:
 
-    - `null_windows` only asks of a later move whether it beats the best so far.
+    - `null_windows` is principal variation search: it only asks whether a later move is better.
     - `aspiration` starts each depth with a window around the last one's score.
-    - `killers` and `history` bring forward moves that have refuted others.
-    - `symmetry` searches one of the root's moves that mirror each other.
-    - `memo` keeps each position's static score and its moves, so that none is evaluated twice.
+    - `killers` and `history` bring forward moves that have caused cut-offs elsewhere.
+    - `symmetry` searches only one of the root's moves that mirror each other.
+    - `evaluation_cache` keeps each position's static score and moves, so none is evaluated twice.
 
     These change what it looks at, and what it prefers:
 
-    - `advice` lets the value network correct the gammas.
+    - `policy_head` lets the value network correct the gammas.
     - `fractional` makes a move of probability p cost `-log p` of depth, in place of 1.
-    - `re_search` searches an unlikely move as deeply as the likeliest, if it seems to be better.
+    - `re_search` makes that a late move reduction: a move that seems better is searched again, as
+      deeply as the likeliest.
     - `quiescence` plays on past the horizon with captures, escapes and ladders.
-    - `toll` is charged, in points, for each unit of `-log p` that a move has over the likeliest.
-    - `ko_toll` is charged to the side that moves first, each time that it takes a ko.
-    - `caution` divides a lead by `hypot(1, caution * spread)`, so that a sure win is preferred.
+    - `prior_penalty` is the points that a move pays for each unit of `-log p` over the likeliest.
+    - `ko_penalty` is paid by the side that moves first, each time that it takes a ko.
+    - `risk_aversion` divides a lead by `hypot(1, risk_aversion * spread)`, to prefer a sure win.
 
-    A search with `pruning`, `filters`, `symmetry`, `fractional` or a toll proves nothing.
+    A search with `pruning`, `filters`, `symmetry`, `fractional` or a penalty proves nothing.
     """
 
     ordering: bool = True
@@ -78,46 +90,46 @@ class Techniques:
     # With the estimate by influence, a wider search finds more of its mistakes, and plays worse.
     max_moves: int = 2
     mass: float = 0.5
-
     null_windows: bool = False
     aspiration: bool = False
     killers: bool = False
     history: bool = False
     symmetry: bool = False
-    memo: bool = False
-
-    advice: bool = False
+    evaluation_cache: bool = False
+    policy_head: bool = False
     fractional: bool = False
     re_search: bool = False
     quiescence: bool = False
-    toll: float = 0.0
-    caution: float = 0.0
-    ko_toll: float = 0.0
+    prior_penalty: float = 0.0
+    risk_aversion: float = 0.0
+    ko_penalty: float = 0.0
 
     def __post_init__(self) -> None:
         Pruning(self.max_moves, self.mass)  # checks them
-        require_range("the toll", self.toll, 0, 100)
-        require_range("the toll for a ko", self.ko_toll, 0, 100)
-        require_range("the caution", self.caution, 0, 100)
+        require_range("the prior penalty", self.prior_penalty, 0, 100)
+        require_range("the ko penalty", self.ko_penalty, 0, 100)
+        require_range("the risk aversion", self.risk_aversion, 0, 100)
 
     @classmethod
-    def tuned(cls, **changes: Any) -> "Techniques":
-        """Those that won the most games with the value network, but for any `changes`."""
-        tuned = cls(
+    def textbook(cls, **changes: Any) -> "Techniques":
+        """Plain alpha-beta with move ordering, a table and pruning, but for any `changes`."""
+        return cls(**changes)
+
+    @classmethod
+    def player(cls, **changes: Any) -> "Techniques":
+        """The player's search, which won the most games, but for any `changes`."""
+        player = cls(
             max_moves=14,
             mass=0.995,
             null_windows=True,
             symmetry=True,
-            memo=True,
-            advice=True,
+            evaluation_cache=True,
+            policy_head=True,
             fractional=True,
             re_search=True,
-            toll=0.15,
-            caution=0.5,
+            prior_penalty=0.15,
+            risk_aversion=0.5,
         )
-        return replace(tuned, **changes)
+        return replace(player, **changes)
 
-    @property
-    def _can_prove(self) -> bool:
-        tolls = self.toll + self.ko_toll
-        return not (self.pruning or self.filters or self.symmetry or self.fractional or tolls)
+    tuned = player  # its released name

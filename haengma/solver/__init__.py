@@ -1,6 +1,6 @@
 """Proofs by the player's search: the scores of small boards, and life and death."""
 
-from haengma.solver.settings import ProofTechniques
+from haengma.solver.proof_settings import ProofTechniques
 from haengma.solver.solution import Alternative, ProblemSolution, Solution
 from haengma.solver.solver import Solver
 

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 
 from haengma.errors import HaengmaError
 from haengma.rules import Board, Colour
+from haengma.rules.board import all_points
 from haengma.rules.grid import MAX_SIZE, PASS, column_of, point_at, row_of, vertex_of
 from haengma.rules.moves import has_captured_stones, set_up
 
@@ -69,7 +70,7 @@ def connected(seeds: Iterable[Cell], through: set[Cell]) -> set[Cell]:
 
 def cells_of(board: Board) -> set[Cell]:
     """All of a board."""
-    return set(map(cell_of, board._points()))
+    return set(map(cell_of, all_points(board)))
 
 
 def frame(board: Board, region: set[Cell], wall: Colour) -> Frame:

@@ -9,72 +9,72 @@ from collections.abc import Iterator
 from haengma.records.writer import Variation
 from haengma.rules import Move
 from haengma.rules.grid import PASS, vertex_of
-from haengma.search.table import key_of
-from haengma.solver.case import Case
+from haengma.search.transposition_table import key_of
+from haengma.solver.proof_search import ProofSearch
 
 MAX_TREE = 50_000  # moves
 
 
-def main_line(case: Case, value: int, first: int | None = None) -> Iterator[int]:
+def main_line(prover: ProofSearch, value: int, first: int | None = None) -> Iterator[int]:
     """Best play, until the value is plain to see. It stops short of a ko master's retake."""
     with contextlib.ExitStack() as played:
-        while first is not None or None in (case.known(value), case.known(value + 1)):
-            move, first = _best_move(case, value) if first is None else first, None
-            if move == case.board.state.ko_point:
+        while first is not None or None in (prover.known(value), prover.known(value + 1)):
+            move, first = _best_move(prover, value) if first is None else first, None
+            if move == prover.board.state.ko_point:
                 return
             yield move
-            played.enter_context(case.after(move))
+            played.enter_context(prover.after(move))
 
 
-def keeps(case: Case, move: int, value: int) -> bool:
+def keeps(prover: ProofSearch, move: int, value: int) -> bool:
     """Whether a move gets the mover this value, or a better one."""
-    threshold, is_hero = case.threshold_for(value), case.is_heros_turn
-    with case.after(move):
-        return case.reaches(threshold) == is_hero
+    threshold, is_max = prover.threshold_for(value), prover.is_max_to_move
+    with prover.after(move):
+        return prover.reaches(threshold) == is_max
 
 
-def value_after(case: Case, move: int, bound: int) -> int:
+def value_after(prover: ProofSearch, move: int, bound: int) -> int:
     """The exact value of a move that is known to be no better than `bound`."""
-    while not keeps(case, move, bound):
-        bound += -1 if case.is_heros_turn else 1
+    while not keeps(prover, move, bound):
+        bound += -1 if prover.is_max_to_move else 1
     return bound
 
 
-def _best_move(case: Case, value: int) -> int:
+def _best_move(prover: ProofSearch, value: int) -> int:
     """If it cannot get worse for the mover, the stone whose refutation took the most work."""
-    if value != (case.worst if case.is_heros_turn else case.best):
-        return case.decide(case.threshold_for(value)).move
+    if value != (prover.worst if prover.is_max_to_move else prover.best):
+        return prover.decide(prover.threshold_for(value)).move
 
     def resistance(move: int) -> tuple[bool, int]:
-        with case.after(move):
-            return move != PASS, case.work_on(value + (value == case.worst))
+        with prover.after(move):
+            return move != PASS, prover.work_on(value + (value == prover.worst))
 
-    return max(case.moves(), key=resistance)
+    return max(prover.moves(), key=resistance)
 
 
 class ProofTree:
     """How the winner of a question answers every move, down to where no search is needed."""
 
-    def __init__(self, case: Case, threshold: int) -> None:
-        self._case, self._threshold = case, threshold
+    def __init__(self, prover: ProofSearch, threshold: int) -> None:
+        self._prover, self._threshold = prover, threshold
         self._seen: set[int] = set()
         self._moves, self.is_whole = 0, True
 
     def grow(self) -> list[Variation]:
         """The moves from the case's position. A position is spelt out only once."""
-        case, threshold = self._case, self._threshold
-        answer = case.decide(threshold)
-        is_winner = answer.is_reached == case.is_heros_turn
-        return [self._branch(move) for move in ([answer.move] if is_winner else case.moves())]
+        prover, threshold = self._prover, self._threshold
+        answer = prover.decide(threshold)
+        is_winner = answer.is_reached == prover.is_max_to_move
+        return [self._branch(move) for move in ([answer.move] if is_winner else prover.moves())]
 
     def _branch(self, move: int) -> Variation:
-        case = self._case
-        branch = Variation(Move(case.board.to_move, vertex_of(move)))
+        prover = self._prover
+        branch = Variation(Move(prover.board.to_move, vertex_of(move)))
         self._moves += 1
-        with case.after(move):
-            key = key_of(case.board.state)
-            if case.known(self._threshold) is not None:
-                branch.comment = "The game is over." if case.is_finished() else "This is decided."
+        with prover.after(move):
+            key = key_of(prover.board.state)
+            if prover.known(self._threshold) is not None:
+                branch.comment = "The game is over." if prover.is_finished() else "This is decided."
             elif key in self._seen:
                 branch.comment = "This position is proven elsewhere in the tree."
             elif self._moves >= MAX_TREE:

@@ -41,7 +41,7 @@ class Claim(Record):
 
 
 @kernel
-def stake_claim(board: BoardState, safety: Safety, seed: int, claim: Claim) -> bool:
+def find_miai_safety(board: BoardState, safety: Safety, seed: int, claim: Claim) -> bool:
     """Fill in `claim` for the colour of the stone `seed`. Returns whether its chain lives.
 
     The chain starts with the stones that are alive by Benson's `safety`, or else with that block.

@@ -4,117 +4,154 @@ At the horizon the state evaluator guesses who wins. A guess can end the search 
 this depth, and so steers the work, but a proof is only ever built from proofs.
 """
 
-from haengma.kernels import Array, kernel
+from haengma.kernels import Array, inline, kernel
 from haengma.rules.grid import NO_POINT, opponent
 from haengma.rules.moves import undo
 from haengma.rules.state import BoardState, past_move
 from haengma.search.alphabeta import must_stop
-from haengma.search.memo import examine
-from haengma.search.memory import MAX_PLY, PLY, Node, Search, Tools
-from haengma.search.ordering import note_refutation
+from haengma.search.evaluation_cache import expand
+from haengma.search.move_ordering import record_cutoff
 from haengma.search.scores import POINT
-from haengma.search.table import EXACTLY, best_move_in, look_up, store
-from haengma.solver.facts import keep, question_key
-from haengma.solver.memory import LIKELY, LOST, UNKNOWN, UNLIKELY, WON, Proof
-from haengma.solver.moves import list_moves
-from haengma.solver.past import advance, clear_footprint, widen_footprint, win_by
-from haengma.solver.shortcuts import has_known_win, has_quick_win, known_verdict, wins_as_before
+from haengma.search.stack import MAX_PLY, PLY, Node, Search, Tools
+from haengma.search.transposition_table import EXACT, best_move_in, probe, store
+from haengma.solver.graph_history import advance, clear_footprint, widen_footprint, win_by
+from haengma.solver.move_list import list_moves
+from haengma.solver.proof_state import LIKELY, LOST, UNKNOWN, UNLIKELY, WON, Proof
+from haengma.solver.proof_table import question_key, store_proof
+from haengma.solver.shortcuts import (
+    has_quick_win,
+    has_transposition_cutoff,
+    killer_wins,
+    known_result,
+)
 
 WHOLE = 0.5  # a lead of this share of the area is taken for a win of the whole board
 _SURE = 0.7
-_LEAST_SCOUTED = 8 * PLY
+_LEAST_PROBED = 8 * PLY
 
 
 @kernel
 def prove(
-    board: BoardState, search: Search, tools: Tools, proof: Proof, facts: Array, depth: int
+    board: BoardState, search: Search, tools: Tools, proof: Proof, proofs: Array, depth: int
 ) -> int:
-    """The mover's verdict, or UNKNOWN at a limit. The position's step gets the best move."""
+    """The mover's result, or UNKNOWN at a limit. The position's step gets the best move."""
+    # 1. Limits.
     if must_stop(search):
         return UNKNOWN
     first_node, step = search.nodes, proof.steps[board.move_count]
     search.nodes += 1
     ply, key, uses = board.move_count - search.root, question_key(board, proof), proof.uses
-    first = best_move_in(tools.table, key)
+    node, first = search.stack[ply], best_move_in(tools.table, key)
 
-    # 1. Knowledge or the tables may have the answer, without the evaluator.
     if board.move_count > proof.top:
-        verdict = known_verdict(board, proof, facts)
-        if verdict != UNKNOWN:
-            return verdict
-        is_guessed, guess = look_up(tools.table, key, depth, True, 0, 0)
-        if is_guessed and abs(guess) == proof.searches:
-            return LIKELY if guess > 0 else UNLIKELY
-        is_won = uses.killers and first == NO_POINT and wins_as_before(board, search, proof, facts)
-        if is_won or (uses.look_ahead and has_known_win(board, proof, facts)):
-            keep(board, proof, facts, WON, 1)
+        # 2. Transposition table cut-off, terminal positions and static analysis.
+        result = known_result(board, proof, proofs)
+        if result == UNKNOWN:
+            result = _stored_guess(tools, proof, key, depth)
+        if result != UNKNOWN:
+            return result
+
+        # 3. The killer move, and the enhanced transposition cut-off. Neither needs an evaluation.
+        is_won = uses.killers and first == NO_POINT and killer_wins(board, search, proof, proofs)
+        if is_won or (uses.enhanced_cutoffs and has_transposition_cutoff(board, proof, proofs)):
+            store_proof(board, proof, proofs, WON, 1)
             return WON
 
-    # 2. At the horizon, guess.
-    node = search.path[ply]
-    if uses.trusting and _is_doomed(board, search, proof, ply):
-        node.score, node.count = -search.path[ply - 1].score, 0
+    # 4. Static evaluation, which may be lazy. At the horizon it is the guess.
+    if uses.lazy_evaluation and _is_doomed(board, search, proof, ply):
+        node.score, node.count = -search.stack[ply - 1].score, 0
     else:
-        examine(board, search, tools, node, True)
+        expand(board, search, tools, node, True)
     guess = _guess(board, proof, node)
     if depth <= 0 or ply >= MAX_PLY:
         return guess
 
-    # 3. Look for a move that wins with little or no search.
+    # 5. Move generation and ordering.
     list_moves(board, search, proof, node, first)
-    is_won = False
-    if uses.peeking and first == NO_POINT and guess == LIKELY:
-        is_won = has_quick_win(board, search, proof, facts, node)
-    is_scouted = uses.scouting and not is_won and _is_stuck(board, tools, key, ply, depth)
-    for choice in node.choices[1 : node.count if is_scouted else 0]:
-        is_won = advance(board, proof, choice.move) and (
-            prove(board, search, tools, proof, facts, depth // PLY * 2 // 3 * PLY - PLY) == LOST
-        )
-        undo(board)
-        if is_won:
-            win_by(board, proof, choice.move)
-            break
 
-    # 4. Try the moves until one wins, or seems to. The position is lost only if all of them lose.
-    best, child = WON if is_won else LOST, proof.steps[board.move_count + 1]
-    if not is_won:
-        clear_footprint(step.footprint)
-        step.move = NO_POINT
-    for choice in node.choices[: 0 if is_won else node.count]:
+    # 6. A quick win, or a shallow probe, may find a proof with little or no search.
+    is_won = False
+    if uses.quick_win and first == NO_POINT and guess == LIKELY:
+        is_won = has_quick_win(board, search, proof, proofs, node)
+    if uses.shallow_probe and not is_won and _is_stuck(board, tools, key, ply, depth):
+        is_won = _shallow_probe(board, search, tools, proof, proofs, depth)
+
+    # 7. The move loop, with its cut-off.
+    result = WON if is_won else _search_moves(board, search, tools, proof, proofs, depth)
+
+    # 8. Transposition table store: a proof in the proof table, and a guess in the player's.
+    if abs(result) == WON:
+        store_proof(board, proof, proofs, result, search.nodes - first_node)
+    elif uses.table and result != UNKNOWN:
+        store(tools.table, key, depth, step.move, result * proof.searches, EXACT)
+    return result
+
+
+# These two call `prove` again. Only a kernel itself may do that, so they are pasted into it.
+@inline
+def _search_moves(
+    board: BoardState, search: Search, tools: Tools, proof: Proof, proofs: Array, depth: int
+) -> int:
+    """Try the moves until one wins, or seems to. The position is lost only if all of them lose."""
+    step, child = proof.steps[board.move_count], proof.steps[board.move_count + 1]
+    node, best, step.move = search.stack[board.move_count - search.root], LOST, NO_POINT
+    clear_footprint(step.footprint)
+    for scored in node.moves[: node.count]:
         clear_footprint(child.footprint)
-        verdict = LOST
-        if advance(board, proof, choice.move):
-            verdict = -prove(board, search, tools, proof, facts, depth - PLY)
-            if verdict > best or step.move == NO_POINT:
-                best, step.move = verdict, choice.move
+        result = LOST
+        if advance(board, proof, scored.move):
+            result = -prove(board, search, tools, proof, proofs, depth - PLY)
+            if result > best or step.move == NO_POINT:
+                best, step.move = result, scored.move
         undo(board)
-        if verdict == UNKNOWN:
+        if result == UNKNOWN:
             return UNKNOWN
-        if verdict > UNKNOWN:
-            win_by(board, proof, choice.move)
-            note_refutation(board, search, node, choice.move, depth)
+        if result > UNKNOWN:
+            win_by(board, proof, scored.move)
+            record_cutoff(board, search, node, scored.move, depth)
             break
         widen_footprint(step.footprint, child, opponent(board.to_move))
     if best == LOST and step.symmetries:  # the moves that were left out have other stones in common
         step.footprint.stones = 0
-
-    # 5. Tell the tables.
-    if abs(best) == WON:
-        keep(board, proof, facts, best, search.nodes - first_node)
-    elif uses.table:
-        store(tools.table, key, depth, step.move, best * proof.searches, EXACTLY)
     return best
+
+
+@inline
+def _shallow_probe(
+    board: BoardState, search: Search, tools: Tools, proof: Proof, proofs: Array, depth: int
+) -> bool:
+    """Whether a move other than the first is proven to win, at two thirds of the depth."""
+    node, reduced = search.stack[board.move_count - search.root], (depth // PLY * 2 // 3 - 1) * PLY
+    for scored in node.moves[1 : node.count]:
+        is_legal = advance(board, proof, scored.move)
+        wins = is_legal and prove(board, search, tools, proof, proofs, reduced) == LOST
+        undo(board)
+        if wins:
+            win_by(board, proof, scored.move)
+            return True
+    return False
+
+
+@kernel
+def _stored_guess(tools: Tools, proof: Proof, key: int, depth: int) -> int:
+    """LIKELY or UNLIKELY, if this very search has made that guess at this depth; else UNKNOWN."""
+    is_stored, guess = probe(tools.table, key, depth, True, 0, 0)
+    if is_stored and abs(guess) == proof.searches:
+        return LIKELY if guess > 0 else UNLIKELY
+    return UNKNOWN
 
 
 @kernel
 def _guess(board: BoardState, proof: Proof, node: Node) -> int:
     """The node's score is the mover's lead, or else the mover's share of the target."""
-    heros, whole = (
-        node.score if board.to_move == proof.hero else -node.score,
+    max_score, whole = (
+        node.score if board.to_move == proof.max_player else -node.score,
         WHOLE * board.width * board.height,
     )
     needed = min(max(proof.threshold - 0.5, -whole), whole) if proof.target == NO_POINT else 0
-    return LIKELY if (heros >= POINT * needed) == (board.to_move == proof.hero) else UNLIKELY
+    return (
+        LIKELY if (max_score >= POINT * needed) == (board.to_move == proof.max_player) else UNLIKELY
+    )
 
 
 @kernel
@@ -122,8 +159,8 @@ def _is_doomed(board: BoardState, search: Search, proof: Proof, ply: int) -> boo
     """Whether the last move was the first choice of a side that will soon have the whole board."""
     if board.move_count <= proof.top or proof.target != NO_POINT:
         return False
-    parent, area = search.path[ply - 1], board.width * board.height
-    return parent.score > POINT * _SURE * area and parent.choices[0].move == past_move(board, 1)
+    parent, area = search.stack[ply - 1], board.width * board.height
+    return parent.score > POINT * _SURE * area and parent.moves[0].move == past_move(board, 1)
 
 
 @kernel
@@ -134,6 +171,6 @@ def _is_stuck(board: BoardState, tools: Tools, key: int, ply: int, depth: int) -
     each player is enough.
     """
     area = board.width * board.height
-    is_long = depth >= _LEAST_SCOUTED and (ply >= area or depth >= 4 * area * PLY)
-    is_met, guess = look_up(tools.table, key, 0, True, 0, 0)
+    is_long = depth >= _LEAST_PROBED and (ply >= area or depth >= 4 * area * PLY)
+    is_met, guess = probe(tools.table, key, 0, True, 0, 0)
     return is_long and is_met and guess > 0 and depth // PLY % 4 < 2

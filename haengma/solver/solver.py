@@ -2,24 +2,26 @@
 
 from collections.abc import Sequence
 
+from haengma import shipped
 from haengma.errors import HaengmaError
-from haengma.evaluation import MoveEvaluator, StateEvaluator, shipped
-from haengma.evaluation.choice import ModelChoice
-from haengma.evaluation.state.choice import ValueChoice
+from haengma.policy import MoveEvaluator
+from haengma.policy.model_choice import ModelChoice
 from haengma.rules import Board
 from haengma.search import Searcher, Techniques
-from haengma.solver.boards import proof_of, solve_board
-from haengma.solver.case import RULES, Case
-from haengma.solver.life import Attempt
-from haengma.solver.settings import Budget, ProofTechniques
+from haengma.solver.life_and_death import Problem
+from haengma.solver.proof_search import RULES, ProofSearch
+from haengma.solver.proof_settings import Budget, ProofTechniques
+from haengma.solver.small_boards import proof_of, solve_board
 from haengma.solver.solution import ProblemSolution, Solution
 from haengma.storage import PathLike
+from haengma.value import StateEvaluator
+from haengma.value.value_choice import ValueChoice
 
 PROBLEM_SECONDS = 10.0
 _PROBLEM_SIZE = 9, 9  # the evaluators for this board suit a frame
 _PROBLEM_ENTRIES = 2**18
 # A frame has no ko threats, so a ko would else seem as good as a clean kill or life.
-_PROBLEM_TECHNIQUES = Techniques.tuned(ko_toll=10)
+_PROBLEM_TECHNIQUES = Techniques.player(ko_penalty=10)
 _FIRST_PROBLEM = ".......\n" * 4 + "XXXXX..\nOOOOX..\n...OX.."  # solving it compiles the kernels
 _LEAST_ENTRIES, _MOST_ENTRIES = 2**17, 2**23
 
@@ -40,7 +42,7 @@ class Solver:
     ) -> None:
         self._techniques = techniques or ProofTechniques()
         self._values = ValueChoice(value, None if model is None else ModelChoice(model))
-        self._case: tuple[object, Case] | None = None
+        self._prover: tuple[object, ProofSearch] | None = None
         self._searcher: Searcher | None = None
 
     def solve(
@@ -81,29 +83,32 @@ class Solver:
         """
         seconds = PROBLEM_SECONDS if (seconds, nodes) == (None, None) else seconds
         Budget(seconds, nodes)  # checks them
-        attempt, (value, model) = (
-            Attempt(board, goal, target, region),
+        problem, (value, model) = (
+            Problem(board, goal, target, region),
             self._values.for_size(*_PROBLEM_SIZE),
         )
-        case = self._case_for(_PROBLEM_SIZE, _PROBLEM_ENTRIES)
+        prover = self._prover_for(_PROBLEM_SIZE, _PROBLEM_ENTRIES)
         if self._searcher is None:
             self._searcher = Searcher(model, _PROBLEM_TECHNIQUES, value=value)
             first = Board.from_diagram(_FIRST_PROBLEM)
-            Attempt(first, None, None, None).solve(self._searcher, value, case, Budget(None, 200))
-        return attempt.solve(self._searcher, value, case, Budget(seconds, nodes))
+            Problem(first, None, None, None).solve(self._searcher, value, prover, Budget(None, 200))
+        return problem.solve(self._searcher, value, prover, Budget(seconds, nodes))
 
-    def _open(self, board: Board, ko: str | None) -> Case:
+    def _open(self, board: Board, ko: str | None) -> ProofSearch:
         rule = board.ko if ko is None else ko
         if rule not in RULES:
             raise HaengmaError(f"a proof needs one of the rules {', '.join(RULES)}, not {rule!r}")
         entries = min(max(2 ** (board.width * board.height + 4), _LEAST_ENTRIES), _MOST_ENTRIES)
-        case = self._case_for((board.width, board.height), entries)
-        case.open(board, rule)
-        return case
+        prover = self._prover_for((board.width, board.height), entries)
+        prover.open(board, rule)
+        return prover
 
-    def _case_for(self, size: tuple[int, int], entries: int) -> Case:
+    def _prover_for(self, size: tuple[int, int], entries: int) -> ProofSearch:
         """The last one is kept, as its tables take a while to make."""
         value, model = self._values.for_size(*size)
-        if self._case is None or self._case[0] != (value, model, entries):
-            self._case = (value, model, entries), Case(model, value, self._techniques, entries)
-        return self._case[1]
+        if self._prover is None or self._prover[0] != (value, model, entries):
+            self._prover = (
+                (value, model, entries),
+                ProofSearch(model, value, self._techniques, entries),
+            )
+        return self._prover[1]

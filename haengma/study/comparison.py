@@ -9,11 +9,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from haengma.errors import HaengmaError
-from haengma.evaluation import MoveEvaluator, Weight
-from haengma.evaluation.evaluator import ELO_PER_NAT
-from haengma.features.group import NONE
-from haengma.features.shapes import UNKNOWN_SHAPE
+from haengma.features.pattern_features import UNKNOWN_SHAPE
 from haengma.kernels import Array
+from haengma.policy import MoveEvaluator, Weight
+from haengma.policy.move_evaluator import weight_of
+from haengma.policy.rated_move import ELO_PER_NAT
 
 _NEARLY_ALL = 0.95  # of the candidates: the pass and the first moves lack a level in most groups
 _LEAST_ERRORS = 2  # a difference of fewer standard errors is not listed
@@ -49,9 +49,9 @@ def compare(first: MoveEvaluator, second: MoveEvaluator, most: int) -> Compariso
     features, shapes, scales = list[Difference](), list[Difference](), {}
     for name in names:
         ours, theirs = _paired(first, second, name)
-        gaps = np.log(second._model.gammas[theirs] / first._model.gammas[ours])
+        gaps = np.log(second.model.gammas[theirs] / first.model.gammas[ours])
         errors = np.maximum(
-            np.hypot(first._evidence.errors[ours], second._evidence.errors[theirs]), 1e-6
+            np.hypot(first.evidence.errors[ours], second.evidence.errors[theirs]), 1e-6
         )
         if len(gaps) and _is_free(first, name):
             scale = _weighted_median(gaps, errors**-2)
@@ -59,33 +59,27 @@ def compare(first: MoveEvaluator, second: MoveEvaluator, most: int) -> Compariso
         order = np.argsort(_RANKING_ERRORS * errors - abs(gaps), kind="stable")
         is_clear = abs(gaps) > _LEAST_ERRORS * errors
         for each in order[is_clear[order]][:most].tolist():
-            weights = first._weight(int(ours[each])), second._weight(int(theirs[each]))
+            weights = weight_of(first, int(ours[each])), weight_of(second, int(theirs[each]))
             found = Difference(*weights, ELO_PER_NAT * gaps[each], ELO_PER_NAT * errors[each])
             (shapes if found.first.pattern else features).append(found)
     features.sort(key=lambda each: _RANKING_ERRORS * each.error - abs(each.elo))
     return Comparison(features[:most], shapes, scales)
 
 
-def _features_of(model: MoveEvaluator, name: str) -> Array:
-    index = model.groups.index(name)
-    return np.arange(*model._extractor.offsets[index : index + 2])[NONE + 1 :]
-
-
 def _paired(first: MoveEvaluator, second: MoveEvaluator, name: str) -> tuple[Array, Array]:
     """The numbers, in each model, of a group's features that both have met."""
-    ours, theirs = _features_of(first, name), _features_of(second, name)
+    ours, theirs = first.model.extractor.features_of(name), second.model.extractor.features_of(name)
     if name == "pattern":
-        numbers = second.patterns._shapes.numbers_of(first.patterns._shapes)
+        numbers = second.patterns.shapes.numbers_of(first.patterns.shapes)
         ours, theirs = ours[UNKNOWN_SHAPE:][numbers > 0], theirs[numbers[numbers > 0]]
-    is_met = (first._evidence.available[ours] > 0) & (second._evidence.available[theirs] > 0)
+    is_met = (first.evidence.available[ours] > 0) & (second.evidence.available[theirs] > 0)
     return ours[is_met], theirs[is_met]
 
 
-def _is_free(model: MoveEvaluator, name: str) -> bool:
+def _is_free(evaluator: MoveEvaluator, name: str) -> bool:
     """The group that the most candidates have a level of is taken to cover them all."""
-    covered = {
-        each: model._evidence.available[_features_of(model, each)].sum() for each in model.groups
-    }
+    available, extractor = evaluator.evidence.available, evaluator.model.extractor
+    covered = {each: available[extractor.features_of(each)].sum() for each in evaluator.groups}
     return bool(covered[name] >= _NEARLY_ALL * max(covered.values()))
 
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from haengma.kernels import Array, Record, field, kernel
-from haengma.parallel import Workers, batches
+from haengma.parallel import Workers, batches, map_in_threads
 from haengma.records import Game
 from haengma.rules.grid import EDGE, MAX_SIZE, PASS, column_of, opponent, point_at, row_of
 from haengma.rules.state import BoardState, clear
@@ -25,7 +25,7 @@ _TIMES, _AT_ONCE, _DECIDED, _WON = range(4)
 _UNSEEN = -1
 
 
-class Stencil(Record):
+class Template(Record):
     """An image as kernels see it. Each of its `tests` is a column, a row and some colours."""
 
     width: int = field(np.int64)
@@ -37,8 +37,8 @@ class Stencil(Record):
     found_in: Array = field(np.int64, _SPAN, _SPAN)  # by place: the last game that had it there
 
 
-class _Hunt(NamedTuple):
-    stencils: Array
+class _Scan(NamedTuple):
+    templates: Array
     counts: Array  # by cell (and last, none), player as in the diagram, and what is counted
     steps: Array
     game: int  # from 1
@@ -57,7 +57,7 @@ class Continuation:
     won: int
 
 
-class Sighting(NamedTuple):
+class Occurrence(NamedTuple):
     """A game, and the number of moves after which the shape first stands in it."""
 
     game: Game
@@ -71,7 +71,7 @@ class Findings:
     games: int
     occurrences: int
     continuations: list[Continuation]
-    examples: list[Sighting]
+    examples: list[Occurrence]
 
 
 def find_shape(
@@ -80,31 +80,33 @@ def find_shape(
     """Under every symmetry and colour swap. Continuations that mirror each other count as one."""
     images = shape.images()
     distinct = {(each.allowed.shape, each.allowed.tobytes()): each for each in reversed(images)}
-    stencils = np.array([_stencil(each) for each in distinct.values()], Stencil.dtype)
+    templates = np.array([_template(each) for each in distinct.values()], Template.dtype)
     counts, found, examples = (
         np.zeros((images[0].cells.size + 1, 3, 4), np.int64),
         0,
-        list[Sighting](),
+        list[Occurrence](),
     )
-    for more, sightings in workers._map_here(
-        _search, batches(games, _GAMES_AT_ONCE), stencils, counts.shape
+    for more, occurrences in map_in_threads(
+        workers.jobs, _search, batches(games, _GAMES_AT_ONCE), templates, counts.shape
     ):
-        counts, found = counts + more, found + len(sightings)
-        examples += sightings[: most_examples - len(examples)]
+        counts, found = counts + more, found + len(occurrences)
+        examples += occurrences[: most_examples - len(examples)]
     return Findings(found, int(counts[..., _TIMES].sum()), _continuations(counts, images), examples)
 
 
-def _stencil(image: Image) -> Stencil:
-    stencil = Stencil.blank()
-    stencil.height, stencil.width = image.cells.shape
-    stencil.is_swapped = image.is_swapped
-    stencil.cells[: stencil.height, : stencil.width] = image.cells
+def _template(image: Image) -> Template:
+    template = Template.blank()
+    template.height, template.width = image.cells.shape
+    template.is_swapped = image.is_swapped
+    template.cells[: template.height, : template.width] = image.cells
     tests = [
         (x, y, allowed) for (y, x), allowed in np.ndenumerate(image.allowed) if allowed != ANYTHING
     ]
-    stencil.test_count = len(tests)
-    stencil.tests[: len(tests)] = sorted(tests, key=lambda test: test[2] & 1)  # stones fail soonest
-    return stencil
+    template.test_count = len(tests)
+    template.tests[: len(tests)] = sorted(
+        tests, key=lambda test: test[2] & 1
+    )  # stones fail soonest
+    return template
 
 
 def _continuations(counts: Array, images: list[Image]) -> list[Continuation]:
@@ -125,96 +127,100 @@ def _continuations(counts: Array, images: list[Image]) -> list[Continuation]:
 
 
 def _search(
-    games: list[Game], stencils: Array, shape: tuple[int, ...]
-) -> tuple[Array, list[Sighting]]:
-    board, stencils, counts, sightings = (
+    games: list[Game], templates: Array, shape: tuple[int, ...]
+) -> tuple[Array, list[Occurrence]]:
+    board, templates, counts, occurrences = (
         BoardState.blank(),
-        stencils.copy(),
+        templates.copy(),
         np.zeros(shape, np.int64),
         [],
     )
     for number, game in enumerate(games, 1):
         clear(board, game.width, game.height)
         steps = _search_game(
-            board, _Hunt(stencils, counts, game.steps, number, int(game.winner or 0))
+            board, _Scan(templates, counts, game.steps, number, int(game.winner or 0))
         )
         if steps != _UNSEEN:
-            sightings.append(Sighting(game, int(np.count_nonzero(game.steps["is_move"][:steps]))))
-    return counts, sightings
+            occurrences.append(
+                Occurrence(game, int(np.count_nonzero(game.steps["is_move"][:steps])))
+            )
+    return counts, occurrences
 
 
 @kernel
-def _search_game(board: BoardState, hunt: _Hunt) -> int:
+def _search_game(board: BoardState, scan: _Scan) -> int:
     """Returns how many steps had been taken when the shape was first found, or _UNSEEN."""
-    first, steps = _UNSEEN, hunt.steps
+    first, steps = _UNSEEN, scan.steps
     for taken in range(len(steps) + 1):
         start, found = board.journal_length, False
         if taken:
             take_step(board, steps, taken - 1)
         if taken and steps[taken - 1].is_move:
-            found = _search_changes(board, hunt, start, taken)
+            found = _search_changes(board, scan, start, taken)
         elif taken == len(steps) or steps[taken].is_move:  # a setup is complete
-            found = _search_everywhere(board, hunt, taken)
+            found = _search_everywhere(board, scan, taken)
         first = taken if found and first == _UNSEEN else first
     return first
 
 
 @kernel
-def _search_changes(board: BoardState, hunt: _Hunt, start: int, taken: int) -> bool:
+def _search_changes(board: BoardState, scan: _Scan, start: int, taken: int) -> bool:
     found = False
     for change in board.journal[start : board.journal_length]:
         old, new = 1 << change.colour, 1 << board.colour[change.point]
         if old != new:
             column, row = column_of(change.point * 1), row_of(change.point * 1)
-            for stencil in hunt.stencils:
-                for test in stencil.tests[: stencil.test_count]:
+            for template in scan.templates:
+                for test in template.tests[: template.test_count]:
                     if test[2] & new and not test[2] & old:
                         found |= _try_place(
-                            board, hunt, stencil, column - test[0], row - test[1], taken
+                            board, scan, template, column - test[0], row - test[1], taken
                         )
     return found
 
 
 @kernel
-def _search_everywhere(board: BoardState, hunt: _Hunt, taken: int) -> bool:
+def _search_everywhere(board: BoardState, scan: _Scan, taken: int) -> bool:
     found = False
-    for stencil in hunt.stencils:
-        for row in range(1 - stencil.height, board.height):
-            for column in range(1 - stencil.width, board.width):
-                found |= _try_place(board, hunt, stencil, column, row, taken)
+    for template in scan.templates:
+        for row in range(1 - template.height, board.height):
+            for column in range(1 - template.width, board.width):
+                found |= _try_place(board, scan, template, column, row, taken)
     return found
 
 
 @kernel
 def _try_place(
-    board: BoardState, hunt: _Hunt, stencil: Stencil, left: int, bottom: int, taken: int
+    board: BoardState, scan: _Scan, template: Template, left: int, bottom: int, taken: int
 ) -> bool:
-    for test in stencil.tests[: stencil.test_count]:
+    for test in template.tests[: template.test_count]:
         column, row = left + test[0], bottom + test[1]
         is_on_board = 0 <= column < board.width and 0 <= row < board.height
         if not test[2] >> (board.colour[point_at(column, row)] * 1 if is_on_board else EDGE) & 1:
             return False
-    if stencil.found_in[bottom + MAX_SIDE, left + MAX_SIDE] != hunt.game:
-        stencil.found_in[bottom + MAX_SIDE, left + MAX_SIDE] = hunt.game
-        _count_continuation(hunt, stencil, left, bottom, taken)
+    if template.found_in[bottom + MAX_SIDE, left + MAX_SIDE] != scan.game:
+        template.found_in[bottom + MAX_SIDE, left + MAX_SIDE] = scan.game
+        _count_continuation(scan, template, left, bottom, taken)
     return True
 
 
 @kernel
-def _count_continuation(hunt: _Hunt, stencil: Stencil, left: int, bottom: int, taken: int) -> None:
-    for delay, step in enumerate(hunt.steps[taken:]):
+def _count_continuation(
+    scan: _Scan, template: Template, left: int, bottom: int, taken: int
+) -> None:
+    for delay, step in enumerate(scan.steps[taken:]):
         x, y = column_of(step.point * 1) - left, row_of(step.point * 1) - bottom
         if (
             step.is_move
             and step.point != PASS
-            and 0 <= x < stencil.width
-            and 0 <= y < stencil.height
+            and 0 <= x < template.width
+            and 0 <= y < template.height
         ):
-            player = opponent(step.colour * 1) if stencil.is_swapped else step.colour * 1
-            counts = hunt.counts[stencil.cells[y, x], player]
+            player = opponent(step.colour * 1) if template.is_swapped else step.colour * 1
+            counts = scan.counts[template.cells[y, x], player]
             counts[_TIMES] += 1
             counts[_AT_ONCE] += delay == 0
-            counts[_DECIDED] += hunt.winner != 0
-            counts[_WON] += hunt.winner == step.colour
+            counts[_DECIDED] += scan.winner != 0
+            counts[_WON] += scan.winner == step.colour
             return
-    hunt.counts[len(hunt.counts) - 1, 0, _TIMES] += 1
+    scan.counts[len(scan.counts) - 1, 0, _TIMES] += 1

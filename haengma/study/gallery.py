@@ -6,16 +6,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from haengma.evaluation import MoveEvaluator
 from haengma.features.extractor import Extractor
-from haengma.features.shapes import UNKNOWN_SHAPE
+from haengma.features.pattern_features import UNKNOWN_SHAPE
 from haengma.kernels import Array
-from haengma.parallel import Workers, batches
+from haengma.parallel import Workers, batches, map_in_threads
 from haengma.patterns import Pattern
 from haengma.patterns.rings import CELLS_IN
+from haengma.policy import MoveEvaluator
 from haengma.records import Game
 from haengma.records.corpus import Corpus
-from haengma.study.finder import Sighting
+from haengma.study.finder import Occurrence
 from haengma.study.names import names_of
 
 _MOST_PLAYED, _OF_EACH_SIZE, _STRONGEST = 2500, 150, 600
@@ -24,31 +24,28 @@ _CITATIONS = 3
 _GAMES_AT_ONCE = 50
 
 
-class Exhibit(NamedTuple):
+class GalleryEntry(NamedTuple):
     """A pattern, with its gamma and the error of that gamma's logarithm."""
 
     pattern: Pattern
     gamma: float
     error: float
     names: list[str]
-    citations: list[Sighting]
+    citations: list[Occurrence]
 
 
-def gallery_of(model: MoveEvaluator, games: Sequence[Game], workers: Workers) -> list[Exhibit]:
+def gallery_of(
+    evaluator: MoveEvaluator, games: Sequence[Game], workers: Workers
+) -> list[GalleryEntry]:
     """Every 3x3 square, the most played patterns of all and of each size, and the strongest.
 
     With `games`, only patterns that are played in them are shown.
     """
-    if "pattern" not in model.groups:
+    if "pattern" not in evaluator.groups:
         return []
-    shapes, end = (
-        model.patterns._shapes,
-        model._extractor.offsets[model.groups.index("pattern") + 1],
-    )
-    gammas, errors = (
-        each[end - len(shapes) : end] for each in (model._model.gammas, model._evidence.errors)
-    )
-    citations = _citations(model, games, workers)
+    shapes, features = evaluator.patterns.shapes, evaluator.model.extractor.features_of_patterns()
+    gammas, errors = evaluator.model.gammas[features], evaluator.evidence.errors[features]
+    citations = _citations(evaluator, games, workers)
     rows = np.array(sorted(citations), np.int64) if games else np.arange(len(shapes))
     rows = _chosen(
         rows,
@@ -65,8 +62,8 @@ def gallery_of(model: MoveEvaluator, games: Sequence[Game], workers: Workers) ->
         )
     )
     return [
-        Exhibit(
-            model.patterns[row],
+        GalleryEntry(
+            evaluator.patterns[row],
             gammas[row],
             errors[row],
             names.get(row, []),
@@ -90,10 +87,13 @@ def _chosen(rows: Array, rings: Array, played: Array, gammas: Array) -> Array:
 
 
 def _citations(
-    model: MoveEvaluator, games: Sequence[Game], workers: Workers
-) -> dict[int, list[Sighting]]:
+    evaluator: MoveEvaluator, games: Sequence[Game], workers: Workers
+) -> dict[int, list[Occurrence]]:
     """By pattern: the first few games with a move that makes it, or a larger one around it."""
-    extractor, inner = Extractor(["pattern"], model.patterns), model.patterns._shapes.inner.tolist()
+    extractor, inner = (
+        Extractor(["pattern"], evaluator.patterns),
+        evaluator.patterns.shapes.inner.tolist(),
+    )
 
     def numbers_played(batch: list[Game]) -> list[Array]:
         every = (teams for shard in Corpus(batch) for teams in extractor.teams(shard))
@@ -101,14 +101,14 @@ def _citations(
 
     by_game = (
         each
-        for part in workers._map_here(numbers_played, batches(games, _GAMES_AT_ONCE))
+        for part in map_in_threads(workers.jobs, numbers_played, batches(games, _GAMES_AT_ONCE))
         for each in part
     )
-    cited: dict[int, list[Sighting]] = defaultdict(list)
+    cited: dict[int, list[Occurrence]] = defaultdict(list)
     for game, numbers in zip(games, by_game, strict=True):
         for move, number in enumerate(numbers.tolist(), 1):
             while number > 0 and len(earlier := cited[number - 1]) < _CITATIONS:
                 if not earlier or earlier[-1].game is not game:
-                    earlier.append(Sighting(game, move))
+                    earlier.append(Occurrence(game, move))
                 number = inner[number - 1] if number <= len(inner) else 0
     return cited

@@ -10,12 +10,7 @@ from typer import Argument, Exit, Option, Typer
 from haengma import __version__
 from haengma.errors import HaengmaError
 from haengma.tools.commands import inspecting, learning, playing, solving, teaching
-from haengma.tools.options import (
-    Jobs,
-    Json,
-    Seed,
-    option,
-)
+from haengma.tools.options import Jobs, Json, Seed, option
 
 app = Typer(
     no_args_is_help=True,

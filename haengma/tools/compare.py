@@ -8,9 +8,10 @@ from rich.console import RenderableType
 from rich.text import Text
 
 from haengma.errors import require_range
-from haengma.evaluation import MoveEvaluator
+from haengma.policy import MoveEvaluator
 from haengma.study.comparison import Difference, compare
-from haengma.tools.console import Report, printable, table
+from haengma.text import printable
+from haengma.tools.console import Report, table
 
 
 def compare_models(names: tuple[str, str], size: tuple[int, int], top: int) -> Report:

@@ -5,7 +5,6 @@ Names and paths come from users' files, so nothing is read as markup or sent as 
 
 import contextlib
 import json
-import re
 import sys
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -16,8 +15,8 @@ from rich.console import Console, RenderableType
 from rich.table import Column, Table
 
 from haengma.parallel import Progress
+from haengma.text import printable
 
-_UNPRINTABLE = re.compile("[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _PIPE_WIDTH = 120
 _SECONDS_BETWEEN_LINES = 30
 
@@ -34,11 +33,6 @@ class Report(NamedTuple):
             write_json(self.data)
         else:
             show(*self.display())
-
-
-def printable(text: object) -> str:
-    """Text on one line, with its control characters spelt out."""
-    return _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], str(text))
 
 
 def show(*parts: RenderableType) -> None:
@@ -73,11 +67,6 @@ def table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> Table:
     for row in rows:
         result.add_row(*map(printable, row))
     return result
-
-
-def counted(number: int, noun: str) -> str:
-    """`1 game`, or `2,500 games`."""
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 @contextlib.contextmanager

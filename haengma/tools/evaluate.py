@@ -7,9 +7,11 @@ from typing import Any
 from rich.console import RenderableType
 from rich.table import Table
 
-from haengma.evaluation import Pruning, Scores
-from haengma.evaluation.choice import ModelChoice
-from haengma.tools.console import Report, counted, table
+from haengma.policy import Pruning, Scores
+from haengma.policy.metrics import headline
+from haengma.policy.model_choice import ModelChoice
+from haengma.text import counted
+from haengma.tools.console import Report, table
 from haengma.tools.intake import Intake, take_in
 from haengma.tools.options import Source
 
@@ -58,7 +60,7 @@ def note_on_few_games(games: int) -> Iterator[str]:
 
 
 def _facts(scores: Scores) -> dict[str, Any]:
-    return scores._headline() | {"survival": scores.survival, "intervals": scores.intervals}
+    return headline(scores) | {"survival": scores.survival, "intervals": scores.intervals}
 
 
 def _display(intake: Intake, scores: Scores, pruning: Pruning) -> Iterator[RenderableType]:

@@ -10,16 +10,20 @@ from rich.text import Text
 
 from haengma import storage
 from haengma.errors import HaengmaError, require_range
-from haengma.evaluation import MoveEvaluator, RatedMove, StateEvaluator
-from haengma.evaluation.explanation import Factor, gamma_text, weightiest
+from haengma.patterns.database import as_on_board
+from haengma.policy import MoveEvaluator, RatedMove
+from haengma.policy.explanation import Factor, gamma_text, weightiest
 from haengma.records import Game, read_game
 from haengma.rules import Board, Colour, is_simple_eye, safe_territory, unconditionally_alive
+from haengma.rules.board import in_board_order
 from haengma.search import Searcher
-from haengma.tools.console import Report, counted, printable, table, warn
+from haengma.text import counted, printable
+from haengma.tools.console import Report, table, warn
 from haengma.tools.intake import require_output
 from haengma.tools.opponent import limits_of
 from haengma.tools.options import Thinking
 from haengma.tools.weights import facts_of
+from haengma.value import StateEvaluator
 
 _MARKS = "123456789"
 _WEIGHTIEST_GAMMAS, _WEIGHTIEST_SHARES = 8, 8
@@ -82,7 +86,7 @@ def _move_facts(model: MoveEvaluator, board: Board, rated: RatedMove, rank: int)
         "features": list(map(facts_of, rated.features)),
         "interaction": rated.interaction,
         "interactions": list(map(dataclasses.asdict, model.interactions(board, rated.vertex))),
-        "pattern": pattern and str(pattern._as_on(board, rated.vertex)),
+        "pattern": pattern and str(as_on_board(pattern, board, rated.vertex)),
     }
 
 
@@ -90,7 +94,7 @@ def _knowledge(board: Board) -> dict[str, dict[str, list[str]]]:
     """What the handcoded rules know, for each colour."""
 
     def eyes(board: Board, colour: Colour) -> set[str]:
-        return {vertex for vertex in board._vertices() if is_simple_eye(board, vertex, colour)}
+        return {vertex for vertex in board.vertices() if is_simple_eye(board, vertex, colour)}
 
     questions = {
         "safe_stones": unconditionally_alive,
@@ -98,7 +102,7 @@ def _knowledge(board: Board) -> dict[str, dict[str, list[str]]]:
         "eyes": eyes,
     }
     return {
-        name: {side.letter: sorted(ask(board, side), key=board._point) for side in Colour}
+        name: {side.letter: in_board_order(board, ask(board, side)) for side in Colour}
         for name, ask in questions.items()
     }
 

@@ -8,17 +8,19 @@ from typing import Any
 
 import numpy as np
 
-from haengma import storage
+from haengma import shipped, storage
 from haengma.errors import HaengmaError
-from haengma.evaluation import MoveEvaluator, shipped
 from haengma.features.group import NONE
 from haengma.parallel import batches
 from haengma.patterns import Pattern
+from haengma.patterns.database import pattern_rows
+from haengma.policy import MoveEvaluator
 from haengma.records.corpus import Corpus
 from haengma.rules.grid import parse_colour
-from haengma.study.squares import fit_squares, is_of_squares, table_of
-from haengma.study.teams import mm_input
-from haengma.tools.console import Report, printable, warn
+from haengma.study.cmput455 import fit_squares, is_of_squares, table_of
+from haengma.study.mm_format import mm_input
+from haengma.text import printable
+from haengma.tools.console import Report, warn
 from haengma.tools.intake import require_output, take_in
 from haengma.tools.options import Source
 
@@ -48,9 +50,9 @@ def export_model(
     if colour and form != "cmput455":
         raise HaengmaError(f"--colour is for the format cmput455, not {form}")
 
-    model = MoveEvaluator.load(name, size)
+    evaluator = MoveEvaluator.load(name, size)
     if form == "cmput455":
-        table = table_of(_squares(model, name, size, source), parse_colour(colour or "black"))
+        table = table_of(_squares(evaluator, name, size, source), parse_colour(colour or "black"))
         parts: Iterable[bytes] = [
             "".join(f"{address} {weight:.7g}\n" for address, weight in enumerate(table)).encode()
         ]
@@ -58,39 +60,39 @@ def export_model(
         with take_in(source) as intake:
             corpus = Corpus(intake.games())
         corpus.require_stones("export")
-        parts = mm_input(model._extractor, corpus)
+        parts = mm_input(evaluator.model.extractor, corpus)
     else:
-        if model.has_interactions:
+        if evaluator.has_interactions:
             warn("only the gammas are exported, which are the model `linear`, and not the network")
-        parts = _as_csv(model) if form == "csv" else _as_json(model)
+        parts = _as_csv(evaluator) if form == "csv" else _as_json(evaluator)
     written = storage.write_atomically(output, parts)
     data = {"format": form, "file": output, "bytes": written}
     return Report(data, lambda: [f"Wrote {written:,} bytes to {printable(output)}."])
 
 
 def _squares(
-    model: MoveEvaluator, name: str, size: tuple[int, int], source: Source
+    evaluator: MoveEvaluator, name: str, size: tuple[int, int], source: Source
 ) -> MoveEvaluator:
     if source.archives:
         with take_in(source) as intake:
             return fit_squares(intake.games(), intake.workers)
     if name in shipped.NAMES:
         return MoveEvaluator.load(shipped.locate_squares(*size))
-    if not is_of_squares(model):
+    if not is_of_squares(evaluator):
         warn(
             "the table is estimated from the model's counts of 3x3 squares; --games fits it exactly"
         )
-    return model
+    return evaluator
 
 
-def _rows(model: MoveEvaluator) -> Iterator[dict[str, Any]]:
+def _rows(evaluator: MoveEvaluator) -> Iterator[dict[str, Any]]:
     """Every feature whose gamma is not 1, or that the fit has met. `id` is as in the format mm."""
-    extractor, (errors, played, available) = model._extractor, model._evidence
+    extractor, (errors, played, available) = evaluator.model.extractor, evaluator.evidence
     features = np.delete(np.arange(extractor.offsets[-1]), extractor.offsets[:-1] + NONE)
-    is_listed = (model._model.gammas[features] != 1) | (available[features] > 0)
+    is_listed = (evaluator.model.gammas[features] != 1) | (available[features] > 0)
     columns = (
         each[features[is_listed]].tolist()
-        for each in (model._model.gammas, errors, played, available)
+        for each in (evaluator.model.gammas, errors, played, available)
     )
     for number, *numbers in zip(np.flatnonzero(is_listed).tolist(), *columns, strict=True):
         group, level, description, pattern = extractor.describe(int(features[number]))
@@ -102,14 +104,14 @@ def _rows(model: MoveEvaluator) -> Iterator[dict[str, Any]]:
 
 def _diagram(pattern: Pattern) -> str:
     """As `find` takes it."""
-    rows = pattern._rows()
+    rows = pattern_rows(pattern)
     width = max(map(len, rows))
     return "/".join(row.ljust(width) for row in rows).replace(" ", "?")
 
 
-def _as_csv(model: MoveEvaluator) -> Iterator[bytes]:
+def _as_csv(evaluator: MoveEvaluator) -> Iterator[bytes]:
     yield (",".join(_COLUMNS) + "\r\n").encode()
-    for rows in batches(_rows(model), 10_000):
+    for rows in batches(_rows(evaluator), 10_000):
         text = io.StringIO()
         csv.writer(text).writerows(map(_inert, row.values()) for row in rows)
         yield text.getvalue().encode(errors="replace")
@@ -124,10 +126,10 @@ def _inert(cell: object) -> object:
     )
 
 
-def _as_json(model: MoveEvaluator) -> Iterator[bytes]:
+def _as_json(evaluator: MoveEvaluator) -> Iterator[bytes]:
     """With a line for each weight."""
-    about, groups = json.dumps(model.metadata), json.dumps(model.groups)
+    about, groups = json.dumps(evaluator.metadata), json.dumps(evaluator.groups)
     yield f'{{"model": {about}, "groups": {groups}, "weights": ['.encode()
-    for index, row in enumerate(_rows(model)):
+    for index, row in enumerate(_rows(evaluator)):
         yield f"{',' if index else ''}\n{json.dumps(row)}".encode()
     yield b"\n]}\n"

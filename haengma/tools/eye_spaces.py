@@ -9,8 +9,9 @@ from rich.text import Text
 
 from haengma.errors import require_range
 from haengma.patterns.eyespaces import LARGEST
-from haengma.study.eyespaces import EyeSpace, eye_spaces
-from haengma.tools.console import Report, counted
+from haengma.study.eye_diagrams import EyeSpace, eye_spaces
+from haengma.text import counted
+from haengma.tools.console import Report
 
 
 def draw_eye_spaces(top: int, points: int | None, place: str | None) -> Report:

@@ -8,12 +8,13 @@ from typing import Any
 
 from rich.console import RenderableType
 
+from haengma.arena.rating import interval
 from haengma.errors import HaengmaError, require_range
-from haengma.study.finder import Continuation, Sighting, find_shape
+from haengma.study.finder import Continuation, Occurrence, find_shape
 from haengma.study.shape import MEANINGS, Shape
-from haengma.tools.console import Report, counted, table
+from haengma.text import counted
+from haengma.tools.console import Report, table
 from haengma.tools.intake import Intake, take_in
-from haengma.tools.matches.rating import interval
 from haengma.tools.options import Source
 
 _MAX_FILE_BYTES = 65_536
@@ -37,15 +38,15 @@ def find_in_games(shape_or_file: str, source: Source, top: int) -> Report:
     return Report(data, lambda: _display(shape, intake, data, top))
 
 
-def citation_of(sighting: Sighting) -> dict[str, Any]:
+def citation_of(occurrence: Occurrence) -> dict[str, Any]:
     """Where something was seen, for JSON."""
-    game = sighting.game
+    game = occurrence.game
     return {
         "source": game.source,
         "black": game.black,
         "white": game.white,
         "date": game.date,
-        "move": sighting.move,
+        "move": occurrence.move,
     }
 
 

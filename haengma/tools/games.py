@@ -9,7 +9,8 @@ from rich.console import RenderableType
 from haengma.records import Game, Skipped
 from haengma.records.headers import parse_rank, parse_rating
 from haengma.records.selection import DUPLICATE, strength_of
-from haengma.tools.console import counted, printable, show, table, write_json
+from haengma.text import counted, printable
+from haengma.tools.console import show, table, write_json
 from haengma.tools.intake import cause_of, take_in
 from haengma.tools.options import Source
 
@@ -89,7 +90,7 @@ class _Summary:
 
     def add(self, game: Game) -> None:
         self._moves += game.move_count
-        self._with_setup += not game._is_even()
+        self._with_setup += not game.is_even
         self._tallies["size"][f"{game.width}x{game.height}"] += 1
         self._tallies["rank"].update(map(_rank_class, (game.black_rank, game.white_rank)))
         self._tallies["year"][game.date[:4] if game.date else _UNKNOWN] += 1

@@ -2,7 +2,8 @@
 
 from haengma.patterns import PatternDatabase
 from haengma.patterns.database import DEFAULT_RADIUS
-from haengma.tools.console import Report, counted, printable
+from haengma.text import counted, printable
+from haengma.tools.console import Report
 from haengma.tools.intake import require_output, take_in
 from haengma.tools.options import Source
 

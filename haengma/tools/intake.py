@@ -15,7 +15,8 @@ from haengma.records import Game, Selection, Skipped, read_games
 from haengma.records.archives import RECORD_NAME
 from haengma.records.reader import starts_like_a_record
 from haengma.records.selection import DUPLICATE
-from haengma.tools.console import counted, progress_bars, warn
+from haengma.text import counted
+from haengma.tools.console import progress_bars, warn
 from haengma.tools.options import Source, parse_size
 
 _SKIPS_TO_NAME = 20
@@ -51,7 +52,7 @@ class Intake:
 
         games = read_games(*self._source.archives, on_skip=skip, workers=self.workers)
         read = 0
-        for read, (game, objection) in enumerate(self._selection._judged(games), 1):
+        for read, (game, objection) in enumerate(self._selection.judge(games), 1):
             if objection:
                 self.left_out[objection] += 1
             else:
@@ -59,8 +60,8 @@ class Intake:
                 self.repaired += bool(game.notes)
             yield game, objection
             if read % 100 == 0:
-                self.workers._report("Reading games", read, None)
-        self.workers._report("Reading games", read, read)
+                self.workers.progress("Reading games", read, None)
+        self.workers.progress("Reading games", read, read)
 
     def name_skip(self, skipped: Skipped) -> None:
         """Warn of a skip, unless there have been many."""

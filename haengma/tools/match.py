@@ -1,22 +1,20 @@
 """`haengma match`: games between two GTP engines."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
 from rich.console import RenderableType
 
+from haengma.arena.matches import Match
+from haengma.arena.rating import SequentialTest
+from haengma.arena.referee import Conditions, Outcome
+from haengma.arena.results import USUAL_ENDINGS, summary_of
 from haengma.errors import HaengmaError
 from haengma.parallel import Workers
-from haengma.tools.console import Report, counted, progress_bars, table, warn
-from haengma.tools.matches.ledger import Entry
-from haengma.tools.matches.match import Match
-from haengma.tools.matches.rating import SequentialTest, elo_of, interval
-from haengma.tools.matches.referee import Conditions, Outcome
+from haengma.text import counted
+from haengma.tools.console import Report, progress_bars, table, warn
 from haengma.tools.options import Contest, parse_size
-
-_USUAL_ENDINGS = ("count", "resignation")
 
 
 def play_match(engines: tuple[str, str], contest: Contest, folder: str | None) -> Report:
@@ -35,39 +33,6 @@ def play_match(engines: tuple[str, str], contest: Contest, folder: str | None) -
         raise
     data = {"engines": list(engines), **summary_of(entries, test)}
     return Report(data, lambda: _display(data, test))
-
-
-def summary_of(entries: list[Entry], test: SequentialTest | None) -> dict[str, Any]:
-    """The score, from the first engine's side. A list has an item for each engine."""
-    games, points = len(entries), sum(entry.points for entry in entries)
-    scores, bounds = Counter(entry.points for entry in entries), interval(points, games)
-    faults = [
-        Counter(
-            each.ending
-            for each in entries
-            if each.points == loss and each.ending not in _USUAL_ENDINGS
-        )
-        for loss in (0, 1)
-    ]
-    return {
-        "games": games,
-        "wins": scores[1],
-        "losses": scores[0],
-        "draws": scores[0.5],
-        "unfinished": sum(entry.ending == "unfinished" for entry in entries),
-        "win_rate": points / games,
-        "interval": list(bounds),
-        "elo": elo_of(points / games),
-        "elo_interval": list(map(elo_of, bounds)),
-        "wins_as_black": [
-            sum(entry.points == won and entry.number % 2 == won for entry in entries)
-            for won in (1, 0)
-        ],
-        "faults": list(map(dict, faults)),
-        "longest_moves": [max(entry.longest_moves[side] for entry in entries) for side in (0, 1)],
-        "sprt": test
-        and {"evidence": test.evidence(points, games), "decision": test.decision(points, games)},
-    }
 
 
 def _parse_clock(text: str | None) -> tuple[int, int, int] | None:
@@ -91,7 +56,7 @@ def _parse_test(text: str | None) -> SequentialTest | None:
 
 
 def _warn_of_fault(number: int, outcome: Outcome) -> None:
-    if outcome.ending not in _USUAL_ENDINGS:
+    if outcome.ending not in USUAL_ENDINGS:
         warn(f"game {number}: {outcome.remark}")
 
 

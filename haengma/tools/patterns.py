@@ -9,12 +9,14 @@ from rich.columns import Columns
 from rich.console import RenderableType
 from rich.text import Text
 
-from haengma import storage
+from haengma import shipped, storage
 from haengma.errors import HaengmaError, require_range
-from haengma.evaluation import MoveEvaluator, shipped
-from haengma.evaluation.explanation import gamma_text
-from haengma.patterns import Pattern, PatternDatabase, boards
-from haengma.tools.console import Report, counted
+from haengma.patterns import Pattern, PatternDatabase, opening_book
+from haengma.patterns.database import read_patterns
+from haengma.policy import MoveEvaluator, modelfile
+from haengma.policy.explanation import gamma_text
+from haengma.text import counted
+from haengma.tools.console import Report
 
 _LEGEND = "* is the move, X the mover's stones, O the opponent's, and # the edge."
 
@@ -25,17 +27,20 @@ def draw_patterns(
     """The first `top` patterns of a database or a model, by `played`, `rate` or `gamma`."""
     require_range("the number of patterns", top, 0, 10**9)
     file = storage.load(shipped.locate(name, *size))
-    model = MoveEvaluator._from_contents(file, name) if "groups" in file.metadata else None
-    database = model.patterns if model else PatternDatabase._from_contents(file)
-    if radius == boards.RADIUS and not (database and database[-1].is_whole_board):
+    model = (
+        MoveEvaluator(*modelfile.from_contents(file, name)) if "groups" in file.metadata else None
+    )
+    database = model.patterns if model else PatternDatabase(*read_patterns(file))
+    if radius == opening_book.RADIUS and not (database and database[-1].is_whole_board):
         raise HaengmaError(f"{name} has no whole boards: `harvest --whole-boards` finds them")
-    if radius not in (None, boards.RADIUS):
+    if radius not in (None, opening_book.RADIUS):
         require_range(f"the radius of a local pattern in {name}", radius or 0, 3, database.radius)
 
     keys: dict[str, Callable[[Pattern], float]] = {"rate": _cautious_rate}
-    model = model if model and "pattern" in model.groups else None
-    if model:
-        keys["gamma"] = model._pattern_gamma
+    gammas = None
+    if model and "pattern" in model.groups:
+        gammas = model.model.gammas[model.model.extractor.features_of_patterns()].tolist()
+        keys["gamma"] = lambda pattern: gammas[pattern.index]
     wanted = (pattern for pattern in database if radius in (None, pattern.radius))
     if sort == "played":
         chosen = list(itertools.islice(wanted, top))
@@ -43,7 +48,7 @@ def draw_patterns(
         chosen = heapq.nlargest(top, wanted, key=keys[sort])
     else:
         raise HaengmaError(f"{name} has patterns but no gammas: fit them with `train`")
-    facts = [_facts(pattern, model) for pattern in chosen]
+    facts = [_facts(pattern, gammas) for pattern in chosen]
     return Report({"total": len(database), "patterns": facts}, lambda: _display(database, facts))
 
 
@@ -52,14 +57,14 @@ def _cautious_rate(pattern: Pattern) -> float:
     return (pattern.played + 1) / (pattern.available + 2)
 
 
-def _facts(pattern: Pattern, model: MoveEvaluator | None) -> dict[str, Any]:
+def _facts(pattern: Pattern, gammas: list[float] | None) -> dict[str, Any]:
     return {
         "index": pattern.index,
         "radius": pattern.radius,
         "played": pattern.played,
         "available": pattern.available,
         "later": pattern.later,
-        "gamma": model._pattern_gamma(pattern) if model else None,
+        "gamma": gammas[pattern.index] if gammas else None,
         "diagram": str(pattern),
     }
 
@@ -67,7 +72,7 @@ def _facts(pattern: Pattern, model: MoveEvaluator | None) -> dict[str, Any]:
 def _display(database: PatternDatabase, facts: list[dict[str, Any]]) -> Iterator[RenderableType]:
     yield f"{len(facts):,} of {counted(len(database), 'pattern')}. {_LEGEND}"
     yield "When it was available, * was played at once, or later by the same player, or neither."
-    if any(each["radius"] == boards.RADIUS for each in facts):
+    if any(each["radius"] == opening_book.RADIUS for each in facts):
         yield "On a symmetric board, a move is available once on each of its equivalent points."
     if facts and facts[0]["gamma"] is not None:
         yield "A pattern's gamma applies where no larger one matches."
@@ -76,7 +81,7 @@ def _display(database: PatternDatabase, facts: list[dict[str, Any]]) -> Iterator
 
 
 def _card(facts: dict[str, Any]) -> Text:
-    size = "whole board" if facts["radius"] == boards.RADIUS else f"radius {facts['radius']}"
+    size = "whole board" if facts["radius"] == opening_book.RADIUS else f"radius {facts['radius']}"
     lines = [
         f"#{facts['index']}, {size}",
         f"played {facts['played']:,} ({facts['played'] / facts['available']:.1%})",

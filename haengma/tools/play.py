@@ -7,13 +7,14 @@ from pathlib import Path
 
 from haengma import storage
 from haengma.errors import HaengmaError
-from haengma.evaluation import judge_end
+from haengma.player import Player, final_status
 from haengma.records import Game, to_sgf
 from haengma.records.game import result_of, winner_of
 from haengma.rules import Board, Colour
+from haengma.rules.board import in_board_order
 from haengma.rules.grid import parse_colour
-from haengma.search import Player
-from haengma.tools.console import printable, show, write_json
+from haengma.text import printable
+from haengma.tools.console import show, write_json
 from haengma.tools.opponent import player_for
 from haengma.tools.options import Opponent, Thinking
 
@@ -75,7 +76,7 @@ class _Sitting:
             if self._output is not None:
                 storage.write_atomically(self._output, to_sgf(self.record()).encode())
         if self._board.is_over():
-            dead = sorted(judge_end(self._board).dead, key=self._board._point)
+            dead = in_board_order(self._board, final_status(self._board).dead)
             show("", str(self._board), *([f"Dead: {' '.join(dead)}."] if dead else []))
         show(self._verdict())
 
@@ -87,7 +88,7 @@ class _Sitting:
             winner = self._resigned.opponent
             return dataclasses.replace(game, winner=winner, result=f"{winner.letter}+R")
         if self._board.is_over():
-            lead = judge_end(self._board, self._player.scoring).score
+            lead = final_status(self._board, self._player.scoring).score
             return dataclasses.replace(game, winner=winner_of(lead), result=result_of(lead))
         return game
 

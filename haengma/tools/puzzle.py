@@ -10,7 +10,8 @@ from haengma.classroom import (
     solve_puzzle,
 )
 from haengma.errors import HaengmaError
-from haengma.tools.console import Report, counted
+from haengma.text import counted
+from haengma.tools.console import Report
 
 
 def solve_tiles(tiles: str, algorithm: str, heuristic: str, check: bool) -> Report:

@@ -3,9 +3,10 @@
 from pathlib import Path
 
 from haengma import storage
-from haengma.evaluation import MoveEvaluator
+from haengma.policy import MoveEvaluator
 from haengma.study.gallery import gallery_of
-from haengma.tools.console import Report, counted, printable
+from haengma.text import counted, printable
+from haengma.tools.console import Report
 from haengma.tools.intake import require_output, take_in
 from haengma.tools.options import Source
 from haengma.tools.pages.report import render_report
@@ -20,12 +21,12 @@ def write_report(name: str, size: tuple[int, int] | None, output: str, source: S
             name, size or ((games[0].width, games[0].height) if games else 19)
         )
         scores = model.evaluate(games, workers=intake.workers) if games else None
-        exhibits = gallery_of(model, games, intake.workers)
+        entries = gallery_of(model, games, intake.workers)
     written = storage.write_atomically(
-        output, render_report(Path(name).name, model, exhibits, scores)
+        output, render_report(Path(name).name, model, entries, scores)
     )
-    data = {"file": output, "bytes": written, "patterns": len(exhibits), "games": len(games)}
-    shown = counted(len(exhibits), "pattern")
+    data = {"file": output, "bytes": written, "patterns": len(entries), "games": len(games)}
+    shown = counted(len(entries), "pattern")
     return Report(
         data, lambda: [f"Wrote {printable(output)}: {written / 1e6:.1f} MB, with {shown}."]
     )

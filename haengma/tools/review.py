@@ -9,16 +9,18 @@ from rich.text import Text
 
 from haengma import storage
 from haengma.errors import HaengmaError, require_range
-from haengma.evaluation import MoveEvaluator, RatedMove, StateEvaluator
-from haengma.evaluation.explanation import gamma_text
+from haengma.policy import MoveEvaluator, RatedMove
+from haengma.policy.explanation import gamma_text
 from haengma.records import Game, read_game, to_sgf
 from haengma.records.annotate import annotated
 from haengma.records.reader import sgf_text_of
 from haengma.rules import Colour
-from haengma.study.review import CAVEAT, Turn, turns_of
-from haengma.tools.console import Report, printable, warn
+from haengma.study.game_review import CAVEAT, Turn, turns_of
+from haengma.text import printable
+from haengma.tools.console import Report, warn
 from haengma.tools.intake import require_output
 from haengma.tools.pages.review import ReviewPage
+from haengma.value import StateEvaluator
 
 _MAX_MOVES = 1000
 _REASONS = 2

@@ -11,10 +11,12 @@ from haengma import storage
 from haengma.errors import HaengmaError
 from haengma.records import read_game
 from haengma.rules import Board, Colour
+from haengma.rules.board import all_points, point_of
 from haengma.rules.grid import column_of, parse_colour, point_at, row_of, vertex_of
 from haengma.rules.moves import KO_RULES
 from haengma.solver import ProblemSolution, ProofTechniques, Solution, Solver
-from haengma.tools.console import Report, counted, printable, table, warn
+from haengma.text import counted, printable
+from haengma.tools.console import Report, table, warn
 from haengma.tools.opponent import parse_techniques
 from haengma.tools.options import Effort, Question, parse_size
 
@@ -77,7 +79,7 @@ def _position(question: Question) -> tuple[Board, bool]:
     board.to_move = parse_colour(question.colour) if question.colour else board.to_move
     rule = question.ko or "positional"
     for vertex in _words(question.moves or ""):
-        board._play(vertex, None, rule if is_score and rule in KO_RULES else "basic")
+        board.play(vertex, ko=rule if is_score and rule in KO_RULES else "basic")
     return board, is_score
 
 
@@ -88,7 +90,7 @@ def _words(text: str) -> list[str]:
 def _region(text: str, board: Board) -> list[str]:
     vertices = []
     for word in _words(text):
-        corners = [board._point(corner) for corner in re.split("[:-]", word, maxsplit=1)]
+        corners = [point_of(board, corner) for corner in re.split("[:-]", word, maxsplit=1)]
         columns, rows = sorted(map(column_of, corners)), sorted(map(row_of, corners))
         vertices += [
             vertex_of(point_at(column, row))
@@ -174,14 +176,16 @@ def _display_problem(
 def _diagram(board: Board, line: Sequence[str], region: Sequence[str] = ()) -> str:
     """With the line's first moves numbered. Only the part around a region is shown."""
     marks = {
-        each: "," for each in board._vertices() if region and each not in region and not board[each]
+        each: "," for each in board.vertices() if region and each not in region and not board[each]
     }
     for number, vertex in reversed(list(zip(_NUMBERS, line, strict=False))):
         if vertex != "pass" and not board[vertex]:
             marks[vertex] = number
     header, *rows = board.diagram(marks).splitlines()
     points = (
-        [board._point(each) for each in {*region, *line} - {"pass"}] if region else board._points()
+        [point_of(board, each) for each in {*region, *line} - {"pass"}]
+        if region
+        else all_points(board)
     )
     left, right = max(min(map(column_of, points)) - 2, 0), max(map(column_of, points)) + 3
     low, high = max(min(map(row_of, points)) - 2, 0), max(map(row_of, points)) + 3

@@ -16,7 +16,8 @@ from typer import Exit
 from haengma.errors import HaengmaError
 from haengma.records import read_games
 from haengma.records.archives import STANDARD_INPUT
-from haengma.tools.console import printable, show, write_json
+from haengma.text import printable
+from haengma.tools.console import show, write_json
 
 SAMPLE = Path(__file__).with_name("sample.sgf.xz")
 _ABOUT_SAMPLE = (

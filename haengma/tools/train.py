@@ -9,10 +9,11 @@ from typing import Any
 from rich.console import RenderableType
 
 from haengma.errors import HaengmaError
-from haengma.evaluation import MoveEvaluator, Recipe, Scores, train
 from haengma.patterns import PatternDatabase
+from haengma.policy import MoveEvaluator, Recipe, Scores, train
 from haengma.records import Game
-from haengma.tools.console import Report, counted, printable, table, warn
+from haengma.text import counted, printable
+from haengma.tools.console import Report, table, warn
 from haengma.tools.evaluate import note_on_few_games, score_table
 from haengma.tools.intake import Intake, require_output, take_in
 from haengma.tools.options import Fitting, Source, declare_groups

@@ -8,9 +8,10 @@ import numpy as np
 from rich.console import RenderableType
 
 from haengma.errors import HaengmaError
-from haengma.evaluation import StateEvaluator
-from haengma.evaluation.state.linear import FAMILIES, STARTS
-from haengma.tools.console import Report, printable, table
+from haengma.text import printable
+from haengma.tools.console import Report, table
+from haengma.value import StateEvaluator
+from haengma.value.linear import FAMILIES, STARTS
 
 _SUMMARIES = {family.name: family.summary for family in FAMILIES}
 
@@ -23,7 +24,7 @@ def list_value_weights(value: StateEvaluator, group: str | None, top: int | None
         raise HaengmaError(f"a state evaluator's groups are {', '.join(_SUMMARIES)}, not {group!r}")
     rows = []
     for family, start in zip(FAMILIES if value.kind == "linear" else (), STARTS, strict=False):
-        weights = value._weights[start : start + family.size]
+        weights = value.weights[start : start + family.size]
         largest = np.argsort(-abs(weights), kind="stable")[: np.count_nonzero(weights)][:top]
         rows += [
             {
@@ -44,7 +45,7 @@ def _display(value: StateEvaluator, rows: list[dict[str, Any]]) -> Iterator[Rend
             names = about if isinstance(about, list) else [about]
             yield f"{title}: {printable('; '.join(map(str, names)))}"
     if value.kind == "network":
-        yield f"A network of {len(value._weights):,} weights, which mean nothing one by one."
+        yield f"A network of {len(value.weights):,} weights, which mean nothing one by one."
         yield "`haengma explain` shows what it makes of a position."
         return
     yield "The mover's lead is the sum of these weights, in points. The largest come first."

@@ -6,14 +6,16 @@ from typing import Any
 
 from rich.console import RenderableType
 
-from haengma import storage
+from haengma import shipped, storage
 from haengma.errors import require_range
-from haengma.evaluation import MoveEvaluator, StateEvaluator, Weight, shipped
-from haengma.evaluation.evaluator import FEW_LEVELS
-from haengma.evaluation.explanation import gamma_text
 from haengma.features import GROUPS
-from haengma.tools.console import Report, printable, table
+from haengma.policy import MoveEvaluator, Weight, modelfile
+from haengma.policy.explanation import gamma_text
+from haengma.policy.move_evaluator import FEW_LEVELS
+from haengma.text import printable
+from haengma.tools.console import Report, table
 from haengma.tools.value_weights import list_value_weights
+from haengma.value import StateEvaluator, valuefile
 
 _HEADERS = ["Level", ">Gamma", ">Elo", ">Error", ">Played", ">Available", "The move"]
 _POSITIONS_PER_RARE_PASS = 10_000  # a game that is played out has one in a few hundred
@@ -28,8 +30,8 @@ def list_weights(
         return list_value_weights(StateEvaluator.load(value, size), group, top)
     file = storage.load(shipped.locate(name, *size))
     if "value" in file.metadata:
-        return list_value_weights(StateEvaluator._from_contents(file), group, top)
-    model = MoveEvaluator._from_contents(file, name)
+        return list_value_weights(StateEvaluator(*valuefile.from_contents(file)), group, top)
+    model = MoveEvaluator(*modelfile.from_contents(file, name))
     weights = model.weights(group, patterns=top)
     data = {"model": model.metadata, "weights": list(map(facts_of, weights))}
     return Report(data, lambda: _display(model, weights))

@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from haengma import HaengmaError
-from haengma.evaluation import MoveEvaluator, Recipe, train
 from haengma.features import catalogue, feature_group, load_groups, toolkit
+from haengma.policy import MoveEvaluator, Recipe, train
 from haengma.rules import Board
 from haengma.search import Limits, Searcher
 from tests.support import after, gammas_of, levels_of, with_gammas

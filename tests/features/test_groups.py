@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from haengma.evaluation.strength import probabilities_of
+from haengma.policy.bradley_terry import probabilities_of
 from haengma.records import Game
 from haengma.records.corpus import Corpus
 from haengma.rules import Board, Colour
@@ -199,8 +199,8 @@ def test_symmetry_and_colour_swap_change_no_feature(everything, seed, moves, sym
 def test_training_sees_what_explanation_sees(everything, games, width, height, seed):
     """Training keeps one scene from move to move, and from a game on another board."""
     model, game = everything, Game.from_board(random_board(width, height, seed, 12, ko="basic"))
-    *_, teams = model._extractor.teams(Corpus([games[0], game])[0])
-    chances = probabilities_of(teams, gammas_of(model), model._extractor.offsets)
+    *_, teams = model.model.extractor.teams(Corpus([games[0], game])[0])
+    chances = probabilities_of(teams, gammas_of(model), model.model.extractor.offsets)
     last = game.move_count
     ranked = {move.vertex: move.probability for move in model.rank_moves(game.board(last))}
     assert np.sort(chances[teams.starts[-2] :]) == pytest.approx(sorted(ranked.values()))

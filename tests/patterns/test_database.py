@@ -10,6 +10,7 @@ from haengma.patterns import PatternDatabase
 from haengma.patterns.matcher import Matcher, catch_up, largest_match, match, prepare_matcher
 from haengma.records import Game
 from haengma.rules import Board
+from haengma.rules.board import point_of
 from tests.support import (
     after,
     coordinates,
@@ -80,16 +81,16 @@ def test_symmetry_and_colour_swap_change_no_match(database, games, game, move, s
 
 
 def test_incremental_matches_equal_fresh_ones(database):
-    matcher, table = Matcher.blank(), database._shapes.table
-    prepare_matcher(matcher, database._shapes.max_rings)
+    matcher, table = Matcher.blank(), database.shapes.table
+    prepare_matcher(matcher, database.shapes.max_rings)
 
     def check(board):
         catch_up(matcher, board.state)
         vertices = board.legal_moves()[::3]
-        points = np.array(list(map(board._point, vertices)), np.uint16)
+        points = np.array([point_of(board, vertex) for vertex in vertices], np.uint16)
         match(matcher, table, points, int(board.to_move))
         for vertex in vertices:
-            number = largest_match(matcher, board._point(vertex), int(board.to_move))
+            number = largest_match(matcher, point_of(board, vertex), int(board.to_move))
             assert (database[number - 1] if number else None) == database.match(board, vertex)
 
     for size in (9, 5, 7):  # one matcher goes from game to game

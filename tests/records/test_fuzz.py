@@ -27,7 +27,7 @@ def check(folder, data):
     with contextlib.suppress(HaengmaError):
         games, _ = read(folder, data)
     for game in games:
-        if game._is_even():
+        if game.is_even:
             board = Board(game.width, game.height, ko="basic")
             for colour, vertex in game.moves:
                 board.play(vertex, colour)

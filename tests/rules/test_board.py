@@ -5,6 +5,7 @@ from sgfmill import boards
 
 from haengma import HaengmaError
 from haengma.rules import Board, Colour, IllegalMoveError
+from haengma.rules.board import point_of
 from tests.support import after, coordinates, random_board, random_play, vertex_at
 
 BLACK, WHITE = Colour
@@ -118,7 +119,7 @@ def test_undo_restores_everything(width, height, seed):
 def test_liberty_counts_equal_a_recount(width, height, seed, moves):
     board = random_board(width, height, seed, moves)
     for stone in board.stones(BLACK) | board.stones(WHITE):
-        anchor = board.state.block[board._point(stone)]
+        anchor = board.state.block[point_of(board, stone)]
         assert board.state.liberties[anchor] == len(board.liberties(stone))
 
 

@@ -26,7 +26,7 @@ class GoWithProofs(Go):
 
 
 def picked(model, board, techniques):
-    return list(Searcher(model, techniques)._priors(board))
+    return list(Searcher(model, techniques).priors(board))
 
 
 @pytest.mark.parametrize("seed", range(8))
@@ -36,7 +36,7 @@ def test_alpha_beta_equals_minimax_whatever_the_order_and_the_table(nine, seed):
     outcome = round(value / WON)
     lead = value - WON * outcome
     for ordering, table in itertools.product([False, True], repeat=2):
-        searcher = Searcher(nine, Techniques(ordering=ordering, table=table, **EXACT))
+        searcher = Searcher(nine, Techniques.textbook(ordering=ordering, table=table, **EXACT))
         result = searcher.search(board, Limits(depth=3))
         assert (result.score, result.proven) == (pytest.approx(lead, abs=0.01), outcome != 0)
 
@@ -48,7 +48,7 @@ def test_it_enters_as_many_nodes_as_the_classrooms_alpha_beta(nine, ordering):
 
     board, order = random_board(5, 5, 1, 8), by_value(gamma_weights(nine)) if ordering else None
     plain = [alphabeta(Go(board), depth=d, evaluate=rounded_estimate, order=order) for d in (1, 2)]
-    searcher = Searcher(nine, Techniques(ordering=ordering, table=False, **EXACT))
+    searcher = Searcher(nine, Techniques.textbook(ordering=ordering, table=False, **EXACT))
     result = searcher.search(board, Limits(depth=2))
     assert (result.move, result.score) == (plain[1].move, plain[1].value)
     assert result.nodes == plain[0].nodes + plain[1].nodes
@@ -56,7 +56,7 @@ def test_it_enters_as_many_nodes_as_the_classrooms_alpha_beta(nine, ordering):
 
 def test_ordering_the_table_and_pruning_each_save_nodes(nine, games):
     def nodes(**techniques):
-        searcher = Searcher(nine, Techniques(**techniques))
+        searcher = Searcher(nine, Techniques.textbook(**techniques))
         return sum(searcher.search(game.board(25), Limits(depth=4)).nodes for game in games[:2])
 
     plain = nodes(ordering=False, table=False, pruning=False)
@@ -67,7 +67,7 @@ def test_ordering_the_table_and_pruning_each_save_nodes(nine, games):
     ("width", "height", "value"), [(1, 1, 0), (2, 1, 0), (3, 1, 3), (4, 1, 4), (2, 2, 1)]
 )
 def test_an_exact_search_proves_the_published_values(nine, width, height, value):
-    searcher = Searcher(nine, Techniques(**EXACT))
+    searcher = Searcher(nine, Techniques.textbook(**EXACT))
     for komi, black_wins in ((value - 0.5, True), (value + 0.5, False)):
         result = searcher.search(Board(width, height, komi=komi), Limits(nodes=10**7))
         assert (result.proven, result.score > 0) == (True, black_wins)
@@ -75,7 +75,7 @@ def test_an_exact_search_proves_the_published_values(nine, width, height, value)
 
 @pytest.mark.parametrize(("pruning", "filters"), [(True, True), (True, False), (False, True)])
 def test_a_search_that_may_leave_moves_out_claims_no_proof(nine, pruning, filters):
-    searcher = Searcher(nine, Techniques(pruning=pruning, filters=filters, mass=1))
+    searcher = Searcher(nine, Techniques.textbook(pruning=pruning, filters=filters, mass=1))
     result = searcher.search(Board(3, 1, komi=0.5), Limits(depth=12))
     assert (result.move, result.score, result.proven) == ("B1", 2.5, False)
 
@@ -83,7 +83,7 @@ def test_a_search_that_may_leave_moves_out_claims_no_proof(nine, pruning, filter
 @given(seed=st.integers(0, 999), moves=st.integers(15, 50))
 def test_pruning_never_cuts_a_capture_or_an_escape(nine, seed, moves):
     board = random_board(7, 7, seed, moves)
-    kept = picked(nine, board, Techniques(max_moves=1, filters=False))
+    kept = picked(nine, board, Techniques.textbook(max_moves=1, filters=False))
     urgent = set()
     for colour in Colour:
         for stone in board.stones(colour):
@@ -98,9 +98,12 @@ def test_pruning_keeps_moves_by_rank_and_by_mass(nine):
     board = after(Board(9), "E5 C4")
     ranked = nine.rank_moves(board)
     order = [move.vertex for move in ranked]
-    assert picked(nine, board, Techniques(max_moves=4, mass=1, filters=False)) == order[:4]
+    assert picked(nine, board, Techniques.textbook(max_moves=4, mass=1, filters=False)) == order[:4]
     mass = sum(move.probability for move in ranked[:2]) + 1e-6
-    assert picked(nine, board, Techniques(max_moves=50, mass=mass, filters=False)) == order[:3]
+    assert (
+        picked(nine, board, Techniques.textbook(max_moves=50, mass=mass, filters=False))
+        == order[:3]
+    )
 
 
 def test_filters_leave_out_own_eyes_and_safe_territory(nine):
@@ -109,7 +112,7 @@ def test_filters_leave_out_own_eyes_and_safe_territory(nine):
         X X X . O O O O
         . X X . O . . O
     """)
-    assert set(picked(nine, board, Techniques(pruning=False))) == {"D1", "D2", "D3"}
+    assert set(picked(nine, board, Techniques.textbook(pruning=False))) == {"D1", "D2", "D3"}
 
 
 def test_limits(nine):

@@ -5,11 +5,11 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from haengma.evaluation import StateEvaluator
 from haengma.rules import Board, Colour, is_in_ladder
 from haengma.search import Limits, Searcher, Techniques
-from haengma.search.memory import PLY
-from haengma.search.table import key_of
+from haengma.search.stack import PLY
+from haengma.search.transposition_table import key_of
+from haengma.value import StateEvaluator
 from tests.support import after, random_board
 
 WHOLE = {"pruning": False, "filters": False}
@@ -22,8 +22,8 @@ def test_a_saving_changes_the_cost_and_not_the_value(nine, switched_on):
     plain, thrifty = (
         [searcher.search(board, Limits(depth=4)) for board in boards]
         for searcher in (
-            Searcher(nine, Techniques(**WHOLE)),
-            Searcher(nine, Techniques(**WHOLE, **dict.fromkeys(switched_on, True))),
+            Searcher(nine, Techniques.textbook(**WHOLE)),
+            Searcher(nine, Techniques.textbook(**WHOLE, **dict.fromkeys(switched_on, True))),
         )
     )
     assert [each.score for each in thrifty] == [each.score for each in plain]
@@ -44,7 +44,9 @@ def test_quiescence_cures_the_horizon_effect(nine):
         . . . . . . . . .
     """)
     blind, quiet = (
-        Searcher(nine, Techniques(max_moves=1, quiescence=on)).search(board, Limits(depth=1))
+        Searcher(nine, Techniques.textbook(max_moves=1, quiescence=on)).search(
+            board, Limits(depth=1)
+        )
         for on in (False, True)
     )
     assert is_in_ladder(board, "D3")
@@ -54,7 +56,7 @@ def test_quiescence_cures_the_horizon_effect(nine):
 
 def test_symmetry_leaves_one_of_each_set_of_mirror_images(nine):
     def root_moves(board):
-        searcher = Searcher(nine, Techniques(symmetry=True, **WHOLE))
+        searcher = Searcher(nine, Techniques.textbook(symmetry=True, **WHOLE))
         return searcher.search(board, Limits(depth=1)).nodes - 2  # the root, and the pass
 
     assert root_moves(Board(9)) == 15
@@ -66,8 +68,11 @@ def test_symmetry_leaves_one_of_each_set_of_mirror_images(nine):
 def test_a_move_costs_minus_the_log_of_its_probability(nine):
     board = after(Board(9), "E5 C4")
     with Searcher(
-        nine, Techniques(fractional=True, memo=True, max_moves=9, mass=1, filters=False)
-    )._runs.lend() as run:
+        nine,
+        Techniques.textbook(
+            fractional=True, evaluation_cache=True, max_moves=9, mass=1, filters=False
+        ),
+    )._threads.borrow() as run:
         run.prepare(board, Limits(), may_pass=True)
         run.deepen(board, 1)
         costs = sorted(run.search.path[0].choices["cost"][:9])[:5]
@@ -80,8 +85,11 @@ def test_a_move_costs_minus_the_log_of_its_probability(nine):
 def test_a_high_toll_leaves_only_the_likeliest_move(nine, games):
     boards, limits = [game.board(20) for game in games[:8]], Limits(depth=2)
     likeliest = [nine.rank_moves(board)[0].vertex for board in boards]
-    for toll, obeys in ((0, False), (100, True)):
-        searcher = Searcher(nine, Techniques(max_moves=9, mass=1, filters=False, toll=toll))
+    for prior_penalty, obeys in ((0, False), (100, True)):
+        searcher = Searcher(
+            nine,
+            Techniques.textbook(max_moves=9, mass=1, filters=False, prior_penalty=prior_penalty),
+        )
         assert ([searcher.search(board, limits).move for board in boards] == likeliest) == obeys
 
 
@@ -96,7 +104,9 @@ def test_the_table_tells_a_ko_a_pass_and_the_mover_apart():
 
 @pytest.mark.parametrize("ko", ["positional", "situational"])
 def test_with_the_memo_no_line_repeats_a_position(nine, ko):
-    searcher = Searcher(nine, Techniques(memo=True, null_windows=True, **WHOLE))
+    searcher = Searcher(
+        nine, Techniques.textbook(evaluation_cache=True, null_windows=True, **WHOLE)
+    )
     board = Board(2, ko=ko, komi=0.5)
     for _ in range(12):
         line = searcher.search(board, Limits(depth=9, seconds=60), may_pass=False).line
@@ -132,7 +142,9 @@ def test_a_tuned_search_repeats_itself_even_in_threads(nine, network, games):
 def test_a_toll_keeps_the_first_player_from_a_ko(nine):
     board = Board.from_diagram("X X O O\nX O . O\n. X O O\nX X O .", Colour.BLACK)
     moves = [
-        Searcher(nine, Techniques(ko_toll=toll, **WHOLE)).search(board, Limits(depth=1)).move
-        for toll in (0, 100)
+        Searcher(nine, Techniques.textbook(ko_penalty=prior_penalty, **WHOLE))
+        .search(board, Limits(depth=1))
+        .move
+        for prior_penalty in (0, 100)
     ]
     assert moves[0] == "C3" != moves[1]

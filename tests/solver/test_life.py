@@ -11,8 +11,8 @@ from haengma.patterns.eyespaces import CELLS, SPACES
 from haengma.records import Game, to_sgf
 from haengma.rules import Board, Colour
 from haengma.solver import ProofTechniques, Solver
-from haengma.solver.eyes import solve_spaces
-from haengma.study.eyespaces import eye_spaces
+from haengma.solver.eye_database import solve_spaces
+from haengma.study.eye_diagrams import eye_spaces
 
 BLACK, WHITE = Colour.BLACK, Colour.WHITE
 THREE = "XXXXXX/OOOOXX/...OXX"

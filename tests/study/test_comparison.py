@@ -3,14 +3,14 @@ import math
 
 import pytest
 
-from haengma.evaluation import MoveEvaluator
+from haengma.policy import MoveEvaluator
 from haengma.study.comparison import compare
 from tests.support import gammas_of, with_gammas
 
 
 def changed(model, group, factor, levels=slice(1, None)):
     gammas, index = gammas_of(model).copy(), model.groups.index(group)
-    gammas[slice(*model._extractor.offsets[index : index + 2])][levels] *= factor
+    gammas[slice(*model.model.extractor.offsets[index : index + 2])][levels] *= factor
     return with_gammas(model, gammas)
 
 
@@ -42,7 +42,7 @@ def test_shapes_are_paired_by_their_stones(nine, model, cli, model_file):
 
 
 def test_whole_boards_are_paired_too(best):
-    shapes = best.patterns._shapes
+    shapes = best.patterns.shapes
     assert len(shapes.boards) > 0
     assert shapes.numbers_of(shapes).tolist() == list(range(1, len(shapes) + 1))
-    assert not MoveEvaluator.load("playout", 9).patterns._shapes.numbers_of(shapes)[-1]
+    assert not MoveEvaluator.load("playout", 9).patterns.shapes.numbers_of(shapes)[-1]

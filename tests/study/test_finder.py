@@ -8,6 +8,7 @@ from haengma import HaengmaError, Workers
 from haengma.patterns.rings import CELLS, CELLS_IN
 from haengma.records import Game
 from haengma.rules import Board, Colour
+from haengma.rules.diagram import rows_of
 from haengma.study.finder import find_shape
 from haengma.study.names import names_of
 from haengma.study.shape import MEANINGS, Shape
@@ -27,7 +28,7 @@ def slow_count(text, game):
             images |= {tuple(rows), tuple(rows[::-1])}
     places = set()
     for move in range(1, game.move_count + 2):
-        rows = game.board(move)._rows()
+        rows = rows_of(game.board(move).state)
         cells = {(y, x): symbol for y, row in enumerate(rows) for x, symbol in enumerate(row)}
         places |= {
             (image, top, left)

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from haengma.evaluation import MoveEvaluator
+from haengma.policy import MoveEvaluator
 from haengma.records import read_game
 from haengma.tools.tour import SAMPLE
 from tests.support import HAENGMA, run_process, vertices

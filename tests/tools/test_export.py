@@ -9,9 +9,11 @@ import numpy as np
 import pytest
 
 from haengma import Workers
-from haengma.evaluation import MoveEvaluator
+from haengma.policy import MoveEvaluator
+from haengma.policy.rater import legal_strengths
 from haengma.rules import Board, Colour
-from haengma.study.squares import fit_squares
+from haengma.rules.diagram import rows_of
+from haengma.study.cmput455 import fit_squares
 from tests.support import after
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "use_weights.py"
@@ -45,9 +47,9 @@ def test_the_example_reproduces_the_probabilities_of_a_fit_of_squares(
 ):
     export("cmput455", "--games", archive, "--limit", 40)
     board = after(Board(7, 5), "C3 D3 D4 B1 A5 D2")
-    words = [sys.executable, "-S", EXAMPLE, tmp_path / "cmput455", "/".join(board._rows())]
+    words = [sys.executable, "-S", EXAMPLE, tmp_path / "cmput455", "/".join(rows_of(board.state))]
     lines = subprocess.run(words, capture_output=True, text=True, check=True).stdout.splitlines()
-    strengths = fit_squares(games[:40], Workers(1))._strengths(board)
+    strengths = legal_strengths(fit_squares(games[:40], Workers(1)).model, board)
     del strengths["pass"]
     expected = {
         vertex: strength / sum(strengths.values()) for vertex, strength in strengths.items()

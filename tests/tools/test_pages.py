@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 import pytest
 
 from haengma import Workers
-from haengma.evaluation import MoveEvaluator
+from haengma.policy import MoveEvaluator
 from haengma.records import read_game, read_games
 from haengma.rules import Board
 from haengma.study.gallery import gallery_of
@@ -64,7 +64,7 @@ def numbers(page, name):
 
 
 def test_the_report_sorts_filters_and_shows_names_as_text(cli, visit, model, sly_games, tmp_path):
-    sly = MoveEvaluator(model._model, model._evidence, {"source": MARKUP})
+    sly = MoveEvaluator(model.model, model.evidence, {"source": MARKUP})
     sly.save(tmp_path / "<i>.hgm")
     cli(
         "report",
@@ -115,15 +115,15 @@ def test_the_report_sorts_filters_and_shows_names_as_text(cli, visit, model, sly
 
 
 def test_a_cited_move_makes_its_pattern(model, games):
-    exhibits = gallery_of(model, games[:5], Workers(1))
-    inner = model.patterns._shapes.inner
-    assert len(exhibits) > 50
-    for exhibit in exhibits[::10]:
-        game, move = exhibit.citations[-1]
+    entries = gallery_of(model, games[:5], Workers(1))
+    inner = model.patterns.shapes.inner
+    assert len(entries) > 50
+    for entry in entries[::10]:
+        game, move = entry.citations[-1]
         number = model.patterns.match(game.board(move), game.moves[move - 1].vertex).index + 1
-        while number > exhibit.pattern.index + 1:
+        while number > entry.pattern.index + 1:
             number = inner[number - 1]
-        assert number == exhibit.pattern.index + 1
+        assert number == entry.pattern.index + 1
 
 
 def test_the_review_steps_through_the_game_and_explains_a_point(

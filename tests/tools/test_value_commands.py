@@ -5,14 +5,14 @@ import json
 import pytest
 
 from haengma import HaengmaError, storage
-from haengma.evaluation import StateEvaluator
-from haengma.evaluation.state.lessons import load_lessons
+from haengma.arena.matches import Match
+from haengma.arena.results import GameResult
+from haengma.gtp.client import Clients
+from haengma.learning.samples import load_samples
+from haengma.learning.teacher import Teacher
 from haengma.records import read_games
 from haengma.rules import Board
-from haengma.tools.matches.client import Clients
-from haengma.tools.matches.ledger import Entry
-from haengma.tools.matches.match import Match
-from haengma.tools.matches.teacher import Teacher
+from haengma.value import StateEvaluator
 from tests.support import FINISHED, after, puppet
 
 QUICK = ["--size", 5, "--evaluations", 4]
@@ -39,10 +39,10 @@ def test_outcomes_label_every_position_of_a_game(cli):
     cli(
         "selfplay", *QUICK, "--games", 1, "--labels", "outcome", "-o", "a.sgf", "--lessons", "a.hgl"
     )
-    (game,), lessons = read_games("a.sgf"), list(load_lessons("a.hgl")[0])
-    assert sorted(len(each.steps) for each in lessons) == list(range(game.move_count))
-    assert {each.label.win for each in lessons} == {game.winner.letter == "B"}
-    assert all(each.label.ownership.sum() == each.label.lead for each in lessons)
+    (game,), samples = read_games("a.sgf"), list(load_samples("a.hgl")[0])
+    assert sorted(len(each.steps) for each in samples) == list(range(game.move_count))
+    assert {each.label.win for each in samples} == {game.winner.letter == "B"}
+    assert all(each.label.ownership.sum() == each.label.lead for each in samples)
 
 
 def test_a_teachers_label_is_read_from_blacks_side_and_only_changes_are_sent(tmp_path):
@@ -84,7 +84,7 @@ def test_a_round_is_kept_only_if_it_wins_and_rounds_are_not_repeated(cli, tmp_pa
     def play(match, *_):
         won = "round-2.hgm" in match.engines[0]
         opponents.append(match.engines[1].split()[-3][-11:])
-        return [Entry(1, won, "count", "", [0, 0])]
+        return [GameResult(1, won, "count", "", [0, 0])]
 
     opponents, words = [], ["improve", "loop", *QUICK, "--games", 1, "--steps", 1, "--json"]
     monkeypatch.setattr(Match, "play", play)
@@ -104,7 +104,7 @@ def test_damaged_lessons_are_refused(cli, array):
     file.arrays[array].flat[:2] = 200
     storage.save("a.hgl", file.arrays, file.metadata)
     with pytest.raises(HaengmaError, match="impossible"):
-        load_lessons("a.hgl")
+        load_samples("a.hgl")
 
 
 @pytest.mark.parametrize(
@@ -127,7 +127,7 @@ def test_damaged_lessons_are_refused(cli, array):
         (["gtp", "--level", 7], "level"),
         (["gtp", "--level", 2, "--nodes", 5], "--level chooses"),
         (["gtp", "--techniques", "luck=on"], "techniques are"),
-        (["gtp", "--techniques", "memo=1"], "on or off"),
+        (["gtp", "--techniques", "evaluation_cache=1"], "on or off"),
         (["gtp", "--scoring", "stones"], "area or territory"),
     ],
 )

@@ -39,7 +39,7 @@ def gtp(
 
     With no limit given and no clock set, the search takes one second a move.
     """
-    from haengma.tools.engine import run_engine
+    from haengma.tools.opponent import run_engine
 
     run_engine(opponent, thinking, capture_dead, jobs)
 
@@ -92,14 +92,16 @@ def selfplay(
     output: Annotated[
         str | None, option("A new SGF file for the games.", "FILE", "-o", "--output")
     ] = None,
-    lessons: Annotated[str | None, option("A new file for labelled positions.", "FILE")] = None,
+    samples: Annotated[
+        str | None, option("A new file for labelled positions.", "FILE", "--samples", "--lessons")
+    ] = None,
     value: Value = DEFAULT_VALUE,
     json: Json = False,
 ) -> None:
     """Make games, and labelled positions, for `train-value` to learn from."""
     from haengma.tools.selfplay import play_selves
 
-    play_selves(practice, value, output, lessons).show(json)
+    play_selves(practice, value, output, samples).show(json)
 
 
 @with_groups
@@ -137,7 +139,9 @@ def improve(
     schooling: Schooling,
     rounds: Annotated[int, option("How many rounds the folder is to have.", "N")] = 3,
     start: Annotated[str, option("The network to improve on.", "V")] = DEFAULT_VALUE,
-    lessons: Annotated[list[str] | None, option("Fit on these lessons too.", "FILE")] = None,
+    samples: Annotated[
+        list[str] | None, option("Fit on these lessons too.", "FILE", "--samples", "--lessons")
+    ] = None,
     trial_games: Annotated[int, option("The most games of a round's match.", "N")] = 100,
     json: Json = False,
 ) -> None:
@@ -147,7 +151,7 @@ def improve(
     """
     from haengma.tools.improve import improve_network
 
-    improve_network(folder, rounds, start, lessons or [], practice, schooling, trial_games).show(
+    improve_network(folder, rounds, start, samples or [], practice, schooling, trial_games).show(
         json
     )
 

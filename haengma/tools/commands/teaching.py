@@ -4,12 +4,7 @@ from typing import Annotated
 
 from typer import Argument
 
-from haengma.tools.options import (
-    Json,
-    flag,
-    option,
-    parse_size,
-)
+from haengma.tools.options import Json, flag, option, parse_size
 
 
 def count(

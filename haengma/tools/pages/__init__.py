@@ -5,7 +5,7 @@ from typing import Any
 import jinja2
 
 from haengma import __version__
-from haengma.evaluation.explanation import gamma_text
+from haengma.policy.explanation import gamma_text
 
 _TEMPLATES = jinja2.Environment(
     loader=jinja2.PackageLoader(__name__),

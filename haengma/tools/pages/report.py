@@ -4,10 +4,11 @@ import math
 from pathlib import Path
 from typing import Any
 
-from haengma.evaluation import MoveEvaluator, Scores, Weight
-from haengma.evaluation.evaluator import FEW_LEVELS
 from haengma.features import GROUPS
-from haengma.study.gallery import Exhibit
+from haengma.patterns.database import pattern_rows
+from haengma.policy import MoveEvaluator, Scores, Weight
+from haengma.policy.move_evaluator import FEW_LEVELS
+from haengma.study.gallery import GalleryEntry
 from haengma.study.names import NAMES
 from haengma.tools.pages import render, rounded
 
@@ -17,11 +18,11 @@ _Z = 1.96
 
 
 def render_report(
-    name: str, model: MoveEvaluator, exhibits: list[Exhibit], scores: Scores | None
+    name: str, model: MoveEvaluator, entries: list[GalleryEntry], scores: Scores | None
 ) -> bytes:
     """The page. The patterns are left for its script to draw, as only a few are in view at once."""
     games: dict[int, tuple[int, str]] = {}
-    for game, _ in (each for exhibit in exhibits for each in exhibit.citations):
+    for game, _ in (each for entry in entries for each in entry.citations):
         players = f"{game.black or '?'} (B) – {game.white or '?'} (W)"  # noqa: RUF001
         is_named = game.black or game.white
         title = ", ".join(
@@ -30,7 +31,7 @@ def render_report(
         games.setdefault(id(game), (len(games), title))
     patterns = [
         {
-            "diagram": each.pattern._rows(),
+            "diagram": pattern_rows(each.pattern),
             "radius": each.pattern.radius,
             "isWhole": each.pattern.is_whole_board,
             "gamma": rounded(each.gamma),
@@ -40,7 +41,7 @@ def render_report(
             "names": each.names,
             "cited": [(games[id(game)][0], move) for game, move in each.citations],
         }
-        for each in exhibits
+        for each in entries
     ]
     return render(
         "report.html",
@@ -52,7 +53,7 @@ def render_report(
             (10.0**power, _place(power * math.log(10))) for power in range(-_DECADES, _DECADES + 1)
         ],
         scores=scores,
-        names=[name for name in NAMES if any(name in each.names for each in exhibits)],
+        names=[name for name in NAMES if any(name in each.names for each in entries)],
         data={"patterns": patterns, "games": [title for _, title in games.values()]},
     )
 

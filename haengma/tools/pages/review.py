@@ -2,10 +2,11 @@
 
 from typing import Any
 
-from haengma.evaluation.explanation import reasons_for
+from haengma.policy.explanation import reasons_for
 from haengma.records import Game
+from haengma.rules.diagram import rows_of
 from haengma.rules.picture import star_cells
-from haengma.study.review import CAVEAT, Turn
+from haengma.study.game_review import CAVEAT, Turn
 from haengma.tools.pages import render, rounded
 
 _REASONS = 5
@@ -23,7 +24,7 @@ class ReviewPage:
         """Take in the next move."""
         self._turns.append(
             {
-                "rows": turn.board._rows(),
+                "rows": rows_of(turn.board.state),
                 "colour": str(turn.board.to_move),
                 "played": turn.played.vertex,
                 "change": round(turn.change, 1),

@@ -1,0 +1,186 @@
+"""The GTP commands that show a Go program's user what Haengma thinks: GoGui's, and Leela Zero's."""
+
+import time
+from collections.abc import Callable, Iterable, Iterator
+
+from haengma.errors import HaengmaError
+from haengma.gtp.protocol import Command, Stream
+from haengma.gtp.session import Session
+from haengma.policy import RatedMove
+from haengma.policy.explanation import gamma_text, reasons_for
+from haengma.rules import Board, Colour, is_simple_eye, safe_territory, unconditionally_alive
+from haengma.rules.grid import parse_colour
+from haengma.search.multi_pv import Candidate, analyse
+from haengma.text import printable
+
+_GOGUI_MENU = (
+    "gfx/Move Probabilities/haengma-probabilities",
+    "string/Features of a Point/haengma-features %p",
+    "gfx/Safe Stones and Territory/haengma-safety",
+    "gfx/Eyes/haengma-eyes",
+    "gfx/Ownership/haengma-ownership",
+    "gfx/Principal Line/haengma-line",
+)
+_TINTS = {Colour.BLACK: "#2b6cd4", Colour.WHITE: "#e08a3c"}
+_SHARE_FOR_ANALYSIS = 0.3  # of a move's time, under lz-genmove_analyze
+_SECONDS_FOR_ANALYSIS = 0.3  # where no clock limits the move
+
+
+class AnalysisCommands:
+    """They look at a session's board with its player's evaluators, and search."""
+
+    def __init__(self, session: Session) -> None:
+        self._session = session
+
+    def commands(self) -> dict[str, Command]:
+        """The commands by name."""
+        return {
+            "gogui-analyze_commands": lambda: "\n".join(_GOGUI_MENU),
+            "haengma-probabilities": self._probabilities,
+            "haengma-features": self._features,
+            "haengma-safety": self._safety,
+            "haengma-eyes": self._eyes,
+            "haengma-ownership": self._ownership,
+            "haengma-line": self._line,
+            "lz-analyze": self._analyse,
+            "lz-genmove_analyze": self._analyse_and_move,
+        }
+
+    def _ranked(self) -> list[RatedMove]:
+        board = self._session.position()
+        return self._session.player.evaluators(board)[1].rank_moves(board)
+
+    def _probabilities(self) -> str:
+        ranked = self._ranked()
+        shown = [each for each in ranked if each.probability >= 0.01 and each.vertex != "pass"]
+        lines = [
+            f"COLOR {_heat(each.probability / ranked[0].probability)} {each.vertex}"
+            for each in shown
+        ]
+        lines += _line_of(
+            "LABEL", (f"{each.vertex} {each.probability * 100:.0f}" for each in shown)
+        )
+        return "\n".join([*lines, f"TEXT In percent. The likeliest move is {ranked[0].vertex}."])
+
+    def _features(self, vertex: str) -> str:
+        ranked = self._ranked()
+        for rank, move in enumerate(ranked, 1):
+            if move.vertex.upper() == vertex.upper():
+                reasons = reasons_for(move, len(move.features))
+                rows = [
+                    f"{gamma_text(factor):>8} {group}: {words}" for factor, group, words in reasons
+                ]
+                title = f"{move.vertex}: {move.probability:.1%}, number {rank} of {len(ranked)}"
+                return "\n".join([title, *map(printable, rows)])
+        raise HaengmaError(f"{vertex} is not a legal move")
+
+    def _safety(self) -> str:
+        marks = self._tinted(
+            lambda board, side: unconditionally_alive(board, side) | safe_territory(board, side)
+        )
+        return "\n".join([*marks, "TEXT Safe even if their owner always passes. Black's are blue."])
+
+    def _eyes(self) -> str:
+        marks = self._tinted(
+            lambda board, side: {
+                each for each in board.vertices() if is_simple_eye(board, each, side)
+            }
+        )
+        return "\n".join([*marks, "TEXT One-point eyes. Black's are blue."])
+
+    def _tinted(self, points: Callable[[Board, Colour], set[str]]) -> list[str]:
+        board = self._session.position()
+        return [
+            line
+            for side in Colour
+            for line in _line_of(f"COLOR {_TINTS[side]}", sorted(points(board, side)))
+        ]
+
+    def _ownership(self) -> str:
+        board = self._session.position()
+        found = self._session.player.evaluators(board)[0].assess(board)
+        shares = " ".join(f"{vertex} {share:.2f}" for vertex, share in found.ownership.items())
+        status = f"Black's lead is {found.score:+.1f}, and chance {found.win_probability:.0%}."
+        return f"INFLUENCE {shares}\nTEXT {status}"
+
+    def _line(self) -> str:
+        board, player = self._session.position(), self._session.player
+        found = player.searcher(board).search(board, player.limits)
+        sides = (board.to_move, board.to_move.opponent)
+        moves = " ".join(
+            f"{sides[ply % 2].letter.lower()} {move}" for ply, move in enumerate(found.line)
+        )
+        status = f"{board.to_move}'s lead is {found.score:+.1f}, at depth {found.depth}."
+        return f"VAR {moves}\nTEXT {status}"
+
+    def _analyse(self, *words: str) -> Stream:
+        side, interval = _parse_analysis(words)
+        return Stream(_reports(self._candidates(side), interval), ends_on_input=True)
+
+    def _analyse_and_move(self, *words: str) -> Stream:
+        session, start = self._session, time.monotonic()
+        side, interval = _parse_analysis(words)
+        mover = side or session.position().to_move
+        seconds, candidates = session.limits_for(mover).seconds, self._candidates(mover)
+        share = _SECONDS_FOR_ANALYSIS if seconds is None else _SHARE_FOR_ANALYSIS * seconds
+
+        def lines() -> Iterator[str | None]:
+            yield from _reports(candidates, interval, start + share)
+            yield f"play {session.move(mover, spent=time.monotonic() - start)}"
+
+        return Stream(lines(), ends_on_input=False)
+
+    def _candidates(self, side: Colour | None) -> Iterator[list[Candidate]]:
+        board = self._session.position(side)
+        return analyse(self._session.player.searcher(board), board)
+
+
+def _line_of(keyword: str, items: Iterable[str]) -> list[str]:
+    """A line of GoGui's graphics, unless it would be empty."""
+    return [f"{keyword} {text}"] if (text := " ".join(items)) else []
+
+
+def _heat(share: float) -> str:
+    """From pale to deep green."""
+    return "#{:02x}{:02x}{:02x}".format(
+        *(
+            round(pale + share**0.5 * (deep - pale))
+            for pale, deep in ((220, 20), (240, 160), (200, 60))
+        )
+    )
+
+
+def _parse_analysis(words: tuple[str, ...]) -> tuple[Colour | None, float]:
+    """`[colour] [interval] CENTISECONDS`, and any `minmoves N`."""
+    rest = [word for word in words if word.lower() != "interval"]
+    if [word.lower() for word in rest[-2:-1]] == ["minmoves"]:
+        del rest[-2:]
+    side = parse_colour(rest.pop(0)) if rest and rest[0].isalpha() else None
+    if len(rest) > 1 or not all(
+        word.isascii() and word.isdecimal() and len(word) < 9 for word in rest
+    ):
+        raise HaengmaError("syntax error: give a colour, and an interval in centiseconds")
+    return side, int(rest[0]) / 100 if rest else 1.0
+
+
+def _reports(
+    analysis: Iterator[list[Candidate]], interval: float, end: float = float("inf")
+) -> Iterator[str | None]:
+    """A line at once, one for each interval, and one at the `end`. None is a chance to stop."""
+    due = 0.0
+    for candidates in analysis:
+        now = time.monotonic()
+        is_due = now >= min(due, end)
+        due = now + interval if is_due else due
+        yield " ".join(map(_info, candidates, range(len(candidates)))) if is_due else None
+        if now >= end:
+            return
+
+
+def _info(candidate: Candidate, order: int) -> str:
+    """Alpha-beta has no confidence bound, so `lcb` repeats the chance."""
+    chance, prior = round(10_000 * candidate.win_probability), round(10_000 * candidate.prior)
+    return (
+        f"info move {candidate.move} visits {max(candidate.evaluations, 1)} winrate {chance}"
+        f" prior {prior} lcb {chance} order {order} pv {' '.join(candidate.line)}"
+    )

@@ -1,0 +1,225 @@
+"""The commands of Haengma's GTP engine."""
+
+import re
+from pathlib import Path
+
+from haengma import __version__
+from haengma.errors import HaengmaError
+from haengma.gtp.analysis import AnalysisCommands
+from haengma.gtp.protocol import Command
+from haengma.gtp.session import Session
+from haengma.player import FinalStatus, Player, final_status
+from haengma.records import read_game
+from haengma.records.game import result_of
+from haengma.rules import Board, Colour, IllegalMoveError
+from haengma.rules.board import in_board_order, point_of
+from haengma.rules.grid import MAX_SIZE, parse_colour
+from haengma.rules.handicap import fixed_handicap, free_handicap
+
+# KGS's rules: the scoring, and how many handicap stones White gets no point for.
+_KGS_RULES = {
+    "chinese": ("area", 0),
+    "aga": ("area", 1),
+    "new_zealand": ("area", None),
+    "japanese": ("territory", None),
+}
+
+
+class Engine:
+    """A player behind GTP. `serve(Engine(player).commands(), requests, replies)` runs it.
+
+    Each method whose name starts with `do_` is a command. With `captures_dead`, the player never
+    passes while the opponent has dead stones.
+    """
+
+    def __init__(self, player: Player, ko: str = "positional", captures_dead: bool = False) -> None:
+        self._session = Session(player, ko, captures_dead)
+
+    def commands(self) -> dict[str, Command]:
+        """The commands by name."""
+        methods = [name for name in dir(self) if name.startswith("do_")]
+        own = {name[3:].replace("kgs_", "kgs-"): getattr(self, name) for name in methods}
+        return own | AnalysisCommands(self._session).commands()
+
+    @property
+    def _board(self) -> Board:
+        return self._session.board
+
+    def do_name(self) -> str:
+        """The engine's name."""
+        return "Haengma"
+
+    def do_version(self) -> str:
+        """Its version."""
+        return __version__
+
+    def do_boardsize(self, width: str, height: str | None = None) -> None:
+        """Start a game on a square board, or with two numbers on a rectangle."""
+        size = _integer(width), _integer(height or width)
+        if not all(1 <= side <= MAX_SIZE for side in size):
+            raise HaengmaError("unacceptable size")
+        self._session.start(Board(*size, komi=self._board.komi, ko=self._session.ko))
+
+    do_rectangular_boardsize = do_boardsize
+
+    def do_clear_board(self) -> None:
+        """Start a game on the same board."""
+        self.do_boardsize(str(self._board.width), str(self._board.height))
+
+    def do_loadsgf(self, file: str, *more: str) -> str:
+        """Set up a record before the move of the given number, or at its end. Says who is next."""
+        words = [file, *more]
+        number = _integer(words.pop()) if more and more[-1].isdecimal() else None
+        path = Path(" ".join(words)).absolute()
+        try:
+            if not path.is_file():
+                raise HaengmaError(f"{path} is not a file")
+            game = read_game(path)
+        except (HaengmaError, OSError) as error:
+            raise HaengmaError(f"cannot load file: {error}") from None
+        board = game.board(number and min(number, game.move_count + 1), ko=self._session.ko)
+        if game.komi is None:
+            board.komi = self._board.komi
+        self._session.start(board)
+        return str(board.to_move).lower()
+
+    def do_komi(self, komi: str) -> None:
+        """Set White's points."""
+        self._board.komi = _number(komi)
+
+    def do_kgs_rules(self, rules: str) -> None:
+        """Choose the scoring, and what White gets for a handicap."""
+        if rules.lower() not in _KGS_RULES:
+            raise HaengmaError(f"the rules are one of {', '.join(_KGS_RULES)}")
+        self._session.player.scoring, self._session.free_stones = _KGS_RULES[rules.lower()]
+
+    def do_fixed_handicap(self, stones: str) -> str:
+        """Put Black's handicap on the usual points, and say which."""
+        board = self._board
+        return self._session.place_handicap(
+            fixed_handicap(board.width, board.height, _integer(stones))
+        )
+
+    def do_place_free_handicap(self, stones: str) -> str:
+        """The same for any number that leaves a point empty."""
+        board = self._board
+        return self._session.place_handicap(
+            free_handicap(board.width, board.height, _integer(stones))
+        )
+
+    def do_set_free_handicap(self, *vertices: str) -> None:
+        """Put Black's handicap on these points."""
+        try:
+            points = {point_of(self._board, vertex) for vertex in vertices}
+        except HaengmaError:
+            raise HaengmaError("bad vertex list") from None
+        if not 2 <= len(points) == len(vertices) < self._board.width * self._board.height:
+            raise HaengmaError("bad vertex list")
+        self._session.place_handicap(list(vertices))
+
+    def do_time_settings(self, main: str, period: str, stones: str) -> None:
+        """Set Canadian overtime. A period for no stones means that there is no clock."""
+        seconds, count = (_number(main), _number(period)), _integer(stones)
+        self._session.set_clocks(
+            None if seconds[1] > 0 and count == 0 else (*seconds, count or 1, 0)
+        )
+
+    def do_kgs_time_settings(self, system: str, *numbers: str) -> None:
+        """Set the clocks as KGS does."""
+        match system.lower(), numbers:
+            case "none", ():
+                self._session.set_clocks(None)
+            case "absolute", (main,):
+                self._session.set_clocks((_number(main), 0, 1, 0))
+            case "byoyomi", (main, period, periods):
+                count = _integer(periods)
+                self._session.set_clocks((_number(main), _number(period) if count else 0, 1, count))
+            case "canadian", (main, period, stones):
+                self.do_time_settings(main, period, stones)
+            case _:
+                raise HaengmaError("syntax error: not one of KGS's time systems")
+
+    def do_time_left(self, colour: str, seconds: str, count: str) -> None:
+        """Correct a clock. Without a time system there is none, and this is ignored."""
+        side, left = parse_colour(colour), (_number(seconds), _integer(count))
+        if side in self._session.clocks:
+            self._session.clocks[side].set_left(*left)
+
+    def do_play(self, colour: str, vertex: str) -> None:
+        """Play a move. One that only superko forbids is accepted, as the referee may allow it."""
+        try:
+            self._board.play(vertex, parse_colour(colour), ko="basic")
+        except IllegalMoveError:
+            raise HaengmaError("illegal move") from None
+
+    def do_undo(self) -> None:
+        """Take back a move."""
+        if not self._board.state.move_count:
+            raise HaengmaError("cannot undo")
+        self._board.undo()
+
+    def do_genmove(self, colour: str) -> str:
+        """Choose a move and play it, or resign."""
+        return self._session.move(parse_colour(colour))
+
+    def do_kgs_genmove_cleanup(self, colour: str) -> str:
+        """The same, without passing while the opponent has dead stones."""
+        return self._session.move(parse_colour(colour), cleanup=True)
+
+    def do_reg_genmove(self, colour: str) -> str:
+        """Choose a move, and leave the board and the clock as they are. It never resigns."""
+        session, side = self._session, parse_colour(colour)
+        board, clock = session.position(side), session.clocks.get(side)
+        cleanup = session.captures_dead
+        return session.player.choose_move(board, clock, cleanup=cleanup, may_resign=False)
+
+    def do_is_legal(self, colour: str, vertex: str) -> str:
+        """1 or 0."""
+        return str(int(self._board.is_legal(vertex, parse_colour(colour))))
+
+    def do_all_legal(self, colour: str) -> str:
+        """The legal points. The pass is not listed."""
+        return " ".join(self._board.legal_moves(parse_colour(colour)))
+
+    def do_list_stones(self, colour: str) -> str:
+        """Where a player's stones are."""
+        return " ".join(in_board_order(self._board, self._board.stones(parse_colour(colour))))
+
+    def do_captures(self, colour: str) -> str:
+        """How many stones a player has taken."""
+        return str(self._board.captures(parse_colour(colour)))
+
+    def do_final_score(self) -> str:
+        """The count, without the dead stones."""
+        return result_of(self._final_status().score)
+
+    def do_final_status_list(self, status: str) -> str:
+        """The stones that are `alive`, `dead` or in `seki`, with a line for each block."""
+        board, end = self._board, self._final_status()
+        stones = board.stones(Colour.BLACK) | board.stones(Colour.WHITE)
+        lists = {"alive": stones - end.dead - end.seki, "dead": end.dead, "seki": end.seki}
+        if status.lower() not in lists:
+            raise HaengmaError("syntax error: the status is alive, dead or seki")
+        blocks: dict[int, list[str]] = {}
+        for stone in in_board_order(board, lists[status.lower()]):
+            blocks.setdefault(board.state.block[point_of(board, stone)], []).append(stone)
+        return "\n".join(map(" ".join, blocks.values()))
+
+    def do_showboard(self) -> str:
+        """A diagram."""
+        return f"\n{self._board}"
+
+    def _final_status(self) -> FinalStatus:
+        return final_status(self._session.position(), self._session.player.scoring)
+
+
+def _number(word: str) -> float:
+    if not re.fullmatch(r"[-+]?([0-9]{1,9}(\.[0-9]*)?|\.[0-9]+)", word):
+        raise HaengmaError("syntax error: not a number")
+    return float(word)
+
+
+def _integer(word: str) -> int:
+    if not re.fullmatch("-?[0-9]{1,9}", word):
+        raise HaengmaError("syntax error: not a whole number")
+    return int(word)

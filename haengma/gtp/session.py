@@ -1,0 +1,76 @@
+"""The game that a GTP engine is in: its board, its clocks and its player."""
+
+import dataclasses
+import functools
+import time
+
+from haengma.errors import HaengmaError
+from haengma.player import Player
+from haengma.rules import Board, Colour
+from haengma.rules.moves import require_ko_rule
+from haengma.search.clock import Clock, limits_within
+from haengma.search.settings import Limits
+
+
+class Session:
+    """`free_stones` is how many handicap stones White gets no point for; None means all."""
+
+    def __init__(self, player: Player, ko: str, captures_dead: bool) -> None:
+        require_ko_rule(ko)
+        self.player, self.ko, self.captures_dead = player, ko, captures_dead
+        self.free_stones: int | None = None
+        self.clocks: dict[Colour, Clock] = {}
+        self._time_settings: tuple[float, float, int, int] | None = None
+        self._handicap = 0
+
+    @functools.cached_property
+    def board(self) -> Board:
+        """The board. It is made late, so that the handshake waits for no kernel."""
+        return Board(ko=self.ko)
+
+    def position(self, to_move: Colour | None = None) -> Board:
+        """A copy of the board, whose komi includes White's points for a handicap."""
+        board = self.board.copy()
+        board.to_move = to_move or board.to_move
+        if self.free_stones is not None:
+            board.komi += max(self._handicap - self.free_stones, 0)
+        return board
+
+    def limits_for(self, side: Colour) -> Limits:
+        """What a player's next move may take."""
+        return limits_within(self.player.limits, self.clocks.get(side), self.board)
+
+    def move(self, side: Colour, *, cleanup: bool = False, spent: float = 0) -> str:
+        """Choose a move and play it, or resign. Some of its time may already be `spent`."""
+        start, limits = time.monotonic() - spent, self.limits_for(side)
+        if limits.seconds is not None:
+            limits = dataclasses.replace(limits, seconds=max(limits.seconds - spent, 0))
+        cleanup = cleanup or self.captures_dead
+        vertex = self.player.choose_move(self.position(side), cleanup=cleanup, limits=limits)
+        if vertex != "resign":
+            self.board.play(vertex, side)
+        if side in self.clocks:
+            self.clocks[side].spend(time.monotonic() - start)
+        return vertex
+
+    def start(self, board: Board) -> None:
+        """Start a game. What it needs is loaded and compiled now, before any clock runs."""
+        self.player.prepare(board)
+        self.board, self._handicap = board, 0
+        self.set_clocks(self._time_settings)
+
+    def set_clocks(self, settings: tuple[float, float, int, int] | None) -> None:
+        """Give both players a new clock. With no time at all, there is none."""
+        clocks = {side: Clock(*settings) for side in Colour} if settings else {}
+        self._time_settings = settings
+        self.clocks = clocks if settings and any(settings[:2]) else {}
+        if self.clocks:
+            self.player.prepare(self.board)  # as `boardsize` may never come
+
+    def place_handicap(self, vertices: list[str]) -> str:
+        """Put Black's handicap on the empty board, and list its points."""
+        if self.board.state.stone_count:
+            raise HaengmaError("board not empty")
+        self.board = self.board.with_stones(vertices, Colour.BLACK)
+        self.board.to_move, self._handicap = Colour.WHITE, len(vertices)
+        return " ".join(vertices)

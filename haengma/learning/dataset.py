@@ -1,0 +1,99 @@
+"""Lessons as a fit needs them: each position's view, its labels and its gammas, from the mover."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+
+from haengma.errors import HaengmaError
+from haengma.features.context import MAX_CANDIDATES
+from haengma.kernels import Array, Record, field, kernel
+from haengma.learning.samples import TrainingSample
+from haengma.network.encoding import NetworkInput, PointInput, encode
+from haengma.parallel import Workers, batches, map_in_threads
+from haengma.policy.bradley_terry import total_of
+from haengma.policy.model_choice import ModelChoice
+from haengma.policy.rater import Rater, rate_candidates
+from haengma.rules.grid import BLACK
+from haengma.rules.moves import LEGAL
+from haengma.rules.state import BoardState, index_of
+from haengma.rules.steps import replay
+from haengma.value.output import log_prior
+
+ILLEGAL = 1.0  # in place of a log-probability
+_BATCH = 2000
+
+
+class Position(Record):
+    """One example. Its points are at `start` in the other arrays, and are followed by the pass."""
+
+    start: int = field(np.int64)
+    width: int = field(np.int64)
+    height: int = field(np.int64)
+    komi: float = field(np.float32)  # what the mover must lead by
+    win: float = field(np.float32)
+    lead: float = field(np.float32)
+
+
+class Examples(NamedTuple):
+    """Many positions."""
+
+    positions: Array
+    inputs: Array
+    ownership: Array
+    policy: Array
+    log_priors: Array
+
+    @classmethod
+    def of(
+        cls, samples: Iterable[TrainingSample], models: ModelChoice, workers: Workers
+    ) -> "Examples":
+        """The lessons in order, with the probabilities that `models` give their moves."""
+        parts = list(map_in_threads(workers.jobs, _examples, batches(samples, _BATCH), models))
+        if not parts:
+            raise HaengmaError("there is no lesson to fit on")
+        whole = cls(*map(np.concatenate, zip(*parts, strict=True)))
+        lengths = whole.positions["width"] * whole.positions["height"] + 1
+        whole.positions["start"] = lengths.cumsum() - lengths
+        return whole
+
+
+def _examples(samples: list[TrainingSample], models: ModelChoice) -> Examples:
+    length = sum(sample.width * sample.height + 1 for sample in samples)
+    numbers = (np.zeros(length, np.float32) for _ in range(3))
+    part = Examples(
+        np.zeros(len(samples), Position.dtype), np.zeros(length, PointInput.dtype), *numbers
+    )
+    sizes = {(sample.width, sample.height) for sample in samples}
+    raters = {size: models.for_size(*size).model.new_rater() for size in sizes}
+    board, encoding, strengths, start = (
+        BoardState.blank(),
+        NetworkInput.blank(),
+        np.empty(MAX_CANDIDATES),
+        0,
+    )
+    for number, sample in enumerate(samples):
+        size, label = (sample.width, sample.height), sample.label
+        if replay(board, *size, sample.steps)[1] != LEGAL:
+            raise HaengmaError("a lesson has an illegal move: its file is damaged")
+        board.to_move, end = sample.to_move, start + len(label.ownership)
+        sign = 1 if sample.to_move == BLACK else -1
+        win = 0.5 + sign * (label.win - 0.5)
+        part.positions[number] = (start, *size, sign * sample.komi, win, sign * label.lead)
+        encode(board, encoding)
+        part.inputs[start:end] = encoding.inputs[: end - start]
+        part.ownership[start:end] = sign * label.ownership
+        part.policy[start : end + 1] = label.policy
+        _fill_log_priors(board, raters[size], strengths, part.log_priors[start : end + 1])
+        start = end + 1
+    return part
+
+
+@kernel
+def _fill_log_priors(board: BoardState, rater: Rater, strengths: Array, log_priors: Array) -> None:
+    for index in range(len(log_priors)):
+        log_priors[index] = ILLEGAL
+    count = rate_candidates(board, rater, strengths)
+    total = total_of(strengths[:count])
+    for candidate, point in enumerate(rater.context.candidates[:count]):
+        log_priors[index_of(board, point)] = log_prior(strengths[candidate] / total)

@@ -1,0 +1,85 @@
+"""A teacher: an engine that labels positions through KataGo's GTP command `kata-raw-nn`."""
+
+import numpy as np
+
+from haengma.errors import HaengmaError
+from haengma.gtp.client import Client, RefusalError
+from haengma.kernels import Array
+from haengma.learning.samples import Label
+from haengma.records.game import steps_of
+from haengma.rules import Board
+from haengma.rules.grid import SYMMETRIES, vertex_of
+
+# On a narrower board KataGo's lead is far off, though its ownership is not.
+_LEAST_SIDE_FOR_LEAD = 9
+
+
+class Teacher:
+    """Call it for a position's label. Its engine must count area, with no suicide or bonus."""
+
+    def __init__(self, client: Client) -> None:
+        self._client = client
+        if client.ask("known_command kata-raw-nn") != "true":
+            raise HaengmaError(f"{client.command!r} cannot teach: it does not know kata-raw-nn")
+        self.credit = f"{client.ask('name')} {client.ask('version')}"
+        self._size: tuple[int, int] | None = None
+        self._shown: list[tuple[int, int, bool]] = []  # the steps on the engine's board
+
+    def __call__(self, board: Board) -> Label | None:
+        """None if the teacher cannot be shown this position, as when its rules forbid a move."""
+        steps = steps_of(board).tolist()
+        if (steps[-1][1] if steps else board.to_move.opponent) == board.to_move:
+            return None
+        question = f"kata-raw-nn {board.state.hash % SYMMETRIES}"
+        try:
+            reply = self._client.ask(*self._lead_to(board, steps), f"komi {board.komi}", question)
+        except RefusalError as error:
+            if "refused 'play" in str(error):
+                self._shown = []
+                return None
+            raise
+        try:
+            return _label(reply.split(), board)
+        except ValueError:
+            raise HaengmaError(
+                f"{self._client.command!r} gave a label that cannot be read"
+            ) from None
+
+    def _lead_to(self, board: Board, steps: list[tuple[int, int, bool]]) -> list[str]:
+        """The commands that set up a position. Most are only a few moves from the one before."""
+        commands = []
+        if self._size != (board.width, board.height):
+            self._size, self._shown = (board.width, board.height), []
+            commands.append(f"boardsize {board.width}:{board.height}")
+        pairs = enumerate(zip(self._shown, steps, strict=False))
+        same = next((n for n, (old, new) in pairs if old != new), min(len(self._shown), len(steps)))
+        surplus, self._shown = len(self._shown) - same, steps
+        same = same if surplus < same else 0
+        commands += ["undo"] * surplus if same else ["clear_board"]
+        return commands + [
+            f"play {' bw'[side]} {vertex_of(point)}" for point, side, _ in steps[same:]
+        ]
+
+
+def _label(words: list[str], board: Board) -> Label:
+    def numbers(name: str, width: int = 1, height: int = 1) -> Array:
+        start = words.index(name) + 1
+        rows = np.array(words[start : start + width * height], float).reshape(height, width)
+        return np.nan_to_num(rows[::-1].ravel())  # an illegal move's probability is NAN
+
+    size = board.width, board.height
+    ownership = -numbers("whiteOwnership", *size).clip(-1, 1)
+    lead = (
+        board.komi - numbers("whiteLead")[0]
+        if min(size) >= _LEAST_SIDE_FOR_LEAD
+        else ownership.sum()
+    )
+    policy = np.append(numbers("policy", *size), numbers("policyPass")).clip(0, 1)
+    if not policy.any():
+        raise ValueError
+    return Label(
+        numbers("whiteLoss").clip(0, 1)[0],
+        np.clip(lead, -len(ownership), len(ownership)),
+        ownership,
+        policy,
+    )

@@ -1,0 +1,91 @@
+"""The searching player's judgement around its search: when to pass, to hurry and to resign."""
+
+import dataclasses
+import time
+
+from haengma.player.status import FinalStatus, final_status
+from haengma.rules import Board, Colour
+from haengma.rules.grid import PASS
+from haengma.search.deepening import SearchResult
+from haengma.search.searcher import Searcher
+from haengma.search.settings import Limits
+
+_EARLY_STOP_SHARE = (
+    0.15  # the share of its time after which a player looks whether the game is decided
+)
+_DECIDED = 0.998
+_HOPELESS = 0.005
+_COST_OF_PLAYING_ON = 3.0  # points
+
+
+def search_or_pass(
+    searcher: Searcher, board: Board, limits: Limits, scoring: str, must_capture: bool
+) -> SearchResult | None:
+    """What the search found, or None to pass. With `must_capture`, dead stones are taken first."""
+    start, sign = time.monotonic(), 1 if board.to_move == Colour.BLACK else -1
+    opponent_passed = _has_opponent_passed(board)
+    may_pass, lead = True, 0.0
+    if opponent_passed or must_capture or 5 * board.state.stone_count >= board.width * board.height:
+        status = final_status(board, scoring)
+        lead = sign * status.score
+        must_play = _has_stones_to_capture(board, status, scoring, must_capture)
+        if not must_play and (status.is_settled or (opponent_passed and lead > 0)):
+            return None
+        may_pass = not (must_play or opponent_passed)
+
+    result = _search(searcher, _scored_by_area(board, scoring), limits, may_pass, start)
+    # What seemed dead may be in seki, where any move loses.
+    is_ruinous = not may_pass and status.is_settled and result.score < lead - _COST_OF_PLAYING_ON
+    return None if is_ruinous else result
+
+
+def should_resign(board: Board, result: SearchResult) -> bool:
+    """Whether to resign. Early on, a weaker opponent may yet give back a handicap."""
+    area = board.width * board.height
+    is_late = area >= 49 and board.state.move_count >= 0.45 * area
+    is_far_behind = result.score <= -(3 + area / 30)
+    return bool(is_late and is_far_behind and result.depth and result.win_probability < _HOPELESS)
+
+
+def _has_opponent_passed(board: Board) -> bool:
+    last = board.state.history[: board.state.move_count][-1:]
+    return bool(any((last["point"] == PASS) & (last["colour"] != board.to_move)))
+
+
+def _has_stones_to_capture(board: Board, status: FinalStatus, scoring: str, must: bool) -> bool:
+    """By area a capture costs nothing, so a win is never left to a referee's view of the dead."""
+    sign = 1 if board.to_move == Colour.BLACK else -1
+    is_disputable = scoring == "area" and sign * status.score >= 0 >= sign * board.score()
+    return (must or is_disputable) and any(board[each] != board.to_move for each in status.dead)
+
+
+def _scored_by_area(board: Board, scoring: str) -> Board:
+    """The evaluators count area, which is territory plus a point for each stone ever played."""
+    if scoring == "area":
+        return board
+    black, white = (len(board.stones(side)) + board.captures(side.opponent) for side in Colour)
+    board = board.copy()
+    # Whoever moves now plays one stone more than the other, half of the time.
+    board.komi += black - white + (0.5 if board.to_move == Colour.BLACK else -0.5)
+    return board
+
+
+def _search(
+    searcher: Searcher, board: Board, limits: Limits, may_pass: bool, start: float
+) -> SearchResult:
+    """Against a clock, a decided game gets only a glance. The memo saves that from being wasted."""
+    if limits.seconds is None:
+        return searcher.search(board, limits, may_pass=may_pass)
+    shares = (
+        (_EARLY_STOP_SHARE, 1)
+        if searcher.techniques.evaluation_cache and limits == Limits(seconds=limits.seconds)
+        else (1,)
+    )
+    for share in shares:
+        left = max(share * limits.seconds - (time.monotonic() - start), 0)
+        result = searcher.search(
+            board, dataclasses.replace(limits, seconds=left), may_pass=may_pass
+        )
+        if result.depth and result.win_probability > _DECIDED:
+            break
+    return result

@@ -1,0 +1,146 @@
+"""The players: the search, and the baselines that it is measured against."""
+
+import random
+from collections.abc import Callable
+
+from haengma import shipped
+from haengma.errors import HaengmaError
+from haengma.player.pass_and_resign import search_or_pass, should_resign
+from haengma.player.status import final_status, require_scoring
+from haengma.policy import MoveEvaluator
+from haengma.policy.model_choice import ModelChoice
+from haengma.policy.rater import legal_strengths
+from haengma.rules import Board, is_simple_eye
+from haengma.rules.scoring import Count
+from haengma.rules.state import MAX_MOVES
+from haengma.search.clock import Clock, limits_within
+from haengma.search.move_filter import sensible_moves, wins_by_passing
+from haengma.search.searcher import Searcher
+from haengma.search.settings import Limits, Techniques
+from haengma.storage import PathLike
+from haengma.value import StateEvaluator
+from haengma.value.value_choice import ValueChoice
+
+# Random play under basic ko need never end. From here on a player passes, while there is room to.
+_LAST_MOVE = MAX_MOVES - 100
+
+
+class Player:
+    """Chooses moves, in the way that `name` says.
+
+    - `search` looks ahead by alpha-beta, within `limits`, and judges positions by `value`.
+    - `greedy` plays the likeliest sensible move, and `sample` draws one by its probability.
+    - `go0` plays any legal move at random, and `go1` any that does not fill its own simple eye.
+
+    `model` and `value` are each an evaluator, a file, or a shipped one's name. By default, the
+    search takes the model that its state evaluator was fitted with. `scoring` is `area` or
+    `territory`.
+    """
+
+    def __init__(
+        self,
+        name: str = "search",
+        *,
+        model: MoveEvaluator | PathLike | None = None,
+        limits: Limits | None = None,
+        seed: int | None = None,
+        value: StateEvaluator | PathLike = shipped.DEFAULT_VALUE,
+        techniques: Techniques | None = None,
+        scoring: str = "area",
+        resigns: bool = False,
+    ) -> None:
+        self._baselines: dict[str, Callable[[Board], str]] = {
+            "greedy": self._greedy,
+            "sample": self._sample,
+            "go1": self._go1,
+            "go0": self._go0,
+        }
+        if name != "search" and name not in self._baselines:
+            names = ", ".join(["search", *self._baselines])
+            raise HaengmaError(f"the player is one of {names}, not {name!r}")
+        require_scoring(scoring)
+        self.name, self.scoring = name, scoring
+        self._models = ModelChoice(shipped.QUICK if model is None else model)
+        self._values = ValueChoice(value, None if model is None else self._models)
+        self.limits, self._techniques, self._resigns = limits, techniques, resigns
+        self._random = random.Random(seed)
+        self._searchers: dict[tuple[StateEvaluator, MoveEvaluator], Searcher] = {}
+
+    def prepare(self, board: Board) -> None:
+        """Load and compile what a board of this size needs, which else delays the first move."""
+        if self.name == "search":
+            self.searcher(board)
+            final_status(Board(board.width, board.height))
+        elif self.name in ("greedy", "sample"):
+            self._candidates(board)
+        else:
+            self._go1_moves(board)
+        scratch = Board(1)
+        scratch.play("pass")
+        wins_by_passing(scratch.state, Count.blank(), scratch.komi)
+        scratch.undo()
+
+    def choose_move(
+        self,
+        board: Board,
+        clock: Clock | None = None,
+        *,
+        cleanup: bool = False,
+        limits: Limits | None = None,
+        may_resign: bool = True,
+    ) -> str:
+        """A legal move for the player to move: a vertex, `pass`, or `resign` if it `resigns`.
+
+        The board is left as it is, and so is the `clock`, which the search keeps within. In a
+        `cleanup` it does not pass while the opponent has dead stones. `limits` take the place of
+        the player's own for this move.
+        """
+        if board.state.move_count >= _LAST_MOVE:
+            return "pass"
+        if self.name == "search":
+            limits = limits_within(limits or self.limits, clock, board)
+            result = search_or_pass(self.searcher(board), board, limits, self.scoring, cleanup)
+            if result and self._resigns and may_resign and should_resign(board, result):
+                return "resign"
+            return result.move if result else "pass"
+        is_random = self.name in ("go0", "go1")
+        if not (is_random or cleanup) and wins_by_passing(board.state, Count.blank(), board.komi):
+            return "pass"
+        return self._baselines[self.name](board)
+
+    def evaluators(self, board: Board) -> tuple[StateEvaluator, MoveEvaluator]:
+        """The two evaluators that it searches with on a board of this size."""
+        return self._values.for_size(board.width, board.height)
+
+    def searcher(self, board: Board) -> Searcher:
+        """The search that it uses on a board of this size."""
+        pair = value, model = self.evaluators(board)
+        if pair not in self._searchers:
+            self._searchers[pair] = Searcher(model, self._techniques, value=value)
+        return self._searchers[pair]
+
+    def _greedy(self, board: Board) -> str:
+        strengths = self._candidates(board)
+        return max(strengths, key=strengths.__getitem__)
+
+    def _sample(self, board: Board) -> str:
+        strengths = self._candidates(board)
+        return self._random.choices(list(strengths), list(strengths.values()))[0]
+
+    def _go1(self, board: Board) -> str:
+        return self._any(self._go1_moves(board))
+
+    def _go1_moves(self, board: Board) -> list[str]:
+        legal = board.legal_moves()
+        return [move for move in legal if not is_simple_eye(board, move, board.to_move)]
+
+    def _go0(self, board: Board) -> str:
+        return self._any(board.legal_moves())
+
+    def _any(self, moves: list[str]) -> str:
+        return self._random.choice(moves) if moves else "pass"
+
+    def _candidates(self, board: Board) -> dict[str, float]:
+        strengths = legal_strengths(self._models.for_size(board.width, board.height).model, board)
+        sensible = sensible_moves(board)
+        return {vertex: strength for vertex, strength in strengths.items() if vertex in sensible}

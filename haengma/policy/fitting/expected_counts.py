@@ -1,0 +1,105 @@
+"""A census: one pass over all the games, which sets what a model expects against what happened."""
+
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from haengma.features.extractor import Teams
+from haengma.features.group import NONE
+from haengma.kernels import Array, kernel
+from haengma.parallel import batches
+from haengma.policy.bradley_terry import probabilities_of
+from haengma.policy.fitting.problem import Prior, Problem, Source
+
+_PLAYED, _AVAILABLE, _EXPECTED, _VARIANCE, _SCRATCH = range(5)
+_SHARDS_PER_BATCH = 2
+
+
+class ExpectedCounts(NamedTuple):
+    """Totals for each feature, in the order of the gammas, and for the games as a whole."""
+
+    played: Array
+    available: Array  # the candidates that had the feature
+    expected: Array  # how often the model would have played it
+    variance: Array  # of that number
+    positions: int
+    candidates: int
+    log_likelihood: float
+
+    def standard_errors(self, gammas: Array, prior: Prior) -> Array:
+        """The error of each gamma's logarithm, from the curvature of the log-posterior.
+
+        It is too narrow: the other gammas are held fixed, and positions are not independent.
+        """
+        return (np.maximum(self.variance, 0) + prior.curvature(gammas)) ** -0.5
+
+
+def blank_totals(source: Source) -> Array:
+    """A census under way: a row for each feature, and a last one for the games as a whole."""
+    return np.zeros((source.offsets[-1] + 1, _SCRATCH + 1))
+
+
+def add_teams(totals: Array, teams: Teams, probabilities: Array, offsets: Array) -> None:
+    """Count some more positions."""
+    _tally(totals, offsets, teams, probabilities)
+    log_likelihood = np.log(probabilities[teams.winners]).sum()
+    totals[-1, :3] += [len(teams.winners), len(probabilities), log_likelihood]
+
+
+def counts_of(totals: Array) -> ExpectedCounts:
+    """What has been counted."""
+    played, available, expected, variance = totals[:-1].T[:_SCRATCH].copy()
+    positions, candidates, log_likelihood = totals[-1, :3]
+    return ExpectedCounts(
+        played, available, expected, variance, int(positions), int(candidates), log_likelihood
+    )
+
+
+def count_expected(task: str, problem: Problem, gammas: Array) -> ExpectedCounts:
+    """Count over all the shards. Memory does not depend on their number."""
+    totals, workers = blank_totals(problem.source), problem.workers
+    shards = batches(problem.shards, _SHARDS_PER_BATCH)
+    results = workers.map(_count_batch, shards, problem.source, gammas.copy())
+    for batch in workers.track(task, results, math.ceil(len(problem.shards) / _SHARDS_PER_BATCH)):
+        totals += batch
+    return counts_of(totals)
+
+
+def _count_batch(shards: list[Any], source: Source, gammas: Array) -> Array:
+    totals = blank_totals(source)
+    for shard in shards:
+        for teams in source.teams(shard):
+            add_teams(
+                totals, teams, probabilities_of(teams, gammas, source.offsets), source.offsets
+            )
+    return totals
+
+
+@kernel
+def _tally(totals: Array, offsets: Array, teams: Teams, probabilities: Array) -> None:
+    for group in range(len(teams.levels)):
+        rows, levels = totals[offsets[group] :], teams.levels[group]
+        for position, winner in enumerate(teams.winners):
+            start, end = teams.starts[position], teams.starts[position + 1]
+            rows[levels[winner], _PLAYED] += levels[winner] != NONE
+            _tally_group(rows, levels[start:end], probabilities[start:end])
+
+
+@kernel
+def _tally_group(totals: Array, levels: Array, probabilities: Array) -> None:
+    """Add one group's features in one position to the totals.
+
+    Whether a feature is played is the toss of a coin, whose chance is the sum of the
+    probabilities of the candidates that have it.
+    """
+    for index in range(len(levels)):
+        if levels[index] != NONE:
+            totals[levels[index], _SCRATCH] += probabilities[index]
+            totals[levels[index], _AVAILABLE] += 1
+    for index in range(len(levels)):
+        if levels[index] != NONE:
+            row = totals[levels[index]]
+            chance, row[_SCRATCH] = row[_SCRATCH], 0
+            row[_EXPECTED] += chance
+            row[_VARIANCE] += chance * (1 - chance)

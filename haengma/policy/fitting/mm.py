@@ -1,0 +1,157 @@
+"""Fitting gammas by minorization-maximization (Hunter, 2004; Coulom, 2007).
+
+One step changes the gammas of one group, and cannot lower the posterior:
+
+    gamma = (played + 1) / (expected / gamma + 2 / (gamma + 1))
+
+The 1 and the 2 are the paper's prior: a win and a loss against an opponent of gamma 1. A *sweep*
+makes that step for each group in turn, and a fit needs a few hundred steps.
+
+That is too many passes over an archive that does not fit in memory. There, a *round* takes one
+census of the whole archive, and then sweeps over a sample, which only has to tell how the
+census's expected counts *change*. Once the gammas stop changing, the counts are exact. So the fit
+ends at the optimum for all the games, whatever the sample.
+"""
+
+import itertools
+import math
+
+import numpy as np
+
+from haengma.features.group import NONE
+from haengma.kernels import Array
+from haengma.parallel import Workers
+from haengma.policy.bradley_terry import GAMMA_LIMIT
+from haengma.policy.fitting.expected_counts import ExpectedCounts, count_expected
+from haengma.policy.fitting.problem import Prior, Problem, Saver, Source, State, first_state
+from haengma.policy.fitting.sample import Sample
+
+# A fit stops when the log-posterior of a position gains less than this, in a round or a sweep.
+ROUND_TOLERANCE = 2e-3
+SWEEP_TOLERANCE = 5e-6
+MAX_ROUNDS = 20
+MAX_SWEEPS = 200
+SWEEPS_PER_SAMPLED_ROUND = 12
+
+# The sample and the census count equally for a feature that the sample expects this many times.
+_HALF_TRUST = 5.0
+# A feature that is nearly certain where it occurs hardly responds to its gamma. Taken at its word,
+# that would send the gamma off without bound.
+_LEAST_SLOPE = 0.25
+
+
+def start(problem: Problem) -> State:
+    """`origin` is the gammas that the last round started from, and `posterior` their height."""
+    return first_state(problem) | {"origin": problem.prior.centre, "posterior": np.zeros(1)}
+
+
+def fit(problem: Problem, state: State, save: Saver) -> tuple[State, ExpectedCounts]:
+    """Fit until nothing more is gained."""
+    sample = None
+    while True:
+        gammas, rounds = state["gammas"], int(state["rounds"][0])
+        counts = count_expected(f"Counting features, round {rounds + 1}", problem, gammas)
+        posterior = (counts.log_likelihood + problem.prior.log_density(gammas)) / counts.positions
+        gain = posterior - state["posterior"][0] if rounds else math.inf
+        if abs(gain) < ROUND_TOLERANCE or rounds >= MAX_ROUNDS:
+            return state, counts
+        if gain < 0:  # the sample misled that round, so go only half as far
+            state = state | {"gammas": np.sqrt(gammas * state["origin"])}
+        else:
+            sample = sample or Sample(problem, counts.candidates)
+            if sample.is_whole and rounds:
+                return state, counts
+            better = _Round(gammas, problem, counts, sample).run(problem.workers)
+            state = {"gammas": better, "origin": gammas, "posterior": np.array([posterior])}
+        state["rounds"] = np.array([rounds + 1])
+        save(state)
+
+
+def _free_scales(source: Source, counts: ExpectedCounts) -> list[Array]:
+    """Sets of features of which every candidate has one, such as the patterns and the passes.
+
+    A factor common to such a set changes no probability. Only the prior cares about it, and so
+    faintly that MM would take thousands of steps to find it.
+    """
+    features = {
+        name: np.arange(offset + NONE + 1, offset + size)
+        for name, offset, size in zip(source.names, source.offsets, source.sizes, strict=False)
+    }
+    passes = features.pop("pass", np.arange(0))
+    sets = [np.concatenate([passes, each]) for each in features.values()]
+    return [each for each in sets if counts.available[each].sum() == counts.candidates]
+
+
+def _centred(gammas: Array, prior: Prior) -> Array:
+    """These gammas times a common factor: one safe Newton step towards the prior's favourite."""
+    step = np.sum(prior.wins - prior.expected(gammas)) / np.sum(prior.curvature(gammas))
+    return gammas * np.exp(np.clip(step, -0.5, 0.5))
+
+
+class _Round:
+    """The sweeps that follow one census."""
+
+    def __init__(
+        self, gammas: Array, problem: Problem, counts: ExpectedCounts, sample: Sample
+    ) -> None:
+        self._start = gammas
+        self._groups = [slice(*ends) for ends in itertools.pairwise(problem.source.offsets)]
+        self._free_scales = _free_scales(problem.source, counts)
+        self._prior = problem.prior
+        self._counts = counts
+        self._sample = sample
+        sample.reset(gammas)
+        self._sampled_at_start = [sample.expected(group) for group in range(len(self._groups))]
+
+    def run(self, workers: Workers) -> Array:
+        """Sweep until it no longer pays, and return the gammas.
+
+        Groups that overlap, such as lines and patterns, hand strength to each other very slowly.
+        So each sweep starts a little further along the way that the last one went (Nesterov's
+        momentum), and starts afresh if it finds that it has to turn back.
+        """
+        sweeps = MAX_SWEEPS if self._sample.is_whole else SWEEPS_PER_SAMPLED_ROUND
+        gammas = ahead = self._start
+        run_up = 0
+        for sweep in range(sweeps):
+            workers.progress("Fitting gammas, sweep", sweep, None)
+            previous, (gammas, gain) = gammas, self._sweep(ahead)
+            if gain < SWEEP_TOLERANCE * self._counts.positions:
+                break
+            way = np.log(gammas / previous)
+            is_turning_back = np.sum((self._counts.played + 1) * way * np.log(gammas / ahead)) < 0
+            run_up = 0 if is_turning_back or sweep == 0 else run_up + 1
+            ahead = gammas * np.exp(way * run_up / (run_up + 3))
+        workers.progress("Fitting gammas, sweep", sweep + 1, sweep + 1)
+        return np.clip(gammas, 1 / GAMMA_LIMIT, GAMMA_LIMIT)
+
+    def _sweep(self, start: Array) -> tuple[Array, float]:
+        """One MM step for each group. Returns the gammas, and the gain that MM guarantees."""
+        gammas, gain = start.copy(), 0.0
+        self._sample.reset(gammas)
+        for group, span in enumerate(self._groups):
+            old = gammas[span]
+            wins = self._counts.played[span] + self._prior.of(span).wins
+            factors = wins / (self._expected(group, old) + self._prior.of(span).expected(old))
+            factors[NONE] = 1
+            gain += np.sum(wins * (np.log(factors) + 1 / factors - 1))
+            gammas[span] *= factors
+            self._sample.rescale(group, factors)
+        for features in self._free_scales:
+            gammas[features] = _centred(gammas[features], self._prior.of(features))
+        return gammas, gain
+
+    def _expected(self, group: int, gammas: Array) -> Array:
+        """How often a group's levels would be played in all the games, under the new gammas."""
+        sampled = self._sample.expected(group)
+        if self._sample.is_whole:
+            return sampled
+        span, sampled_before = self._groups[group], self._sampled_at_start[group]
+        expected, variance = self._counts.expected[span], self._counts.variance[span]
+
+        # A feature that the sample hardly holds is taken to grow with its own gamma, against
+        # rivals that change like the group's as a whole, and less so the likelier it already is.
+        growth = gammas / self._start[span]
+        growth *= (np.sum(sampled / growth) + _HALF_TRUST) / (sampled_before.sum() + _HALF_TRUST)
+        growth **= np.maximum(variance / np.maximum(expected, 1e-300), _LEAST_SLOPE)
+        return expected * (sampled + _HALF_TRUST * growth) / (sampled_before + _HALF_TRUST)

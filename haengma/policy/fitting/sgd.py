@@ -1,0 +1,133 @@
+"""Fitting gammas by streaming gradient descent: a small step after every position.
+
+The games pass by a few times, in rounds that are shuffled, and nothing of them is kept. A
+feature's steps shrink with the square root of what is known about it (as in Adagrad), and all
+steps shrink to nothing by the end. The counts are taken on the way, in the last epoch.
+"""
+
+import numpy as np
+
+from haengma.features.group import NONE
+from haengma.kernels import Array, kernel, loose_kernel
+from haengma.policy.bradley_terry import GAMMA_LIMIT, normalise
+from haengma.policy.fitting.examples import Examples, draw_examples, round_count, rounds
+from haengma.policy.fitting.expected_counts import ExpectedCounts, blank_totals, counts_of
+from haengma.policy.fitting.problem import Prior, Problem, Saver, State, first_state
+
+RATE = 0.2
+ROUNDS_PER_SAVE = 16
+USUAL_EPOCHS = 2, 20  # for a large archive, and for a small one
+
+_WEIGHT, _CURVATURE = range(2)  # a gamma's logarithm, and the curvature that has been seen for it
+_FROZEN = 1e30  # the knowledge of a gamma that must stay 1
+_CHUNKS = 12  # the prior has its say this often in a round
+
+
+def epochs_for(problem: Problem) -> int:
+    """The fewer the positions, the more often they must pass by."""
+    return problem.epochs or int(np.clip(round(1e6 / problem.positions), *USUAL_EPOCHS))
+
+
+def start(problem: Problem) -> State:
+    """Nothing is known yet but the prior."""
+    table = blank_table(problem.prior, problem.source.offsets[:-1] + NONE)
+    return first_state(problem) | {"memory": table, "totals": blank_totals(problem.source)}
+
+
+def fit(problem: Problem, state: State, save: Saver) -> tuple[State, ExpectedCounts]:
+    """Go through the rounds that are left."""
+    epochs, done = epochs_for(problem), int(state["rounds"][0])
+    table, totals = state["memory"], state["totals"]
+    discount = min(
+        1.0, max(USUAL_EPOCHS) / epochs
+    )  # else a long fit would stall short of the optimum
+    for number, now in enumerate(rounds(problem.shards, epochs, problem.seed, done), done + 1):
+        is_last = now.epoch == epochs - 1
+        examples = draw_examples(problem, now.shards, state["gammas"], totals if is_last else None)
+        share = len(now.shards) / len(problem.shards)
+        descend(table, examples, problem.prior, share, (now.start, now.end), now.seed, discount)
+        state = state | {"gammas": gammas_in(table), "rounds": np.array([number])}
+        problem.workers.progress(
+            "Fitting gammas, round", number, round_count(problem.shards, epochs)
+        )
+        if number % ROUNDS_PER_SAVE == 0:
+            save(state)
+    return state, counts_of(totals)
+
+
+def blank_table(prior: Prior, fixed: Array) -> Array:
+    """A row for each feature. The gammas of the `fixed` ones will stay 1."""
+    curvature = np.full(len(prior.centre), np.maximum(1, prior.wins))
+    table = np.column_stack([np.log(prior.centre), curvature]).astype(np.float32)
+    table[fixed] = 0, _FROZEN
+    return table
+
+
+def gammas_in(table: Array) -> Array:
+    """The gammas of the moment."""
+    weights = np.where(table[:, _CURVATURE] < _FROZEN / 2, table[:, _WEIGHT], 0)
+    return np.clip(np.exp(weights, dtype=np.float64), 1 / GAMMA_LIMIT, GAMMA_LIMIT)
+
+
+def descend(
+    table: Array,
+    examples: Examples,
+    prior: Prior,
+    share: float,
+    progress: tuple[float, float],
+    seed: int,
+    discount: float = 1.0,
+) -> None:
+    """Learn from examples that are a `share` of all, and take the fit this part of its `progress`.
+
+    Only the part `discount` of what they show counts as knowledge.
+    """
+    starts = np.cumsum(examples.lengths) - examples.lengths
+    order = np.random.default_rng(seed).permutation(len(starts))
+    centres = np.log(prior.centre).astype(np.float32)
+    scratch = np.empty(examples.lengths.max(initial=0))
+    for index, chunk in enumerate(np.array_split(order, _CHUNKS)):
+        rate = RATE * (1 - np.interp(index + 0.5, (0, _CHUNKS), progress))
+        _learn(table, examples, starts, chunk, rate, discount, scratch)
+        # The prior's step, which is damped so that no strength makes it overshoot.
+        pull, weights = prior.wins * share / _CHUNKS, table[:, _WEIGHT]
+        stiffness = np.sqrt(table[:, _CURVATURE]) / np.float32(rate) + np.float32(pull / 2)
+        weights -= np.float32(pull) * np.tanh((weights - centres) / 2) / stiffness
+
+
+@loose_kernel
+def _learn(
+    table: Array,
+    examples: Examples,
+    starts: Array,
+    order: Array,
+    rate: float,
+    discount: float,
+    scratch: Array,
+) -> None:
+    for position in order:
+        start, end = starts[position], starts[position] + examples.lengths[position]
+        features, chances = examples.features[start:end], scratch[: end - start]
+        for candidate in range(len(chances)):
+            weight = examples.biases[start + candidate]
+            for group in range(features.shape[1]):
+                weight += table[features[candidate, group], _WEIGHT]
+            chances[candidate] = weight
+        to_probabilities(chances)
+        for candidate, chance in enumerate(chances):
+            step = np.float32(rate * ((candidate == examples.winners[position]) - chance))
+            for group in range(features.shape[1]):
+                row = table[features[candidate, group]]
+                row[_WEIGHT] += step / np.sqrt(row[_CURVATURE])
+                row[_CURVATURE] += np.float32(discount * chance * (1 - chance))
+
+
+@kernel
+def to_probabilities(weights: Array) -> None:
+    """Turn the log-strengths of one position's candidates into probabilities."""
+    highest = weights[0]
+    for weight in weights:
+        highest = max(highest, weight)
+    for candidate in range(len(weights)):
+        weights[candidate] = np.exp(weights[candidate] - highest)
+    normalise(weights)

@@ -1,0 +1,159 @@
+"""How a model is laid out in its file, and the checks that kernels rely on."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from haengma import storage
+from haengma.errors import HaengmaError
+from haengma.features import GROUPS
+from haengma.features.extractor import Extractor
+from haengma.features.group import NONE
+from haengma.features.inputs import SCALES, Inputs
+from haengma.kernels import Array
+from haengma.network.interaction_net import parameter_count
+from haengma.patterns import PatternDatabase
+from haengma.patterns.database import pattern_contents, read_patterns
+from haengma.policy.bradley_terry import GAMMA_LIMIT
+from haengma.policy.rater import Interactions, Model
+
+_MAX_LOG_STRENGTH = 300  # of any team, either way: then no probability overflows or is 0
+_MAX_PARAMETER = 1000
+
+
+class Evidence(NamedTuple):
+    """What a fit found out about each feature besides its gamma, in the extractor's order."""
+
+    errors: Array
+    played: Array
+    available: Array
+
+
+def as_stored(model: Model, evidence: Evidence) -> tuple[Model, Evidence]:
+    """Rounded as a file rounds them, so that saving a model does not change it."""
+    interactions = model.interactions
+    if interactions:
+        rounded = interactions.parameters.astype(np.float16).astype(np.float32)
+        interactions = interactions._replace(parameters=rounded)
+    errors, played, available = evidence
+    return Model(model.extractor, _within_limits(model.gammas.astype(np.float32)), interactions), (
+        Evidence(
+            np.minimum(errors, 1000).astype(np.float16).astype(np.float64),
+            played.astype(np.int64),
+            available.astype(np.int64),
+        )
+    )
+
+
+def _within_limits(gammas: Array) -> Array:
+    return np.clip(gammas.astype(np.float64), 1 / GAMMA_LIMIT, GAMMA_LIMIT)
+
+
+def to_contents(model: Model, evidence: Evidence) -> tuple[dict[str, Array], dict[str, Any]]:
+    """The arrays and the metadata. Features that the fit left untouched are not listed."""
+    arrays, metadata = pattern_contents(model.extractor.patterns)
+    blank_error = evidence.errors[NONE]
+    is_listed = (model.gammas != 1) | (evidence.available > 0) | (evidence.errors != blank_error)
+    is_listed[NONE] = True
+    arrays |= {
+        "features.listed": np.packbits(is_listed),
+        "features.gammas": model.gammas[is_listed].astype(np.float32),
+        "features.errors": evidence.errors[is_listed].astype(np.float16),
+        "features.played": storage.narrowed(evidence.played[is_listed]),
+        "features.available": storage.narrowed(evidence.available[is_listed]),
+    }
+    metadata["groups"] = [[group.name, group.levels.signature] for group in model.extractor.groups]
+    if model.interactions:
+        inputs, parameters = model.interactions
+        arrays["interactions.parameters"] = parameters.astype(np.float16)
+        metadata["input_scales"] = [[name, list(SCALES[name].names)] for name in inputs.scales]
+        metadata["input_groups"] = inputs.groups
+    return arrays, metadata
+
+
+def from_contents(file: storage.Contents, name: object) -> tuple[Model, Evidence, dict[str, Any]]:
+    """The reverse of `to_contents`, with the model's metadata. `name` is what the user asked for.
+
+    The shipped model `linear` is the file of `best` without its interactions.
+    """
+    model, evidence = _read_model(file)
+    about = file.value("model", dict)
+    if name == "linear":
+        about = about | {"preset": "linear", "scores": about["interactions"]["scores_without"]}
+        del about["interactions"]
+        model = model._replace(interactions=None)
+    return model, evidence, about
+
+
+def _read_model(file: storage.Contents) -> tuple[Model, Evidence]:
+    for key, what in (("value", "a state evaluator, for --value"), ("lessons", "training samples")):
+        if key in file.metadata:
+            raise HaengmaError(f"{file.path} is no model of moves: it holds {what}")
+    if "groups" not in file.metadata:
+        raise HaengmaError(f"{file.path} has patterns but no gammas: fit them with `train`")
+    signatures = {name: group.levels.signature for name, group in GROUPS.items()}
+    names = _known_names(
+        file, "groups", signatures, "give the file that declares it with --features"
+    )
+    file.require(names, "it has no group")
+    extractor = Extractor(names, PatternDatabase(*read_patterns(file)))
+    count = int(extractor.offsets[-1])
+    bits = file.array("features.listed", np.uint8, (count + 7) // 8)
+    listed = np.flatnonzero(np.unpackbits(bits, count=count))
+    file.require(len(listed) and listed[0] == NONE, "its first feature is missing")
+
+    def spread(values: Array) -> Array:  # the first feature is no level, and so is untouched
+        everything = np.full(count, values[0])
+        everything[listed] = values
+        return everything
+
+    stored = file.array("features.gammas", np.float32, len(listed))
+    file.require(np.all(np.isfinite(stored) & (stored > 0)), "a gamma is impossible")
+    gammas = spread(_within_limits(stored))
+    _require_sound_gammas(file, gammas, extractor)
+    errors = file.array("features.errors", np.float16, len(listed))
+    file.require(np.all(np.isfinite(errors)) and np.all(errors >= 0), "an error bar is impossible")
+    counts = (file.counts(f"features.{name}", len(listed)) for name in ("played", "available"))
+    evidence = Evidence(spread(errors.astype(np.float64)), *map(spread, counts))
+    return Model(extractor, gammas, _interactions(file, extractor)), evidence
+
+
+def _require_sound_gammas(file: storage.Contents, gammas: Array, extractor: Extractor) -> None:
+    """Refuse a file's gammas unless every team has a strength that can be worked with."""
+    starts = extractor.offsets[:-1]
+    file.require(np.all(gammas > 0) and np.all(gammas[starts + NONE] == 1), "a gamma is impossible")
+    for extreme in (np.minimum, np.maximum):
+        furthest = abs(np.log(extreme.reduceat(gammas, starts)).sum())
+        file.require(furthest <= _MAX_LOG_STRENGTH, "its gammas are too extreme")
+
+
+def _interactions(file: storage.Contents, extractor: Extractor) -> Interactions | None:
+    if "input_scales" not in file.metadata:
+        return None
+    signatures = {name: list(scale.names) for name, scale in SCALES.items()}
+    scales = _known_names(file, "input_scales", signatures, "upgrade Haengma")
+    groups, possible = file.value("input_groups", list), Inputs.all_for(extractor).groups
+    is_sound = all(name in possible for name in groups) and len(set(groups)) == len(groups)
+    file.require(is_sound, "its network has impossible inputs")
+    inputs = Inputs(extractor, scales, groups)
+    stored = file.array("interactions.parameters", np.float16, parameter_count(inputs.count))
+    parameters = stored.astype(np.float32)
+    file.require(np.all(np.abs(parameters) <= _MAX_PARAMETER), "its network is impossible")
+    return Interactions(inputs, parameters)
+
+
+def _known_names(
+    file: storage.Contents, key: str, signatures: dict[str, Any], remedy: str
+) -> list[str]:
+    """The names in a list of the file's. Each must mean here what it meant when it was fitted."""
+    names = []
+    for entry in file.value(key, list):
+        is_pair = isinstance(entry, list) and len(entry) == 2 and isinstance(entry[0], str)
+        file.require(is_pair and entry[0] not in names, f"its list of {key} is malformed")
+        name, signature = entry
+        if name not in signatures:
+            raise HaengmaError(f"{file.path} needs the features {name!r}: {remedy}")
+        if signature != signatures[name]:
+            raise HaengmaError(f"{file.path} was fitted when {name!r} had other levels")
+        names.append(name)
+    return names

@@ -1,0 +1,180 @@
+"""The move evaluator: a gamma for every feature, and what follows from them."""
+
+import math
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from haengma import shipped, storage
+from haengma.errors import HaengmaError, require_range
+from haengma.features.context import MAX_CANDIDATES
+from haengma.features.extractor import candidate_on
+from haengma.features.group import NONE
+from haengma.network.interaction_net import shares_of
+from haengma.parallel import Workers
+from haengma.patterns import PatternDatabase
+from haengma.policy import modelfile
+from haengma.policy.bradley_terry import total_of
+from haengma.policy.explanation import Explanation
+from haengma.policy.metrics import Pruning, Scores, tally_shards
+from haengma.policy.modelfile import Evidence
+from haengma.policy.rated_move import RatedMove, Share, Weight
+from haengma.policy.rater import SHORTLIST, Model, inputs_of, legal_strengths, weigh_candidates
+from haengma.records import Game
+from haengma.records.corpus import Corpus
+from haengma.rules import Board
+from haengma.rules.grid import PASS, parse_vertex, vertex_of
+
+if TYPE_CHECKING:
+    from haengma.policy.matrix import FeatureMatrix
+
+FEW_LEVELS = 40
+
+
+class MoveEvaluator:
+    """A Bradley-Terry model of move choice. Get one from `train` or `MoveEvaluator.load`.
+
+    `metadata` holds its preset, its data, its settings and its held-out scores. The attributes
+    `model` and `evidence` hold its arrays for kernels, and are not part of the API.
+    """
+
+    def __init__(self, model: Model, evidence: Evidence, metadata: dict[str, Any]) -> None:
+        self.metadata = metadata
+        self.model = model
+        self._extractor = model.extractor
+        self.evidence = evidence
+        self._weights: dict[int, Weight] = {}
+
+    @classmethod
+    def load(
+        cls, model: storage.PathLike = shipped.DEFAULT, size: int | tuple[int, int] = 19
+    ) -> "MoveEvaluator":
+        """A model file; or, by the name of its preset, the shipped model nearest to `size`."""
+        width, height = size if isinstance(size, tuple) else (size, size)
+        file = storage.load(shipped.locate(model, width, height))
+        return cls(*modelfile.from_contents(file, model))
+
+    def save(self, path: storage.PathLike) -> None:
+        """Write the model, with its patterns. An existing file is replaced atomically."""
+        arrays, metadata = modelfile.to_contents(self.model, self.evidence)
+        storage.save(path, arrays, {**metadata, "model": self.metadata})
+
+    @property
+    def groups(self) -> list[str]:
+        """The names of the model's feature groups."""
+        return list(self._extractor.names)
+
+    @property
+    def patterns(self) -> PatternDatabase:
+        """The patterns that are the levels of the group `pattern`."""
+        return self._extractor.patterns
+
+    @property
+    def has_interactions(self) -> bool:
+        """Whether a move's strength is more than the product of its gammas."""
+        return self.model.interactions is not None
+
+    def weights(self, group: str | None = None, *, patterns: int | None = None) -> list[Weight]:
+        """Every feature's weight, or one group's.
+
+        A group with over 40 levels, other than the patterns, lists only those that the fit has met,
+        the most played first. `patterns` limits how many it lists, and how many patterns.
+        """
+        if group is not None and group not in self.groups:
+            raise HaengmaError(f"no group {group!r}: the model has {', '.join(self.groups)}")
+        return [
+            self._weight(feature)
+            for name in self.groups
+            if group in (None, name)
+            for feature in self._features_to_list(name, patterns)
+        ]
+
+    def rank_moves(self, board: Board) -> list[RatedMove]:
+        """Every legal move and the pass, for the player to move, the likeliest first."""
+        rater, ranked = self.model.new_rater(), []
+        strengths = legal_strengths(self.model, board, rater)
+        total = sum(strengths.values())
+        for index, point in enumerate(rater.context.candidates[: rater.context.candidate_count]):
+            if strength := strengths.get(vertex := vertex_of(int(point))):
+                levels = rater.levels[:, index]
+                team = (self._extractor.offsets[:-1] + levels)[levels != NONE]
+                features = tuple(map(self._weight, team.tolist()))
+                product = math.prod(each.gamma for each in features)
+                interaction = 1.0 if math.isclose(strength, product) else strength / product
+                ranked.append(RatedMove(vertex, strength / total, strength, features, interaction))
+        return sorted(ranked, key=lambda move: -move.strength)
+
+    def explain(self, board: Board, top: int = 3) -> Explanation:
+        """The `top` likeliest moves, ready to be drawn."""
+        require_range("the number of moves", top, 0)
+        return Explanation(board.copy(), tuple(self.rank_moves(board)[:top]))
+
+    def interactions(self, board: Board, vertex: str) -> list[Share]:
+        """What makes up a move's `interaction`, the weightiest first.
+
+        The list is empty for the pass, and for a move that the gammas give under 0.3%.
+        """
+        point = parse_vertex(vertex, board.width, board.height)
+        if not board.is_legal(vertex):
+            raise HaengmaError(f"{board.to_move} may not play {vertex_of(point)}")
+        if not self.model.interactions or point == PASS:
+            return []
+        rater, strengths = self.model.new_rater(), np.empty(MAX_CANDIDATES)
+        total = total_of(strengths[: weigh_candidates(board.state, rater, strengths)])
+        candidate = candidate_on(rater.context, point)
+        if strengths[candidate] < SHORTLIST * total:
+            return []
+        count = inputs_of(board.state, rater, candidate, strengths[candidate] / total)
+        inputs, describe = rater.inputs[:count], self.model.interactions.inputs.describe
+        shares = [
+            Share(*describe(board.state, rater.context, point, number), math.exp(share))
+            for number, share in zip(inputs.tolist(), shares_of(rater.network, inputs), strict=True)
+        ]
+        return sorted(shares, key=lambda share: -abs(math.log(share.factor)))
+
+    def evaluate(
+        self,
+        games: Iterable[Game],
+        *,
+        pruning: Pruning | None = None,
+        workers: Workers | None = None,
+    ) -> Scores:
+        """Predict every stone played, with all legal moves and the pass as candidates."""
+        corpus = Corpus(games)
+        corpus.require_stones("evaluate")
+        return tally_shards(corpus, self.model, workers or Workers(), pruning).scores()
+
+    def feature_matrix(self, games: Iterable[Game]) -> "FeatureMatrix":
+        """The features of every candidate in these games, for SciPy and scikit-learn."""
+        from haengma.policy.matrix import FeatureMatrix
+
+        return FeatureMatrix(Corpus(games), self._extractor)
+
+    def __repr__(self) -> str:
+        more = ", with interactions" if self.has_interactions else ""
+        parts = f"{len(self.groups)} groups and {len(self.patterns):,} patterns"
+        return f"<MoveEvaluator of {parts}{more}>"
+
+    def _features_to_list(self, group: str, most: int | None) -> list[int]:
+        features = self._extractor.features_of(group)
+        if group == "pattern":  # they are in order already, after `unknown`
+            return features[: None if most is None else 1 + most].tolist()
+        if len(features) > FEW_LEVELS:
+            _, played, available = self.evidence
+            features = features[(available[features] > 0) | (self.model.gammas[features] != 1)]
+            features = features[np.argsort(-played[features], kind="stable")][:most]
+        return features.tolist()
+
+    def _weight(self, feature: int) -> Weight:
+        if feature not in self._weights:
+            self._weights[feature] = weight_of(self, feature)
+        return self._weights[feature]
+
+
+def weight_of(evaluator: MoveEvaluator, feature: int) -> Weight:
+    """The weight of the feature that the extractor knows by this number."""
+    group, name, description, pattern = evaluator.model.extractor.describe(feature)
+    columns = (evaluator.model.gammas, *evaluator.evidence)
+    gamma, error, played, available = (column[feature].item() for column in columns)
+    return Weight(group, name, description, gamma, error, played, available, pattern)

@@ -1,0 +1,56 @@
+"""What the move evaluator says of a move: its features, their gammas, and their interactions."""
+
+import math
+from dataclasses import dataclass
+
+from haengma.patterns import Pattern
+
+ELO_PER_NAT = 400 / math.log(10)
+
+
+@dataclass(frozen=True)
+class Weight:
+    """A feature and its gamma. `error` is the standard error of the gamma's natural logarithm.
+
+    `available` counts the candidate moves in training that had the feature, and `played` those
+    that were chosen. For a pattern, they count only the moves of which it was the largest match.
+    """
+
+    group: str
+    level: str
+    description: str
+    gamma: float
+    error: float
+    played: int
+    available: int
+    pattern: Pattern | None = None
+
+    @property
+    def elo(self) -> float:
+        """The gamma on the Elo scale, where 400 points are a factor of 10."""
+        return ELO_PER_NAT * math.log(self.gamma)
+
+    @property
+    def elo_error(self) -> float:
+        """The standard error on that scale."""
+        return ELO_PER_NAT * self.error
+
+
+@dataclass(frozen=True)
+class RatedMove:
+    """A candidate move. Its `strength` is the gammas of its `features` times `interaction`."""
+
+    vertex: str
+    probability: float
+    strength: float
+    features: tuple[Weight, ...]
+    interaction: float = 1.0
+
+
+@dataclass(frozen=True)
+class Share:
+    """One feature's part in a move's `interaction`, which is the product of their `factor`s."""
+
+    kind: str
+    description: str
+    factor: float

@@ -1,0 +1,114 @@
+"""Iterative deepening: one search after another, each a little deeper, until a limit is reached."""
+
+import dataclasses
+import time
+
+from haengma.kernels import Array
+from haengma.rules import Board, Colour
+from haengma.rules.grid import parse_vertex, vertex_of
+from haengma.rules.moves import play
+from haengma.search.alphabeta import negamax
+from haengma.search.evaluation_cache import expand
+from haengma.search.scores import INFINITY, POINT, is_proven, lead_of
+from haengma.search.settings import MAX_DEPTH, Limits
+from haengma.search.stack import PLY, SAMPLED_LINES
+from haengma.search.thread import SearchThread
+
+_FRACTIONAL_STEP = PLY // 2
+_ASPIRATION = POINT // 2  # either way
+
+
+@dataclasses.dataclass(frozen=True)
+class SearchResult:
+    """What the deepest search found. At depth 0 none finished, and no move was compared.
+
+    `score` is the mover's lead in points, after komi. It is an estimate, even of a finished game,
+    unless `proven` is set: then its sign is certain, and a winner wins by at least that much.
+    `line` is the expected play, from `move` on, and `win_probability` the mover's at its end.
+    `nodes` counts the positions entered at all depths, and `evaluations` those that were evaluated.
+    """
+
+    move: str
+    score: float
+    proven: bool
+    depth: int
+    nodes: int
+    line: tuple[str, ...]
+    win_probability: float = 0.5
+    evaluations: int = 0
+
+
+class DeepeningThread(SearchThread):
+    """A search thread that finds a move by iterative deepening."""
+
+    def find_move(self, board: Board, limits: Limits, may_pass: bool = True) -> SearchResult:
+        """Search a copy of the board within the limits."""
+        start, board = time.monotonic(), board.copy()
+        self.prepare(board, limits, may_pass)
+        depth = limits.depth or MAX_DEPTH
+        result = self.within(limits.seconds, start, lambda: self._deepen(board, depth))
+        self.evaluator.model.extractor.require_sound(self.tools.rater.context)
+        return self._assessed(board, result)
+
+    def _deepen(self, board: Board, max_depth: int) -> SearchResult:
+        """Search until a limit is reached, or nothing is left to find."""
+        search, root = self.search, self.search.stack[0]
+        expand(board.state, search, self.tools, root, True)
+        line, score, done = _vertices(root.moves["move"][:1]), int(root.score), 0
+        step = _FRACTIONAL_STEP if self.techniques.fractional else PLY
+        for depth in range(PLY, max_depth * PLY + 1, step):
+            search.has_met_horizon = False
+            found = self._search_root(board, depth, score)
+            if search.must_stop:
+                # The best move so far was tried first. Another one has beaten it, at this depth.
+                is_better = done and root.pv_length and vertex_of(int(root.pv[0])) != line[0]
+                if is_better and self.techniques.table:
+                    line = _vertices(root.pv[: root.pv_length])
+                break
+            line, score, done = _vertices(root.pv[: root.pv_length]), found, depth
+            if is_proven(score) or not search.has_met_horizon:
+                break
+        counts = {"nodes": int(search.nodes), "evaluations": int(search.evaluations)}
+        return SearchResult(
+            line[0], lead_of(score), is_proven(score), done // PLY, line=line, **counts
+        )
+
+    def sampled_lines(self) -> list[tuple[str, ...]]:
+        """The moves from the root to a fair sample of the evaluated positions."""
+        sampled_lines = self.search.sampled_lines[: min(self.search.evaluations, SAMPLED_LINES)]
+        return [_vertices(line[1 : 1 + line[0]]) for line in sampled_lines]
+
+    def _search_root(self, board: Board, depth: int, guess: int) -> int:
+        """If the score falls outside a narrow window, that side of the window is opened."""
+        alpha, beta = -INFINITY, INFINITY
+        if self.techniques.aspiration:
+            alpha, beta = guess - _ASPIRATION, guess + _ASPIRATION
+        while True:
+            score = negamax(board.state, self.search, self.tools, depth, alpha, beta)
+            if alpha < score < beta or self.search.must_stop:
+                return score
+            alpha, beta = (-INFINITY, beta) if score <= alpha else (alpha, INFINITY)
+
+    def _assessed(self, board: Board, result: SearchResult) -> SearchResult:
+        """Penalties and risk aversion bias a score, so then the end of the line is evaluated."""
+        if result.proven:
+            return dataclasses.replace(result, win_probability=float(result.score > 0))
+        is_black = board.to_move == Colour.BLACK
+        follow(board, result.line if result.depth else ())
+        end = self.value.assess(board, symmetries=1)
+        is_biased = self.techniques.prior_penalty or self.techniques.risk_aversion
+        return dataclasses.replace(
+            result,
+            score=round(end.score if is_black else -end.score, 2) if is_biased else result.score,
+            win_probability=end.win_probability if is_black else 1 - end.win_probability,
+        )
+
+
+def follow(board: Board, line: tuple[str, ...]) -> None:
+    """Play a line that a search has found from this position. It may go past the longest game."""
+    for vertex in line:
+        play(board.state, parse_vertex(vertex, board.width, board.height), board.state.to_move)
+
+
+def _vertices(points: Array) -> tuple[str, ...]:
+    return tuple(map(vertex_of, points.tolist()))

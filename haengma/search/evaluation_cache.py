@@ -1,0 +1,76 @@
+"""Examining a position: its static score and its moves. The memo keeps both for the next visit.
+
+An evaluation takes as long as hundreds of visits. With the memo, searching a tree again is nearly
+free, so the search can afford to deepen in small steps and to search a move twice.
+"""
+
+import numpy as np
+
+from haengma.kernels import Array, Record, field, kernel
+from haengma.rules.grid import BLACK, NO_POINT
+from haengma.rules.state import BoardState, index_of, sign_of
+from haengma.search.move_picker import pick_moves
+from haengma.search.scores import score_of
+from haengma.search.stack import SAMPLED_LINES, Node, ScoredMove, Search, Tools
+from haengma.search.transposition_table import key_of
+from haengma.value.leaf import evaluate_leaf
+
+_MOST_MOVES = 19  # a position with more is not kept
+
+
+class CacheEntry(Record):
+    """One examined position."""
+
+    key: int = field(np.int64)
+    score: int = field(np.int32)
+    count: int = field(np.uint8)
+    moves: Array = field(ScoredMove, _MOST_MOVES)
+
+
+def new_cache(entries: int) -> Array:
+    """An empty memo. Its size is a power of two."""
+    return np.zeros(entries, CacheEntry.dtype)
+
+
+@kernel
+def expand(board: BoardState, search: Search, tools: Tools, node: Node, needs_moves: bool) -> None:
+    """Fill in the node's `score`, and its `moves` if they are needed or may be later."""
+    key = key_of(board) ^ search.cache_salt
+    entry = tools.cache[key & (len(tools.cache) - 1)]
+    uses_cache = search.uses.evaluation_cache and board.move_count != search.root
+    if uses_cache and entry.key == key:
+        node.score, node.count = entry.score, entry.count
+        _copy(entry.moves[: entry.count], node.moves)
+        return
+
+    repetitions, output = search.repetitions, tools.leaf.workspace.output
+    evaluate_leaf(board, tools.leaf)
+    _count_evaluation(board, search, key)
+    margin = output.lead - sign_of(board, BLACK) * search.komi
+    node.score = score_of(margin / np.hypot(1, search.uses.risk_aversion * output.spread))
+    if search.target != NO_POINT:
+        node.score = score_of(output.ownership[index_of(board, search.target)])
+    if needs_moves or uses_cache:
+        pick_moves(board, search, tools.rater, output, node)
+    if uses_cache and node.count <= _MOST_MOVES and search.repetitions == repetitions:
+        entry.key, entry.score, entry.count = key, node.score, node.count
+        _copy(node.moves[: node.count], entry.moves)
+
+
+@kernel
+def _copy(moves: Array, target: Array) -> None:
+    for index, scored in enumerate(moves):
+        target[index] = scored
+
+
+@kernel
+def _count_evaluation(board: BoardState, search: Search, key: int) -> None:
+    """Reservoir sampling keeps the traces fair, with the key for dice."""
+    search.evaluations += 1
+    slot = search.evaluations - 1
+    if slot >= SAMPLED_LINES:
+        slot = (key & 0xFFFFFFFF) % search.evaluations
+    if slot < SAMPLED_LINES:
+        search.sampled_lines[slot, 0] = board.move_count - search.root
+        for ply in range(board.move_count - search.root):
+            search.sampled_lines[slot, 1 + ply] = board.history[search.root + ply].point

@@ -1,0 +1,111 @@
+"""Which moves the search tries in a position, and what each costs."""
+
+import numpy as np
+
+from haengma.kernels import Array, kernel
+from haengma.policy.bradley_terry import normalise, total_of
+from haengma.policy.rater import Rater, rate_candidates
+from haengma.rules.atari import is_capture_or_escape
+from haengma.rules.blocks import adjacent_blocks
+from haengma.rules.grid import NO_POINT, PASS, opponent
+from haengma.rules.ladders import is_ladder_atari
+from haengma.rules.moves import LEGAL, judge
+from haengma.rules.state import BoardState, index_of
+from haengma.search.move_filter import mark_sensible
+from haengma.search.stack import PLY, Node, Search
+from haengma.value.output import ValueOutput, log_prior, policy_logit
+
+_LEAST_CHANCE, _LEAST_TACTICAL_CHANCE = 1e-12, 0.001
+
+
+@kernel
+def pick_moves(
+    board: BoardState, search: Search, rater: Rater, output: ValueOutput, node: Node
+) -> None:
+    """List the legal moves to search, at least one. `output` is that of this position."""
+    total = rate_candidates(board, rater, search.strengths)
+    candidates, chances = rater.context.candidates[:total], search.strengths[:total]
+    if search.uses.policy_head:
+        _apply_policy_head(board, output, candidates, chances)
+    if search.uses.filters:
+        mark_sensible(board, search.move_filter, search.komi)
+        for index, point in enumerate(candidates):
+            chances[index] *= search.move_filter.is_sensible[point]
+    if board.move_count == search.root:
+        _merge_symmetric_moves(search, candidates, chances)
+
+    node.count = 0
+    if total_of(chances) > 0:
+        normalise(chances)
+        _pick_likeliest(board, search, candidates, chances, node)
+    # Strong players seldom leave stones to be taken, so their games underrate these moves.
+    for index, point in enumerate(candidates):
+        if chances[index] and _is_tactical(board, point, search.uses.quiescence):
+            _offer(board, search, node, point, chances[index])
+    if node.count == 0:
+        _offer(board, search, node, PASS, 1.0)
+
+
+@kernel
+def _apply_policy_head(
+    board: BoardState, output: ValueOutput, candidates: Array, chances: Array
+) -> None:
+    normalise(chances)
+    for index, point in enumerate(candidates):
+        chances[index] = np.exp(
+            policy_logit(output, index_of(board, point), log_prior(chances[index]))
+        )
+
+
+@kernel
+def _merge_symmetric_moves(search: Search, candidates: Array, chances: Array) -> None:
+    for point in candidates:
+        search.by_point[point] = 0
+    for index, point in enumerate(candidates):
+        if search.representative[point] != NO_POINT:
+            search.by_point[search.representative[point]] += chances[index]
+    for index, point in enumerate(candidates):
+        chances[index] = search.by_point[point]
+
+
+@kernel
+def _pick_likeliest(
+    board: BoardState, search: Search, candidates: Array, chances: Array, node: Node
+) -> None:
+    """Take the likeliest candidate again and again, until pruning says that it is enough."""
+    uses, wanted = search.uses, search.uses.mass
+    while not (uses.pruning and node.count > 0 and (node.count >= uses.max_moves or wanted <= 0)):
+        best, highest = 0, 0.0
+        for index, chance in enumerate(chances):
+            if chance > highest:
+                best, highest = index, chance
+        if highest == 0:
+            return
+        if _offer(board, search, node, candidates[best], highest):
+            wanted -= highest
+        chances[best] = 0
+
+
+@kernel
+def _offer(board: BoardState, search: Search, node: Node, point: int, chance: float) -> bool:
+    """Add a move to the node, if it is legal."""
+    if judge(board, point, board.to_move, search.ko_rule) != LEGAL:
+        search.repetitions += 1
+        return False
+    least = _LEAST_TACTICAL_CHANCE if is_capture_or_escape(board, point) else _LEAST_CHANCE
+    scored = node.moves[node.count]
+    scored.move, scored.cost = point, round(-PLY * np.log(max(chance, least)))
+    scored.is_tactical = search.uses.quiescence and _is_tactical(board, point, True)
+    node.count += 1
+    return True
+
+
+@kernel
+def _is_tactical(board: BoardState, point: int, with_ladders: bool) -> bool:
+    """Whether a move captures or escapes; or `with_ladders`, gives atari at the start of one."""
+    if with_ladders and point != PASS:
+        for block in adjacent_blocks(board, point):
+            is_enemy = board.colour[block] == opponent(board.to_move)
+            if is_enemy and board.liberties[block] == 2 and is_ladder_atari(board, block, point):
+                return True
+    return is_capture_or_escape(board, point)

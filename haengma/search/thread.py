@@ -1,0 +1,85 @@
+"""The memory for one search at a time, and running a search within its limits."""
+
+import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor, wait
+from typing import TypeVar
+
+from haengma.policy import MoveEvaluator
+from haengma.rules import Board
+from haengma.rules.grid import NO_POINT
+from haengma.rules.moves import KO_RULES
+from haengma.search.evaluation_cache import new_cache
+from haengma.search.root import representatives
+from haengma.search.settings import MAX_NODES, Limits, Techniques
+from haengma.search.stack import Search, Tools
+from haengma.search.transposition_table import new_table
+from haengma.value import StateEvaluator
+from haengma.value.leaf import LeafEvaluator
+
+Result = TypeVar("Result")
+
+_NODES_PER_EVALUATION = 500  # at most, as a search can go round a few positions for ever
+_SALT_STEP = 1 << 32  # which leaves every key in its slot
+
+
+class SearchThread:
+    """The table has so many `entries`, and the memo half as many."""
+
+    def __init__(
+        self,
+        evaluator: MoveEvaluator,
+        value: StateEvaluator,
+        techniques: Techniques,
+        entries: int = 2**19,
+    ) -> None:
+        self.search = Search.blank()
+        self.tools = Tools(
+            evaluator.model.new_rater(),
+            LeafEvaluator.of(value.kind, value.weights, value.gammas),
+            new_table(entries),
+            new_cache(entries // 2),
+        )
+        self.evaluator, self.value, self.techniques = evaluator, value, techniques
+        self._game: tuple[int, int, float] | None = None  # that the memo is about
+        for name, setting in vars(techniques).items():
+            setattr(self.search.uses, name, setting)
+        selective = (
+            techniques.pruning,
+            techniques.filters,
+            techniques.symmetry,
+            techniques.fractional,
+        )
+        is_biased = techniques.prior_penalty or techniques.ko_penalty
+        self.search.can_prove, self.search.target = not (any(selective) or is_biased), NO_POINT
+
+    def prepare(self, board: Board, limits: Limits, may_pass: bool) -> None:
+        """Forget the last search. The memo can change a result, so only a clock keeps it."""
+        search, game = self.search, (board.width, board.height, board.komi)
+        search.table_salt += _SALT_STEP
+        if limits.seconds is None or game != self._game:
+            search.cache_salt += _SALT_STEP
+        self._game = game
+        search.ko_rule, search.komi = KO_RULES[board.ko], board.komi
+        search.root, search.must_stop = board.state.move_count, False
+        search.representative = representatives(board, self.techniques.symmetry, may_pass)
+        most_nodes = min(
+            limits.nodes or MAX_NODES, _NODES_PER_EVALUATION * (limits.evaluations or MAX_NODES)
+        )
+        search.nodes, search.max_nodes = 0, most_nodes
+        search.evaluations, search.max_evaluations = 0, limits.evaluations or MAX_NODES
+        search.history[:], search.stack["killer"] = 0, NO_POINT
+
+    def within(self, seconds: float | None, start: float, work: Callable[[], Result]) -> Result:
+        """Do some work, which must end soon after `search.must_stop` is set.
+
+        That is some `seconds` after the monotonic time `start`, or on Ctrl-C. A kernel cannot be
+        interrupted, so the work runs in another thread.
+        """
+        with ThreadPoolExecutor(1) as thread:
+            try:
+                working = thread.submit(work)
+                wait([working], None if seconds is None else seconds - (time.monotonic() - start))
+            finally:
+                self.search.must_stop = True
+        return working.result()

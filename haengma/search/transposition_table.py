@@ -1,0 +1,73 @@
+"""The transposition table: what a search has found out about positions that it may meet again."""
+
+import numpy as np
+
+from haengma.kernels import Array, Record, field, kernel
+from haengma.rules.grid import NO_POINT, PASS, POINTS
+from haengma.rules.state import BoardState, past_move
+
+# What an entry's score says about the true one.
+NO_BOUND, LOWER_BOUND, UPPER_BOUND = range(3)
+EXACT = LOWER_BOUND | UPPER_BOUND
+
+_KO_KEYS, _TURN_KEYS = np.random.default_rng(3).integers(2**63, size=(2, POINTS))
+
+
+class Entry(Record):
+    """The result of searching one position to some depth."""
+
+    key: int = field(np.int64)
+    score: int = field(np.int32)
+    move: int = field(np.uint16)
+    depth: int = field(np.int16)
+    bound: int = field(np.uint8)
+
+
+def new_table(entries: int) -> Array:
+    """An empty table. Its size is a power of two."""
+    return np.zeros(entries, Entry.dtype)
+
+
+@kernel
+def key_of(board: BoardState) -> int:
+    """A hash of the stones, the ko, the player to move, and whether a pass would end the game."""
+    turn = 2 * board.to_move + (past_move(board, 1) == PASS)
+    return board.hash ^ _KO_KEYS[board.ko_point] ^ _TURN_KEYS[turn]
+
+
+@kernel
+def best_move_in(table: Array, key: int) -> int:
+    """The move that was best when this position was last searched, or NO_POINT."""
+    entry = table[key & (len(table) - 1)]
+    return entry.move if entry.key == key else NO_POINT
+
+
+@kernel
+def probe(
+    table: Array, key: int, depth: int, or_deeper: bool, alpha: int, beta: int
+) -> tuple[bool, int]:
+    """Whether a stored score settles this position for this window, and that score.
+
+    If only an entry of the same depth will do, the table changes a search's cost but not its value.
+    """
+    entry = table[key & (len(table) - 1)]
+    is_enough = (
+        entry.bound == EXACT
+        or (entry.bound == LOWER_BOUND and entry.score >= beta)
+        or (entry.bound == UPPER_BOUND and entry.score <= alpha)
+    )
+    is_as_deep = entry.depth == depth or (or_deeper and entry.depth > depth)
+    return entry.key == key and is_as_deep and is_enough, entry.score
+
+
+@kernel
+def bound_of(score: int, alpha: int, beta: int) -> int:
+    """What a score that was found with this window says about the true one."""
+    return (LOWER_BOUND if score > alpha else 0) | (UPPER_BOUND if score < beta else 0)
+
+
+@kernel
+def store(table: Array, key: int, depth: int, move: int, score: int, bound: int) -> None:
+    """Keep a result, in place of whatever had its slot."""
+    entry = table[key & (len(table) - 1)]
+    entry.key, entry.depth, entry.move, entry.score, entry.bound = key, depth, move, score, bound

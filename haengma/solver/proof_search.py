@@ -1,0 +1,270 @@
+"""One position under proof: asking questions about it, a little deeper each time."""
+
+import contextlib
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from haengma.patterns.eyespaces import DIES, KO, LIVES
+from haengma.policy import MoveEvaluator
+from haengma.rules import Board
+from haengma.rules.board import all_points
+from haengma.rules.grid import BLACK, EMPTY, NO_POINT, PASS, SYMMETRIES, opponent, turn_point
+from haengma.rules.moves import BASIC, POSITIONAL, SITUATIONAL, undo
+from haengma.search import Limits
+from haengma.search.evaluation_cache import expand
+from haengma.search.scores import POINT
+from haengma.search.settings import Techniques
+from haengma.search.stack import MAX_PLY, PLY
+from haengma.search.thread import SearchThread
+from haengma.search.transposition_table import NO_BOUND, store
+from haengma.solver.graph_history import advance, note_stones
+from haengma.solver.move_list import list_moves
+from haengma.solver.proof_settings import Budget, ProofTechniques
+from haengma.solver.proof_state import LOST, UNKNOWN, WON, Proof
+from haengma.solver.proof_table import new_proof_table, probe_proof, question_key
+from haengma.solver.prover import prove
+from haengma.solver.static_analysis import final_value, is_finished, static_result
+from haengma.value import StateEvaluator
+
+RULES = {"positional": POSITIONAL, "situational": SITUATIONAL, "long-cycle": SITUATIONAL}
+KO_THREATS = 3  # of the ko master
+# Proofs are kept, so a search that goes too deep wastes less than one that is repeated.
+_SCORE_DEPTHS, _PROBLEM_DEPTHS = range(1, MAX_PLY, 8), range(1, MAX_PLY, 2)
+
+
+class Stopped(Exception):  # noqa: N818
+    """A limit is reached."""
+
+
+class Answer(NamedTuple):
+    """Whether the hero reaches a threshold, whether that is proven, and the mover's best try."""
+
+    is_reached: bool
+    is_proven: bool
+    move: int
+
+
+class ProofSearch:
+    """The memory for one position at a time. Questions are about `board`, as `after` changes it.
+
+    The value can be from `worst` to `best`, and is proven to be from `low` to `high`.
+    """
+
+    def __init__(
+        self, model: MoveEvaluator, value: StateEvaluator, uses: ProofTechniques, entries: int
+    ) -> None:
+        # The move picker and its ordering are the player's, and must leave out no move.
+        shared = {
+            name: vars(uses)[name] for name in ("ordering", "policy_head", "killers", "history")
+        }
+        ordering = Techniques.textbook(
+            pruning=False, filters=False, evaluation_cache=True, **shared
+        )
+        self.thread = SearchThread(model, value, ordering, entries)
+        self.proof, self._proofs, self._uses = Proof.blank(), new_proof_table(2 * entries), uses
+        for name, setting in vars(uses).items():
+            setattr(self.proof.uses, name, setting)
+        self._random = np.random.default_rng(5)
+        self.open(Board(2), "positional")  # all this compiles the kernels
+        self.work(self.find_value, Budget(None, 1))
+        self.known(0)
+        self.work_on(0)
+        self.suggest([PASS], [0])
+        final_value(self.board.state, self.proof)
+
+    def open(
+        self, board: Board, rule: str, target: int = NO_POINT, region: Sequence[int] = ()
+    ) -> None:
+        """Start on a position and its past. With a `target`, its fate is the value.
+
+        With a `region`, no other point is played.
+        """
+        self.board, proof, search = board.copy(), self.proof, self.thread.search
+        self.board.komi = 0
+        self.thread.prepare(self.board, Limits(depth=1), may_pass=True)
+        search.ko_rule, search.target, proof.target = BASIC, target, target
+        proof.ko_rule, proof.cycles_end = RULES[rule], rule == "long-cycle"
+        proof.max_player = BLACK if target == NO_POINT else board.state.colour[target]
+        proof.steps["patience"] = 0
+        self._depths = _SCORE_DEPTHS if target == NO_POINT else _PROBLEM_DEPTHS
+        points = list(region or all_points(board))
+        proof.bits[:], proof.bits[points] = 0, np.int64(1) << np.arange(len(points)) % 64
+        proof.salt = int(self._random.integers(2**63))
+        self._replay()
+
+        area = board.width * board.height
+        self.worst, self.best = (-area, area) if target == NO_POINT else (DIES, LIVES)
+        self.low, self.high, self.guess = self.worst, self.best, self._first_guess()
+        self._moves, self._likeliest = dict[int, int](), self.moves()[0]
+        if self.is_finished():
+            self.low = self.high = self.guess = final_value(self.board.state, proof)
+            self._likeliest = PASS
+
+    def work(self, task: Callable[[], object], budget: Budget) -> bool:
+        """Do a task that asks questions. Returns whether it was finished within the budget."""
+        search = self.thread.search
+        search.nodes, search.max_nodes, search.must_stop = 0, budget.nodes, budget.seconds == 0
+        try:
+            self.thread.within(budget.seconds, time.monotonic(), task)
+        except Stopped:
+            return False
+        finally:
+            budget.spend(int(search.nodes))
+        return True
+
+    def suggest(self, line: Sequence[int], thresholds: Iterable[int]) -> None:
+        """Have some moves tried first, one after the other."""
+        if line and not self.is_finished() and line[0] in self.moves():
+            for threshold in thresholds:
+                key = question_key(self.board.state, self._pose(threshold))
+                store(self.thread.tools.table, key, 0, line[0], 0, NO_BOUND)
+            with self.after(line[0]):
+                self.suggest(line[1:], thresholds)
+
+    def find_value(self) -> None:
+        """Close in on the value. Each depth asks about the thresholds on both sides of the guess.
+
+        An answer that belies the guess moves it. This is MTD(f), with only the proven bounds
+        carried from one depth to the next.
+        """
+        for depth in self._depths:
+            low, high, threshold = self.low, self.high, self.guess
+            while low < high:
+                threshold = min(max(threshold, low + 1), high)
+                answer = self.ask(threshold, depth)
+                if answer.is_reached:
+                    low = threshold
+                    self.low = low if answer.is_proven else self.low
+                else:
+                    high = threshold - 1
+                    self.high = high if answer.is_proven else self.high
+                if answer.is_reached == self.is_max_to_move:
+                    self._moves[threshold] = answer.move
+                self.guess = min(max(self.guess, low), high)
+            if self.low == self.high:
+                return
+        raise Stopped
+
+    @property
+    def is_max_to_move(self) -> bool:
+        """Whether the mover wants a high value."""
+        return bool(self.board.state.to_move == self.proof.max_player)
+
+    @property
+    def move(self) -> int:
+        """A move that gets the guessed value. If that is the mover's worst, the likeliest."""
+        return self._moves.get(self.threshold_for(self.guess), self._likeliest)
+
+    def threshold_for(self, value: int) -> int:
+        """The question to win, for the mover to get a value."""
+        return value if self.is_max_to_move else value + 1
+
+    def ask(self, threshold: int, depth: int) -> Answer:
+        """Search to one depth. The game must not be finished."""
+        state, thread, proof = self.board.state, self.thread, self._pose(threshold)
+        proof.top, proof.searches = state.move_count, proof.searches + 1
+        result = prove(state, thread.search, thread.tools, proof, self._proofs, depth * PLY)
+        if result == UNKNOWN:
+            raise Stopped
+        is_reached = (result > UNKNOWN) == self.is_max_to_move
+        return Answer(is_reached, result in (WON, LOST), int(proof.steps[proof.top].move))
+
+    def decide(self, threshold: int) -> Answer:
+        """Search until the answer is proven."""
+        if self.is_finished():
+            return Answer(bool(self.known(threshold)), True, PASS)
+        for depth in self._depths:
+            if (answer := self.ask(threshold, depth)).is_proven:
+                return answer
+        raise Stopped
+
+    def reaches(self, threshold: int) -> bool:
+        """The same, where no move is wanted."""
+        known = self.known(threshold)
+        return self.decide(threshold).is_reached if known is None else known
+
+    def work_on(self, threshold: int) -> int:
+        """The nodes that the proof of this position took, if it is remembered; else 0."""
+        state = self.board.state
+        is_proven = probe_proof(state, self._pose(threshold), self._proofs) != UNKNOWN
+        return int(self.proof.steps[state.move_count].work) if is_proven else 0
+
+    def known(self, threshold: int) -> bool | None:
+        """Whether the hero reaches a threshold, if that is plain without a search."""
+        if not self.worst < threshold <= self.best:
+            return threshold <= self.worst
+        result = static_result(self.board.state, self._pose(threshold))
+        return None if result == UNKNOWN else (result == WON) == self.is_max_to_move
+
+    def moves(self) -> list[int]:
+        """The legal moves, the likeliest first, without mirror images or a ko master's retake."""
+        state, search = self.board.state, self.thread.search
+        if state.move_count - search.root >= MAX_PLY:
+            raise Stopped
+        node, legal = search.stack[state.move_count - search.root], []
+        expand(state, search, self.thread.tools, node, True)
+        list_moves(state, search, self.proof, node, NO_POINT)
+        for move in node.moves["move"][: node.count].tolist():
+            is_retake = move == state.ko_point
+            if advance(state, self.proof, move) and not is_retake:
+                legal.append(move)
+            undo(state)
+        return legal
+
+    def images(self, move: int) -> list[int]:
+        """A move, and those that `moves` leaves out for it."""
+        kept = int(self.proof.steps[self.board.state.move_count].symmetries) | 1
+        return sorted({int(self.proof.images[s, move]) for s in range(SYMMETRIES) if kept >> s & 1})
+
+    @contextlib.contextmanager
+    def after(self, move: int) -> Iterator[None]:
+        """Play one of the `moves`, for a while."""
+        advance(self.board.state, self.proof, move)
+        try:
+            yield
+        finally:
+            undo(self.board.state)
+
+    def is_finished(self) -> bool:
+        """Whether the game is over, by the rules of the proof."""
+        return is_finished(self.board.state, self.proof)
+
+    def _pose(self, threshold: int) -> Proof:
+        """A group is in ko if it survives only as the ko master."""
+        proof = self.proof
+        proof.threshold = threshold
+        master = proof.max_player if threshold <= KO else opponent(proof.max_player)
+        proof.master = EMPTY if proof.target == NO_POINT else master
+        return proof
+
+    def _first_guess(self) -> int:
+        state, root = self.board.state, self.thread.search.stack[0]
+        expand(state, self.thread.search, self.thread.tools, root, True)
+        max_score = root.score / POINT * (1 if self.is_max_to_move else -1)
+        if self.proof.target != NO_POINT:
+            return KO + int(max_score > 0)
+        return min(max(round(max_score), self.worst), self.best)
+
+    def _replay(self) -> None:
+        """Fill in the steps of the game so far."""
+        board, proof, state = self.board, self.proof, self.board.state
+        past, to_move = state.history[: state.move_count].copy(), state.to_move
+        for _ in past:
+            undo(state)
+        first, points = proof.steps[0], np.array(all_points(board))
+        first.pass_ends, first.passes, first.start, first.cycle = False, 0, 0, -1
+        first.threats, first.symmetries = KO_THREATS, 0
+        note_stones(state, proof)
+        for symmetry in range(SYMMETRIES if board.width == board.height else SYMMETRIES // 2):
+            images = turn_point(points, board.width, board.height, symmetry)  # type: ignore[arg-type]
+            proof.images[symmetry, points] = images
+            is_kept = np.array_equal(state.colour[points], state.colour[images])
+            if symmetry and is_kept and self._uses.symmetry and proof.target == NO_POINT:
+                first.symmetries |= 1 << symmetry
+        for move in past:
+            state.to_move = move["colour"]
+            advance(state, proof, int(move["point"]))
+        state.to_move = to_move

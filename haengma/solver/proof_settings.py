@@ -1,0 +1,81 @@
+"""What a user can set about a proof."""
+
+import time
+from dataclasses import dataclass
+
+from haengma.aliases import released_as
+from haengma.search import Limits
+from haengma.search.settings import MAX_NODES, MAX_SECONDS
+
+
+@released_as(
+    policy_head="advice",
+    enhanced_cutoffs="look_ahead",
+    quick_win="peeking",
+    shallow_probe="scouting",
+    lazy_evaluation="trusting",
+)
+@dataclass(frozen=True, kw_only=True)
+class ProofTechniques:
+    """Each can be switched off, to see what it saves. None changes what is proven.
+
+    - `ordering` tries moves from the likeliest by the gammas, in place of board order.
+    - `policy_head` lets the value network correct the gammas.
+    - `killers` and `history` bring forward moves that have refuted others.
+    - `table` remembers proofs, and guesses with their best moves.
+    - `enhanced_cutoffs` are enhanced transposition cut-offs: the table is asked about every move
+      before any is searched.
+    - `quick_win` sees whether one of the likeliest moves wins at once, before any is searched.
+    - `shallow_probe` gives the other moves a shallower search, where a long line has no proof yet.
+    - `lazy_evaluation` evaluates no position whose mover is about to lose the whole board.
+    - `symmetry` searches one of the moves that mirror each other.
+    - `benson` stops where unconditionally safe points decide the question.
+    - `miai` adds the points that are safe if each move is answered. It needs `benson`.
+    - `eye_spaces` stops where a group has a living eye space, and tries vital points first.
+    """
+
+    ordering: bool = True
+    policy_head: bool = True
+    killers: bool = True
+    history: bool = True
+    table: bool = True
+    enhanced_cutoffs: bool = True
+    quick_win: bool = True
+    shallow_probe: bool = True
+    lazy_evaluation: bool = True
+    symmetry: bool = True
+    benson: bool = True
+    miai: bool = True
+    eye_spaces: bool = True
+
+
+class Budget:
+    """The time and the nodes that are left. What a `part` spends, the whole has spent too."""
+
+    def __init__(
+        self, seconds: float | None, nodes: int | None, whole: "Budget | None" = None
+    ) -> None:
+        Limits(seconds=seconds, nodes=nodes or None if whole else nodes)  # checks them
+        self._end = time.monotonic() + (MAX_SECONDS if seconds is None else seconds)
+        self._most, self._whole = MAX_NODES if nodes is None else nodes, whole
+        self.spent = 0
+
+    @property
+    def seconds(self) -> float:
+        """The time that is left."""
+        return max(self._end - time.monotonic(), 0)
+
+    @property
+    def nodes(self) -> int:
+        """The nodes that are left."""
+        return max(self._most - self.spent, 0)
+
+    def part(self, share: float, most_nodes: int = MAX_NODES) -> "Budget":
+        """A share of what is left."""
+        return Budget(share * self.seconds, min(int(share * self.nodes), most_nodes), self)
+
+    def spend(self, nodes: int) -> None:
+        """Count some nodes."""
+        self.spent += nodes
+        if self._whole:
+            self._whole.spend(nodes)

@@ -1,0 +1,84 @@
+"""Solving a whole board, for its exact score."""
+
+import dataclasses
+import logging
+
+from haengma.errors import HaengmaError
+from haengma.records import Game
+from haengma.records.writer import with_variations
+from haengma.rules import Board
+from haengma.rules.grid import vertex_of
+from haengma.solver.lines import ProofTree, keeps, main_line
+from haengma.solver.proof_search import ProofSearch
+from haengma.solver.proof_settings import Budget
+from haengma.solver.solution import Solution
+
+# Other moves may be far harder to prove than the best. This is all that they get.
+_NODES_FOR_OTHER_MOVES = 500_000
+
+
+def solve_board(prover: ProofSearch, budget: Budget) -> Solution:
+    """Find the value of an open case, and then the line and the other best moves."""
+    try:
+        prover.work(prover.find_value, budget)
+    except KeyboardInterrupt:
+        so_far = (
+            f"Black's lead is from {prover.low} to {prover.high}, and the guess is {prover.guess}"
+        )
+        logging.getLogger(__name__).info("interrupted: %s", so_far)
+        raise
+    value, move = prover.guess, prover.move
+    found = Solution(
+        proven=prover.low == prover.high,
+        value=value if prover.low == prover.high else None,
+        low=prover.low,
+        high=prover.high,
+        estimate=value,
+        move=vertex_of(move),
+        nodes=budget.spent,
+    )
+    if not found.proven or prover.is_finished():
+        return found
+    line, best = list[int](), [move]
+    others = [each for each in prover.moves() if move not in prover.images(each)]
+
+    def try_others() -> None:
+        while others:
+            best.extend(others[:1] * keeps(prover, others[0], value))
+            del others[0]
+
+    prover.work(lambda: line.extend(main_line(prover, value, move)), budget)
+    prover.work(try_others, budget.part(1, _NODES_FOR_OTHER_MOVES))
+    return dataclasses.replace(
+        found,
+        more_nodes=budget.spent - found.nodes,
+        line=tuple(map(vertex_of, line)),
+        best_moves=_with_images(prover, best),
+        undecided=_with_images(prover, others),
+    )
+
+
+def proof_of(prover: ProofSearch, board: Board, value: int, budget: Budget) -> str | None:
+    """SGF with a game for each side: how it gets `value`. None if the budget is too small."""
+    records = []
+
+    def write(threshold: int, claim: str) -> None:
+        if prover.reaches(threshold) != (threshold == value):
+            raise HaengmaError(f"the value of this position is not {value}")
+        tree = ProofTree(prover, threshold)
+        variations = [] if prover.is_finished() else tree.grow()
+        comment = f"{claim} Mirror images of moves are left out."
+        comment += "" if tree.is_whole else " The tree is too large to be shown whole."
+        records.append(with_variations(Game.from_board(board), comment, variations))
+
+    def write_both() -> None:
+        if value > prover.worst:
+            write(value, f"Black leads by at least {value}, before komi, whatever White plays.")
+        if value < prover.best:
+            write(value + 1, f"Black leads by at most {value}, before komi, whatever Black plays.")
+
+    return "".join(records) if prover.work(write_both, budget) else None
+
+
+def _with_images(prover: ProofSearch, moves: list[int]) -> tuple[str, ...]:
+    return tuple(vertex_of(image) for move in moves for image in prover.images(move))

@@ -1,0 +1,15 @@
+"""Small helpers for text that people read."""
+
+import re
+
+_UNPRINTABLE = re.compile("[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def printable(text: object) -> str:
+    """Text on one line, with its control characters spelt out."""
+    return _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], str(text))
+
+
+def counted(number: int, noun: str) -> str:
+    """`1 game`, or `2,500 games`."""
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -1,1 +1,0 @@
-"""Other GTP engines: talking to them, refereeing their games, and rating the results."""

@@ -1,0 +1,128 @@
+"""The four state evaluators as kernels see them: behind one call, and compiled only if used."""
+
+import functools
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from haengma.features.influence import Influence
+from haengma.kernels import Array, Record, call, callback, field, kernel
+from haengma.network.encoding import NetworkInput, encode
+from haengma.network.value_net import Activations, fit_to_board, forward
+from haengma.policy.playout_policy import Gammas, Policy, play_out
+from haengma.policy.playouts import MOVES_PER_POINT, most_moves, take_back
+from haengma.rules.grid import BLACK, MAX_AREA
+from haengma.rules.scoring import Count, count_area
+from haengma.rules.state import BoardState, points_of, sign_of
+from haengma.value.linear import PER_POINT, sum_weights
+from haengma.value.output import LEAST_SPREAD, ValueOutput, read_outputs, spread_of
+from haengma.value.static import estimate_lead
+
+LONGEST_PLAYOUT = MOVES_PER_POINT * MAX_AREA
+_INFLUENCE_VARIANCE = 0.5  # for each point of the board
+_LOGISTIC_VARIANCE = np.pi**2 / 3  # of a logistic distribution whose spread is 1
+
+_NO_FLOATS = np.zeros(0, np.float32)
+NO_GAMMAS = Gammas._make([_NO_FLOATS] * len(Gammas._fields))._replace(table=np.zeros(0, np.int64))
+
+
+class Workspace(Record):
+    """One thread's memory. The answer is left in `output`."""
+
+    activations: Activations = field(Activations)
+    output: ValueOutput = field(ValueOutput)
+    symmetry: int = field(np.int64)  # that the network turns the board by
+    encoding: NetworkInput = field(NetworkInput)
+    features: Array = field(np.int32, MAX_AREA * PER_POINT)
+    influence: Influence = field(Influence)
+    policy: Policy = field(Policy)
+    count: Count = field(Count)
+    randoms: Array = field(np.float64, LONGEST_PLAYOUT)
+    chances: Array = field(np.float64, LONGEST_PLAYOUT)
+
+
+class LeafEvaluator(NamedTuple):
+    """A state evaluator, with a desk to work at."""
+
+    address: int  # of its kernel
+    weights: Array  # for playouts: how many to play
+    gammas: Gammas
+    workspace: Workspace
+
+    @classmethod
+    def of(cls, kind: str, weights: Array, gammas: Gammas = NO_GAMMAS) -> "LeafEvaluator":
+        """Compile the kernel of one of the KINDS, if that has not been done."""
+        workspace = Workspace.blank()
+        workspace.output.prior_weights[:] = (
+            1  # unless it is advised otherwise, a search goes by the gammas
+        )
+        return cls(_compiled(kind).address, weights, gammas, workspace)
+
+
+@kernel
+def evaluate_leaf(board: BoardState, leaf: LeafEvaluator) -> None:
+    """Fill in `leaf.workspace.output`. Whether the game is over is not looked at."""
+    call(leaf.address, (board, leaf.weights, leaf.gammas, leaf.workspace))
+
+
+def _by_network(board: BoardState, weights: Array, _: Gammas, workspace: Workspace) -> None:
+    inputs = workspace.encoding.inputs[: board.width * board.height]
+    encode(board, workspace.encoding)
+    fit_to_board(workspace.activations, board.width, board.height)
+    forward(weights, inputs, workspace.symmetry, workspace.activations)
+    read_outputs(workspace.activations.outputs, inputs, workspace.output)
+
+
+def _by_linear_sum(board: BoardState, weights: Array, _: Gammas, workspace: Workspace) -> None:
+    sum_weights(board, weights, workspace.encoding, workspace.features, workspace.output)
+
+
+def _by_influence(board: BoardState, _: Array, __: Gammas, workspace: Workspace) -> None:
+    output, area, sign = workspace.output, board.width * board.height, sign_of(board, BLACK)
+    output.lead = sign * estimate_lead(board, workspace.influence, output.ownership)
+    output.spread = spread_of(board, area, _INFLUENCE_VARIANCE, 0.0)
+    for index in range(area):
+        output.ownership[index] *= sign
+
+
+def _by_playouts(board: BoardState, weights: Array, gammas: Gammas, workspace: Workspace) -> None:
+    """The dice are seeded by the position, so that it always gets the same value."""
+    output, playouts, sign = workspace.output, int(weights[0]), sign_of(board, BLACK)
+    seed, total, squares = board.hash + workspace.symmetry, 0.0, 0.0
+    for index in range(board.width * board.height):
+        output.ownership[index] = 0
+    for _ in range(playouts):
+        randoms = workspace.randoms[: most_moves(board)]
+        seed = _fill_randoms(randoms, seed)
+        moves = play_out(board, workspace.policy, gammas, randoms, workspace.chances)
+        lead = sign * count_area(board, workspace.count)
+        take_back(board, moves)
+        total, squares = total + lead, squares + lead * lead
+        for index, point in enumerate(points_of(board)):
+            output.ownership[index] += sign_of(board, workspace.count.owner[point]) / playouts
+    output.lead = total / playouts
+    variance = max(squares / playouts - output.lead**2, 0.0) / _LOGISTIC_VARIANCE
+    output.spread = np.sqrt(LEAST_SPREAD**2 + variance)
+
+
+@kernel
+def _fill_randoms(randoms: Array, seed: int) -> int:
+    """Numbers from 0 to 1, by Knuth's linear congruential generator. Returns the next seed."""
+    for index in range(len(randoms)):
+        seed = seed * 6364136223846793005 + 1442695040888963407
+        randoms[index] = (seed >> 32 & 0xFFFFFFFF) / 2**32
+    return seed
+
+
+KINDS: dict[str, Callable[[BoardState, Array, Gammas, Workspace], None]] = {
+    "network": _by_network,
+    "linear": _by_linear_sum,
+    "playouts": _by_playouts,
+    "influence": _by_influence,
+}
+
+
+@functools.cache
+def _compiled(kind: str) -> Any:
+    return callback(KINDS[kind], BoardState.blank(), _NO_FLOATS, NO_GAMMAS, Workspace.blank())

@@ -1,0 +1,132 @@
+"""The linear state evaluator: the mover's lead is a sum of weights, a few for each point.
+
+A point that Benson proves safe counts as it is. Any other has features of each family below.
+Shapes that are equal under the eight symmetries share a weight.
+"""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from haengma.kernels import Array, kernel
+from haengma.network.encoding import (
+    DETAILS,
+    KINDS,
+    PLACES,
+    TACTICS,
+    NetworkInput,
+    PointInput,
+    describe_detail,
+    describe_kind,
+    describe_place,
+    describe_tactics,
+    encode,
+)
+from haengma.rules.diagram import SYMBOLS
+from haengma.rules.grid import BLACK, EDGE, EMPTY, STRIDE, SYMMETRIES, transform
+from haengma.rules.state import BoardState, points_of
+from haengma.value.output import ValueOutput, spread_of
+
+_SIDES = ("empty", "own stone", "enemy stone")
+
+
+class Family(NamedTuple):
+    """Features of one sort. `describe` puts a feature's number, from 0, into words or a drawing."""
+
+    name: str
+    summary: str
+    size: int
+    describe: Callable[[int], str]
+
+
+def _drawing(side: int) -> Callable[[int], str]:
+    def draw(number: int) -> str:
+        cells = "".join(SYMBOLS[number >> 2 * cell & 3] for cell in range(side * side))
+        return "/".join(cells[row : row + side] for row in range(0, len(cells), side))
+
+    return draw
+
+
+FAMILIES = (
+    Family("1x1", "A point, with its block's liberties and any ladder.", KINDS, describe_kind),
+    Family("2x2", "The four squares that hold a point.", 4**4, _drawing(2)),
+    Family("3x3", "The square around a point.", 4**9, _drawing(3)),
+    Family(
+        "block", "A stone's block, or the block that a move would make.", DETAILS, describe_detail
+    ),
+    Family("tactics", "Eyes, ko and ladders at an empty point.", TACTICS, describe_tactics),
+    Family(
+        "place",
+        "A point's lines from the two nearest edges.",
+        len(_SIDES) * PLACES,
+        lambda number: f"{_SIDES[number // PLACES]}, {describe_place(number % PLACES)}",
+    ),
+)
+STARTS = np.cumsum([0, *(family.size for family in FAMILIES)])
+_POINT, _SMALL_SQUARE, _SQUARE, _BLOCK, _TACTIC, _PLACE, FEATURES = STARTS.tolist()
+# After the features' weights come two for `spread_of`.
+WEIGHTS = FEATURES + 2
+PER_POINT = 9
+
+
+def _turned_squares(side: int) -> Array:
+    """By symmetry and cell: the step to it from the square's lower left corner."""
+    ends = range(1 - side, side, 2)
+    turned = [[transform(x, y, each) for y in ends for x in ends] for each in range(SYMMETRIES)]
+    return (np.array(turned) + side - 1) // 2 @ np.array([1, STRIDE])
+
+
+_SMALL_SQUARES, _SQUARES = _turned_squares(2), _turned_squares(3)
+_CORNERS = (0, -1, -STRIDE, -STRIDE - 1)
+
+
+@kernel
+def sum_weights(
+    board: BoardState, weights: Array, encoding: NetworkInput, features: Array, output: ValueOutput
+) -> int:
+    """Fill in `output`, and list the features, PER_POINT at a time. Returns how many there are."""
+    encode(board, encoding)
+    count, output.lead = 0, 0.0
+    for index, point in enumerate(points_of(board)):
+        share = float(encoding.inputs[index].safety)
+        if not share:
+            _list_features(board, point, encoding.inputs[index], features[count:])
+            for feature in features[count : count + PER_POINT]:
+                share += weights[feature]
+            count += PER_POINT
+        output.ownership[index] = min(max(share, -1), 1)
+        output.lead += share
+    output.spread = spread_of(board, count // PER_POINT, weights[FEATURES], weights[FEATURES + 1])
+    return count
+
+
+@kernel
+def _list_features(board: BoardState, point: int, point_input: PointInput, features: Array) -> None:
+    features[0] = _POINT + point_input.kind
+    features[1] = _BLOCK + point_input.detail
+    features[2] = _TACTIC + point_input.tactics
+    features[3] = _PLACE + _side_at(board, point) * PLACES + point_input.place
+    features[4] = _SQUARE + _shape(board, point - STRIDE - 1, _SQUARES)
+    for index, corner in enumerate(_CORNERS):
+        features[5 + index] = _SMALL_SQUARE + _shape(board, point + corner, _SMALL_SQUARES)
+
+
+@kernel
+def _shape(board: BoardState, corner: int, squares: Array) -> int:
+    """A square's cells as the digits of a number; the least, over all symmetries."""
+    least = FEATURES
+    for steps in squares:
+        number = 0
+        for step in steps:
+            number = 4 * number + _side_at(board, corner + step)
+        least = min(least, number)
+    return least
+
+
+@kernel
+def _side_at(board: BoardState, point: int) -> int:
+    """A point's colour, as if the mover were Black."""
+    colour = board.colour[point]
+    is_kept = (board.to_move == BLACK) | (colour == EMPTY) | (colour == EDGE)
+    return colour * 1 if is_kept else EDGE - colour

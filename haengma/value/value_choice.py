@@ -1,0 +1,32 @@
+"""The state evaluator that a user asked for, and the model of moves that goes with it."""
+
+from haengma import shipped
+from haengma.policy.model_choice import ModelChoice
+from haengma.policy.move_evaluator import MoveEvaluator
+from haengma.storage import PathLike
+from haengma.value.state_evaluator import StateEvaluator
+
+
+class ValueChoice:
+    """An evaluator, a path or a name. A file of the user's is read at once, and refused if bad.
+
+    Without `models`, moves are rated by the shipped model whose gammas a network was fitted on.
+    """
+
+    def __init__(self, value: StateEvaluator | PathLike, models: ModelChoice | None = None) -> None:
+        if not isinstance(value, StateEvaluator) and value not in shipped.VALUES:
+            value = StateEvaluator.load(value)
+        self._value, self._models = value, models
+        self._loaded: dict[int, StateEvaluator] = {}
+        self._shipped_models = {name: ModelChoice(name) for name in shipped.NAMES}
+
+    def for_size(self, width: int, height: int) -> tuple[StateEvaluator, MoveEvaluator]:
+        """The two evaluators to use on a board of this size."""
+        value, size = self._value, shipped.size_for_values(width, height)
+        if not isinstance(value, StateEvaluator):
+            if size not in self._loaded:
+                self._loaded[size] = StateEvaluator.load(value, size)
+            value = self._loaded[size]
+        fitted_with = self._shipped_models.get(str(value.metadata.get("model")))
+        models = self._models or fitted_with or self._shipped_models[shipped.QUICK]
+        return value, models.for_size(width, height)
