@@ -13,8 +13,8 @@ from hypothesis import HealthCheck, settings
 from haengma.features import GROUPS, catalogue
 from haengma.policy import MoveEvaluator, Recipe, train
 from haengma.records import read_games, to_sgf
+from haengma.tools import SAMPLE
 from haengma.tools.cli import main
-from haengma.tools.tour import SAMPLE
 from haengma.value import StateEvaluator
 from tests.support import GtpProcess
 

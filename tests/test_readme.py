@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from haengma.tools.tour import SAMPLE
+from haengma.tools import SAMPLE
 
 ROOT = Path(__file__).parents[1]
 

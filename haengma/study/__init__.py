@@ -1,1 +1,1 @@
-"""Studying games and models: finding shapes, reviewing a game, comparing and exporting models."""
+"""Studying games and models, by functions that return data and print nothing."""

@@ -16,7 +16,7 @@ from haengma.patterns.rings import CELLS, CELLS_IN, IMAGE, MIN_RADIUS
 from haengma.policy import MoveEvaluator, Recipe, train
 from haengma.records import Game
 from haengma.rules import Colour
-from haengma.rules.grid import BLACK, EDGE, EMPTY, WHITE
+from haengma.rules.grid import EDGE, EMPTY
 
 ADDRESSES = 4**8
 _READING_ORDER = [(x, y) for y in (1, 0, -1) for x in (-1, 0, 1) if x or y]
@@ -32,12 +32,14 @@ def fit_squares(games: Iterable[Game], workers: Workers) -> MoveEvaluator:
 
 def is_of_squares(evaluator: MoveEvaluator) -> bool:
     """Whether a model is of the kind that `fit_squares` gives."""
-    shapes = evaluator.patterns.shapes
-    return (
-        evaluator.groups == ["pattern"]
-        and evaluator.patterns.radius == MIN_RADIUS
-        and not len(shapes.boards)
-    )
+    is_small = evaluator.patterns.radius == MIN_RADIUS and not len(evaluator.patterns.shapes.boards)
+    return evaluator.groups == ["pattern"] and is_small
+
+
+def as_table(evaluator: MoveEvaluator, mover: Colour) -> bytes:
+    """The file, which has a line for each address with its weight."""
+    weights = enumerate(table_of(evaluator, mover))
+    return "".join(f"{address} {weight:.7g}\n" for address, weight in weights).encode()
 
 
 def table_of(evaluator: MoveEvaluator, mover: Colour) -> Array:
@@ -51,16 +53,13 @@ def table_of(evaluator: MoveEvaluator, mover: Colour) -> Array:
     if not len(rows):
         raise HaengmaError("the model has no 3x3 pattern: fit some on games, with --games")
     if is_of_squares(evaluator):
-        weights = (
-            evaluator.model.gammas[UNKNOWN_SHAPE + 1 :] / evaluator.model.gammas[UNKNOWN_SHAPE]
-        )
+        gammas = evaluator.model.gammas
+        weights = gammas[UNKNOWN_SHAPE + 1 :] / gammas[UNKNOWN_SHAPE]
     else:
         played, available, _ = shapes.counts[rows].T
         rates = (played + 1) / (available + available.sum() / played.sum())  # with a mild prior
         weights = rates / rates.min()
-    colours = np.array(
-        [EMPTY, BLACK, WHITE, EDGE] if mover == Colour.BLACK else [EMPTY, WHITE, BLACK, EDGE]
-    )
+    colours = np.array([EMPTY, mover, mover.opponent, EDGE])
     stones, table = colours[shapes.stones[rows, : CELLS_IN[1]]], np.ones(ADDRESSES)
     for image in IMAGE[: CELLS_IN[1]].T:
         table[stones @ _PLACE_VALUES[image]] = weights

@@ -39,6 +39,8 @@ class Comparison:
     features: list[Difference]
     shapes: list[Difference]
     scales: dict[str, float]
+    same_groups: bool
+    same_patterns: bool  # whether they come from one harvest
 
 
 def compare(first: MoveEvaluator, second: MoveEvaluator, most: int) -> Comparison:
@@ -63,7 +65,10 @@ def compare(first: MoveEvaluator, second: MoveEvaluator, most: int) -> Compariso
             found = Difference(*weights, ELO_PER_NAT * gaps[each], ELO_PER_NAT * errors[each])
             (shapes if found.first.pattern else features).append(found)
     features.sort(key=lambda each: _RANKING_ERRORS * each.error - abs(each.elo))
-    return Comparison(features[:most], shapes, scales)
+    one, other = first.patterns, second.patterns
+    same_patterns = one.metadata == other.metadata and len(one) == len(other)
+    same_groups = set(first.groups) == set(second.groups)
+    return Comparison(features[:most], shapes, scales, same_groups, same_patterns)
 
 
 def _paired(first: MoveEvaluator, second: MoveEvaluator, name: str) -> tuple[Array, Array]:

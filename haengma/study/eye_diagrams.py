@@ -35,14 +35,8 @@ def eye_spaces() -> list[EyeSpace]:
             place, points = _PLACES[(key >> CELLS).bit_count()], (key % _SOUTH).bit_count()
             space = EyeSpace(points, place, FATES[attacked], FATES[defended], _text(grid))
             found.setdefault(min(map(_text, turned)), space)
-    return sorted(
-        found.values(),
-        key=lambda each: (
-            each.if_attacked == each.if_defended,
-            _PLACES.index(each.place),
-            each.points,
-        ),
-    )
+    spaces = sorted(found.values(), key=lambda each: (_PLACES.index(each.place), each.points))
+    return sorted(spaces, key=lambda each: each.if_attacked == each.if_defended)
 
 
 def _draw(key: int, attacks: int, defences: int) -> np.ndarray:

@@ -81,14 +81,9 @@ def find_shape(
     images = shape.images()
     distinct = {(each.allowed.shape, each.allowed.tobytes()): each for each in reversed(images)}
     templates = np.array([_template(each) for each in distinct.values()], Template.dtype)
-    counts, found, examples = (
-        np.zeros((images[0].cells.size + 1, 3, 4), np.int64),
-        0,
-        list[Occurrence](),
-    )
-    for more, occurrences in map_in_threads(
-        workers.jobs, _search, batches(games, _GAMES_AT_ONCE), templates, counts.shape
-    ):
+    counts = np.zeros((images[0].cells.size + 1, 3, 4), np.int64)
+    found, examples, parts = 0, list[Occurrence](), batches(games, _GAMES_AT_ONCE)
+    for more, occurrences in map_in_threads(workers.jobs, _search, parts, templates, counts.shape):
         counts, found = counts + more, found + len(occurrences)
         examples += occurrences[: most_examples - len(examples)]
     return Findings(found, int(counts[..., _TIMES].sum()), _continuations(counts, images), examples)
@@ -103,9 +98,8 @@ def _template(image: Image) -> Template:
         (x, y, allowed) for (y, x), allowed in np.ndenumerate(image.allowed) if allowed != ANYTHING
     ]
     template.test_count = len(tests)
-    template.tests[: len(tests)] = sorted(
-        tests, key=lambda test: test[2] & 1
-    )  # stones fail soonest
+    tests.sort(key=lambda test: test[2] & 1)  # stones fail soonest
+    template.tests[: len(tests)] = tests
     return template
 
 
@@ -129,21 +123,14 @@ def _continuations(counts: Array, images: list[Image]) -> list[Continuation]:
 def _search(
     games: list[Game], templates: Array, shape: tuple[int, ...]
 ) -> tuple[Array, list[Occurrence]]:
-    board, templates, counts, occurrences = (
-        BoardState.blank(),
-        templates.copy(),
-        np.zeros(shape, np.int64),
-        [],
-    )
+    board, templates = BoardState.blank(), templates.copy()
+    counts, occurrences = np.zeros(shape, np.int64), []
     for number, game in enumerate(games, 1):
         clear(board, game.width, game.height)
-        steps = _search_game(
-            board, _Scan(templates, counts, game.steps, number, int(game.winner or 0))
-        )
-        if steps != _UNSEEN:
-            occurrences.append(
-                Occurrence(game, int(np.count_nonzero(game.steps["is_move"][:steps])))
-            )
+        scan = _Scan(templates, counts, game.steps, number, int(game.winner or 0))
+        if (steps := _search_game(board, scan)) != _UNSEEN:
+            move = int(np.count_nonzero(game.steps["is_move"][:steps]))
+            occurrences.append(Occurrence(game, move))
     return counts, occurrences
 
 
@@ -173,9 +160,8 @@ def _search_changes(board: BoardState, scan: _Scan, start: int, taken: int) -> b
             for template in scan.templates:
                 for test in template.tests[: template.test_count]:
                     if test[2] & new and not test[2] & old:
-                        found |= _try_place(
-                            board, scan, template, column - test[0], row - test[1], taken
-                        )
+                        left, bottom = column - test[0], row - test[1]
+                        found |= _try_place(board, scan, template, left, bottom, taken)
     return found
 
 
@@ -210,12 +196,8 @@ def _count_continuation(
 ) -> None:
     for delay, step in enumerate(scan.steps[taken:]):
         x, y = column_of(step.point * 1) - left, row_of(step.point * 1) - bottom
-        if (
-            step.is_move
-            and step.point != PASS
-            and 0 <= x < template.width
-            and 0 <= y < template.height
-        ):
+        is_inside = 0 <= x < template.width and 0 <= y < template.height
+        if step.is_move and step.point != PASS and is_inside:
             player = opponent(step.colour * 1) if template.is_swapped else step.colour * 1
             counts = scan.counts[template.cells[y, x], player]
             counts[_TIMES] += 1

@@ -47,28 +47,13 @@ def gallery_of(
     gammas, errors = evaluator.model.gammas[features], evaluator.evidence.errors[features]
     citations = _citations(evaluator, games, workers)
     rows = np.array(sorted(citations), np.int64) if games else np.arange(len(shapes))
-    rows = _chosen(
-        rows,
-        np.append(shapes.rings, [0] * len(shapes.boards))[rows],
-        shapes.counts[rows, 0],
-        gammas[rows],
-    )
+    rings = np.pad(shapes.rings, (0, len(shapes.boards)))
+    rows = _chosen(rows, rings[rows], shapes.counts[rows, 0], gammas[rows])
     ringed = rows[rows < len(shapes.rings)]
-    names = dict(
-        zip(
-            ringed.tolist(),
-            names_of(shapes.stones[ringed], CELLS_IN[shapes.rings[ringed]]),
-            strict=True,
-        )
-    )
+    found = names_of(shapes.stones[ringed], CELLS_IN[rings[ringed]])
+    names = defaultdict(list, zip(ringed.tolist(), found, strict=True))
     return [
-        GalleryEntry(
-            evaluator.patterns[row],
-            gammas[row],
-            errors[row],
-            names.get(row, []),
-            citations.get(row, []),
-        )
+        GalleryEntry(evaluator.patterns[row], gammas[row], errors[row], names[row], citations[row])
         for row in rows.tolist()
     ]
 
@@ -76,35 +61,25 @@ def gallery_of(
 def _chosen(rows: Array, rings: Array, played: Array, gammas: Array) -> Array:
     """`rows` has the most played first, and whole boards, which have no rings, last."""
     trusted = np.flatnonzero(played >= _TRUSTED_PLAYS)
-    parts = [
-        rows[:_MOST_PLAYED],
-        rows[rings == 1],
-        rows[trusted[np.argsort(-gammas[trusted])[:_STRONGEST]]],
-    ]
-    return np.unique(
-        np.concatenate(parts + [rows[rings == size][:_OF_EACH_SIZE] for size in np.unique(rings)])
-    )
+    strongest = rows[trusted[np.argsort(-gammas[trusted])[:_STRONGEST]]]
+    by_size = [rows[rings == size][:_OF_EACH_SIZE] for size in np.unique(rings)]
+    return np.unique(np.concatenate([rows[:_MOST_PLAYED], rows[rings == 1], strongest, *by_size]))
 
 
 def _citations(
     evaluator: MoveEvaluator, games: Sequence[Game], workers: Workers
-) -> dict[int, list[Occurrence]]:
+) -> defaultdict[int, list[Occurrence]]:
     """By pattern: the first few games with a move that makes it, or a larger one around it."""
-    extractor, inner = (
-        Extractor(["pattern"], evaluator.patterns),
-        evaluator.patterns.shapes.inner.tolist(),
-    )
+    extractor = Extractor(["pattern"], evaluator.patterns)
+    inner = evaluator.patterns.shapes.inner.tolist()
 
     def numbers_played(batch: list[Game]) -> list[Array]:
         every = (teams for shard in Corpus(batch) for teams in extractor.teams(shard))
         return [teams.levels[0, teams.winners] - UNKNOWN_SHAPE for teams in every]
 
-    by_game = (
-        each
-        for part in map_in_threads(workers.jobs, numbers_played, batches(games, _GAMES_AT_ONCE))
-        for each in part
-    )
-    cited: dict[int, list[Occurrence]] = defaultdict(list)
+    parts = map_in_threads(workers.jobs, numbers_played, batches(games, _GAMES_AT_ONCE))
+    by_game = (each for part in parts for each in part)
+    cited = defaultdict[int, list[Occurrence]](list)
     for game, numbers in zip(games, by_game, strict=True):
         for move, number in enumerate(numbers.tolist(), 1):
             while number > 0 and len(earlier := cited[number - 1]) < _CITATIONS:

@@ -55,10 +55,9 @@ def _matches(colours: Array, shape: Shape) -> Array:
     found, move = np.zeros(len(colours), bool), "".join(shape.rows).index("*")
     for image in shape.images(swaps_colours=False):
         is_move = image.cells == move
-        steps = np.argwhere((image.allowed != ANYTHING) & ~is_move) - np.argwhere(is_move)
+        is_tested = (image.allowed != ANYTHING) & ~is_move
+        steps = np.argwhere(is_tested) - np.argwhere(is_move)
         cells = [CELLS.index((across, up)) for up, across in steps.tolist()]
         if max(cells) < colours.shape[1]:
-            found |= np.all(
-                colours[:, cells] & image.allowed[(image.allowed != ANYTHING) & ~is_move], axis=1
-            )
+            found |= np.all(colours[:, cells] & image.allowed[is_tested], axis=1)
     return found

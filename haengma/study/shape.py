@@ -39,9 +39,8 @@ class Shape:
     @classmethod
     def parse(cls, text: str) -> "Shape":
         """Rows end at a line's end or at `/`. Spaces are ignored."""
-        rows = tuple(
-            filter(None, ("".join(row.split()) for row in text.replace("/", "\n").splitlines()))
-        )
+        lines = text.replace("/", "\n").splitlines()
+        rows = tuple("".join(line.split()) for line in lines if line.strip())
         if strange := set("".join(rows)) - set(MEANINGS):
             raise HaengmaError(
                 f"a shape is drawn with {' '.join(MEANINGS)}, but this one has {min(strange)!r}"

@@ -1,18 +1,87 @@
-"""The `haengma` command: its errors, its notices, and the subcommands in order."""
+"""The `haengma` command: its table of subcommands, its errors and its notices."""
 
 import io
 import logging
 import sys
-from typing import Annotated
+from collections.abc import Iterator, Mapping
+from typing import Annotated, Any
 
-from typer import Argument, Exit, Option, Typer
+from typer import Exit, Option, Typer
+from typer.core import TyperGroup
 
 from haengma import __version__
 from haengma.errors import HaengmaError
-from haengma.tools.commands import inspecting, learning, playing, solving, teaching
-from haengma.tools.options import Jobs, Json, Seed, option
+from haengma.tools.commands import load_command
+
+# Each command has a module in `commands`, which is imported only when it is asked for.
+COMMANDS_BY_JOB = {
+    "Get started": {
+        "tour": "See the main commands at work on some games.",
+        "compile": "Compile everything now, so that no later command has to.",
+    },
+    "Learn from games": {
+        "games": "Say what is in an archive of games.",
+        "harvest": "Build a database of the patterns that are often played.",
+        "train": "Fit a model that predicts the moves of some games.",
+        "evaluate": "Measure how well a model predicts the moves of some games.",
+    },
+    "Look into a model": {
+        "weights": "List what a model has learnt about each feature.",
+        "patterns": "Draw a model's patterns, with their counts and gammas.",
+        "report": "Write a model as one web page.",
+        "compare": "Show where two models differ most.",
+        "export": "Write weights or training data for other programs.",
+    },
+    "Study games": {
+        "explain": "Show why a model likes the best moves of a position.",
+        "review": "List the moves of a game that surprise a model.",
+        "find": "Find a shape in games, and show what was played next.",
+        "solve": "Solve a life-and-death problem or a small board.",
+    },
+    "Play": {
+        "play": "Play a game against Haengma in the terminal.",
+        "gtp": "Run as a GTP engine, for Sabaki, GoGui or a referee.",
+        "match": "Play two GTP engines against each other, and rate them.",
+    },
+    "Train the player": {
+        "selfplay": "Make games and training samples by self-play.",
+        "train-value": "Fit a state evaluator, which judges who is ahead.",
+        "improve": "Improve a value network by rounds of self-play.",
+    },
+    "Teach game search": {
+        "count": "Count the positions of tic-tac-toe or of Go.",
+        "puzzle": "Find a shortest solution of the 8-puzzle or the 15-puzzle.",
+    },
+}
+_SUMMARIES = {name: text for job in COMMANDS_BY_JOB.values() for name, text in job.items()}
+
+
+class _LazyCommands(Mapping[str, Any]):
+    def __getitem__(self, name: str) -> Any:
+        return load_command(name, _SUMMARIES[name])
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(_SUMMARIES)
+
+    def __len__(self) -> int:
+        return len(_SUMMARIES)
+
+
+class _LazyGroup(TyperGroup):
+    def __init__(self, **settings: Any) -> None:
+        settings["commands"] = _LazyCommands()
+        super().__init__(**settings)
+
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        width = max(map(len, _SUMMARIES))
+        for job, commands in COMMANDS_BY_JOB.items():
+            with formatter.section(job):
+                formatter.write_dl([(name.ljust(width), text) for name, text in commands.items()])
+
 
 app = Typer(
+    cls=_LazyGroup,
+    subcommand_metavar="COMMAND [ARGUMENTS]",
     no_args_is_help=True,
     add_completion=False,
     rich_markup_mode=None,
@@ -59,28 +128,5 @@ def _haengma(
 ) -> None:
     """Learn what good Go moves look like from game records, and search with it.
 
-    Start with `haengma tour`.
+    Start with `haengma tour`. Each command has a --help of its own.
     """
-
-
-@app.command()
-def tour(
-    archive: Annotated[
-        str | None, Argument(help="Your games. By default, a bundled sample.", metavar="ARCHIVE")
-    ] = None,
-    output: Annotated[
-        str | None, option("Keep the tour's files in this new folder.", "FOLDER", "-o", "--output")
-    ] = None,
-    jobs: Jobs = None,
-    seed: Seed = None,
-    json: Json = False,
-) -> None:
-    """Harvest, train, inspect and search, showing each command."""
-    from haengma.tools.tour import give_tour
-
-    give_tour(lambda words: app(words, standalone_mode=False), archive, output, jobs, seed, json)
-
-
-for _module in (learning, inspecting, playing, solving, teaching):
-    for _command in _module.COMMANDS:
-        app.command()(_command)

@@ -7,32 +7,35 @@ import contextlib
 import json
 import sys
 import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
 
 from rich import box, progress
+from rich.columns import Columns
 from rich.console import Console, RenderableType
 from rich.table import Column, Table
+from rich.text import Text
 
-from haengma.parallel import Progress
+from haengma.parallel import Progress, Workers
 from haengma.text import printable
 
+Display = Iterator[RenderableType]
+# A command's result. It does its work, yields the data for programs, and then the parts that people
+# read. With `--json` it is not taken past the data.
+Report = Iterator[dict[str, Any] | RenderableType]
+
+PATTERN_LEGEND = "* is the move, X the mover's stones, O the opponent's, and # the edge."
 _PIPE_WIDTH = 120
 _SECONDS_BETWEEN_LINES = 30
 
 
-class Report(NamedTuple):
-    """A command's result: `data` for programs, and `display` for people, one part at a time."""
-
-    data: dict[str, Any]
-    display: Callable[[], Iterable[RenderableType]]
-
-    def show(self, as_json: bool) -> None:
-        """Write the one or the other."""
-        if as_json:
-            write_json(self.data)
-        else:
-            show(*self.display())
+def show_report(report: Iterator[Any], as_json: bool) -> None:
+    """Run a command, and write either its data or its display."""
+    data = next(report)
+    if as_json:
+        write_json(data)
+    else:
+        show(*report)
 
 
 def show(*parts: RenderableType) -> None:
@@ -69,9 +72,27 @@ def table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> Table:
     return result
 
 
+def cards(texts: Iterable[str]) -> Columns:
+    """Diagrams side by side. The first line of each is its title, in bold."""
+    parts = (text.partition("\n") for text in texts)
+    drawn = (Text.assemble((title, "bold"), *rest, no_wrap=True) for title, *rest in parts)
+    return Columns(drawn, padding=(1, 4), equal=True)
+
+
+def wrote(*files: str) -> str:
+    """The sentence that names the files which a command has written."""
+    return f"Wrote {printable(' and '.join(files))}."
+
+
 @contextlib.contextmanager
-def progress_bars() -> Iterator[Progress]:
-    """A `progress` function for `Workers`. A log gets a line now and then in place of bars."""
+def working(jobs: int | None, scheduler: str | None = None) -> Iterator[Workers]:
+    """Workers that show their progress. A log gets a line now and then in place of bars."""
+    with _progress_bars() as report, Workers(jobs, scheduler=scheduler, progress=report) as workers:
+        yield workers
+
+
+@contextlib.contextmanager
+def _progress_bars() -> Iterator[Progress]:
     if not sys.stderr.isatty():
         yield _log_lines()
         return

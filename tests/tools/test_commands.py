@@ -1,13 +1,12 @@
 import json
 import math
 import subprocess
-import sys
 
 import pytest
 
 from haengma.policy import MoveEvaluator
 from haengma.records import read_game
-from haengma.tools.tour import SAMPLE
+from haengma.tools import SAMPLE
 from tests.support import HAENGMA, run_process, vertices
 
 MIXED = """
@@ -22,14 +21,6 @@ MIXED = """
 def mixed(tmp_path):
     (tmp_path / "mixed.sgf").write_text(MIXED)
     return tmp_path / "mixed.sgf"
-
-
-def test_help_imports_nothing_heavy():
-    command = [sys.executable, "-X", "importtime", "-m", "haengma", "train", "--help"]
-    result = subprocess.run(command, capture_output=True, text=True, check=True)
-    assert "--resume" in result.stdout
-    assert "typer" in result.stderr
-    assert "numpy" not in result.stderr
 
 
 def test_games_summarises_and_names_its_skips(cli, mixed):

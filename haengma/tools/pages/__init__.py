@@ -20,11 +20,8 @@ _TEMPLATES.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
 
 def render(template: str, **values: Any) -> bytes:
     """A page. Every value is escaped, and so shows as text."""
-    return (
-        _TEMPLATES.get_template(template)
-        .render(version=__version__, **values)
-        .encode(errors="replace")
-    )
+    page = _TEMPLATES.get_template(template).render(version=__version__, **values)
+    return page.encode(errors="replace")
 
 
 def rounded(number: float) -> float:

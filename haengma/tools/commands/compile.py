@@ -1,0 +1,96 @@
+"""`haengma compile`: fill the compile cache, by running a tiny job of every kind."""
+
+import contextlib
+import io
+import shutil
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from typer import Context
+
+import haengma
+from haengma.errors import HaengmaError
+from haengma.features.catalogue import BUILT_IN
+from haengma.kernels.cache import cache_root, folders_for
+from haengma.shipped import VALUES
+from haengma.text import printable
+from haengma.tools import SAMPLE
+from haengma.tools.commands import run_command
+from haengma.tools.console import Report
+
+_GAMES = "games.xz --limit 8 --jobs 1"
+_TRAIN = f"train {_GAMES} -o model --held-out 0.3 --epochs 1"
+_SELF_PLAY = "selfplay --size 5 --games 1 --evaluations 4 --jobs 1"
+_PROBLEM = "(;SZ[9]PL[B]AB[ag:eg][eh:ei]AW[ah:dh][di])"
+# Numba compiles what is called, so these must between them call every kernel that a user can.
+_JOBS = {
+    "reading games and harvesting patterns": [f"harvest {_GAMES} -o patterns --whole-boards"],
+    "fitting gammas": [f"{_TRAIN} --method {method}" for method in ("mm", "lbfgs")],
+    "every feature group": [f"{_TRAIN} --preset linear --with {','.join(sorted(BUILT_IN))}"],
+    "fitting interactions": [f"{_TRAIN} --preset best --interaction-epochs 1"],
+    "the search": [f"explain games.xz --move 9 --nodes 20 --value {value}" for value in VALUES],
+    "the players": [f"gtp --player {name} --nodes 20" for name in ("search", "sample", "go1")],
+    "studying games and models": [
+        f"find XO/OX {_GAMES}",
+        f"report model -o page.html --games {_GAMES}",
+        f"export model --format mm -o teams --games {_GAMES}",
+        "compare model model",
+    ],
+    "the solver": ["solve --size 2 -o proof.sgf", "solve problem.sgf --nodes 5000"],
+    "training state evaluators": [
+        f"{_SELF_PLAY} --samples samples -o played.sgf",
+        "train-value samples -o value --steps 1 --layers 2 --jobs 1",
+        f"train-value {_GAMES} -o value --epochs 1",
+    ],
+    "the classroom": ["count go --size 2 --legal --symmetry", "puzzle 1 0 2 3"],
+}
+_GTP = b"""boardsize 9
+fixed_handicap 2
+genmove white
+final_score
+haengma-safety
+haengma-eyes
+"""
+
+
+def run(context: Context) -> Report:
+    """Haengma compiles each part of itself when that is first used, and keeps the result in a
+    cache. Run this once when you set up a GUI, an image or a cluster. The variable HAENGMA_CACHE
+    chooses the cache's folder. Feature groups of your own are never cached.
+    """
+    cache, start = _writable_cache(), time.monotonic()
+    with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
+        shutil.copyfile(SAMPLE, "games.xz")
+        Path("problem.sgf").write_text(_PROBLEM)
+        for number, (task, lines) in enumerate(_JOBS.items(), 1):
+            print(f"{number:2}/{len(_JOBS)}  Compiling {task}", file=sys.stderr, flush=True)
+            for line in lines:
+                _run_unseen(context, line)
+    seconds = time.monotonic() - start
+    yield {"cache": str(cache), "seconds": seconds}
+    yield f"Everything is compiled, after {seconds:.0f} s. The cache is in {printable(cache)}."
+
+
+def _writable_cache() -> Path:
+    """Other commands do without a cache that they cannot write. This one would work in vain."""
+    root = cache_root().absolute()
+    try:
+        root.mkdir(parents=True, exist_ok=True)
+        for folder in (root, *folders_for(Path(haengma.__file__).parent, root).values()):
+            tempfile.TemporaryFile(dir=folder).close()
+    except OSError as error:
+        advice = "set HAENGMA_CACHE to a folder that you can write"
+        raise HaengmaError(f"cannot write the cache {root} ({error.strerror}): {advice}") from None
+    return root
+
+
+def _run_unseen(context: Context, line: str) -> None:
+    """Run a command with its output hidden, and with some GTP as its input."""
+    keyboard, sys.stdin = sys.stdin, io.TextIOWrapper(io.BytesIO(_GTP))
+    try:
+        with contextlib.redirect_stdout(io.StringIO()), contextlib.redirect_stderr(io.StringIO()):
+            run_command(context, line)
+    finally:
+        sys.stdin = keyboard

@@ -1,0 +1,52 @@
+"""`haengma evaluate`: how well a model predicts some games."""
+
+from dataclasses import asdict, astuple
+from typing import Annotated, Any
+
+from haengma import shipped
+from haengma.policy import Pruning, Scores
+from haengma.policy.metrics import headline
+from haengma.policy.model_choice import ModelChoice
+from haengma.text import counted
+from haengma.tools.console import Report, table
+from haengma.tools.options import Features, Model, option
+from haengma.tools.reading import Source, reading
+from haengma.tools.score_table import score_table
+
+
+def run(
+    source: Source,
+    model: Model = shipped.DEFAULT,
+    features: Features = None,
+    max_moves: Annotated[int, option("Let pruning keep at most this many moves.", "N")] = 10,
+    mass: Annotated[float, option("Keep fewer once their probabilities add up to P.", "P")] = 0.9,
+) -> Report:
+    """It also shows how often a search that prunes unlikely moves would keep the played one."""
+    pruning, choice = Pruning(max_moves, mass), ModelChoice(model)
+    with reading(source) as reader:
+        scores = choice.evaluate(reader.games(), pruning, reader.workers)
+    details = {
+        "phases": {name: _data(each) for name, each in scores.phases.items()},
+        "calibration": list(map(asdict, scores.calibration)),
+        "pruning": asdict(pruning),
+    }
+    yield reader.counts() | _data(scores) | details
+    yield f"{reader}\n"
+    yield from score_table({"all": scores, **scores.phases})
+    yield "\nCalibration: were the candidates played as often as the model said?"
+    rows = [
+        (f"{low:.0%} to {high:.0%}", f"{moves:,}", f"{expected:.1%}", f"{played:.1%}")
+        for low, high, moves, expected, played in map(astuple, scores.calibration)
+    ]
+    yield table([">Given", ">Candidates", ">Expected", ">Played"], rows)
+    interval = scores.intervals.get("survival")
+    margins = " (95%: {:.1%} to {:.1%})".format(*interval) if interval else ""
+    yield (
+        f"\nPruning to {counted(pruning.max_moves, 'move')} or {pruning.mass:.0%} of the"
+        f" probability, with all captures and escapes,\nkeeps the played move in"
+        f" {scores.survival:.1%} of the positions{margins}."
+    )
+
+
+def _data(scores: Scores) -> dict[str, Any]:
+    return headline(scores) | {"survival": scores.survival, "intervals": scores.intervals}

@@ -1,0 +1,91 @@
+"""`haengma export`: weights and training data for other programs."""
+
+from collections.abc import Iterable
+from typing import Annotated, Literal
+
+from typer import Option
+
+from haengma import shipped, storage
+from haengma.errors import HaengmaError
+from haengma.policy import MoveEvaluator
+from haengma.records.corpus import Corpus
+from haengma.rules.grid import parse_colour
+from haengma.study.cmput455 import as_table, fit_squares, is_of_squares
+from haengma.study.mm_format import mm_input
+from haengma.study.weight_export import as_csv, as_json
+from haengma.text import printable
+from haengma.tools.console import Report, warn
+from haengma.tools.options import (
+    Features,
+    Games,
+    Jobs,
+    Limit,
+    ModelArgument,
+    ModelSize,
+    Output,
+    Side,
+    parse_size,
+)
+from haengma.tools.outputs import require_output
+from haengma.tools.reading import Source, reading
+
+_MOVER = "Write the table of cmput455 for this player to move. The default is black."
+
+
+def run(
+    form: Annotated[
+        Literal["csv", "json", "mm", "cmput455"], Option("--format", help="Write this format.")
+    ],
+    output: Output,
+    model: ModelArgument = shipped.QUICK,
+    games: Games = None,
+    limit: Limit = None,
+    colour: Annotated[
+        Side | None, Option("--colour", "--color", help=_MOVER, case_sensitive=False)
+    ] = None,
+    size: ModelSize = "19",
+    features: Features = None,
+    jobs: Jobs = None,
+) -> Report:
+    """The formats csv and json list the gammas. The format mm is training data for Rémi Coulom's
+    tool of that name, and needs --games. The format cmput455 is the table of 3x3 weights that the
+    course CMPUT 455 uses; with --games, it is fitted on those games.
+    """
+    board, source = parse_size(size), Source(games or [], limit=limit, jobs=jobs)
+    require_output(output, source.archives, is_model=False)
+    if form == "mm" and not games:
+        raise HaengmaError("the format mm holds training data: name some games with --games")
+    if form in ("csv", "json") and games:
+        raise HaengmaError(f"--games is for the formats mm and cmput455, not {form}")
+    if colour and form != "cmput455":
+        raise HaengmaError(f"--colour is for the format cmput455, not {form}")
+
+    evaluator = MoveEvaluator.load(model, board)
+    if form == "cmput455":
+        squares = _squares(evaluator, model, board, source)
+        parts: Iterable[bytes] = [as_table(squares, parse_colour(colour or "black"))]
+    elif form == "mm":
+        with reading(source) as reader:
+            corpus = Corpus(reader.games())
+        corpus.require_stones("export")
+        parts = mm_input(evaluator.model.extractor, corpus)
+    else:
+        if evaluator.has_interactions:
+            warn("only the gammas are exported, which are the model `linear`, and not the network")
+        parts = as_csv(evaluator) if form == "csv" else as_json(evaluator)
+    written = storage.write_atomically(output, parts)
+    yield {"format": form, "file": output, "bytes": written}
+    yield f"Wrote {written:,} bytes to {printable(output)}."
+
+
+def _squares(
+    evaluator: MoveEvaluator, name: str, size: tuple[int, int], source: Source
+) -> MoveEvaluator:
+    if source.archives:
+        with reading(source) as reader:
+            return fit_squares(reader.games(), reader.workers)
+    if name in shipped.NAMES:
+        return MoveEvaluator.load(shipped.locate_squares(*size))
+    if not is_of_squares(evaluator):
+        warn("the table is estimated from the model's counts of squares; --games fits it exactly")
+    return evaluator

@@ -1,0 +1,116 @@
+"""`haengma find`: where a shape occurs, and what is played in it."""
+
+import os
+import string
+from pathlib import Path
+from typing import Annotated, Any
+
+from haengma.arena.rating import interval
+from haengma.errors import HaengmaError, require_range
+from haengma.study.finder import Continuation, find_shape
+from haengma.study.shape import MEANINGS, Shape
+from haengma.text import counted
+from haengma.tools.console import Display, Report, table
+from haengma.tools.options import argument, option
+from haengma.tools.reading import Source, reading
+
+_MAX_FILE_BYTES = 65_536
+_LETTERS = [letter for letter in string.ascii_lowercase if letter not in MEANINGS]
+_CITED = "source", "black", "white", "date"
+
+
+def run(
+    diagram: Annotated[str, argument("Give a diagram, or a file that holds one.", "SHAPE")],
+    source: Source,
+    top: Annotated[int, option("List this many next moves, and as many games.", "N")] = 10,
+) -> Report:
+    """The shape is also found rotated, mirrored and with the colours swapped. This example looks
+    up the 3-3 invasion under a stone on the 4-4 point of a corner:
+
+    \b
+    haengma find '.....#/.X...#/..O..#/.....#/.....#/######' games
+
+    X and O are stones, . is an empty point, and # is off the board. x is X or empty, o is O or
+    empty, and ? is anything. A row ends at / or at the end of a line.
+    """
+    require_range("the number to list", top, 0)
+    shape = _read_shape(diagram)
+    with reading(source) as reader:
+        found = find_shape(shape, reader.games(), top, reader.workers)
+    data = {
+        "shape": list(shape.rows),
+        "matching_games": found.games,
+        "occurrences": found.occurrences,
+        "unanswered": found.occurrences - sum(each.times for each in found.continuations),
+        "continuations": [_data(each, shape, found.occurrences) for each in found.continuations],
+        "examples": [
+            {name: getattr(game, name) for name in _CITED} | {"move": move}
+            for game, move in found.examples
+        ],
+    }
+    yield reader.counts() | data
+    yield str(reader)
+    yield from _display(shape, data, top)
+
+
+def _read_shape(text: str) -> Shape:
+    if os.path.isfile(text):  # noqa: PTH113 (a long diagram is too long a name for `Path`)
+        with Path(text).open("rb") as file:
+            data = file.read(_MAX_FILE_BYTES + 1)
+        if len(data) > _MAX_FILE_BYTES:
+            raise HaengmaError(f"{text} is too large to be a shape")
+        is_wide = data.startswith((b"\xff\xfe", b"\xfe\xff"))
+        return Shape.parse(data.decode("utf-16" if is_wide else "utf-8-sig", "replace"))
+    try:
+        return Shape.parse(text)
+    except HaengmaError as error:
+        raise HaengmaError(f"{text[:60]!r} is no file, and {error}") from None
+
+
+def _data(continuation: Continuation, shape: Shape, occurrences: int) -> dict[str, Any]:
+    row, column = divmod(continuation.cell, len(shape.rows[0]))
+    won, decided = continuation.won, continuation.decided
+    return {
+        "player": continuation.player,
+        "row": row + 1,
+        "column": column + 1,
+        "times": continuation.times,
+        "share": continuation.times / occurrences,
+        "at_once": continuation.at_once,
+        "decided": decided,
+        "win_rate": won / decided if decided else None,
+        "interval": list(interval(won, decided)) if decided else None,
+    }
+
+
+def _display(shape: Shape, data: dict[str, Any], top: int) -> Display:
+    shown = data["continuations"][: min(top, len(_LETTERS))]
+    cells = dict.fromkeys((each["row"], each["column"]) for each in shown)
+    letters = dict(zip(cells, _LETTERS, strict=False))
+    times, games = counted(data["occurrences"], "time"), counted(data["matching_games"], "game")
+    yield f"The shape occurs {times}, in {games}.\n"
+    for y, row in enumerate(shape.rows, 1):
+        marked = [letters.get((y, x), symbol) for x, symbol in enumerate(row, 1)]
+        yield " ".join(row) + (f"     {' '.join(marked)}" if letters else "")
+    if shown:
+        yield "\nThe next stone inside it, and how often its player won the game:"
+        yield table(
+            ["Move", ">Times", ">Share", ">At once", ">Decided", ">Won", ">95% interval"],
+            [_row(each, letters[each["row"], each["column"]]) for each in shown],
+        )
+        yield f"Nobody played inside it again {counted(data['unanswered'], 'time')}."
+    if data["examples"]:
+        keys = ("black", "white", "date", "move", "source")
+        rows = [
+            ["" if each[key] is None else each[key] for key in keys] for each in data["examples"]
+        ]
+        yield ""
+        yield table(["Black", "White", "Date", ">After move", "Source"], rows)
+
+
+def _row(move: dict[str, Any], letter: str) -> list[str]:
+    rates = ["", ""]
+    if move["decided"]:
+        rates = [f"{move['win_rate']:.1%}", "{:.0%} to {:.0%}".format(*move["interval"])]
+    times = f"{move['times']:,}", f"{move['share']:.1%}", f"{move['at_once'] / move['times']:.0%}"
+    return [f"{move['player']} at {letter}", *times, f"{move['decided']:,}", *rates]

@@ -1,0 +1,41 @@
+"""`haengma harvest`: from archives to a pattern database."""
+
+from typing import Annotated
+
+from haengma.patterns import PatternDatabase
+from haengma.patterns.database import DEFAULT_RADIUS
+from haengma.text import counted
+from haengma.tools.console import Report, wrote
+from haengma.tools.options import MinCount, Output, Radius, flag
+from haengma.tools.outputs import require_output
+from haengma.tools.reading import Source, reading
+
+
+def run(
+    source: Source,
+    output: Output,
+    radius: Radius = DEFAULT_RADIUS,
+    whole_boards: Annotated[bool, flag("Add whole-board openings.", "--whole-boards")] = False,
+    min_count: MinCount = None,
+) -> Report:
+    """A pattern is the shape of the stones around a move. `haengma patterns` draws them."""
+    require_output(output, source.archives)
+    with reading(source) as reader:
+        patterns = PatternDatabase.harvest(
+            reader.games(),
+            radius=DEFAULT_RADIUS if radius is None else radius,
+            whole_boards=whole_boards,
+            min_count=min_count,
+            workers=reader.workers,
+        )
+    patterns.save(output)
+    positions, min_count = patterns.metadata["positions"], patterns.metadata["min_count"]
+    data = {"positions": positions, "patterns": len(patterns), "radius": patterns.radius}
+    yield reader.counts() | data | {"min_count": min_count}
+    yield str(reader)
+    sizes = f"up to radius {patterns.radius}{' or of the whole board' if whole_boards else ''}"
+    yield (
+        f"{counted(positions, 'position')} hold {counted(len(patterns), 'pattern')} {sizes}"
+        f" with at least {counted(min_count, 'play')}."
+    )
+    yield wrote(output)

@@ -1,0 +1,109 @@
+"""`haengma match`: games between two GTP engines."""
+
+import re
+from typing import Annotated, Any
+
+from haengma.arena.matches import Match
+from haengma.arena.rating import SequentialTest
+from haengma.arena.referee import Conditions, Outcome
+from haengma.arena.results import USUAL_ENDINGS, summary_of
+from haengma.errors import HaengmaError
+from haengma.text import counted
+from haengma.tools.console import Display, Report, table, warn, working
+from haengma.tools.options import (
+    BoardSize,
+    Ko,
+    Komi,
+    Seed,
+    argument,
+    flag,
+    option,
+    output_option,
+    parse_size,
+)
+
+_CLOCK = "Give each side this many seconds, as in 300. With 300+30/5, it then has 30 for 5 moves."
+_SPRT = "Stop once it is clear which of two Elo differences is nearer the truth, as in 0,50."
+
+
+def run(
+    first: Annotated[str, argument("Give a GTP engine's command line, in quotes.", "ENGINE")],
+    second: Annotated[str, argument("Give the command line of its opponent.", "OPPONENT")],
+    folder: Annotated[
+        str | None, output_option("Keep the games here, and resume the match from them.", "FOLDER")
+    ] = None,
+    games: Annotated[int, option("Play this many games.", "N")] = 100,
+    size: BoardSize = "9",
+    komi: Komi = 7.5,
+    ko: Ko = "positional",
+    opening_moves: Annotated[int, option("Draw this many moves to open each game.", "N")] = 4,
+    clock: Annotated[str | None, option(_CLOCK, "MAIN+PERIOD/STONES")] = None,
+    timeout: Annotated[float, option("An engine forfeits after S silent seconds.", "S")] = 120,
+    all_alive: Annotated[bool, flag("Count every stone as alive.", "--all-alive")] = False,
+    sprt: Annotated[str | None, option(_SPRT, "LOW,HIGH")] = None,
+    jobs: Annotated[int | None, option("Play N games at once, or else one a core.", "N")] = None,
+    seed: Seed = None,
+) -> Report:
+    """Each opening is played twice, so that both engines have it with both colours."""
+    conditions, test = Conditions(_parse_clock(clock), timeout, all_alive), _parse_test(sprt)
+    match = Match((first, second), parse_size(size), komi, ko, opening_moves, seed or 0, conditions)
+    try:
+        with working(jobs) as workers:
+            results = match.play(games, workers, folder, test, _warn_of_fault)
+    except KeyboardInterrupt:
+        if folder:
+            warn("interrupted: run the same command to carry on")
+        raise
+    data = {"engines": [first, second], **summary_of(results, test)}
+    yield data
+    yield from _display(data, test)
+
+
+def _parse_clock(text: str | None) -> tuple[int, int, int] | None:
+    if text is None:
+        return None
+    match = re.fullmatch(r"([0-9]{1,6})(?:\+([0-9]{1,6})(?:/([1-9][0-9]{0,3}))?)?", text)
+    if not match or not (int(match[1]) or int(match[2] or 0)):
+        raise HaengmaError(f"{text!r} is not a clock like 300, 0+5 or 300+30/5, in whole seconds")
+    period = int(match[2] or 0)
+    return int(match[1]), period, int(match[3] or 1) if period else 0
+
+
+def _parse_test(text: str | None) -> SequentialTest | None:
+    if text is None:
+        return None
+    try:
+        low, high = map(float, text.split(","))
+    except ValueError:
+        raise HaengmaError(f"{text!r} is not two Elo differences like 0,50") from None
+    return SequentialTest(low, high)
+
+
+def _warn_of_fault(number: int, outcome: Outcome) -> None:
+    if outcome.ending not in USUAL_ENDINGS:
+        warn(f"game {number}: {outcome.remark}")
+
+
+def _display(data: dict[str, Any], test: SequentialTest | None) -> Display:
+    wins = data["wins"], data["losses"]
+    longest = (f"{seconds:.3f} s" for seconds in data["longest_moves"])
+    faults = (", ".join(f"{n} {why}" for why, n in each.items()) for each in data["faults"])
+    rows = zip(data["engines"], wins, data["wins_as_black"], longest, faults, strict=True)
+    yield table(["Engine", ">Wins", ">As Black", ">Longest move", "Forfeits"], rows)
+    if data["draws"]:
+        yield f"{counted(data['draws'], 'draw')}, of which {data['unfinished']} did not end."
+    (low, high), (least, most) = data["interval"], data["elo_interval"]
+    yield (
+        f"\nThe first engine scored {data['win_rate']:.1%} in {counted(data['games'], 'game')}"
+        f" (95% interval: {low:.1%} to {high:.1%})."
+    )
+    if least is None or most is None:
+        yield f"Elo: at most {most:+.0f}." if least is None else f"Elo: at least {least:+.0f}."
+    else:
+        yield f"Elo: {data['elo']:+.0f} ({least:+.0f} to {most:+.0f})."
+    if test and (decision := data["sprt"]["decision"]):
+        chosen, other = (test.high, test.low) if decision == "high" else (test.low, test.high)
+        yield f"The sequential test accepts {chosen:+g} Elo over {other:+g}."
+        yield "A match that stops early overstates the gap."
+    elif test:
+        yield "The sequential test is undecided: play more games."

@@ -1,0 +1,139 @@
+"""`haengma play`: a game in the terminal."""
+
+import contextlib
+import dataclasses
+import sys
+from typing import Annotated
+
+from typer import Option
+
+from haengma import storage
+from haengma.errors import HaengmaError
+from haengma.player import Player, final_status
+from haengma.records import Game, to_sgf
+from haengma.records.game import result_of, winner_of
+from haengma.rules import Board, Colour
+from haengma.rules.board import in_board_order
+from haengma.rules.grid import parse_colour
+from haengma.text import printable
+from haengma.tools.console import show, write_json
+from haengma.tools.options import BoardSize, Json, Komi, Side, output_option, parse_size
+from haengma.tools.outputs import require_new
+from haengma.tools.player_options import LimitOptions, PlayerOptions
+
+_HELP = (
+    "Type a point such as D4, or pass, undo, hint, resign or quit.\n"
+    "Two passes end the game. Haengma then takes off the dead stones, and counts."
+)
+_LONGEST_LINE = 1000
+
+
+def run(
+    options: PlayerOptions,
+    search: LimitOptions,
+    size: BoardSize = "9",
+    colour: Annotated[Side, Option(help="Choose your stones.", case_sensitive=False)] = "black",
+    komi: Komi = 7.5,
+    output: Annotated[str | None, output_option("Save the game as a new SGF file.")] = None,
+    json: Json = False,
+) -> None:
+    """With no limit given, the search takes one second a move."""
+    require_new(output)
+    board = Board(*parse_size(size), komi=komi, ko=options.ko)
+    game = _TerminalGame(board, options.make_player(search.limits()), parse_colour(colour), output)
+    with contextlib.redirect_stdout(sys.stderr if json else sys.stdout):
+        try:
+            game.run()
+        except KeyboardInterrupt:
+            print()  # to leave the prompt's line
+            raise
+    if json:
+        record = game.record()
+        moves = [move.vertex for move in record.moves]
+        winner = record.winner and record.winner.letter
+        write_json({"moves": moves, "result": record.result, "winner": winner})
+
+
+class _TerminalGame:
+    """A person and a player at one board."""
+
+    def __init__(self, board: Board, player: Player, person: Colour, output: str | None) -> None:
+        self._board, self._player, self._person, self._output = board, player, person, output
+        self._resigned: Colour | None = None
+        self._has_left = False
+
+    def run(self) -> None:
+        """Take turns until the game ends. Its record is saved after every turn."""
+        self._player.prepare(self._board)
+        stones = "X" if self._person == Colour.BLACK else "O"
+        show(f"You are {self._person} ({stones}). Komi is {self._board.komi:g}.", _HELP)
+        while not (self._board.is_over() or self._resigned or self._has_left):
+            if self._board.to_move == self._person:
+                show("", str(self._board))
+                self._persons_turn()
+            else:
+                self._players_turn()
+            if self._output is not None:
+                storage.write_atomically(self._output, to_sgf(self.record()).encode())
+        if self._board.is_over():
+            dead = in_board_order(self._board, final_status(self._board).dead)
+            show("", str(self._board), *([f"Dead: {' '.join(dead)}."] if dead else []))
+        show(self._result())
+
+    def record(self) -> Game:
+        """The game so far."""
+        names = {self._person: "", self._person.opponent: f"Haengma {self._player.name}"}
+        game = Game.from_board(self._board, black=names[Colour.BLACK], white=names[Colour.WHITE])
+        if self._resigned:
+            winner = self._resigned.opponent
+            return dataclasses.replace(game, winner=winner, result=f"{winner.letter}+R")
+        if self._board.is_over():
+            lead = final_status(self._board, self._player.scoring).score
+            return dataclasses.replace(game, winner=winner_of(lead), result=result_of(lead))
+        return game
+
+    def _players_turn(self) -> None:
+        vertex = self._player.choose_move(self._board)
+        if vertex == "resign":
+            self._resigned = self._person.opponent
+        else:
+            self._board.play(vertex)
+        words = {"pass": "passes", "resign": "resigns"}.get(vertex, f"plays {vertex}")
+        show(f"Haengma {words}.")
+
+    def _persons_turn(self) -> None:
+        """Ask until an answer changes the game."""
+        while True:
+            print(f"{self._person}> ", end="", flush=True)
+            line = sys.stdin.buffer.readline(_LONGEST_LINE).decode(errors="replace")
+            word = line.strip().lower() if line else "quit"
+            try:
+                if word in ("", "help", "?"):
+                    show(_HELP)
+                elif word == "hint":
+                    show(f"Haengma would choose {self._player.choose_move(self._board)}.")
+                else:
+                    return self._obey(word)
+            except HaengmaError as error:
+                show(printable(error))
+
+    def _obey(self, word: str) -> None:
+        if word in ("quit", "exit", "q"):
+            self._has_left = True
+        elif word == "resign":
+            self._resigned = self._person
+        elif word == "undo":
+            if len(self._board.moves) < 2:
+                raise HaengmaError("you have no move to take back")
+            self._board.undo()
+            self._board.undo()
+        else:
+            self._board.play(word)
+
+    def _result(self) -> str:
+        game = self.record()
+        if game.result is None:
+            return "\nThe game is left unfinished."
+        if game.winner is None:
+            return "The game is a draw."
+        return f"{'You win' if game.winner == self._person else 'Haengma wins'}: {game.result}."

@@ -1,0 +1,50 @@
+"""`haengma report`: a model as one web page."""
+
+from pathlib import Path
+from typing import Annotated
+
+from haengma import shipped, storage
+from haengma.policy import MoveEvaluator
+from haengma.study.gallery import gallery_of
+from haengma.text import counted, printable
+from haengma.tools.console import Report
+from haengma.tools.options import (
+    Features,
+    Games,
+    Jobs,
+    Limit,
+    ModelArgument,
+    Output,
+    option,
+    parse_size,
+)
+from haengma.tools.outputs import require_output
+from haengma.tools.pages.report_page import render_report
+from haengma.tools.reading import Source, reading
+
+
+def run(
+    output: Output,
+    model: ModelArgument = shipped.DEFAULT,
+    games: Games = None,
+    limit: Limit = None,
+    size: Annotated[
+        str | None,
+        option("Take the shipped model for this size. The default is the games', or 19.", "N|WxH"),
+    ] = None,
+    features: Features = None,
+    jobs: Jobs = None,
+) -> Report:
+    """With --games, the page cites games for each pattern, and plots how well it predicts them."""
+    board = None if size is None else parse_size(size)
+    require_output(output, games or [], is_model=False)
+    with reading(Source(games or [], limit=limit, jobs=jobs)) as reader:
+        read = list(reader.games()) if games else []
+        usual = (read[0].width, read[0].height) if read else 19
+        evaluator = MoveEvaluator.load(model, board or usual)
+        scores = evaluator.evaluate(read, workers=reader.workers) if read else None
+        entries = gallery_of(evaluator, read, reader.workers)
+    page = render_report(Path(model).name, evaluator, entries, scores)
+    written, shown = storage.write_atomically(output, page), counted(len(entries), "pattern")
+    yield {"file": output, "bytes": written, "patterns": len(entries), "games": len(read)}
+    yield f"Wrote {printable(output)}: {written / 1e6:.1f} MB, with {shown}."

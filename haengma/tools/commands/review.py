@@ -1,0 +1,70 @@
+"""`haengma review`: the moves of a game that surprise a model."""
+
+from pathlib import Path
+from typing import Annotated
+
+from rich.text import Text
+
+from haengma import shipped, storage
+from haengma.errors import HaengmaError, require_range
+from haengma.policy import MoveEvaluator
+from haengma.records import to_sgf
+from haengma.records.annotate import annotated
+from haengma.records.reader import sgf_text_of
+from haengma.rules import Colour
+from haengma.study.game_review import CAVEAT, comments_on, review_game, sentences_on
+from haengma.text import printable
+from haengma.tools.console import Report, wrote
+from haengma.tools.options import (
+    Features,
+    GameArgument,
+    GameNumber,
+    Model,
+    Value,
+    option,
+    output_option,
+)
+from haengma.tools.outputs import require_output
+from haengma.tools.pages.review_page import ReviewPage
+from haengma.tools.reading import read_one
+from haengma.value import StateEvaluator
+
+
+def run(
+    file: GameArgument,
+    outputs: Annotated[
+        list[str] | None,
+        output_option("Also write a commented .sgf file or an .html page. Repeat it for both."),
+    ] = None,
+    game: GameNumber = 1,
+    model: Model = shipped.DEFAULT,
+    value: Value = shipped.DEFAULT_VALUE,
+    features: Features = None,
+    top: Annotated[int, option("List this many moves.", "N")] = 10,
+) -> Report:
+    """For each of them, it says which move the model expected and why."""
+    require_range("the number of moves", top, 0)
+    for output in outputs or ():
+        if Path(output).suffix.lower() not in (".sgf", ".html", ".htm"):
+            raise HaengmaError(f"a review is written as .sgf or .html, not as {output}")
+        require_output(output, [file], is_model=False)
+    record = read_one(file, game)
+    size, page = (record.width, record.height), ReviewPage(record)
+    evaluators = MoveEvaluator.load(model, size), StateEvaluator.load(value, size)
+    data = review_game(record, *evaluators, top, page.add)
+    surprises = data["surprises"]
+    for output in outputs or ():
+        if Path(output).suffix.lower() == ".sgf":
+            original = sgf_text_of(file, record) or to_sgf(record).encode()
+            storage.write_atomically(output, annotated(original, record, comments_on(surprises)))
+        else:
+            storage.write_atomically(output, page.render([each["move"] for each in surprises]))
+    yield data
+    share = f"{data['top1']:.0%} of the {data['moves']} moves"
+    yield f"{printable(record.source)}: the model expected {share}."
+    yield CAVEAT
+    for each in surprises:
+        yield Text(f"\nMove {each['move']}, {Colour(each['colour'])} {each['vertex']}", "bold")
+        yield from (f"  {printable(line)}" for line in sentences_on(each))
+    if outputs:
+        yield f"\n{wrote(*outputs)}"

@@ -1,0 +1,36 @@
+"""`haengma selfplay`: games, and training samples."""
+
+from pathlib import Path
+from typing import Annotated
+
+from haengma import shipped
+from haengma.errors import HaengmaError
+from haengma.text import counted
+from haengma.tools.console import Report, working, wrote
+from haengma.tools.options import Value, option, output_option
+from haengma.tools.outputs import require_new
+from haengma.tools.training_options import SelfPlayOptions
+
+
+def run(
+    options: SelfPlayOptions,
+    output: Annotated[str | None, output_option("Write the games to a new SGF file.")] = None,
+    samples: Annotated[
+        str | None, option("Write the samples to a new file.", "FILE", "--samples", "--lessons")
+    ] = None,
+    value: Value = shipped.DEFAULT_VALUE,
+) -> Report:
+    """A training sample is a position with a label, which `haengma train-value` learns from."""
+    files = [name for name in (output, samples) if name is not None]
+    if not files:
+        raise HaengmaError("name a file for the games with -o, another with --samples, or both")
+    if len({Path(name).resolve() for name in files}) < len(files):
+        raise HaengmaError("the games and the training samples need a file each")
+    for name in files:
+        require_new(name)
+    with working(options.jobs) as workers:
+        games, count = options.self_play(workers).run(
+            value, workers, seed=options.seed or 0, game_file=output, sample_file=samples
+        )
+    yield {"games": games, "lessons": count}
+    yield f"Made {counted(games, 'game')} and {counted(count, 'training sample')}. {wrote(*files)}"

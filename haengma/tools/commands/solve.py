@@ -1,0 +1,188 @@
+"""`haengma solve`: the score of a small board, or the answer to a life-and-death problem."""
+
+import re
+from dataclasses import asdict, dataclass
+from typing import Annotated, Literal
+
+from typer import Option
+
+from haengma import shipped, storage
+from haengma.errors import HaengmaError
+from haengma.rules import Board, Colour
+from haengma.rules.grid import parse_colour
+from haengma.rules.moves import KO_RULES
+from haengma.solver import ProblemSolution, ProofTechniques, Solution, Solver
+from haengma.study.problem_diagram import line_diagram, rectangle
+from haengma.text import counted, printable
+from haengma.tools.console import Display, Report, table, warn, wrote
+from haengma.tools.options import (
+    GameNumber,
+    Side,
+    Value,
+    argument,
+    option,
+    output_option,
+    parse_size,
+)
+from haengma.tools.outputs import require_new
+from haengma.tools.player_options import parse_techniques, techniques_option
+from haengma.tools.reading import read_one
+
+_SMALL = 36  # points: a larger board in a file holds a problem
+_SCORE_SECONDS = 300.0
+_FATES = {"lives": "lives", "seki": "lives in seki", "ko": "is in ko", "dies": "dies"}
+
+
+@dataclass(frozen=True)
+class ProblemOptions:
+    """What is to be solved."""
+
+    file: Annotated[str | None, argument("Give an SGF file of the position.", "PROBLEM")] = None
+    size: Annotated[str | None, option("Solve the empty board of this size.", "N|WxH")] = None
+    moves: Annotated[str | None, option("First play these, as in 'B2 pass C3'.", "LIST")] = None
+    move: Annotated[int | None, option("Take the file's position before this move.", "N")] = None
+    game: GameNumber = 1
+    colour: Annotated[Side | None, Option(help="Say who is to move.", case_sensitive=False)] = None
+    ko: Annotated[
+        str | None,
+        option("Prove a score under this ko rule: positional, situational or long-cycle.", "RULE"),
+    ] = None
+    goal: Annotated[
+        Literal["score", "kill", "live"] | None, Option(help="Say what the mover plays for.")
+    ] = None
+    target: Annotated[str | None, option("Name a stone of the group at stake.", "POINT")] = None
+    region: Annotated[
+        str | None, option("Play only on these points and rectangles, as in 'A1:G4 H1'.", "LIST")
+    ] = None
+
+
+def run(
+    problem: ProblemOptions,
+    output: Annotated[str | None, output_option("Write the solution to a new SGF file.")] = None,
+    seconds: Annotated[float | None, option("Stop after this many seconds.", "S")] = None,
+    nodes: Annotated[int | None, option("Stop after searching this many positions.", "N")] = None,
+    techniques: Annotated[str | None, techniques_option(ProofTechniques(), "table=off")] = None,
+    model: Annotated[str | None, option("Order the moves by this model.", "NAME")] = None,
+    value: Value = shipped.DEFAULT_VALUE,
+) -> Report:
+    """With --size, or a file of up to 36 points, it proves the score. A larger board holds a
+    life-and-death problem, whose goal, target and region are worked out unless you give them.
+    With no limit, it stops after 300 seconds for a score and after 10 for a problem.
+    """
+    require_new(output)
+    board, is_score = _position(problem)
+    changes = parse_techniques(techniques, ProofTechniques())
+    solver = Solver(ProofTechniques(**changes), model=model, value=value)
+    if is_score:
+        ko = "positional" if problem.ko is None else problem.ko
+        seconds = _SCORE_SECONDS if (seconds, nodes) == (None, None) else seconds
+        score, proof = solver.solve(board, ko=ko, seconds=seconds, nodes=nodes), None
+        if output and score.value is not None:
+            proof = solver.proof(board, score.value, ko=ko, seconds=seconds)
+        if output and proof:
+            storage.write_atomically(output, proof.encode())
+        elif output:
+            warn(f"{output} is not written: there was no time for a whole proof")
+        output = output if proof else None
+        yield asdict(score) | {"ko": ko, "to_move": board.to_move.letter, "file": output}
+        yield from _display_score(board, score, ko, output)
+        return
+    region = None if problem.region is None else _region(problem.region, board)
+    solution = solver.solve_problem(
+        board, goal=problem.goal, target=problem.target, region=region, seconds=seconds, nodes=nodes
+    )
+    if output:
+        storage.write_atomically(output, solution.to_sgf(board).encode())
+    yield asdict(solution) | {"to_move": board.to_move.letter, "file": output}
+    yield from _display_problem(board, solution, output)
+
+
+def _position(problem: ProblemOptions) -> tuple[Board, bool]:
+    """The board, and whether its score is asked for."""
+    if (problem.file is None) == (problem.size is None):
+        raise HaengmaError("give a problem's file, or else a board with --size")
+    game = None if problem.file is None else read_one(problem.file, problem.game)
+    width, height = (game.width, game.height) if game else parse_size(problem.size or "")
+    names_group = problem.target is not None or problem.region is not None
+    is_small = not game or width * height <= _SMALL
+    is_score = problem.goal == "score" or (is_small and not problem.goal and not names_group)
+    if is_score and names_group:
+        raise HaengmaError("--target and --region are for life and death, not for a score")
+    if problem.ko is not None and not is_score:
+        raise HaengmaError("--ko is for a score: add --goal score, or leave it out")
+    if problem.move is not None and not game:
+        raise HaengmaError("--move needs a file; with --size, use --moves")
+
+    board = Board(width, height, ko="basic")
+    if game:
+        board = game.board(1 if problem.move is None and not is_score else problem.move)
+        if problem.move is None and game.move_count and not (is_score or game.setup):
+            raise HaengmaError(f"{game.source} is a game: choose a position with --move N")
+    board.komi = 0
+    board.to_move = parse_colour(problem.colour) if problem.colour else board.to_move
+    rule = problem.ko or "positional"
+    for vertex in _words(problem.moves or ""):
+        board.play(vertex, ko=rule if is_score and rule in KO_RULES else "basic")
+    return board, is_score
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"[^\s,]+", text)
+
+
+def _region(text: str, board: Board) -> list[str]:
+    corners = (re.split("[:-]", word, maxsplit=1) for word in _words(text))
+    return [vertex for each in corners for vertex in rectangle(board, each)]
+
+
+def _display_score(board: Board, solution: Solution, ko: str, output: str | None) -> Display:
+    turn = "after two passes" if board.is_over() else f"{board.to_move} to move"
+    yield f"{board.width}x{board.height}, {turn}, {ko} rule, no komi."
+    yield f"\n{line_diagram(board, solution.line or [solution.move])}\n"
+    if solution.proven:
+        yield f"Proven in {counted(solution.nodes, 'node')}: {_lead(solution.low)}."
+    else:
+        yield f"Not proven in {counted(solution.nodes, 'node')}."
+        yield f"Black's lead is from {solution.low} to {solution.high}."
+        yield f"The search's guess is {solution.estimate}, by {solution.move}."
+        if board.state.stone_count > board.state.move_count:
+            yield "If this is a problem of life and death, give --goal kill or --goal live."
+    if solution.best_moves:
+        yield f"Best moves: {' '.join(solution.best_moves)}"
+    if solution.undecided:
+        yield f"Perhaps as good: {' '.join(solution.undecided)}"
+    if solution.line:
+        yield f"Main line: {' '.join(solution.line)}"
+    if output:
+        yield f"Wrote the proof to {printable(output)}."
+
+
+def _display_problem(board: Board, solution: ProblemSolution, output: str | None) -> Display:
+    owner, mover = board[solution.target], board.to_move
+    yield f"{mover} ({' XO'[mover]}) to {solution.goal}. At stake is {owner}'s {solution.target}."
+    yield f"\n{line_diagram(board, solution.line, solution.region)}\n"
+    result = f"after {solution.move}, {owner} {_FATES[solution.outcome]}"
+    if solution.proven:
+        yield f"Proven in {counted(solution.nodes, 'node')}: {result}."
+        yield f"That takes the points marked , to be {owner and owner.opponent}'s living stones."
+    else:
+        yield f"Not proven in {counted(solution.nodes, 'node')}. The guess is that {result}."
+    yield f"Main line: {' '.join(solution.line)}"
+    if len(solution.best_moves) > 1:
+        yield f"As good: {' '.join(solution.best_moves[1:])}"
+    if "pass" in solution.best_moves:
+        yield "The group is settled. If another is meant, give --target, or a wider --region."
+    if solution.refutations:
+        rows = [
+            (each.line[0], _FATES[each.outcome], " ".join(each.line[1:]))
+            for each in solution.refutations
+        ]
+        yield ""
+        yield table(["Instead", str(owner), "After"], rows)
+    if output:
+        yield wrote(output)
+
+
+def _lead(value: int) -> str:
+    leader = Colour.BLACK if value > 0 else Colour.WHITE
+    return f"{leader} wins by {abs(value)}" if value else "it is a draw"

@@ -1,0 +1,78 @@
+"""`haengma train-value`: from training samples or games to a state evaluator."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+from typer import Option
+
+from haengma import storage
+from haengma.errors import HaengmaError
+from haengma.learning.network_training import fit_on_files, fit_with_checkpoint, save_fitted
+from haengma.learning.self_player import samples_from_outcome
+from haengma.learning.temporal_difference import fit_linear
+from haengma.text import counted, printable
+from haengma.tools.console import Report, wrote
+from haengma.tools.options import Credit, Jobs, Limit, Output, Seed, argument, option
+from haengma.tools.outputs import require_output
+from haengma.tools.reading import Source, reading
+from haengma.tools.training_options import TrainingOptions, given
+
+
+def run(
+    files: Annotated[list[str], argument("Give training samples, or else games.", "FILE")],
+    output: Output,
+    training: TrainingOptions,
+    kind: Annotated[Literal["network", "linear"] | None, Option(help="Fit this kind.")] = None,
+    start: Annotated[
+        str | None, option("Go on from a network's file, or from the shipped `network`.", "VALUE")
+    ] = None,
+    trace_decay: Annotated[
+        float | None, option("Set the lambda of TD(lambda). The default is 0.7.", "L", "--lambda")
+    ] = None,
+    epochs: Annotated[
+        int | None, option("Have TD(lambda) go through the games N times. The default is 2.", "N")
+    ] = None,
+    limit: Limit = None,
+    credit: Credit = None,
+    jobs: Jobs = None,
+    seed: Seed = None,
+) -> Report:
+    """Unless you give --kind, training samples from `haengma selfplay` give a network, and games
+    give a linear evaluator, which is fitted by temporal-difference learning, TD(lambda).
+    """
+    require_output(output, files)
+    has_samples = any(map(storage.is_ours, files))
+    if has_samples and not all(map(storage.is_ours, files)):
+        raise HaengmaError("give training samples or games, not both")
+    is_linear = kind == "linear" if kind else not has_samples
+    if is_linear and (has_samples or start or training != TrainingOptions()):
+        needs = "training samples, --start, --steps, --rate, --layers and --model need"
+        raise HaengmaError(f"{needs} --kind network")
+    learning, settings = given(trace_decay=trace_decay, epochs=epochs), training.settings(seed)
+    if learning and not is_linear:
+        raise HaengmaError("--lambda and --epochs need --kind linear, and games")
+
+    with reading(Source(files, limit=limit, jobs=jobs)) as reader:
+        games, workers = reader.games(), reader.workers
+        if is_linear:
+            value = fit_linear(games, **learning, seed=settings.seed, workers=workers)
+        elif has_samples:
+            value = fit_on_files(files, settings, start, workers, output)
+        else:
+            samples = (each for game in games for each in samples_from_outcome(game.board(), 0))
+            value = fit_with_checkpoint(samples, settings, start, workers, output)
+    about = value.metadata
+    about["source"] = credit or ", ".join(Path(name).name for name in files)
+    save_fitted(value, output)
+    yield {"kind": value.kind, **about}
+    if is_linear:
+        positions = counted(about["positions"], "position")
+        yield f"Learnt from {positions} of {counted(about['games'], 'game')}."
+    else:
+        yield f"Fitted {about['layers']} layers on {counted(about['lessons'], 'training sample')}."
+        if about["losses"]:
+            losses = ", ".join(f"{name} {loss:.3f}" for name, loss in about["losses"].items())
+            yield f"Losses on those held out: {losses}."
+        else:
+            yield "They are too few to hold any out."
+    yield f"{wrote(output)} Play with it by `haengma gtp --value {printable(output)}`."

@@ -1,0 +1,89 @@
+"""`haengma weights`: what a model or a state evaluator has learnt about each feature."""
+
+import itertools
+from typing import Annotated
+
+from haengma import shipped, storage
+from haengma.errors import require_range
+from haengma.features import GROUPS
+from haengma.policy import MoveEvaluator, Weight, modelfile
+from haengma.policy.explanation import gamma_text
+from haengma.policy.move_evaluator import FEW_LEVELS
+from haengma.study.listings import VALUE_GROUPS, note_on_passes, value_rows, weight_row
+from haengma.text import printable
+from haengma.tools.console import Report, show_report, table
+from haengma.tools.options import Features, Json, ModelArgument, ModelSize, option, parse_size
+from haengma.value import StateEvaluator, valuefile
+
+_HEADERS = ["Level", ">Gamma", ">Elo", ">Error", ">Played", ">Available", "The move"]
+
+
+def run(
+    model: ModelArgument = shipped.DEFAULT,
+    group: Annotated[str | None, option("List only this group of features.", "NAME")] = None,
+    top: Annotated[
+        int | None,
+        option("List the N most played of a large group. The default is 10, or all in JSON.", "N"),
+    ] = None,
+    value: Annotated[
+        str | None, option("List this state evaluator instead: a file, linear or network.", "NAME")
+    ] = None,
+    size: ModelSize = "19",
+    features: Features = None,
+    json: Json = False,
+) -> None:
+    """A feature's gamma multiplies the odds that a move with that feature is played."""
+    board, top = parse_size(size), 10 if top is None and not json else top
+    require_range("the number of levels", top or 0, 0)
+    if value is not None:
+        report = _of_value(StateEvaluator.load(value, board), group, top)
+    elif "value" in (file := storage.load(shipped.locate(model, *board))).metadata:
+        report = _of_value(StateEvaluator(*valuefile.from_contents(file)), group, top)
+    else:
+        report = _of_model(MoveEvaluator(*modelfile.from_contents(file, model)), group, top)
+    show_report(report, json)
+
+
+def _of_model(model: MoveEvaluator, group: str | None, top: int | None) -> Report:
+    weights = model.weights(group, patterns=top)
+    yield {"model": model.metadata, "weights": list(map(weight_row, weights))}
+    if "source" in model.metadata:
+        yield f"Fitted on: {printable(model.metadata['source'])}"
+    yield "A gamma multiplies a move's odds. Compare gammas within a group. Errors are in Elo."
+    if model.has_interactions:
+        yield "A network adds interactions to these gammas. `haengma explain` shows them."
+    for name, members in itertools.groupby(weights, key=lambda weight: weight.group):
+        rows = list(map(_row, members))
+        yield f"\n{name}: {printable(GROUPS[name].description)}"
+        yield table(_HEADERS, rows)
+        if name == "pass":
+            yield from note_on_passes(model)
+        if name == "pattern":
+            yield f"{len(rows) - 1:,} of {len(model.patterns):,}. `haengma patterns` draws them."
+        elif len(GROUPS[name].levels) > FEW_LEVELS:
+            yield f"The {len(rows):,} most played of {len(GROUPS[name].levels):,} levels."
+
+
+def _row(weight: Weight) -> list[str]:
+    strength = gamma_text(weight.gamma), f"{round(weight.elo):+}", f"{weight.elo_error:.0f}"
+    counts = f"{weight.played:,}", f"{weight.available:,}"
+    return [weight.level, *strength, *counts, weight.description]
+
+
+def _of_value(value: StateEvaluator, group: str | None, top: int | None) -> Report:
+    rows = value_rows(value, group, top)
+    yield {"kind": value.kind, "model": value.metadata, "weights": rows}
+    for key, title in (("source", "Fitted on"), ("teachers", "Taught by")):
+        if about := value.metadata.get(key):
+            names = about if isinstance(about, list) else [about]
+            yield f"{title}: {printable('; '.join(map(str, names)))}"
+    if value.kind == "network":
+        yield f"A network of {len(value.weights):,} weights, which mean nothing one by one."
+        yield "`haengma explain` shows what it makes of a position."
+        return
+    yield "The mover's lead is the sum of these weights, in points. The largest come first."
+    yield "Shapes are drawn row by row: X is the mover's, O the enemy's, and # off the board."
+    for name, members in itertools.groupby(rows, key=lambda row: row["group"]):
+        yield f"\n{name}: {VALUE_GROUPS[name]}"
+        cells = [(f"{row['points']:+.3f}", row["description"]) for row in members]
+        yield table([">Points", "Feature"], cells)

@@ -1,0 +1,119 @@
+"""The options that choose a player, limit a search and switch its techniques."""
+
+import dataclasses
+from typing import Annotated, Any
+
+from haengma import shipped
+from haengma.errors import HaengmaError, require_range
+from haengma.player import Player
+from haengma.search import Limits, Techniques
+from haengma.tools.options import MODELS, Features, Ko, Seed, Value, flag, option
+
+# By level, from 1. The last takes what time it is given.
+_LEVELS = (
+    ("sample", None),
+    ("greedy", None),
+    ("search", Limits(evaluations=8)),
+    ("search", Limits(evaluations=64)),
+    ("search", Limits(evaluations=512)),
+    ("search", None),
+)
+_SWITCHES = {"on": True, "off": False}
+
+
+def techniques_option(usual: Any, example: str) -> Any:
+    """The option `--techniques`, whose help lists the fields of the dataclass `usual`."""
+    aliases = ", ".join(f"{alias} for {name}" for alias, name in _aliases(usual).items())
+    return option(
+        f"Change some techniques, as in {example}. They are {', '.join(vars(usual))}."
+        f" You may also write {aliases}.",
+        "LIST",
+    )
+
+
+def parse_techniques(text: str | None, usual: Any) -> dict[str, Any]:
+    """Changes to the dataclass `usual`. If one setting is given twice, the later value wins."""
+    changes = {}
+    for change in () if text is None else text.split(","):
+        given, _, setting = (part.strip() for part in change.partition("="))
+        name = _aliases(usual).get(given, given)
+        if name not in vars(usual):
+            raise HaengmaError(f"the techniques are {', '.join(vars(usual))}, not {given!r}")
+        kind = type(getattr(usual, name))
+        try:
+            changes[name] = _SWITCHES[setting] if kind is bool else kind(setting)
+        except (KeyError, ValueError):
+            wanted = {bool: "on or off", int: "a whole number", float: "a number"}[kind]
+            raise HaengmaError(f"the technique {given} takes {wanted}, not {setting!r}") from None
+    return changes
+
+
+def _aliases(usual: Any) -> dict[str, str]:
+    """The present names by the released ones, which are what `dataclasses.fields` still gives."""
+    pairs = zip(dataclasses.fields(usual), vars(usual), strict=True)
+    return {field.name: name for field, name in pairs if field.name != name}
+
+
+@dataclasses.dataclass(frozen=True)
+class LimitOptions:
+    """The limits of a search."""
+
+    seconds: Annotated[float | None, option("Search for at most this many seconds.", "S")] = None
+    nodes: Annotated[int | None, option("Search at most this many positions.", "N")] = None
+    depth: Annotated[int | None, option("Search at most this deep.", "N")] = None
+    evaluations: Annotated[int | None, option("Evaluate at most this many positions.", "N")] = None
+
+    def limits(self) -> Limits | None:
+        """None if no limit is given."""
+        return None if self == LimitOptions() else Limits(**vars(self))
+
+
+@dataclasses.dataclass(frozen=True)
+class PlayerOptions:
+    """Who plays, and under which rules."""
+
+    player: Annotated[
+        str | None,
+        option(
+            "Choose how moves are made: search (the default) looks ahead, greedy plays the"
+            " likeliest move, sample draws one by its probability, go0 plays at random, and go1"
+            " does so without filling its own eyes.",
+            "NAME",
+        ),
+    ] = None
+    level: Annotated[
+        int | None, option("Play at a level from 1 (weakest) to 6, in place of any limits.", "N")
+    ] = None
+    model: Annotated[
+        str | None,
+        option(f"Rate moves with {MODELS}. The default suits the player.", "MODEL", "--model"),
+    ] = None
+    value: Value = shipped.DEFAULT_VALUE
+    features: Features = None
+    techniques: Annotated[
+        str | None, techniques_option(Techniques.player(), "killers=on,prior_penalty=0")
+    ] = None
+    ko: Ko = "positional"
+    scoring: Annotated[str, option("Count the score by area or by territory.", "RULE")] = "area"
+    resign: Annotated[bool, flag("Let Haengma give up a lost game.", "--resign/--no-resign")] = True
+    seed: Seed = None
+
+    def make_player(self, limits: Limits | None) -> Player:
+        """The player that the options ask for."""
+        name = "search" if self.player is None else self.player
+        if self.level is not None:
+            require_range("the level", self.level, 1, len(_LEVELS))
+            if limits or self.player:
+                raise HaengmaError("--level chooses the player and its limits: give it alone")
+            name, limits = _LEVELS[self.level - 1]
+        changes = parse_techniques(self.techniques, Techniques.player())
+        return Player(
+            name,
+            model=self.model,
+            limits=limits,
+            seed=self.seed,
+            value=self.value,
+            techniques=Techniques.player(**changes) if changes else None,
+            scoring=self.scoring,
+            resigns=self.resign,
+        )
