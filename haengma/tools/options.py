@@ -61,7 +61,6 @@ Value = Annotated[str, option(f"Judge positions with {VALUES}.", "VALUE", "--val
 Features = Annotated[list[str] | None, option(_DECLARING, "FILE", callback=declare_groups)]
 GameArgument = Annotated[str, argument("Give a game record, or an archive of them.", "GAME")]
 GameNumber = Annotated[int, option("Take this game, if the file holds several.", "N")]
-Games = Annotated[list[str] | None, option("Read this file, folder or archive.", "ARCHIVE")]
 Limit = Annotated[int | None, option("Stop reading after this many games.", "N")]
 Credit = Annotated[str | None, option("Note in the file where the games are from.", "TEXT")]
 BoardSize = Annotated[str, option("Use a board of this size.", "N|WxH")]

@@ -32,7 +32,7 @@ class Source:
         str | None,
         option("Both players must have at least this rank or rating: 5k, 3d, 1p or 2200.", "RANK"),
     ] = None
-    max_rank: Annotated[str | None, option("Neither may be above this rank.", "RANK")] = None
+    max_rank: Annotated[str | None, option("No player may be above this rank.", "RANK")] = None
     since: Annotated[
         str | None, option("Use games from this date on: 2017, 2017-05 or 2017-05-23.", "DATE")
     ] = None
@@ -45,6 +45,19 @@ class Source:
     jobs: Jobs = None
     scheduler: Annotated[str | None, option("Work on this Dask cluster.", "ADDRESS")] = None
     seed: Seed = None
+
+
+@dataclasses.dataclass(frozen=True)
+class OptionalGames:
+    """The games of a command that can also do without."""
+
+    games: Annotated[list[str] | None, option("Read games from here.", "ARCHIVE")] = None
+    limit: Limit = None
+    jobs: Jobs = None
+
+    def source(self) -> Source:
+        """It may have no archives."""
+        return Source(self.games or [], limit=self.limit, jobs=self.jobs)
 
 
 class GameReader:

@@ -26,7 +26,7 @@ def in_a_new_folder(tmp_path, monkeypatch):
 def test_selfplay_is_the_same_on_any_number_of_cores(cli, tmp_path):
     for jobs in (1, 2):
         cli(
-            "selfplay", *QUICK, "--games", 3, "--jobs", jobs, "-o", f"{jobs}.sgf", "--lessons", jobs
+            "selfplay", *QUICK, "--games", 3, "--jobs", jobs, "-o", f"{jobs}.sgf", "--samples", jobs
         )
     for name in ("{}.sgf", "{}"):
         assert (tmp_path / name.format(1)).read_bytes() == (tmp_path / name.format(2)).read_bytes()
@@ -37,7 +37,7 @@ def test_selfplay_is_the_same_on_any_number_of_cores(cli, tmp_path):
 
 def test_outcomes_label_every_position_of_a_game(cli):
     cli(
-        "selfplay", *QUICK, "--games", 1, "--labels", "outcome", "-o", "a.sgf", "--lessons", "a.hgl"
+        "selfplay", *QUICK, "--games", 1, "--labels", "outcome", "-o", "a.sgf", "--samples", "a.hgl"
     )
     (game,), samples = read_games("a.sgf"), list(load_samples("a.hgl")[0])
     assert sorted(len(each.steps) for each in samples) == list(range(game.move_count))
@@ -58,7 +58,7 @@ def test_a_teachers_label_is_read_from_blacks_side_and_only_changes_are_sent(tmp
 @pytest.mark.parametrize("more", [[], ["--follow"]])
 def test_a_network_credits_its_teacher(cli, archive, more):
     teaching = ["--teacher", puppet("teach"), "--openings", archive, "--length", 3, *more]
-    cli("selfplay", "--games", 3, "--evaluations", 4, *teaching, "--lessons", "a.hgl")
+    cli("selfplay", "--games", 3, "--evaluations", 4, *teaching, "--samples", "a.hgl")
     cli("train-value", "a.hgl", "-o", "a.hgm", "--steps", 1, "--layers", 2)
     assert "Taught by: Puppet 1" in cli("weights", "a.hgm")
 
@@ -98,8 +98,8 @@ def test_a_round_is_kept_only_if_it_wins_and_rounds_are_not_repeated(cli, tmp_pa
 
 
 @pytest.mark.parametrize("array", ["summaries", "steps", "ownership", "policy"])
-def test_damaged_lessons_are_refused(cli, array):
-    cli("selfplay", *QUICK, "--games", 1, "--labels", "outcome", "--lessons", "a.hgl")
+def test_damaged_samples_are_refused(cli, array):
+    cli("selfplay", *QUICK, "--games", 1, "--labels", "outcome", "--samples", "a.hgl")
     file = storage.load("a.hgl")
     file.arrays[array].flat[:2] = 200
     storage.save("a.hgl", file.arrays, file.metadata)
@@ -111,7 +111,7 @@ def test_damaged_lessons_are_refused(cli, array):
     ("words", "message"),
     [
         (["selfplay"], "name a file"),
-        (["selfplay", "-o", "a", "--lessons", "./a"], "a file each"),
+        (["selfplay", "-o", "a", "--samples", "./a"], "a file each"),
         (["selfplay", "-o", "games.sgf"], "will not replace"),
         (["selfplay", "-o", "a", "--labels", "teacher"], "go together"),
         (["selfplay", "-o", "a", "--teacher", puppet()], "cannot teach"),

@@ -26,25 +26,30 @@ _SELF_PLAY = "selfplay --size 5 --games 1 --evaluations 4 --jobs 1"
 _PROBLEM = "(;SZ[9]PL[B]AB[ag:eg][eh:ei]AW[ah:dh][di])"
 # Numba compiles what is called, so these must between them call every kernel that a user can.
 _JOBS = {
-    "reading games and harvesting patterns": [f"harvest {_GAMES} -o patterns --whole-boards"],
-    "fitting gammas": [f"{_TRAIN} --method {method}" for method in ("mm", "lbfgs")],
+    "the rules and the patterns": [f"harvest {_GAMES} -o patterns --whole-boards"],
+    # A group of over 256 levels is stored in another type, for which the kernels compile again.
+    "the fit of gammas": [f"{_TRAIN} --with reply --method {method}" for method in ("mm", "lbfgs")],
     "every feature group": [f"{_TRAIN} --preset linear --with {','.join(sorted(BUILT_IN))}"],
-    "fitting interactions": [f"{_TRAIN} --preset best --interaction-epochs 1"],
+    "the interactions": [f"{_TRAIN} --preset best --interaction-epochs 1"],
     "the search": [f"explain games.xz --move 9 --nodes 20 --value {value}" for value in VALUES],
     "the players": [f"gtp --player {name} --nodes 20" for name in ("search", "sample", "go1")],
-    "studying games and models": [
+    "the tools for study": [
         f"find XO/OX {_GAMES}",
         f"report model -o page.html --games {_GAMES}",
         f"export model --format mm -o teams --games {_GAMES}",
         "compare model model",
     ],
     "the solver": ["solve --size 2 -o proof.sgf", "solve problem.sgf --nodes 5000"],
-    "training state evaluators": [
+    "the training of state evaluators": [
         f"{_SELF_PLAY} --samples samples -o played.sgf",
         "train-value samples -o value --steps 1 --layers 2 --jobs 1",
         f"train-value {_GAMES} -o value --epochs 1",
     ],
-    "the classroom": ["count go --size 2 --legal --symmetry", "puzzle 1 0 2 3"],
+    "the classroom, and building its pattern databases": [
+        "count go --size 2 --legal --symmetry",
+        "puzzle 1 0 2 3 4 5 6 7 8",
+        "puzzle 1 0 2 3 4 5 6 7 8 9 10 11 12 13 14 15",
+    ],
 }
 _GTP = b"""boardsize 9
 fixed_handicap 2

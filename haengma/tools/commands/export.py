@@ -15,19 +15,9 @@ from haengma.study.mm_format import mm_input
 from haengma.study.weight_export import as_csv, as_json
 from haengma.text import printable
 from haengma.tools.console import Report, warn
-from haengma.tools.options import (
-    Features,
-    Games,
-    Jobs,
-    Limit,
-    ModelArgument,
-    ModelSize,
-    Output,
-    Side,
-    parse_size,
-)
+from haengma.tools.options import Features, ModelArgument, ModelSize, Output, Side, parse_size
 from haengma.tools.outputs import require_output
-from haengma.tools.reading import Source, reading
+from haengma.tools.reading import OptionalGames, Source, reading
 
 _MOVER = "Write the table of cmput455 for this player to move. The default is black."
 
@@ -37,25 +27,23 @@ def run(
         Literal["csv", "json", "mm", "cmput455"], Option("--format", help="Write this format.")
     ],
     output: Output,
+    games: OptionalGames,
     model: ModelArgument = shipped.QUICK,
-    games: Games = None,
-    limit: Limit = None,
     colour: Annotated[
         Side | None, Option("--colour", "--color", help=_MOVER, case_sensitive=False)
     ] = None,
     size: ModelSize = "19",
     features: Features = None,
-    jobs: Jobs = None,
 ) -> Report:
     """The formats csv and json list the gammas. The format mm is training data for Rémi Coulom's
     tool of that name, and needs --games. The format cmput455 is the table of 3x3 weights that the
     course CMPUT 455 uses; with --games, it is fitted on those games.
     """
-    board, source = parse_size(size), Source(games or [], limit=limit, jobs=jobs)
+    board, source = parse_size(size), games.source()
     require_output(output, source.archives, is_model=False)
-    if form == "mm" and not games:
+    if form == "mm" and not source.archives:
         raise HaengmaError("the format mm holds training data: name some games with --games")
-    if form in ("csv", "json") and games:
+    if form in ("csv", "json") and source.archives:
         raise HaengmaError(f"--games is for the formats mm and cmput455, not {form}")
     if colour and form != "cmput455":
         raise HaengmaError(f"--colour is for the format cmput455, not {form}")

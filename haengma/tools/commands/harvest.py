@@ -14,7 +14,7 @@ from haengma.tools.reading import Source, reading
 def run(
     source: Source,
     output: Output,
-    radius: Radius = DEFAULT_RADIUS,
+    radius: Radius = None,
     whole_boards: Annotated[bool, flag("Add whole-board openings.", "--whole-boards")] = False,
     min_count: MinCount = None,
 ) -> Report:

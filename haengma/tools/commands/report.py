@@ -8,38 +8,27 @@ from haengma.policy import MoveEvaluator
 from haengma.study.gallery import gallery_of
 from haengma.text import counted, printable
 from haengma.tools.console import Report
-from haengma.tools.options import (
-    Features,
-    Games,
-    Jobs,
-    Limit,
-    ModelArgument,
-    Output,
-    option,
-    parse_size,
-)
+from haengma.tools.options import Features, ModelArgument, Output, option, parse_size
 from haengma.tools.outputs import require_output
 from haengma.tools.pages.report_page import render_report
-from haengma.tools.reading import Source, reading
+from haengma.tools.reading import OptionalGames, reading
 
 
 def run(
     output: Output,
+    games: OptionalGames,
     model: ModelArgument = shipped.DEFAULT,
-    games: Games = None,
-    limit: Limit = None,
     size: Annotated[
         str | None,
         option("Take the shipped model for this size. The default is the games', or 19.", "N|WxH"),
     ] = None,
     features: Features = None,
-    jobs: Jobs = None,
 ) -> Report:
     """With --games, the page cites games for each pattern, and plots how well it predicts them."""
-    board = None if size is None else parse_size(size)
-    require_output(output, games or [], is_model=False)
-    with reading(Source(games or [], limit=limit, jobs=jobs)) as reader:
-        read = list(reader.games()) if games else []
+    board, source = None if size is None else parse_size(size), games.source()
+    require_output(output, source.archives, is_model=False)
+    with reading(source) as reader:
+        read = list(reader.games()) if source.archives else []
         usual = (read[0].width, read[0].height) if read else 19
         evaluator = MoveEvaluator.load(model, board or usual)
         scores = evaluator.evaluate(read, workers=reader.workers) if read else None

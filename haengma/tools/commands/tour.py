@@ -44,7 +44,9 @@ _STEPS = {
 def run(
     context: Context,
     archive: Annotated[str | None, argument("Give games of your own, if any.", "ARCHIVE")] = None,
-    folder: Annotated[str | None, output_option("Keep its files in here.", "FOLDER")] = None,
+    folder: Annotated[
+        str | None, output_option("Keep the tour's files in this new folder.", "FOLDER")
+    ] = None,
     jobs: Jobs = None,
     seed: Seed = None,
     json: Json = False,

@@ -41,7 +41,7 @@ class RecipeOptions:
     ] = None
     epochs: Annotated[int | None, option("Have sgd go through the games N times.", "N")] = None
     interaction_epochs: Annotated[
-        int | None, option("Go through them N times to fit the interactions of best.", "N")
+        int | None, option("Go through the games N times to fit the interactions.", "N")
     ] = None
     worth: Annotated[bool, flag("Report what each feature group adds.", "--worth")] = False
 
@@ -58,8 +58,8 @@ def run(
     ] = None,
     without: Annotated[list[str] | None, option("Leave out these groups.", "GROUPS")] = None,
     start: Annotated[str | None, option("Adapt this model to the games.", "MODEL")] = None,
-    patterns: Annotated[str | None, option("Use the patterns from this harvest.", "FILE")] = None,
-    valid: Annotated[str | None, option("Score the model on these games.", "ARCHIVE")] = None,
+    patterns: Annotated[str | None, option("Use this pattern database.", "FILE")] = None,
+    valid: Annotated[str | None, option("Score on these games, not a share.", "ARCHIVE")] = None,
     moves_of: Annotated[str | None, option("Learn only from this player's moves.", "NAME")] = None,
     credit: Credit = None,
     resume: Annotated[bool, flag("Carry on with a fit that was cut off.", "--resume")] = False,

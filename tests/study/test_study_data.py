@@ -1,0 +1,38 @@
+"""What the commands show is there for a program to call."""
+
+from haengma.rules import Board
+from haengma.study.archive_summary import summarise
+from haengma.study.game_review import comments_on, review_game
+from haengma.study.listings import pattern_gammas, top_patterns
+from haengma.study.position import explain_position
+from haengma.study.problem_diagram import rectangle
+
+
+def test_a_summary_counts_games_and_players(games):
+    summary = summarise(iter(games))
+    assert summary.moves == sum(game.move_count for game in games)
+    assert summary.tallies["size"] == [("9x9", len(games))]
+    assert summary.tallies["rank"] == [("not stated", 2 * len(games))]
+
+
+def test_a_position_explains_the_played_move_wherever_it_ranks(nine, network):
+    data = explain_position(Board(9), nine, network, top=2, played="A1")
+    assert [move["rank"] for move in data["moves"]] == [1, 2]
+    assert (data["played"]["vertex"], data["search"]) == ("A1", None)
+    assert data["played"]["rank"] > 2
+
+
+def test_a_review_has_the_greatest_surprises_first(games, nine, network):
+    surprises = review_game(games[0], nine, network, top=3)["surprises"]
+    assert surprises[0]["surprise"] >= surprises[1]["surprise"] >= surprises[2]["surprise"]
+    assert set(comments_on(surprises)) == {0, *(each["move"] for each in surprises)}
+
+
+def test_the_strongest_pattern_comes_first(nine):
+    gammas = pattern_gammas(nine)
+    (row,) = top_patterns(nine.patterns, gammas, 1, None, "gamma")
+    assert row["gamma"] == max(gammas)
+
+
+def test_a_rectangle_is_given_by_any_two_corners():
+    assert rectangle(Board(9), ["J1", "H2"]) == ["H1", "H2", "J1", "J2"]

@@ -1,0 +1,94 @@
+"""`haengma compile`."""
+
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+from haengma.features.catalogue import PRESETS
+from haengma.kernels.cache import cache_root
+from haengma.policy.fitting.methods import METHODS
+from haengma.shipped import VALUES
+
+# Numba asks `compile` for each kernel and signature that is new to the process, whether or not it
+# is on disk. So this finds a gap even if the cache is full.
+WATCHER = """
+import io, json, sys
+from pathlib import Path
+from haengma.kernels.compiler import Callback, Dispatcher
+from haengma.tools.cli import app
+
+app(["compile", "--json"], standalone_mode=False)
+missed, (lines, typed) = [], json.load(sys.stdin)
+for kind in (Callback, Dispatcher):
+    def watched(self, *types, compile=kind.compile):
+        missed.append(f"{line}: {self.__name__}")
+        return compile(self, *types)
+    kind.compile = watched
+for line in lines:
+    sys.stdin = io.TextIOWrapper(io.BytesIO(typed.encode()))
+    app(line.split(), standalone_mode=False)
+Path("missed").write_text("\\n".join(missed))
+"""
+GAMES = "games.sgf --limit 12"
+COMMANDS = [
+    "games games.sgf",
+    f"harvest {GAMES} -o patterns",
+    *(f"train {GAMES} -o model --preset {preset} --epochs 1" for preset in PRESETS),
+    *(f"train {GAMES} -o model --preset playout --method {name} --worth" for name in METHODS),
+    f"train {GAMES} -o model --start best --epochs 1 --interaction-epochs 1",
+    f"train {GAMES} -o model --patterns patterns",
+    *(f"evaluate {GAMES} --model {preset}" for preset in PRESETS),
+    *(f"gtp --player {name} --nodes 30" for name in ("search", "greedy", "sample", "go0", "go1")),
+    *(f"gtp --value {value} --nodes 30 --scoring territory" for value in VALUES),
+    "gtp --nodes 99 --techniques quiescence=on,killers=on,history=on,aspiration=on",
+    "play --size 5 --nodes 30",
+    "explain games.sgf --move 20 --nodes 30 -o picture.svg",
+    "review games.sgf -o review.html -o review.sgf",
+    "weights linear --size 9",
+    "weights --value linear",
+    "patterns eye-spaces",
+    "patterns model --sort gamma",
+    "compare model coulom --size 9",
+    f"report -o report.html --games {GAMES}",
+    f"find ...#/.X.#/...#/#### {GAMES}",
+    f"export --format cmput455 -o table --games {GAMES}",
+    f"export --format mm -o teams --games {GAMES}",
+    "export model --format csv -o rows",
+    "solve --size 3 --ko long-cycle -o proof.sgf",
+    "solve --size 5 --nodes 500 --value linear",
+    "solve problem.sgf --region A1:E3 --goal kill -o answer.sgf",
+    "selfplay --games 1 --evaluations 4 --labels outcome --size 5 --samples outcomes",
+    "selfplay --games 1 --evaluations 4 --openings games.sgf --length 3 --samples searched",
+    f"train-value {'outcomes ' * 300} -o value --steps 1 --layers 2",
+    "train-value games.sgf --limit 2 -o value --kind network --start network --steps 1",
+    f"train-value {GAMES} -o value",
+    "count go --size 3 --legal",
+    "puzzle 1 4 2 3 0 5 6 7 8 --algorithm astar --heuristic linear-conflict",
+    "puzzle 1 2 3 0 4 5 6 7 8 9 10 11 12 13 14 15",
+]
+
+
+def test_no_command_compiles_afterwards(archive, tmp_path):
+    (tmp_path / "games.sgf").write_bytes(archive.read_bytes())
+    (tmp_path / "problem.sgf").write_text("(;SZ[9]PL[B]AB[ag:eg][eh:ei]AW[ah:dh][di])")
+    gtp = (Path(__file__).parents[1] / "released" / "conversation.gtp").read_text()
+    result = subprocess.run(
+        [sys.executable, "-c", WATCHER],
+        input=json.dumps([COMMANDS, f"hint\npass\n{gtp}"]),
+        cwd=tmp_path,
+        capture_output=True,
+        text=True,
+    )
+    assert result.returncode == 0, result.stderr
+    assert json.loads(result.stdout.splitlines()[0])["cache"] == str(cache_root().absolute())
+    assert "Compiling the solver" in result.stderr
+    assert (tmp_path / "missed").read_text().splitlines() == []
+
+
+def test_a_cache_that_cannot_be_written_is_refused(cli, tmp_path, monkeypatch):
+    (tmp_path / "file").touch()
+    monkeypatch.setenv("HAENGMA_CACHE", str(tmp_path / "file" / "cache"))
+    message = cli("compile", status=1)
+    assert "cannot write the cache" in message
+    assert "set HAENGMA_CACHE" in message
