@@ -1,4 +1,4 @@
-"""Fit the value network for small boards, which guides the solver. See `solver/samples.py`.
+"""Fit the value network for small boards, which guides the solver. See `learning/proof_samples.py`.
 
 python examples/fit_small_network.py NEW.hgm [ROUNDS [START.hgm]]
 """

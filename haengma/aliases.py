@@ -34,10 +34,8 @@ def released_as(**aliases: str) -> Callable[[Class], Class]:
 
         @functools.wraps(construct)
         def construct_with_aliases(self: object, **settings: Any) -> None:
-            old = {
-                name: settings.pop(alias) for name, alias in aliases.items() if alias in settings
-            }
-            construct(self, **old | settings)
+            given = [name for name, alias in aliases.items() if alias in settings]
+            construct(self, **{name: settings.pop(aliases[name]) for name in given} | settings)
 
         more = [signature.parameters[name].replace(name=alias) for name, alias in aliases.items()]
         listed = signature.replace(parameters=[*signature.parameters.values(), *more])

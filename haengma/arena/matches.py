@@ -61,9 +61,8 @@ class Match:
                 with pairs.borrow() as pair:
                     outcome = pair.play(board, first)
                 if not clients.is_closed:  # or else it was we who ended the game
-                    log.add(
-                        _result_of(number, first, outcome), to_sgf(outcome.game, outcome.remark)
-                    )
+                    record = to_sgf(outcome.game, outcome.remark)
+                    log.add(_result_of(number, first, outcome), record)
                     on_game(number, outcome)
             return log.results[number]
 
@@ -105,9 +104,8 @@ class _EnginePair:
         engines = {first: self._ready(0, board), first.opponent: self._ready(1, board)}
         outcome = Referee(board, engines, self._match.conditions).run()
         black, white = (engines[side].command for side in Colour)
-        return dataclasses.replace(
-            outcome, game=dataclasses.replace(outcome.game, black=black, white=white)
-        )
+        game = dataclasses.replace(outcome.game, black=black, white=white)
+        return dataclasses.replace(outcome, game=game)
 
     def _ready(self, index: int, board: Board) -> Client:
         """An engine that fails even when it is new cannot play at all, and that ends the match."""

@@ -41,12 +41,8 @@ class _ForfeitError(Exception):
 
 def set_up(engine: Client, board: Board, conditions: Conditions) -> None:
     """Tell an engine of a new game, and of the moves on `board`."""
-    is_square = board.width == board.height
-    size = (
-        f"boardsize {board.width}"
-        if is_square
-        else f"rectangular_boardsize {board.width} {board.height}"
-    )
+    width, height = board.width, board.height
+    size = f"boardsize {width}" if width == height else f"rectangular_boardsize {width} {height}"
     engine.ask(size, "clear_board", f"komi {board.komi}")
     if conditions.clock and engine.ask("known_command time_settings") == "true":
         engine.ask("time_settings {} {} {}".format(*conditions.clock))
@@ -125,9 +121,8 @@ class Referee:
     def _dead_stones(self, side: Colour) -> set[str]:
         """An engine that cannot say holds every stone to be alive."""
         stones = self._board.stones(Colour.BLACK) | self._board.stones(Colour.WHITE)
-        return (
-            set(self._ask(side, "final_status_list dead", may_refuse=True).upper().split()) & stones
-        )
+        reply = self._ask(side, "final_status_list dead", may_refuse=True)
+        return set(reply.upper().split()) & stones
 
     def _knows(self, side: Colour, command: str) -> bool:
         return self._ask(side, f"known_command {command}", may_refuse=True) == "true"

@@ -59,9 +59,8 @@ class MatchLog:
                 self._write(self._folder)  # so that no record is ever there without this file
             self.results[game.number] = game
             if self._folder:
-                storage.write_atomically(
-                    self._folder / f"game-{game.number:04}.sgf", record.encode()
-                )
+                path = self._folder / f"game-{game.number:04}.sgf"
+                storage.write_atomically(path, record.encode())
                 self._write(self._folder)
 
     def _write(self, folder: Path) -> None:
@@ -88,18 +87,12 @@ class MatchLog:
             )
 
 
-def summary_of(results: list[GameResult], test: SequentialTest | None) -> dict[str, Any]:
+def summary_of(results: list[GameResult], test: SequentialTest | None = None) -> dict[str, Any]:
     """The score, from the first engine's side. A list has an item for each engine."""
     games, points = len(results), sum(game.points for game in results)
     scores, bounds = Counter(game.points for game in results), interval(points, games)
-    faults = [
-        Counter(
-            each.ending
-            for each in results
-            if each.points == loss and each.ending not in USUAL_ENDINGS
-        )
-        for loss in (0, 1)
-    ]
+    forfeits = [each for each in results if each.ending not in USUAL_ENDINGS]
+    faults = [Counter(each.ending for each in forfeits if each.points == loss) for loss in (0, 1)]
     return {
         "games": games,
         "wins": scores[1],

@@ -1,4 +1,4 @@
-"""The scene: what is worked out once for a position, so that every feature group can use it.
+"""The feature context: what is worked out once for a position, for every feature group to use.
 
 Most of it lies in *planes*, each of which holds a small number for every point. A loop over a
 whole plane compiles to vector instructions, which do 32 points at once. *Own* means the mover's.
@@ -30,7 +30,7 @@ def new_planes(count: int) -> list[int]:
     return list(itertools.islice(_unused_planes, count))
 
 
-# The planes that every scene has. LIBERTIES and STONES are those of a stone's block.
+# The planes that every context has. LIBERTIES and STONES are those of a stone's block.
 SIDE, KIND, NEXT_TO, LIBERTIES, STONES, SCRATCH, MORE_SCRATCH = new_planes(7)
 # A SIDE is EMPTY, EDGE or one of these.
 OWN, ENEMY = 1, 2
@@ -47,7 +47,7 @@ class Lookup(NamedTuple):
     """A pattern database as kernels see it."""
 
     table: Array
-    grades: Array  # by pattern number; see `shapes.grades_of`
+    grades: Array  # by pattern number; see `pattern_features.grades_of`
     has_boards: bool
 
 
@@ -98,7 +98,7 @@ def fill(board: BoardState, plane: Array, value: int) -> None:
 
 @kernel
 def update_context(board: BoardState, context: FeatureContext, lookup: Lookup) -> None:
-    """Bring the candidates, their patterns and the planes of every scene up to date."""
+    """Bring the candidates, their patterns and the planes that every context has up to date."""
     if (context.width, context.height) != (board.width, board.height):
         _start_afresh(board, context)
     stones = list_playable(board, context.candidates)
@@ -123,20 +123,16 @@ def _start_afresh(board: BoardState, context: FeatureContext) -> None:
 def _match_patterns(
     board: BoardState, context: FeatureContext, lookup: Lookup, points: Array
 ) -> None:
-    mover = board.to_move
-    catch_up(context.matcher, board)
-    match(context.matcher, lookup.table, points, mover)
+    mover, matcher, pattern = board.to_move, context.matcher, context.pattern
+    catch_up(matcher, board)
+    match(matcher, lookup.table, points, mover)
     for point in points:
-        context.pattern[point] = context.rings_match[point] = largest_match(
-            context.matcher, point, mover
-        )
+        pattern[point] = context.rings_match[point] = largest_match(matcher, point, mover)
     known = known_position(board, lookup.table) if lookup.has_boards else 0
     context.is_known_position = known != 0
     if known:
         for point in points:
-            context.pattern[point] = (
-                match_board(lookup.table, known, point) or context.pattern[point]
-            )
+            pattern[point] = match_board(lookup.table, known, point) or pattern[point]
 
 
 @kernel

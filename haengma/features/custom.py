@@ -78,7 +78,7 @@ def load_groups(path: PathLike) -> list[FeatureGroup]:
 
 
 def _compiled(name: str, function: LevelOf, count: int) -> Any:
-    """A marker that notes in the scene if the function fails, since no exception can leave it."""
+    """A marker that notes in the context if the function fails, as no exception can leave it."""
     level_of: Any = guest(getattr(function, "py_func", function))
     if problem := _try_to_compile(level_of):
         raise HaengmaError(f"the feature group {name!r} does not compile: {problem}")

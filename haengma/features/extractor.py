@@ -63,7 +63,7 @@ class Extractor:
         self.offsets = np.cumsum([0, *self.sizes])
 
     def plan(self, *more: PlaneBuilder) -> Plan:
-        """Compile what is needed, if that has not been done. It also runs `more` surveyors."""
+        """Compile what is needed, if that has not been done. It also runs `more` builders."""
         needed = [scale.builder for group in self.groups for scale in group.scales]
         with COMPILE_LOCK:
             addresses = [each.compiled.address for each in in_order([*needed, *more])]
@@ -78,7 +78,7 @@ class Extractor:
         return Plan(markers[:0], markers, planes, terms, self.offsets, lookup)
 
     def new_context(self) -> FeatureContext:
-        """A scene for this extractor, and for one thread."""
+        """A context for this extractor, and for one thread."""
         context = FeatureContext.blank()
         prepare_matcher(context.matcher, self.patterns.shapes.max_rings)
         return context
@@ -145,7 +145,7 @@ def _crossing(group: FeatureGroup) -> tuple[Array, Array]:
 def extract(
     board: BoardState, context: FeatureContext, plan: Plan, levels: Array, start: int
 ) -> int:
-    """Write the teams of `context.candidates` to `levels`, from column `start`. Returns how many."""
+    """Write the candidates' teams to `levels`, from column `start`. Returns how many there are."""
     update_context(board, context, plan.lookup)
     for builder in plan.builders:
         call(builder, (board, context, plan.lookup))
@@ -167,11 +167,8 @@ def extract(
 def _cross(
     context: FeatureContext, planes: Array, terms: Array, points: Array, levels: Array
 ) -> None:
-    first, second, third = (
-        context.planes[planes[0]],
-        context.planes[planes[1]],
-        context.planes[planes[2]],
-    )
+    every = context.planes
+    first, second, third = every[planes[0]], every[planes[1]], every[planes[2]]
     for index in range(len(points)):
         point = points[index]
         levels[index] = terms[0, first[point]] + terms[1, second[point]] + terms[2, third[point]]
@@ -200,7 +197,8 @@ def _extract_game(
     for index, step in enumerate(steps):
         if is_turn(board, steps, is_choice, index):
             start = teams.starts[position]
-            teams.starts[position + 1] = start + extract(board, context, plan, teams.levels, start)
+            count = extract(board, context, plan, teams.levels, start)
+            teams.starts[position + 1] = start + count
             teams.winners[position] = start + candidate_on(context, step.point)
             position += 1
         take_step(board, steps, index)

@@ -30,11 +30,8 @@ def spread_influence(board: BoardState, influence: Influence) -> None:
     _place_sources(board, influence)
     cells = board.height * STRIDE
     for colour in (BLACK, WHITE):
-        reach, source, halfway = (
-            influence.reach[colour],
-            influence.source[colour],
-            influence.halfway,
-        )
+        reach, source = influence.reach[colour], influence.source[colour]
+        halfway = influence.halfway
         for point in range(ORIGIN + cells, ORIGIN + cells + STRIDE):
             source[point] = reach[point] = halfway[point] = 0  # a taller board may have used these
         for step in range(0, _STEPS, 2):

@@ -9,20 +9,20 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from haengma.features import fights, history, life, neighbours, pattern_features, place
+from haengma.features import (
+    fights,
+    history,
+    life,
+    neighbours,
+    pattern_features,
+    place,
+    surroundings,
+)
 from haengma.features.context import FeatureContext
 from haengma.features.extractor import Extractor, Plan
 from haengma.features.group import NONE
 from haengma.features.scale import VALUES
-from haengma.features.surroundings import (
-    CELL_COUNT,
-    CELL_INPUTS,
-    RECENT_INPUTS,
-    RECENT_MOVES,
-    describe_surrounding,
-    list_surroundings,
-    stone_planes,
-)
+from haengma.features.surroundings import CELL_COUNT, CELL_INPUTS, RECENT_INPUTS, RECENT_MOVES
 from haengma.kernels import Array, kernel
 from haengma.rules.state import BoardState
 
@@ -106,14 +106,14 @@ class Inputs:
             self._sentences += [(name, each) for each in extractor.groups[index].levels.values()]
         first_role = first + len(self._sentences)
         self._sentences += [("ladder", each) for each in fights.LADDER_ROLES.values()]
-        self.input_layout = InputLayout(
+        self.layout = InputLayout(
             np.array([SCALES[name].plane for name in scales], np.int64),
             np.array(inputs, np.uint16).reshape(-1, VALUES),
             np.array(group_inputs, np.int64).reshape(-1, 2),
             first_role,
             first + len(self._sentences),
         )
-        self.count = self.input_layout.first_prior + _PRIOR_BUCKETS
+        self.count = self.layout.first_prior + _PRIOR_BUCKETS
 
     @classmethod
     def all_for(cls, extractor: Extractor, left_out: Sequence[str] = ()) -> "Inputs":
@@ -123,13 +123,14 @@ class Inputs:
             for group, size in zip(extractor.groups, extractor.sizes, strict=True)
             if not group.scales and group.name != "pattern" and size <= 1 + MAX_GROUP_LEVELS
         ]
-        return cls(
-            extractor, [name for name in SCALES if name not in left_out], groups[:MAX_GROUPS]
-        )
+        scales = [name for name in SCALES if name not in left_out]
+        return cls(extractor, scales, groups[:MAX_GROUPS])
 
     def plan(self) -> Plan:
         """The extractor's plan, which also fills the planes that the inputs read."""
-        return self.extractor.plan(stone_planes, *(SCALES[name].builder for name in self.scales))
+        return self.extractor.plan(
+            surroundings.stone_planes, *(SCALES[name].builder for name in self.scales)
+        )
 
     def describe(
         self, board: BoardState, context: FeatureContext, point: int, number: int
@@ -137,8 +138,8 @@ class Inputs:
         """What an input of the move on `point` belongs to, and a sentence about it."""
         if number < CELL_INPUTS + RECENT_INPUTS:
             kind = "stones" if number < CELL_INPUTS else "last moves"
-            return kind, describe_surrounding(board, context, point, number)
-        if number >= self.input_layout.first_prior:
+            return kind, surroundings.describe_surrounding(board, context, point, number)
+        if number >= self.layout.first_prior:
             return "gammas", "the probability that the gammas give it"
         return self._sentences[number - CELL_INPUTS - RECENT_INPUTS]
 
@@ -150,7 +151,7 @@ class Inputs:
 def list_inputs(
     board: BoardState,
     context: FeatureContext,
-    input_layout: InputLayout,
+    layout: InputLayout,
     levels: Array,
     candidate: int,
     probability: float,
@@ -158,16 +159,16 @@ def list_inputs(
 ) -> int:
     """List the inputs of a candidate that is not the pass. Returns how many there are."""
     point = context.candidates[candidate]
-    count = list_surroundings(board, context, point, inputs)
-    for scale, plane in enumerate(input_layout.planes):
-        inputs[count] = input_layout.inputs[scale, context.planes[plane, point]]
+    count = surroundings.list_surroundings(board, context, point, inputs)
+    for scale, plane in enumerate(layout.planes):
+        inputs[count] = layout.inputs[scale, context.planes[plane, point]]
         count += 1
-    for index in range(len(input_layout.groups)):
-        level = levels[input_layout.groups[index, 0], candidate]
-        inputs[count] = input_layout.groups[index, 1] + level - 1
+    for index in range(len(layout.groups)):
+        level = levels[layout.groups[index, 0], candidate]
+        inputs[count] = layout.groups[index, 1] + level - 1
         count += level != NONE
-    inputs[count] = input_layout.first_role + fights.ladder_role(board, context, point)
+    inputs[count] = layout.first_role + fights.ladder_role(board, context, point)
     odds = probability / max(1 - probability, 1e-9)
     bucket = int(max(0.0, _BUCKETS_PER_NAT * (4 - np.log(odds))))
-    inputs[count + 1] = input_layout.first_prior + min(bucket, _PRIOR_BUCKETS - 1)
+    inputs[count + 1] = layout.first_prior + min(bucket, _PRIOR_BUCKETS - 1)
     return count + 2

@@ -41,11 +41,8 @@ def phase_of(board: BoardState) -> int:
 def _place_planes(board: BoardState, context: FeatureContext, lookup: Lookup) -> None:
     if not context.planes[_LINE, ORIGIN]:  # the lines last until the board's size changes
         for point in points_of(board):
-            lines = _lines_of(board, point)
-            context.planes[_LINE, point], context.planes[_OTHER_LINE, point] = (
-                min(lines),
-                max(lines),
-            )
+            context.planes[_LINE, point] = line_of(board, point)
+            context.planes[_OTHER_LINE, point] = max(_lines_of(board, point))
     fill(board, context.planes[_PHASE], phase_of(board))
 
 

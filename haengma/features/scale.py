@@ -1,7 +1,7 @@
 """Scales: things that are measured at every point, and the grades that they are cut into.
 
-A *surveyor* is a kernel that fills some planes of the scene. It runs once for a position, and
-only for a model that reads one of them.
+A *plane builder* is a kernel that fills some planes of the feature context. It runs once for a
+position, and only for a model that reads one of those planes.
 """
 
 import functools
@@ -23,7 +23,7 @@ VALUES = 256
 
 @dataclass(frozen=True, eq=False)
 class PlaneBuilder:
-    """A kernel `update_context(board, context, lookup)`, and the surveyors that must run before it."""
+    """A kernel `build(board, context, lookup)`, and the builders that must run before it."""
 
     function: Callable[[BoardState, FeatureContext, Lookup], None]
     needs: tuple["PlaneBuilder", ...]
@@ -38,7 +38,7 @@ class PlaneBuilder:
 def plane_builder(
     *needs: PlaneBuilder,
 ) -> Callable[[Callable[[BoardState, FeatureContext, Lookup], None]], PlaneBuilder]:
-    """Declare a surveyor by decorating its kernel."""
+    """Declare a plane builder by decorating its kernel."""
     return lambda function: PlaneBuilder(function, needs)
 
 

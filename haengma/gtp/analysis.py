@@ -8,8 +8,9 @@ from haengma.gtp.protocol import Command, Stream
 from haengma.gtp.session import Session
 from haengma.policy import RatedMove
 from haengma.policy.explanation import gamma_text, reasons_for
-from haengma.rules import Board, Colour, is_simple_eye, safe_territory, unconditionally_alive
+from haengma.rules import Board, Colour
 from haengma.rules.grid import parse_colour
+from haengma.rules.knowledge import safe_points, simple_eyes
 from haengma.search.multi_pv import Candidate, analyse
 from haengma.text import printable
 
@@ -57,9 +58,8 @@ class AnalysisCommands:
             f"COLOR {_heat(each.probability / ranked[0].probability)} {each.vertex}"
             for each in shown
         ]
-        lines += _line_of(
-            "LABEL", (f"{each.vertex} {each.probability * 100:.0f}" for each in shown)
-        )
+        labels = (f"{each.vertex} {each.probability * 100:.0f}" for each in shown)
+        lines += _line_of("LABEL", labels)
         return "\n".join([*lines, f"TEXT In percent. The likeliest move is {ranked[0].vertex}."])
 
     def _features(self, vertex: str) -> str:
@@ -75,26 +75,17 @@ class AnalysisCommands:
         raise HaengmaError(f"{vertex} is not a legal move")
 
     def _safety(self) -> str:
-        marks = self._tinted(
-            lambda board, side: unconditionally_alive(board, side) | safe_territory(board, side)
-        )
+        marks = self._tinted(safe_points)
         return "\n".join([*marks, "TEXT Safe even if their owner always passes. Black's are blue."])
 
     def _eyes(self) -> str:
-        marks = self._tinted(
-            lambda board, side: {
-                each for each in board.vertices() if is_simple_eye(board, each, side)
-            }
-        )
+        marks = self._tinted(simple_eyes)
         return "\n".join([*marks, "TEXT One-point eyes. Black's are blue."])
 
     def _tinted(self, points: Callable[[Board, Colour], set[str]]) -> list[str]:
         board = self._session.position()
-        return [
-            line
-            for side in Colour
-            for line in _line_of(f"COLOR {_TINTS[side]}", sorted(points(board, side)))
-        ]
+        lines = (_line_of(f"COLOR {_TINTS[side]}", sorted(points(board, side))) for side in Colour)
+        return [line for each in lines for line in each]
 
     def _ownership(self) -> str:
         board = self._session.position()
@@ -142,12 +133,8 @@ def _line_of(keyword: str, items: Iterable[str]) -> list[str]:
 
 def _heat(share: float) -> str:
     """From pale to deep green."""
-    return "#{:02x}{:02x}{:02x}".format(
-        *(
-            round(pale + share**0.5 * (deep - pale))
-            for pale, deep in ((220, 20), (240, 160), (200, 60))
-        )
-    )
+    channels = ((220, 20), (240, 160), (200, 60))
+    return "#" + bytes(round(pale + share**0.5 * (deep - pale)) for pale, deep in channels).hex()
 
 
 def _parse_analysis(words: tuple[str, ...]) -> tuple[Colour | None, float]:

@@ -40,7 +40,10 @@ def command_line(command: Program) -> str:
 
 
 class Client:
-    """Starts an engine from a list of arguments, or from a command line. No shell is involved."""
+    """Starts an engine from a list of arguments, or from a command line. No shell is involved.
+
+    Use it in a `with` statement, or call `stop`.
+    """
 
     def __init__(self, command: Program) -> None:
         self.command = command_line(command)
@@ -96,6 +99,12 @@ class Client:
             self._process.wait()
             self._errors.close()
 
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.stop()
+
     def _reply(self, command: str, deadline: float) -> str:
         try:
             reply = self._replies.get(timeout=max(deadline - time.monotonic(), 0))
@@ -130,13 +139,11 @@ class Client:
         with self._process.stdout as lines:
             while line := lines.readline(_MAX_REPLY_BYTES):
                 reply += line if line.strip() else b""
-                is_babble = bool(reply) and (
-                    reply[0] not in b"=?" or len(reply) >= _MAX_REPLY_BYTES
-                )
-                if is_babble or (reply and not line.strip()):
+                is_garbage = reply[:1] not in b"=?" or len(reply) >= _MAX_REPLY_BYTES
+                if is_garbage or (reply and not line.strip()):
                     self._replies.put(reply)
                     reply = b""
-                if is_babble or self._replies.qsize() > _MAX_REPLY_BYTES:
+                if is_garbage or self._replies.qsize() > _MAX_REPLY_BYTES:
                     break
         self._replies.put(None)
 

@@ -95,17 +95,13 @@ class Engine:
 
     def do_fixed_handicap(self, stones: str) -> str:
         """Put Black's handicap on the usual points, and say which."""
-        board = self._board
-        return self._session.place_handicap(
-            fixed_handicap(board.width, board.height, _integer(stones))
-        )
+        vertices = fixed_handicap(self._board.width, self._board.height, _integer(stones))
+        return self._session.place_handicap(vertices)
 
     def do_place_free_handicap(self, stones: str) -> str:
         """The same for any number that leaves a point empty."""
-        board = self._board
-        return self._session.place_handicap(
-            free_handicap(board.width, board.height, _integer(stones))
-        )
+        vertices = free_handicap(self._board.width, self._board.height, _integer(stones))
+        return self._session.place_handicap(vertices)
 
     def do_set_free_handicap(self, *vertices: str) -> None:
         """Put Black's handicap on these points."""
@@ -120,9 +116,8 @@ class Engine:
     def do_time_settings(self, main: str, period: str, stones: str) -> None:
         """Set Canadian overtime. A period for no stones means that there is no clock."""
         seconds, count = (_number(main), _number(period)), _integer(stones)
-        self._session.set_clocks(
-            None if seconds[1] > 0 and count == 0 else (*seconds, count or 1, 0)
-        )
+        is_unlimited = seconds[1] > 0 and count == 0
+        self._session.set_clocks(None if is_unlimited else (*seconds, count or 1, 0))
 
     def do_kgs_time_settings(self, system: str, *numbers: str) -> None:
         """Set the clocks as KGS does."""

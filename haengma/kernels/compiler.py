@@ -82,9 +82,8 @@ class _UnsignedIndices(compiler_machinery.LoweringPass):  # type: ignore[misc]
                 array, index, *value = signature.args
                 if isinstance(array, types.Array):
                     del state.calltypes[node]
-                    state.calltypes[node] = signature.replace(
-                        args=(array, _unsigned(index), *value)
-                    )
+                    arguments = array, _unsigned(index), *value
+                    state.calltypes[node] = signature.replace(args=arguments)
         return True
 
 

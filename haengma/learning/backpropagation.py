@@ -1,21 +1,12 @@
-"""Backpropagation: from a loss's slope by the network's outputs, to its slope by the weights."""
+"""Backpropagation: from the loss's gradient by the network's outputs, to that by its weights."""
 
 import numpy as np
 
 from haengma.kernels import Array, Record, aligned_zeros, field, kernel
 from haengma.kernels.vectors import LANES, add_product, load, store, where_positive
+from haengma.network import value_net
 from haengma.network.layers import PACKED, POOLED, WIDTH, add_row, clear_rows, multiply, pool_rows
-from haengma.network.value_net import (
-    BIAS,
-    INPUT_ROWS,
-    INPUTS,
-    LAST_ROWS,
-    LAYER_ROWS,
-    Activations,
-    input_row,
-    layer_count,
-    start_of,
-)
+from haengma.network.value_net import BIAS, INPUT_ROWS, INPUTS, LAST_ROWS, LAYER_ROWS, Activations
 from haengma.rules.grid import MAX_AREA
 
 _PACKED_ROWS = np.arange(MAX_AREA) * WIDTH
@@ -23,7 +14,7 @@ _POINTS_IN_CACHE = 91
 
 
 class Gradients(Record):
-    """The loss's slope by the `Activations` of the same name, and room to work."""
+    """The loss's gradient by the `Activations` of the same name, and room to work."""
 
     stream: Array = field(np.float32, PACKED)
     inner: Array = field(np.float32, PACKED)
@@ -54,26 +45,23 @@ def backward(
 
     `transposed` is the weights, `transpose`.
     """
-    taps, layers = activations.layout.taps[symmetry], layer_count(transposed)
+    taps, layers = activations.layout.taps[symmetry], value_net.layer_count(transposed)
     clear_rows(deltas.padded, (activations.layout.height + 2) * (activations.layout.width + 1) + 1)
     clear_rows(deltas.stream, len(inputs))
-    shared, last_taps = (
-        (transposed, inputs, activations, deltas, gradient),
-        taps[LAYER_ROWS - LAST_ROWS :],
-    )
-    _go_back(deltas.outputs, deltas.stream, layers, last_taps, *shared)
+    shared = transposed, inputs, activations, deltas, gradient
+    _layer_backward(deltas.outputs, deltas.stream, layers, taps[LAYER_ROWS - LAST_ROWS :], *shared)
     for layer in range(layers - 2, -1, -2):
         clear_rows(deltas.inner, len(inputs))
-        _go_back(deltas.stream, deltas.inner, layer + 1, taps, *shared)
-        _go_back(deltas.inner, deltas.stream, layer, taps, *shared)
+        _layer_backward(deltas.stream, deltas.inner, layer + 1, taps, *shared)
+        _layer_backward(deltas.inner, deltas.stream, layer, taps, *shared)
     for index, point_input in enumerate(inputs):
         for number in range(INPUTS):
-            row = input_row(activations, taps, point_input, index, number)
+            row = value_net.input_row(activations, taps, point_input, index, number)
             add_row(gradient, row * WIDTH, 1, deltas.stream, index * WIDTH)
 
 
 @kernel
-def _go_back(
+def _layer_backward(
     above: Array,
     below: Array,
     layer: int,
@@ -84,8 +72,8 @@ def _go_back(
     deltas: Gradients,
     gradient: Array,
 ) -> None:
-    """Through one layer: add to its gradient, and to the slope `below` it."""
-    area, start, plane = len(inputs), start_of(layer), activations.planes[layer]
+    """Through one layer: add to its weights' gradient, and to the deltas `below` it."""
+    area, start, plane = len(inputs), value_net.start_of(layer), activations.planes[layer]
     rows, packed, near = activations.layout.rows[:area], _PACKED_ROWS[:area], len(taps) - WIDTH
     for first in range(0, area, _POINTS_IN_CACHE):
         some = rows[first : first + _POINTS_IN_CACHE]

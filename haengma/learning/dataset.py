@@ -1,4 +1,4 @@
-"""Lessons as a fit needs them: each position's view, its labels and its gammas, from the mover."""
+"""Training samples as a fit needs them: inputs, labels and priors, from the mover's side."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -48,10 +48,10 @@ class Examples(NamedTuple):
     def of(
         cls, samples: Iterable[TrainingSample], models: ModelChoice, workers: Workers
     ) -> "Examples":
-        """The lessons in order, with the probabilities that `models` give their moves."""
+        """The samples in order, with the probabilities that `models` give their moves."""
         parts = list(map_in_threads(workers.jobs, _examples, batches(samples, _BATCH), models))
         if not parts:
-            raise HaengmaError("there is no lesson to fit on")
+            raise HaengmaError("there is no sample to fit on")
         whole = cls(*map(np.concatenate, zip(*parts, strict=True)))
         lengths = whole.positions["width"] * whole.positions["height"] + 1
         whole.positions["start"] = lengths.cumsum() - lengths
@@ -61,21 +61,16 @@ class Examples(NamedTuple):
 def _examples(samples: list[TrainingSample], models: ModelChoice) -> Examples:
     length = sum(sample.width * sample.height + 1 for sample in samples)
     numbers = (np.zeros(length, np.float32) for _ in range(3))
-    part = Examples(
-        np.zeros(len(samples), Position.dtype), np.zeros(length, PointInput.dtype), *numbers
-    )
+    positions = np.zeros(len(samples), Position.dtype)
+    part = Examples(positions, np.zeros(length, PointInput.dtype), *numbers)
     sizes = {(sample.width, sample.height) for sample in samples}
     raters = {size: models.for_size(*size).model.new_rater() for size in sizes}
-    board, encoding, strengths, start = (
-        BoardState.blank(),
-        NetworkInput.blank(),
-        np.empty(MAX_CANDIDATES),
-        0,
-    )
+    board, encoding = BoardState.blank(), NetworkInput.blank()
+    strengths, start = np.empty(MAX_CANDIDATES), 0
     for number, sample in enumerate(samples):
         size, label = (sample.width, sample.height), sample.label
         if replay(board, *size, sample.steps)[1] != LEGAL:
-            raise HaengmaError("a lesson has an illegal move: its file is damaged")
+            raise HaengmaError("a sample has an illegal move: its file is damaged")
         board.to_move, end = sample.to_move, start + len(label.ownership)
         sign = 1 if sample.to_move == BLACK else -1
         win = 0.5 + sign * (label.win - 0.5)

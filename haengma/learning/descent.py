@@ -42,10 +42,8 @@ def descend(
     weights[:] = start
     counts = row_counts(layer_count(weights))
     ends = np.cumsum(counts)[:-1]
-    matrices, optimisers = (
-        np.split(weights.reshape(-1, WIDTH), ends),
-        [Soap(n, WIDTH) for n in counts],
-    )
+    matrices = np.split(weights.reshape(-1, WIDTH), ends)
+    optimisers = [Soap(rows, WIDTH) for rows in counts]
     workspaces = [_new_workspace() for _ in range(_PARTS)]
 
     def gradient_of(part: tuple[TrainingWorkspace, Array, Array], transposed: Array) -> Array:
@@ -58,9 +56,8 @@ def descend(
         for step, batch in zip(range(steps), _batches(examples, chosen, random), strict=False):
             symmetries = random.integers(SYMMETRIES, size=batch.shape)
             parts = zip(workspaces, batch, symmetries, strict=True)
-            total = np.sum(
-                list(map_in_threads(workers.jobs, gradient_of, parts, transpose(weights))), 0
-            )
+            by_part = map_in_threads(workers.jobs, gradient_of, parts, transpose(weights))
+            total = np.sum(list(by_part), 0)
             now = rate * min((step + 1) / _WARM_UP, 1) * (1 - step / steps)
             gradients = np.split(total.reshape(-1, WIDTH) / BATCH, ends)
             for matrix, optimiser, gradient in zip(matrices, optimisers, gradients, strict=True):

@@ -53,7 +53,7 @@ def loss_and_gradient(
     workspace: TrainingWorkspace,
     gradient: Array,
 ) -> None:
-    """Add the chosen examples' losses to the pupil's. Add to the gradient, if there is one."""
+    """Add the chosen examples' losses to the workspace's, and to the gradient if there is one."""
     activations = workspace.activations
     for turn, number in enumerate(chosen):
         position = examples.positions[number]
@@ -82,10 +82,8 @@ def _value_loss(
     by_variance = -by_odds * odds / (2 * output.spread**2)
     for index, point_input in enumerate(inputs):
         if not point_input.safety:
-            row, deltas = (
-                workspace.activations.outputs[index * WIDTH :],
-                workspace.deltas.outputs[index * WIDTH :],
-            )
+            row = workspace.activations.outputs[index * WIDTH :]
+            deltas = workspace.deltas.outputs[index * WIDTH :]
             miss = output.ownership[index] - ownership[index]
             workspace.losses[_OWNERSHIP] += miss * miss
             by_owned = by_lead + _POINT_WEIGHT * 2 * miss
@@ -97,27 +95,22 @@ def _value_loss(
 @kernel
 def _policy_loss(examples: Examples, start: int, area: int, workspace: TrainingWorkspace) -> None:
     """Cross-entropy over the legal moves."""
-    output, policy, log_priors = (
-        workspace.output,
-        examples.policy[start:],
-        examples.log_priors[start:],
-    )
+    output, strengths = workspace.output, workspace.strengths
+    policy, log_priors = examples.policy[start:], examples.log_priors[start:]
     total = labelled = 0.0
     for index in range(area + 1):
-        workspace.strengths[index] = 0
+        strengths[index] = 0
         if log_priors[index] != ILLEGAL:
             log_strength = policy_logit(output, index, log_priors[index])
-            workspace.strengths[index] = np.exp(log_strength)
+            strengths[index] = np.exp(log_strength)
             workspace.losses[_POLICY] -= policy[index] * log_strength
-            total += workspace.strengths[index]
+            total += strengths[index]
             labelled += policy[index]
     workspace.losses[_POLICY] += labelled * np.log(total)
-    by_pass = _POLICY_WEIGHT * (labelled * workspace.strengths[area] / total - policy[area]) / area
+    by_pass = _POLICY_WEIGHT * (labelled * strengths[area] / total - policy[area]) / area
     for index in range(area):
         deltas = workspace.deltas.outputs[index * WIDTH :]
         deltas[PASS_POLICY] = by_pass
         if log_priors[index] != ILLEGAL:
-            deltas[POLICY] = _POLICY_WEIGHT * (
-                labelled * workspace.strengths[index] / total - policy[index]
-            )
+            deltas[POLICY] = _POLICY_WEIGHT * (labelled * strengths[index] / total - policy[index])
             deltas[PRIOR_WEIGHT] = deltas[POLICY] * PRIOR_WEIGHT_SCALE * log_priors[index]

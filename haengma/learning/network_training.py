@@ -1,4 +1,4 @@
-"""From lessons to a value network."""
+"""From samples to a value network."""
 
 import itertools
 import logging
@@ -21,17 +21,17 @@ from haengma.value.state_evaluator import StateEvaluator
 
 _LAYERS = 8
 _MODEL = "linear"
-# Neighbouring lessons are from one game, so they are held out in runs: one in every so many.
+# Neighbouring samples are from one game, so they are held out in runs: one in every so many.
 _RUN, _RUNS = 100, 50
 _STEPS_BETWEEN_SAVES = 250
 
 
 @dataclass(frozen=True, kw_only=True)
 class TrainingSettings:
-    """How a network is fitted: in `steps` of 256 lessons, at a `rate` that falls to 0.
+    """How a network is fitted: in `steps` of 256 samples, at a `rate` that falls to 0.
 
-    Its advice corrects the shipped `model` of moves. That and the number of `layers` are by default
-    those of the network that the fit starts from, or else `linear` and 8.
+    Its policy head corrects the shipped `model` of moves. That and the number of `layers` are by
+    default those of the network that the fit starts from, or else `linear` and 8.
     """
 
     steps: int = 2000
@@ -74,15 +74,12 @@ def fit_network(
     about: dict[str, Any] = asdict(settings) | {"layers": layer_count(weights), "model": model}
     about |= {"lessons": len(numbers), "start": start and start.metadata}
 
-    steps = descend(
-        weights, examples, numbers[~is_held_out], settings.steps, settings.rate, random, workers
-    )
+    fitted, held_out = numbers[~is_held_out], numbers[is_held_out]
+    steps = descend(weights, examples, fitted, settings.steps, settings.rate, random, workers)
     for step, weights in enumerate(workers.track("Fitting the network", steps, settings.steps), 1):
         if checkpoint and step % _STEPS_BETWEEN_SAVES == 0:
             StateEvaluator("network", weights, about | {"steps": step}).save(checkpoint)
-    about["losses"] = (
-        losses_of(weights, examples, numbers[is_held_out]) if any(is_held_out) else None
-    )
+    about["losses"] = losses_of(weights, examples, held_out) if len(held_out) else None
     return StateEvaluator("network", weights, about)
 
 
@@ -93,13 +90,12 @@ def fit_on_files(
     workers: Workers,
     output: storage.PathLike,
 ) -> StateEvaluator:
-    """A network, which credits the teachers of its lessons. `save_fitted` is to follow."""
+    """A network, which credits the teachers of its samples. `save_fitted` is to follow."""
     parts, abouts = zip(*map(load_samples, files), strict=True)
     value = fit_with_checkpoint(itertools.chain(*parts), settings, start, workers, output)
     credits = [about.get("teachers") for about in (*abouts, value.metadata["start"] or {})]
-    value.metadata["teachers"] = sorted(
-        {str(name) for each in credits if isinstance(each, list) for name in each}
-    )
+    teachers = {str(name) for each in credits if isinstance(each, list) for name in each}
+    value.metadata["teachers"] = sorted(teachers)
     return value
 
 

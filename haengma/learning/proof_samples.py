@@ -1,4 +1,4 @@
-"""Lessons that teach a value network to win small boards in ways that are short to prove.
+"""Samples that teach a value network to win small boards in ways that are short to prove.
 
 Most of a proof is spent where one side takes the whole board, and nearly any move would do. So a
 whole-board win is valued at the area, less a little for each factor of e in the size of its proof.
@@ -32,7 +32,7 @@ _WINNERS, _LOSERS, _RANDOM = 0.15, 0.6, 20.0
 def samples_from_game(
     prover: ProofSearch, random: np.random.Generator, noise: float
 ) -> list[TrainingSample]:
-    """Play on from an open case, with a share of `noise`. The last position's lesson is first.
+    """Play on from the prover's position, with some `noise`. The last position's sample is first.
 
     Each is labelled by a look at every move. What the game then shows of one move corrects that.
     """
@@ -108,7 +108,7 @@ def _judge_moves(
 
 @kernel
 def _has_all(board: BoardState, proof: Proof, sign: int, result: int) -> int:
-    """1 if Black (for a `sign` of 1) or White is sure of the whole board, which is that verdict."""
+    """1 if Black (for a `sign` of 1) or White is sure of the whole board, by this `result`."""
     area = board.width * board.height
     proof.threshold = area if sign > 0 else 1 - area
     return int(static_result(board, proof) == result)

@@ -1,4 +1,4 @@
-"""Lessons: positions with labels, which the value network is fitted on; and the file they go in."""
+"""Training samples: labelled positions to fit the value network on, and the file they go in."""
 
 import dataclasses
 from collections.abc import Iterator, Sequence
@@ -42,14 +42,14 @@ class TrainingSample:
 
     @classmethod
     def of(cls, board: Board, label: Label) -> "TrainingSample":
-        """The lesson for a board as it stands."""
+        """The sample for a board as it stands."""
         return cls(board.width, board.height, steps_of(board), board.to_move, board.komi, label)
 
 
 def save_samples(
     path: storage.PathLike, samples: Sequence[TrainingSample], about: dict[str, Any]
 ) -> None:
-    """Write at least one lesson. `about` says where they are from, and who labelled them."""
+    """Write at least one sample. `about` says where they are from, and who labelled them."""
     labels = [sample.label for sample in samples]
     summaries = [
         (each.width, each.height, len(each.steps), each.to_move, each.komi, label.win, label.lead)
@@ -68,22 +68,21 @@ def load_samples(path: storage.PathLike) -> tuple[Iterator[TrainingSample], dict
     """The reverse of `save_samples`. Whether the steps are legal is left to whoever takes them."""
     file = storage.load(path)
     if "lessons" not in file.metadata:
-        raise HaengmaError(f"{path} holds no lessons: make some with `selfplay`")
+        raise HaengmaError(f"{path} holds no training samples: make some with `selfplay`")
     summaries = file.array("summaries", np.float32, None, len(_COLUMNS)).view(_SUMMARY).ravel()
     limits = {"width": (1, MAX_SIZE), "height": (1, MAX_SIZE), "steps": (0, MAX_MOVES)}
     limits |= {"to_move": (BLACK, WHITE), "win": (0, 1)}
     for name in _COLUMNS:
         lowest, highest = limits.get(name, (-POINTS, POINTS))
         is_within = (lowest <= summaries[name]) & (summaries[name] <= highest)
-        file.require(is_within.all(), f"a lesson's {name} is impossible")
+        file.require(is_within.all(), f"a sample's {name} is impossible")
     widths, heights, lengths = (summaries[name].astype(int) for name in list(limits)[:3])
     areas = widths * heights
     steps = file.array("steps", np.uint8, lengths.sum() * STEP.itemsize).view(STEP)
     ownership = file.array("ownership", np.float16, areas.sum())
     policy = file.array("policy", np.float16, (areas + 1).sum())
-    file.require(
-        _fit(steps, widths.repeat(lengths), heights.repeat(lengths)), "a move is impossible"
-    )
+    are_on_board = _fit(steps, widths.repeat(lengths), heights.repeat(lengths))
+    file.require(are_on_board, "a move is impossible")
     is_sound = np.all(abs(ownership) <= 1) and np.all((policy >= 0) & (policy <= 1))
     file.require(is_sound, "a label is impossible")
 

@@ -89,9 +89,8 @@ class SelfPlayer:
             random.shuffle(lines)
             yield from _visits(board, [result.line, *lines[:_LINES_KEPT]])
             is_drawn = board.state.move_count < _FIRST_MOVES or random.random() < noise
-            board.play(
-                self._draw(board, random) if is_drawn and result.move != "pass" else result.move
-            )
+            move = self._draw(board, random) if is_drawn and result.move != "pass" else result.move
+            board.play(move)
             if board.is_over():
                 break
         board.komi = komi
@@ -122,9 +121,8 @@ class SelfPlayer:
         follow(end, result.line)
         found = self._value.assess(end)
         ownership = np.array(list(found.ownership.values()))
-        return Label(
-            found.win_probability, found.score + board.komi, ownership, _only(board, result.move)
-        )
+        lead = found.score + board.komi
+        return Label(found.win_probability, lead, ownership, _only(board, result.move))
 
     def _draw(self, board: Board, random: np.random.Generator) -> str:
         with self._raters.borrow() as rater:
@@ -138,12 +136,10 @@ def samples_from_outcome(end: Board, first_move: int) -> Iterator[TrainingSample
     """A finished game's positions after `first_move` moves, each labelled by how it ended."""
     status, board = final_status(end), end.copy()
     ownership = np.array([status.owners[vertex] for vertex in end.vertices()], float)
+    win, lead = 0.5 + np.sign(status.score) / 2, status.score + end.komi
     for move in reversed(end.moves[first_move:]):
         board.undo()
-        win = 0.5 + np.sign(status.score) / 2
-        yield TrainingSample.of(
-            board, Label(win, status.score + end.komi, ownership, _only(board, move.vertex))
-        )
+        yield TrainingSample.of(board, Label(win, lead, ownership, _only(board, move.vertex)))
 
 
 def _only(board: Board, move: str) -> Array:

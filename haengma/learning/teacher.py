@@ -56,9 +56,8 @@ class Teacher:
         surplus, self._shown = len(self._shown) - same, steps
         same = same if surplus < same else 0
         commands += ["undo"] * surplus if same else ["clear_board"]
-        return commands + [
-            f"play {' bw'[side]} {vertex_of(point)}" for point, side, _ in steps[same:]
-        ]
+        commands += [f"play {' bw'[side]} {vertex_of(point)}" for point, side, _ in steps[same:]]
+        return commands
 
 
 def _label(words: list[str], board: Board) -> Label:
@@ -69,17 +68,10 @@ def _label(words: list[str], board: Board) -> Label:
 
     size = board.width, board.height
     ownership = -numbers("whiteOwnership", *size).clip(-1, 1)
-    lead = (
-        board.komi - numbers("whiteLead")[0]
-        if min(size) >= _LEAST_SIDE_FOR_LEAD
-        else ownership.sum()
-    )
+    is_wide = min(size) >= _LEAST_SIDE_FOR_LEAD
+    lead = board.komi - numbers("whiteLead")[0] if is_wide else ownership.sum()
     policy = np.append(numbers("policy", *size), numbers("policyPass")).clip(0, 1)
     if not policy.any():
         raise ValueError
-    return Label(
-        numbers("whiteLoss").clip(0, 1)[0],
-        np.clip(lead, -len(ownership), len(ownership)),
-        ownership,
-        policy,
-    )
+    win, area = numbers("whiteLoss").clip(0, 1)[0], len(ownership)
+    return Label(win, np.clip(lead, -area, area), ownership, policy)

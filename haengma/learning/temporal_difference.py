@@ -13,7 +13,7 @@ from haengma.errors import HaengmaError, require_range
 from haengma.kernels import Array, kernel
 from haengma.parallel import Workers, map_in_threads
 from haengma.records import Game
-from haengma.rules import Board, Colour
+from haengma.rules import Colour
 from haengma.rules.grid import BLACK
 from haengma.rules.moves import undo
 from haengma.rules.state import BoardState, sign_of
@@ -22,8 +22,8 @@ from haengma.value.linear import FEATURES, PER_POINT, WEIGHTS, sum_weights
 from haengma.value.output import LEAST_SPREAD
 from haengma.value.state_evaluator import StateEvaluator
 
-# A weight's step is _RATE over the root of _DAMPING plus its squared slopes so far. So it decays,
-# but slowly for a shape that is seldom seen.
+# A weight's step is _RATE over the root of _DAMPING plus its squared gradients so far. So it
+# decays, but slowly for a shape that is seldom seen.
 _RATE, _DAMPING = 0.03, 2000.0
 _GAMES_TO_CALIBRATE = 1000
 
@@ -76,12 +76,12 @@ def _learn_backwards(
     amounts: Array,
     workspace: Workspace,
 ) -> None:
+    output = workspace.output
     while True:
-        features = workspace.features[
-            : sum_weights(board, weights, workspace.encoding, workspace.features, workspace.output)
-        ]
+        count = sum_weights(board, weights, workspace.encoding, workspace.features, output)
+        features = workspace.features[:count]
         sign = sign_of(board, BLACK)
-        error = sign * blacks_return - workspace.output.lead
+        error = sign * blacks_return - output.lead
         for feature in features:
             amounts[feature] += 1
         for feature in features:
@@ -90,7 +90,7 @@ def _learn_backwards(
             weights[feature] += _RATE * gradient / np.sqrt(squares[feature])
         if board.move_count == 0:
             return
-        blacks_return += (1 - trace_decay) * (sign * workspace.output.lead - blacks_return)
+        blacks_return += (1 - trace_decay) * (sign * output.lead - blacks_return)
         undo(board)
 
 
@@ -98,12 +98,10 @@ def _forecasts(
     game: Game, lead: float, weights: Array, workspace: Workspace
 ) -> Iterable[tuple[float, ...]]:
     """For each position: the winner's margin, the points still open, and the empty share."""
-    board: Board = game.board()
+    board, encoding, features = game.board(), workspace.encoding, workspace.features
     winner = game.winner or (Colour.BLACK if lead > board.komi else Colour.WHITE)
     while True:
-        count = sum_weights(
-            board.state, weights, workspace.encoding, workspace.features, workspace.output
-        )
+        count = sum_weights(board.state, weights, encoding, features, workspace.output)
         margin = sign_of(board.state, BLACK) * workspace.output.lead - board.komi
         emptiness = 1 - board.state.stone_count / (board.width * board.height)
         yield (margin if winner == Colour.BLACK else -margin, count // PER_POINT, emptiness)

@@ -1,6 +1,6 @@
-"""What the value network sees of a position: a few small numbers for each point.
+"""The value network's input: a few small numbers for each point of a position.
 
-Each number picks a row of the network's first matrix. *Own* means the mover's. The view holds
+Each number picks a row of the network's first matrix. *Own* means the mover's. The input holds
 nothing of the past but the ko, so that a position has one value however it was reached.
 """
 

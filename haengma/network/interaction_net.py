@@ -7,7 +7,7 @@
 
 A product holds a term for every pair of inputs, as in a factorization machine. No constant is
 added anywhere, so doubling every input would make the output four times as large. By Euler's
-theorem, it is then exactly half the sum of each input's vector times the slope at the sums. That
+theorem, it is then exactly half the sum of each input's vector times the gradient at the sums. That
 input's term is its *share*, which an explanation shows.
 """
 
@@ -64,12 +64,8 @@ def forward(network: Network, inputs: Array, activations: Activations) -> float:
         activations.active_places[count], activations.active_values[count] = place, gate * value
         count += gate > 0
     activations.active_count = count
-    _sum_rows(
-        activations.hidden,
-        network.weights,
-        activations.active_places[:count],
-        activations.active_values,
-    )
+    places = activations.active_places[:count]
+    _sum_rows(activations.hidden, network.weights, places, activations.active_values)
     output = np.float32(0)
     for unit in range(HIDDEN):
         output += max(activations.hidden[unit], np.float32(0)) * network.output[unit]
@@ -83,12 +79,8 @@ def _sum_rows(total: Array, matrix: Array, rows: Array, factors: Array) -> None:
         total[column] = 0
     whole = len(rows) & ~3
     for at in range(0, whole, 4):
-        a, b, c, d = (
-            matrix[rows[at]],
-            matrix[rows[at + 1]],
-            matrix[rows[at + 2]],
-            matrix[rows[at + 3]],
-        )
+        a, b = matrix[rows[at]], matrix[rows[at + 1]]
+        c, d = matrix[rows[at + 2]], matrix[rows[at + 3]]
         p, q, r, s = factors[at], factors[at + 1], factors[at + 2], factors[at + 3]
         for column in range(len(total)):
             total[column] += p * a[column] + q * b[column] + r * c[column] + s * d[column]
@@ -105,11 +97,10 @@ def add_scaled(total: Array, row: Array, factor: np.float32) -> None:
 
 @loose_kernel
 def backward(network: Network, activations: Activations, deltas: Activations) -> None:
-    """After `forward`: the slope of the output by each of `sums` and `hidden`."""
+    """After `forward`: the derivative of the output by each of `sums` and `hidden`."""
     for unit in range(HIDDEN):
-        deltas.hidden[unit] = (
-            network.output[unit] if activations.hidden[unit] > 0 else np.float32(0)
-        )
+        is_active = activations.hidden[unit] > 0
+        deltas.hidden[unit] = network.output[unit] if is_active else np.float32(0)
     for place in range(WIDTH):
         deltas.sums[place] = 0
     for place in activations.active_places[: activations.active_count]:

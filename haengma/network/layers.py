@@ -137,7 +137,6 @@ def pool_rows(pooling: Pooling, inputs: Array, rows: Array, source: Array, out: 
         wide = where_positive(load(_IS_BY_BOARD, lane), load(pooling.board_sum, lane))
         mask = load(_IS_BY_CHAIN, lane)
         for index, point_input in enumerate(inputs):
-            near = where_positive(mask, load(pooling.chain_sums, point_input.chain * WIDTH + lane))
-            store(
-                out, rows[index] + lane, add_product(wide, pooling.scales[point_input.chain], near)
-            )
+            chain = point_input.chain
+            near = where_positive(mask, load(pooling.chain_sums, chain * WIDTH + lane))
+            store(out, rows[index] + lane, add_product(wide, pooling.scales[chain], near))

@@ -1,6 +1,6 @@
 """The value network: a small residual network that works on a board of any size.
 
-    stream  = the sum of a learnt row for each thing in a point's view
+    stream  = the sum of a learnt row for each of a point's inputs
     stream += layer(layer(stream)), a few times over
     outputs = a last layer, which does not look at the neighbours
 
@@ -96,17 +96,14 @@ def forward(weights: Array, inputs: Array, symmetry: int, activations: Activatio
     taps, layers = activations.layout.taps[symmetry], layer_count(weights)
     prepare_pool(activations.pooling, inputs)
     _embed(weights, inputs, taps, activations)
+    stream, inner, outputs = activations.stream, activations.inner, activations.outputs
     for layer in range(0, layers, 2):
-        clear_rows(activations.inner, len(inputs))
-        _add_layer(activations.inner, activations.stream, weights, layer, inputs, taps, activations)
-        _add_layer(
-            activations.stream, activations.inner, weights, layer + 1, inputs, taps, activations
-        )
-    clear_rows(activations.outputs, len(inputs))
+        clear_rows(inner, len(inputs))
+        _add_layer(inner, stream, weights, layer, inputs, taps, activations)
+        _add_layer(stream, inner, weights, layer + 1, inputs, taps, activations)
+    clear_rows(outputs, len(inputs))
     last_taps = taps[LAYER_ROWS - LAST_ROWS :]
-    _add_layer(
-        activations.outputs, activations.stream, weights, layers, inputs, last_taps, activations
-    )
+    _add_layer(outputs, stream, weights, layers, inputs, last_taps, activations)
 
 
 @kernel

@@ -117,9 +117,8 @@ class PatternDatabase(Sequence[Pattern]):
         point, mover, table = point_of(board, vertex), int(board.to_move), self.shapes.table
         match(matcher, table, np.array([point], np.uint16), mover)
         known = opening_book.known_position(board.state, table)
-        number = opening_book.match_board(table, known, point) or largest_match(
-            matcher, point, mover
-        )
+        number = opening_book.match_board(table, known, point)
+        number = number or largest_match(matcher, point, mover)
         return self[number - 1] if number else None
 
     def __len__(self) -> int:

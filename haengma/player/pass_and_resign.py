@@ -1,7 +1,7 @@
-"""The searching player's judgement around its search: when to pass, to hurry and to resign."""
+"""Pass and resign: the searching player's decisions before and after its search."""
 
-import dataclasses
 import time
+from dataclasses import replace
 
 from haengma.player.status import FinalStatus, final_status
 from haengma.rules import Board, Colour
@@ -10,9 +10,7 @@ from haengma.search.deepening import SearchResult
 from haengma.search.searcher import Searcher
 from haengma.search.settings import Limits
 
-_EARLY_STOP_SHARE = (
-    0.15  # the share of its time after which a player looks whether the game is decided
-)
+_EARLY_STOP_SHARE = 0.15  # of a move's time, after which the search stops if the game is decided
 _DECIDED = 0.998
 _HOPELESS = 0.005
 _COST_OF_PLAYING_ON = 3.0  # points
@@ -73,19 +71,13 @@ def _scored_by_area(board: Board, scoring: str) -> Board:
 def _search(
     searcher: Searcher, board: Board, limits: Limits, may_pass: bool, start: float
 ) -> SearchResult:
-    """Against a clock, a decided game gets only a glance. The memo saves that from being wasted."""
+    """Against a clock it stops early in a decided game. Else the cache makes the restart cheap."""
     if limits.seconds is None:
         return searcher.search(board, limits, may_pass=may_pass)
-    shares = (
-        (_EARLY_STOP_SHARE, 1)
-        if searcher.techniques.evaluation_cache and limits == Limits(seconds=limits.seconds)
-        else (1,)
-    )
-    for share in shares:
+    may_stop = searcher.techniques.evaluation_cache and limits == Limits(seconds=limits.seconds)
+    for share in (_EARLY_STOP_SHARE, 1) if may_stop else (1,):
         left = max(share * limits.seconds - (time.monotonic() - start), 0)
-        result = searcher.search(
-            board, dataclasses.replace(limits, seconds=left), may_pass=may_pass
-        )
+        result = searcher.search(board, replace(limits, seconds=left), may_pass=may_pass)
         if result.depth and result.win_probability > _DECIDED:
             break
     return result

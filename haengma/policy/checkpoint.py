@@ -40,11 +40,9 @@ class Checkpoint:
 
     def decision(self, name: str, decide: Callable[[], dict[str, Any]]) -> dict[str, Any]:
         """Something that takes a while to settle, in a form that JSON can hold."""
-        is_saved = self._saved and name in self._saved.metadata
-        self._metadata[name] = (
-            self._saved.value(name, dict) if self._saved and is_saved else decide()
-        )
-        if not is_saved:
+        saved = self._saved if self._saved and name in self._saved.metadata else None
+        self._metadata[name] = saved.value(name, dict) if saved else decide()
+        if not saved:
             self._write({})
         return self._metadata[name]
 

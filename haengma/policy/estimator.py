@@ -98,9 +98,8 @@ class BradleyTerry(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def _checked(self, given: Any, reset: bool) -> tuple[scipy.sparse.csr_array, Array]:
         """The matrix with sorted rows that hold only ones, and where its positions start."""
-        matrix = scipy.sparse.csr_array(
-            validate_data(self, given, accept_sparse="csr", reset=reset)
-        )
+        given = validate_data(self, given, accept_sparse="csr", reset=reset)
+        matrix = scipy.sparse.csr_array(given)
         if not (matrix.has_canonical_format and matrix.data.all()):
             matrix = matrix.copy()
             matrix.sum_duplicates()

@@ -56,14 +56,8 @@ class Explanation:
             labels |= {} if vertex == "pass" else {vertex: _LAST_MOVE}
         width, height = board_size(self.board.width, self.board.height)
         left, y, mover = width + 20, 16, self.board.to_move
-        parts = [
-            text(
-                left,
-                y,
-                f"{self.board.to_move} to play. A move's odds are the product of its factors.",
-                13,
-            )
-        ]
+        heading = f"{mover} to play. A move's odds are the product of its factors."
+        parts = [text(left, y, heading, 13)]
         for rank, move in enumerate(self.moves, 1):
             y += 2 * _LINE
             title = f"{rank}. {move.vertex}: {move.probability:.1%}"

@@ -159,7 +159,7 @@ def tally_shards(
 
 
 class _Accumulator(NamedTuple):
-    """What a kernel keeps its score on."""
+    """What a kernel adds its scores to."""
 
     sums: Array  # of one game, by phase
     bands: Array
@@ -174,9 +174,8 @@ def _tally_shard(shard: Shard, model: Model, pruning: Pruning) -> Tally:
     for width, height, steps, is_choice in shard.without_passes().games():
         sums = np.zeros((len(PHASES) + 1, _COLUMNS))
         clear(board, width, height)
-        _score_game(
-            board, rater, steps, is_choice, _Accumulator(sums, tally.bands, probabilities, *limits)
-        )
+        totals = _Accumulator(sums, tally.bands, probabilities, *limits)
+        _score_game(board, rater, steps, is_choice, totals)
         sums[-1] = sums.sum(axis=0)
         rows = np.column_stack([sums[:, _POSITIONS] > 0, sums])
         tally.products[:] += rows[:, :, np.newaxis] * rows[:, np.newaxis, :]

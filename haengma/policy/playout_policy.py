@@ -71,7 +71,7 @@ class Policy(Record):
 def play_out(
     board: BoardState, policy: Policy, gammas: Gammas, randoms: Array, chances: Array
 ) -> int:
-    """Play until both pass, or the dice run out. Notes each move's chance, and returns how many."""
+    """Play until both pass, or the `randoms` run out. Notes each move's chance, and counts them."""
     for point in range(POINTS):
         for mover in (BLACK, WHITE):
             policy.kinds[mover, point], policy.sides[mover, point] = EDGE_KIND, EDGE

@@ -55,7 +55,7 @@ class Model(NamedTuple):
         return Rater(
             inputs.plan() if self.interactions else extractor.plan(),
             self.gammas,
-            inputs.input_layout,
+            inputs.layout,
             Network.of(parameters),
             extractor.new_context(),
             np.empty((len(extractor.groups), MAX_CANDIDATES), np.int32),
@@ -100,7 +100,5 @@ def weigh_candidates(board: BoardState, rater: Rater, strengths: Array) -> int:
 @kernel
 def inputs_of(board: BoardState, rater: Rater, candidate: int, probability: float) -> int:
     """List a candidate's inputs in `rater.inputs`. Returns how many there are."""
-    context, input_layout = rater.context, rater.input_layout
-    return list_inputs(
-        board, context, input_layout, rater.levels, candidate, probability, rater.inputs
-    )
+    context, layout = rater.context, rater.input_layout
+    return list_inputs(board, context, layout, rater.levels, candidate, probability, rater.inputs)

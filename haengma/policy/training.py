@@ -60,9 +60,7 @@ def train(
     recipe, workers = _completed(recipe or Recipe(), patterns, start), workers or Workers()
     names = groups_of(recipe, start.groups if start else None)
     for name in names:
-        kernel_address(
-            group_called(name)
-        )  # a user's group may not compile, which is best known now
+        kernel_address(group_called(name))  # a user's group may not compile: better to fail now
     kept = Checkpoint(checkpoint, resume)
     if held_out is None:
         training, scoring = split(games, recipe)
@@ -84,15 +82,8 @@ def train(
         return PatternDatabase(*harvested(training, radius, is_whole, recipe.min_count, workers))
 
     extractor = Extractor(names, kept.patterns(about, find_patterns))
-    problem = Problem(
-        training,
-        extractor,
-        training.stones,
-        _prior(extractor, start),
-        workers,
-        recipe.epochs,
-        recipe.seed,
-    )
+    prior, epochs = _prior(extractor, start), recipe.epochs
+    problem = Problem(training, extractor, training.stones, prior, workers, epochs, recipe.seed)
     fit = _Fit(recipe, problem, extractor, scoring, start, kept)
     about |= kept.decision("trials", fit.run_trials)
     model, evidence, about["rounds"] = fit.fit_gammas(about["prior"])
@@ -158,7 +149,7 @@ class _Fit:
         return *as_stored(Model(self._extractor, end["gammas"]), evidence), int(end["rounds"][0])
 
     def fit_interactions(self, model: Model) -> tuple[Model, float]:
-        """The model with a network, and how far the held-out games trust what that has learnt."""
+        """The model with a network, and the share of its learning that held-out games bear out."""
         inputs, origin = self._inherited_network() or self._new_network()
         problem = self._problem._replace(epochs=self._recipe.interaction_epochs)
         is_new = not interactions.has_learnt(origin)

@@ -135,10 +135,8 @@ class Board:
 
     def stones(self, colour: Colour) -> set[str]:
         """Where one player's stones are."""
-        colour = Colour(colour)
-        return {
-            vertex_of(point) for point in all_points(self) if self.state.colour[point] == colour
-        }
+        stone, colours = Colour(colour), self.state.colour
+        return {vertex_of(point) for point in all_points(self) if colours[point] == stone}
 
     def block(self, vertex: str) -> set[str]:
         """The stones that are joined to this one, itself included."""
@@ -161,10 +159,8 @@ class Board:
 
     def legal_moves(self, colour: Colour | None = None) -> list[str]:
         """The points where a stone may be played, row by row from A1. The pass is not listed."""
-        points = np.empty(MAX_AREA, np.uint16)
-        count = moves.list_legal(
-            self.state, mover_of(self, colour), moves.KO_RULES[self.ko], points
-        )
+        points, mover = np.empty(MAX_AREA, np.uint16), mover_of(self, colour)
+        count = moves.list_legal(self.state, mover, moves.KO_RULES[self.ko], points)
         return list(map(vertex_of, points[:count].tolist()))
 
     def play(self, vertex: str, colour: Colour | None = None, *, ko: str | None = None) -> None:

@@ -14,6 +14,11 @@ def is_simple_eye(board: Board, vertex: str, colour: Colour) -> bool:
     return eyes.is_simple_eye(board.state, point_of(board, vertex), mover_of(board, colour))
 
 
+def simple_eyes(board: Board, colour: Colour) -> set[str]:
+    """All the points that pass that test."""
+    return {vertex for vertex in board.vertices() if is_simple_eye(board, vertex, colour)}
+
+
 def is_exact_eye(board: Board, vertex: str, colour: Colour) -> bool:
     """The exact test: the point is empty, and its neighbours are all in one block of `colour`."""
     return eyes.is_exact_eye(board.state, point_of(board, vertex), mover_of(board, colour))
@@ -21,10 +26,8 @@ def is_exact_eye(board: Board, vertex: str, colour: Colour) -> bool:
 
 def is_self_atari(board: Board, vertex: str, colour: Colour | None = None) -> bool:
     """Whether the move is legal and leaves its own block one liberty, after any captures."""
-    point = point_of(board, vertex)
-    return board.is_legal(vertex, colour) and atari.is_self_atari(
-        board.state, point, mover_of(board, colour)
-    )
+    point, mover = point_of(board, vertex), mover_of(board, colour)
+    return board.is_legal(vertex, colour) and atari.is_self_atari(board.state, point, mover)
 
 
 def is_in_ladder(board: Board, vertex: str) -> bool:
@@ -37,7 +40,7 @@ def is_in_ladder(board: Board, vertex: str) -> bool:
 
 def unconditionally_alive(board: Board, colour: Colour) -> set[str]:
     """The stones that cannot be captured even if `colour` always passes (Benson, 1976)."""
-    return _safe_points(board, colour) & board.stones(colour)
+    return safe_points(board, colour) & board.stones(colour)
 
 
 def safe_territory(board: Board, colour: Colour) -> set[str]:
@@ -45,10 +48,11 @@ def safe_territory(board: Board, colour: Colour) -> set[str]:
 
     At most one point of such a region touches none of those stones. Dead stones are included.
     """
-    return _safe_points(board, colour) - board.stones(colour)
+    return safe_points(board, colour) - board.stones(colour)
 
 
-def _safe_points(board: Board, colour: Colour) -> set[str]:
+def safe_points(board: Board, colour: Colour) -> set[str]:
+    """The unconditionally alive stones together with their safe territory."""
     colour, safety = Colour(colour), benson.Safety.blank()
     benson.find_safe_points(board.state, safety)
     return {vertex_of(point) for point in all_points(board) if safety.owner[point] == colour}

@@ -164,11 +164,10 @@ def _cost(search: Search, cost: int, depth: int) -> int:
 
 @kernel
 def _is_within_reach(search: Search, scored: ScoredMove, depth: int, likeliest: int) -> bool:
+    is_whole_move = not search.uses.fractional
     if depth <= 0:
-        return scored.is_tactical and (
-            scored.cost <= _QUIESCENCE_COST or not search.uses.fractional
-        )
-    return not search.uses.fractional or scored.cost <= max(depth + _REACH, likeliest)
+        return scored.is_tactical and (is_whole_move or scored.cost <= _QUIESCENCE_COST)
+    return is_whole_move or scored.cost <= max(depth + _REACH, likeliest)
 
 
 @kernel

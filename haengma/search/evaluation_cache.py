@@ -1,6 +1,6 @@
-"""Examining a position: its static score and its moves. The memo keeps both for the next visit.
+"""Expanding a node: its static score and its moves. The evaluation cache keeps both.
 
-An evaluation takes as long as hundreds of visits. With the memo, searching a tree again is nearly
+An evaluation takes as long as hundreds of visits. With the cache, searching a tree again is nearly
 free, so the search can afford to deepen in small steps and to search a move twice.
 """
 
@@ -19,7 +19,7 @@ _MOST_MOVES = 19  # a position with more is not kept
 
 
 class CacheEntry(Record):
-    """One examined position."""
+    """One expanded position."""
 
     key: int = field(np.int64)
     score: int = field(np.int32)
@@ -28,7 +28,7 @@ class CacheEntry(Record):
 
 
 def new_cache(entries: int) -> Array:
-    """An empty memo. Its size is a power of two."""
+    """An empty cache. Its size is a power of two."""
     return np.zeros(entries, CacheEntry.dtype)
 
 
@@ -65,7 +65,7 @@ def _copy(moves: Array, target: Array) -> None:
 
 @kernel
 def _count_evaluation(board: BoardState, search: Search, key: int) -> None:
-    """Reservoir sampling keeps the traces fair, with the key for dice."""
+    """Reservoir sampling keeps a fair sample of lines, with the key as its random number."""
     search.evaluations += 1
     slot = search.evaluations - 1
     if slot >= SAMPLED_LINES:

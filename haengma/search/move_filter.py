@@ -1,4 +1,4 @@
-"""The rules that keep a player from senseless moves, and that say when passing makes sense."""
+"""The move filter: rules that keep a player from senseless moves, and from passing too early."""
 
 import numpy as np
 
@@ -33,15 +33,13 @@ def sensible_moves(board: Board) -> set[str]:
 @kernel
 def mark_sensible(board: BoardState, move_filter: MoveFilter, komi: float) -> None:
     """Fill in `move_filter.is_sensible`."""
-    find_safe_points(board, move_filter.safety)
+    is_sensible, safety, count = move_filter.is_sensible, move_filter.safety, move_filter.count
+    find_safe_points(board, safety)
     for point in points_of(board):
-        is_empty = board.colour[point] == EMPTY
-        move_filter.is_sensible[point] = is_empty and not (
-            _fills_own_eye(board, point) or _is_in_safe_territory(board, move_filter.safety, point)
+        is_sensible[point] = board.colour[point] == EMPTY and not (
+            _fills_own_eye(board, point) or _is_in_safe_territory(board, safety, point)
         )
-    move_filter.is_sensible[PASS] = wins_by_passing(board, move_filter.count, komi) or _is_finished(
-        board, move_filter.count
-    )
+    is_sensible[PASS] = wins_by_passing(board, count, komi) or _is_finished(board, count)
 
 
 @kernel

@@ -1,4 +1,4 @@
-"""Which moves the search tries in a position, and what each costs."""
+"""The move picker: which moves the search tries in a position, and what each costs in depth."""
 
 import numpy as np
 
@@ -52,9 +52,8 @@ def _apply_policy_head(
 ) -> None:
     normalise(chances)
     for index, point in enumerate(candidates):
-        chances[index] = np.exp(
-            policy_logit(output, index_of(board, point), log_prior(chances[index]))
-        )
+        logit = policy_logit(output, index_of(board, point), log_prior(chances[index]))
+        chances[index] = np.exp(logit)
 
 
 @kernel

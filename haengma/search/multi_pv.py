@@ -1,4 +1,4 @@
-"""Analysis for a person to watch: several moves at once, each with its own chance and line."""
+"""Multi-PV analysis for a person to watch: several moves, each with its own win rate and line."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -27,7 +27,7 @@ def analyse(searcher: Searcher, board: Board) -> Iterator[list[Candidate]]:
     """The candidates after each of an endless series of searches. The search's choice is first.
 
     Alpha-beta only proves the other moves worse, so each gets searches of its own. Against a
-    clock the memo is kept, so every search gets further than the last, up to what it can walk.
+    clock the cache is kept, so every search gets further than the last, up to what it can walk.
     """
     priors, found, seconds = searcher.priors(board), dict[str, Candidate](), _FIRST_SECONDS
     likely = [move for move, prior in priors.items() if prior >= _LEAST_PRIOR][:_MOST_CANDIDATES]
@@ -46,13 +46,8 @@ def analyse(searcher: Searcher, board: Board) -> Iterator[list[Candidate]]:
             after = board.copy()
             after.play(move)
             reply = searcher.search(after, Limits(seconds=seconds / 3))
-            note(
-                move,
-                1 - reply.win_probability,
-                (move, *reply.line),
-                reply.depth + 1,
-                reply.evaluations,
-            )
+            line = move, *reply.line
+            note(move, 1 - reply.win_probability, line, reply.depth + 1, reply.evaluations)
             yield _ordered(found, best.move)
         seconds = min(_GROWTH * seconds, _LONGEST_SECONDS)
 

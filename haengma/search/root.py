@@ -1,4 +1,4 @@
-"""The moves at the root of a search. Of those that mirror each other, one stands in for all."""
+"""The moves at the root of a search. Of those that mirror each other, one represents them all."""
 
 import numpy as np
 

@@ -40,7 +40,7 @@ class Node(Record):
     count: int = field(np.int64)
     moves: Array = field(ScoredMove, MAX_CANDIDATES)
     killer: int = field(np.int64)  # the last move that refuted a position at this ply
-    pv: Array = field(np.uint16, MAX_PLY)  # the best play from here
+    pv: Array = field(np.uint16, MAX_PLY)  # the principal variation: the best play from here
     pv_length: int = field(np.int64)
 
 

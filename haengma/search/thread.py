@@ -1,4 +1,4 @@
-"""The memory for one search at a time, and running a search within its limits."""
+"""A search thread: the memory for one search at a time, and keeping that within its limits."""
 
 import time
 from collections.abc import Callable
@@ -24,7 +24,7 @@ _SALT_STEP = 1 << 32  # which leaves every key in its slot
 
 
 class SearchThread:
-    """The table has so many `entries`, and the memo half as many."""
+    """The table has so many `entries`, and the cache half as many."""
 
     def __init__(
         self,
@@ -34,27 +34,20 @@ class SearchThread:
         entries: int = 2**19,
     ) -> None:
         self.search = Search.blank()
-        self.tools = Tools(
-            evaluator.model.new_rater(),
-            LeafEvaluator.of(value.kind, value.weights, value.gammas),
-            new_table(entries),
-            new_cache(entries // 2),
-        )
+        leaf = LeafEvaluator.of(value.kind, value.weights, value.gammas)
+        tables = new_table(entries), new_cache(entries // 2)
+        self.tools = Tools(evaluator.model.new_rater(), leaf, *tables)
         self.evaluator, self.value, self.techniques = evaluator, value, techniques
-        self._game: tuple[int, int, float] | None = None  # that the memo is about
+        self._game: tuple[int, int, float] | None = None  # that the cache is about
+        uses = self.search.uses
         for name, setting in vars(techniques).items():
-            setattr(self.search.uses, name, setting)
-        selective = (
-            techniques.pruning,
-            techniques.filters,
-            techniques.symmetry,
-            techniques.fractional,
-        )
-        is_biased = techniques.prior_penalty or techniques.ko_penalty
-        self.search.can_prove, self.search.target = not (any(selective) or is_biased), NO_POINT
+            setattr(uses, name, setting)
+        is_selective = uses.pruning or uses.filters or uses.symmetry or uses.fractional
+        self.search.can_prove = not (is_selective or uses.prior_penalty or uses.ko_penalty)
+        self.search.target = NO_POINT
 
     def prepare(self, board: Board, limits: Limits, may_pass: bool) -> None:
-        """Forget the last search. The memo can change a result, so only a clock keeps it."""
+        """Forget the last search. The cache can change a result, so only a clock keeps it."""
         search, game = self.search, (board.width, board.height, board.komi)
         search.table_salt += _SALT_STEP
         if limits.seconds is None or game != self._game:
@@ -63,11 +56,9 @@ class SearchThread:
         search.ko_rule, search.komi = KO_RULES[board.ko], board.komi
         search.root, search.must_stop = board.state.move_count, False
         search.representative = representatives(board, self.techniques.symmetry, may_pass)
-        most_nodes = min(
-            limits.nodes or MAX_NODES, _NODES_PER_EVALUATION * (limits.evaluations or MAX_NODES)
-        )
-        search.nodes, search.max_nodes = 0, most_nodes
         search.evaluations, search.max_evaluations = 0, limits.evaluations or MAX_NODES
+        most_nodes = _NODES_PER_EVALUATION * (limits.evaluations or MAX_NODES)
+        search.nodes, search.max_nodes = 0, min(limits.nodes or MAX_NODES, most_nodes)
         search.history[:], search.stack["killer"] = 0, NO_POINT
 
     def within(self, seconds: float | None, start: float, work: Callable[[], Result]) -> Result:

@@ -1,4 +1,4 @@
-"""The path to a position, and the part of it that a proof depends on.
+"""Graph-history interaction: the path to a position, and the part of it that a proof depends on.
 
 A rule on repetition makes a position's value depend on how it was reached. The past may have
 forbidden a move of the loser's; and another past may forbid a move that the winner needs.

@@ -1,6 +1,6 @@
 """From a proven value to moves that show it: the main line, the other moves, and the whole proof.
 
-The facts are still in the table, so most of these questions are answered at once.
+The proofs are still in the table, so most of these questions are answered at once.
 """
 
 import contextlib
@@ -61,7 +61,7 @@ class ProofTree:
         self._moves, self.is_whole = 0, True
 
     def grow(self) -> list[Variation]:
-        """The moves from the case's position. A position is spelt out only once."""
+        """The moves from the prover's position. A position is spelt out only once."""
         prover, threshold = self._prover, self._threshold
         answer = prover.decide(threshold)
         is_winner = answer.is_reached == prover.is_max_to_move

@@ -46,17 +46,7 @@ def find_miai_safety(board: BoardState, safety: Safety, seed: int, claim: Claim)
 
     The chain starts with the stones that are alive by Benson's `safety`, or else with that block.
     """
-    colour, is_alive = board.colour[seed], False
-    for point in points_of(board):
-        claim.in_chain[point] = board.colour[point] == colour and safety.owner[point] == colour
-        claim.is_beside[point], claim.partner[point] = False, NO_POINT
-        is_alive |= claim.in_chain[point] != 0
-    for point in points_of(board):
-        if claim.in_chain[point] if is_alive else board.block[point] == board.block[seed]:
-            _join(claim, point)
-    while _connect_a_block(board, claim, colour):
-        pass
-
+    colour, is_alive = board.colour[seed], _grow_chain(board, safety, seed, claim)
     for point in points_of(board):
         claim.is_owned[point] = claim.in_chain[point]
         claim.regions.is_unvisited[point] = not claim.in_chain[point]
@@ -76,6 +66,22 @@ def find_miai_safety(board: BoardState, safety: Safety, seed: int, claim: Claim)
             claim.is_owned[point] = is_ours
     claim.more = spare // 2
     return eyes >= 2
+
+
+@kernel
+def _grow_chain(board: BoardState, safety: Safety, seed: int, claim: Claim) -> bool:
+    """Start the chain and connect blocks to it. Returns whether it started from living stones."""
+    colour, is_alive = board.colour[seed], False
+    for point in points_of(board):
+        claim.in_chain[point] = board.colour[point] == colour and safety.owner[point] == colour
+        claim.is_beside[point], claim.partner[point] = False, NO_POINT
+        is_alive |= claim.in_chain[point] != 0
+    for point in points_of(board):
+        if claim.in_chain[point] if is_alive else board.block[point] == board.block[seed]:
+            _join(claim, point)
+    while _connect_a_block(board, claim, colour):
+        pass
+    return is_alive
 
 
 @kernel

@@ -15,7 +15,7 @@ _UNRATED_COST = 30 * PLY
 
 @kernel
 def list_moves(board: BoardState, search: Search, proof: Proof, node: Node, first: int) -> None:
-    """Turn an examined node's choices into the moves that `is_move` allows, and order them.
+    """Turn an expanded node's moves into those that `is_move` allows, and order them.
 
     The evaluators only rate the moves. One that they have left out is put back.
     """

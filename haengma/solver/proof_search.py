@@ -1,6 +1,7 @@
-"""One position under proof: asking questions about it, a little deeper each time."""
+"""The proof search: iterative deepening over questions about one position."""
 
 import contextlib
+import dataclasses
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
@@ -30,6 +31,7 @@ from haengma.solver.static_analysis import final_value, is_finished, static_resu
 from haengma.value import StateEvaluator
 
 RULES = {"positional": POSITIONAL, "situational": SITUATIONAL, "long-cycle": SITUATIONAL}
+_SHARED = ("ordering", "policy_head", "killers", "history")  # with the player's search
 KO_THREATS = 3  # of the ko master
 # Proofs are kept, so a search that goes too deep wastes less than one that is repeated.
 _SCORE_DEPTHS, _PROBLEM_DEPTHS = range(1, MAX_PLY, 8), range(1, MAX_PLY, 2)
@@ -40,7 +42,7 @@ class Stopped(Exception):  # noqa: N818
 
 
 class Answer(NamedTuple):
-    """Whether the hero reaches a threshold, whether that is proven, and the mover's best try."""
+    """Whether the max player reaches a threshold, whether that is proven, and the best move."""
 
     is_reached: bool
     is_proven: bool
@@ -57,12 +59,8 @@ class ProofSearch:
         self, model: MoveEvaluator, value: StateEvaluator, uses: ProofTechniques, entries: int
     ) -> None:
         # The move picker and its ordering are the player's, and must leave out no move.
-        shared = {
-            name: vars(uses)[name] for name in ("ordering", "policy_head", "killers", "history")
-        }
-        ordering = Techniques.textbook(
-            pruning=False, filters=False, evaluation_cache=True, **shared
-        )
+        ordering = Techniques.textbook(pruning=False, filters=False, evaluation_cache=True)
+        ordering = dataclasses.replace(ordering, **{name: vars(uses)[name] for name in _SHARED})
         self.thread = SearchThread(model, value, ordering, entries)
         self.proof, self._proofs, self._uses = Proof.blank(), new_proof_table(2 * entries), uses
         for name, setting in vars(uses).items():
@@ -88,7 +86,7 @@ class ProofSearch:
         search.ko_rule, search.target, proof.target = BASIC, target, target
         proof.ko_rule, proof.cycles_end = RULES[rule], rule == "long-cycle"
         proof.max_player = BLACK if target == NO_POINT else board.state.colour[target]
-        proof.steps["patience"] = 0
+        proof.steps["tries_left"] = 0
         self._depths = _SCORE_DEPTHS if target == NO_POINT else _PROBLEM_DEPTHS
         points = list(region or all_points(board))
         proof.bits[:], proof.bits[points] = 0, np.int64(1) << np.arange(len(points)) % 64
@@ -193,7 +191,7 @@ class ProofSearch:
         return int(self.proof.steps[state.move_count].work) if is_proven else 0
 
     def known(self, threshold: int) -> bool | None:
-        """Whether the hero reaches a threshold, if that is plain without a search."""
+        """Whether the max player reaches a threshold, if that is plain without a search."""
         if not self.worst < threshold <= self.best:
             return threshold <= self.worst
         result = static_result(self.board.state, self._pose(threshold))

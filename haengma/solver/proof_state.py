@@ -1,7 +1,7 @@
 """What the kernels of a proof work with, beside the memory of the player's search.
 
-A proof answers one question: can the *hero* get a value of at least some *threshold*? The hero is
-Black and the value is the lead by area; or the hero defends a target, and the value is its fate.
+A proof answers one question: can the *max player* get a value of at least some *threshold*? Either
+that is Black and the value is the lead by area, or it defends a target whose fate is the value.
 """
 
 import numpy as np
@@ -15,14 +15,14 @@ from haengma.rules.state import MAX_LOOKAHEAD, MAX_MOVES
 from haengma.solver.miai import Claim
 from haengma.solver.proof_settings import ProofTechniques
 
-# A *verdict* is for the player to move. WON and LOST are proven, and the others are guesses.
+# A *result* is for the player to move. WON and LOST are proven, and the others are guesses.
 LOST, UNLIKELY, UNKNOWN, LIKELY, WON = range(-2, 3)
 
 Switches = type("Switches", (Record,), {name: field(np.bool_) for name in vars(ProofTechniques())})
 
 
 class Footprint(Record):
-    """What all the positions of a proof have in common. See `past.py`."""
+    """What all the positions of a proof have in common. See `graph_history.py`."""
 
     stones: int = field(np.int64)  # some of the winner's, as bits
     height: int = field(np.int64)  # at least
@@ -60,9 +60,9 @@ class Proof(Record):
     master: int = field(np.int64)  # the colour that may retake a ko at once, or EMPTY
     ko_rule: int = field(np.int64)  # what counts as a repetition
     cycles_end: bool = field(np.bool_)  # a repetition is legal, and ends the game
-    salt: int = field(np.int64)  # of the keys; each case has its own
+    salt: int = field(np.int64)  # of the keys; each position under proof has its own
     searches: int = field(np.int64)  # counts the searches; a guess is trusted only in its own
-    top: int = field(np.int64)  # the step at which a move is wanted, and not only a verdict
+    top: int = field(np.int64)  # the step at which a move is wanted, and not only a result
 
     bits: Array = field(np.int64, POINTS)  # one for each point in play, shared if need be; else 0
     images: Array = field(np.uint16, SYMMETRIES, POINTS)

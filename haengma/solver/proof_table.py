@@ -1,4 +1,4 @@
-"""Facts: the positions that are proven. Guesses go to the player's table instead."""
+"""The proof table: the positions that are proven. Guesses go to the player's table instead."""
 
 import numpy as np
 
@@ -9,13 +9,13 @@ from haengma.search.transposition_table import key_of
 from haengma.solver.graph_history import context_of
 from haengma.solver.proof_state import UNKNOWN, WON, Footprint, Proof
 
-_BUCKET = 4  # facts that one key may be in
+_BUCKET = 4  # entries that one key may be in
 _THRESHOLD_KEY = 0x1E3779B97F4A7C15
 _STATE_KEYS = np.random.default_rng(4).integers(2**63, size=(2, 16))
 
 
 class ProofEntry(Record):
-    """A verdict, which holds wherever the position has this context."""
+    """A result, which holds wherever the position has this context."""
 
     key: int = field(np.int64)
     context: int = field(np.int64)

@@ -1,4 +1,4 @@
-"""The boolean search: alpha-beta with a null window, to one depth.
+"""Boolean negamax: alpha-beta with a null window, to one depth.
 
 At the horizon the state evaluator guesses who wins. A guess can end the search of a position for
 this depth, and so steers the work, but a proof is only ever built from proofs.
@@ -144,14 +144,10 @@ def _stored_guess(tools: Tools, proof: Proof, key: int, depth: int) -> int:
 @kernel
 def _guess(board: BoardState, proof: Proof, node: Node) -> int:
     """The node's score is the mover's lead, or else the mover's share of the target."""
-    max_score, whole = (
-        node.score if board.to_move == proof.max_player else -node.score,
-        WHOLE * board.width * board.height,
-    )
+    is_max, whole = board.to_move == proof.max_player, WHOLE * board.width * board.height
     needed = min(max(proof.threshold - 0.5, -whole), whole) if proof.target == NO_POINT else 0
-    return (
-        LIKELY if (max_score >= POINT * needed) == (board.to_move == proof.max_player) else UNLIKELY
-    )
+    is_reached = (node.score if is_max else -node.score) >= POINT * needed
+    return LIKELY if is_reached == is_max else UNLIKELY
 
 
 @kernel

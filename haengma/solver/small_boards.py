@@ -18,14 +18,12 @@ _NODES_FOR_OTHER_MOVES = 500_000
 
 
 def solve_board(prover: ProofSearch, budget: Budget) -> Solution:
-    """Find the value of an open case, and then the line and the other best moves."""
+    """Find the value of the prover's position, and then the line and the other best moves."""
     try:
         prover.work(prover.find_value, budget)
     except KeyboardInterrupt:
-        so_far = (
-            f"Black's lead is from {prover.low} to {prover.high}, and the guess is {prover.guess}"
-        )
-        logging.getLogger(__name__).info("interrupted: %s", so_far)
+        message = "interrupted: Black's lead is from %s to %s, and the guess is %s"
+        logging.getLogger(__name__).info(message, prover.low, prover.high, prover.guess)
         raise
     value, move = prover.guess, prover.move
     found = Solution(

@@ -83,10 +83,8 @@ class Solver:
         """
         seconds = PROBLEM_SECONDS if (seconds, nodes) == (None, None) else seconds
         Budget(seconds, nodes)  # checks them
-        problem, (value, model) = (
-            Problem(board, goal, target, region),
-            self._values.for_size(*_PROBLEM_SIZE),
-        )
+        problem = Problem(board, goal, target, region)
+        value, model = self._values.for_size(*_PROBLEM_SIZE)
         prover = self._prover_for(_PROBLEM_SIZE, _PROBLEM_ENTRIES)
         if self._searcher is None:
             self._searcher = Searcher(model, _PROBLEM_TECHNIQUES, value=value)
@@ -107,8 +105,6 @@ class Solver:
         """The last one is kept, as its tables take a while to make."""
         value, model = self._values.for_size(*size)
         if self._prover is None or self._prover[0] != (value, model, entries):
-            self._prover = (
-                (value, model, entries),
-                ProofSearch(model, value, self._techniques, entries),
-            )
+            prover = ProofSearch(model, value, self._techniques, entries)
+            self._prover = (value, model, entries), prover
         return self._prover[1]

@@ -1,16 +1,8 @@
-"""What is certain about a position without a search: the end of the game, and safe stones."""
+"""Static analysis: what is certain without a search, by the end of the game or by safe stones."""
 
 from haengma.kernels import kernel
-from haengma.patterns.eyespaces import (
-    DIES,
-    IF_ATTACKED,
-    LIVES,
-    NO_SPACE,
-    SEKI,
-    SPACES,
-    space_at,
-    wall_of,
-)
+from haengma.patterns import eyespaces
+from haengma.patterns.eyespaces import DIES, IF_ATTACKED, LIVES, NO_SPACE, SEKI, SPACES
 from haengma.rules.benson import find_safe_points
 from haengma.rules.grid import BLACK, EMPTY, NO_POINT, PASS, WHITE
 from haengma.rules.regions import find_regions, region_points
@@ -55,7 +47,7 @@ def final_value(board: BoardState, proof: Proof) -> int:
 
 @kernel
 def result_for(board: BoardState, proof: Proof, value: int) -> int:
-    """What it means for the mover that the hero gets this value."""
+    """What it means for the mover that the max player gets this value."""
     return WON if (value >= proof.threshold) == (board.to_move == proof.max_player) else LOST
 
 
@@ -79,7 +71,7 @@ def _value_as_it_stands(board: BoardState, proof: Proof) -> int:
 
 @kernel
 def _by_safety(board: BoardState, proof: Proof) -> int:
-    """The verdict, if one side wins with nothing but its safe points."""
+    """The result, if one side wins with nothing but its safe points."""
     find_safe_points(board, proof.safety)
     claim = proof.claim
     for colour in (BLACK, WHITE):
@@ -133,8 +125,8 @@ def _has_living_space(board: BoardState, proof: Proof) -> bool:
     find_regions(board, proof.regions, EMPTY)
     for region in range(proof.regions.count):
         points = region_points(proof.regions, region)
-        space = space_at(board, points)
+        space = eyespaces.space_at(board, points)
         is_living = space != NO_SPACE and SPACES[space, IF_ATTACKED] >= SEKI
-        if is_living and wall_of(board, points) == board.block[proof.target]:
+        if is_living and eyespaces.wall_of(board, points) == board.block[proof.target]:
             return True
     return False

@@ -1,4 +1,4 @@
-"""The four state evaluators as kernels see them: behind one call, and compiled only if used."""
+"""The leaf evaluator: the four state evaluators behind one call, each compiled only if used."""
 
 import functools
 from collections.abc import Callable
@@ -43,7 +43,7 @@ class Workspace(Record):
 
 
 class LeafEvaluator(NamedTuple):
-    """A state evaluator, with a desk to work at."""
+    """A state evaluator, with one thread's workspace."""
 
     address: int  # of its kernel
     weights: Array  # for playouts: how many to play
@@ -54,9 +54,7 @@ class LeafEvaluator(NamedTuple):
     def of(cls, kind: str, weights: Array, gammas: Gammas = NO_GAMMAS) -> "LeafEvaluator":
         """Compile the kernel of one of the KINDS, if that has not been done."""
         workspace = Workspace.blank()
-        workspace.output.prior_weights[:] = (
-            1  # unless it is advised otherwise, a search goes by the gammas
-        )
+        workspace.output.prior_weights[:] = 1  # without a policy head, a search goes by the gammas
         return cls(_compiled(kind).address, weights, gammas, workspace)
 
 
@@ -87,7 +85,7 @@ def _by_influence(board: BoardState, _: Array, __: Gammas, workspace: Workspace)
 
 
 def _by_playouts(board: BoardState, weights: Array, gammas: Gammas, workspace: Workspace) -> None:
-    """The dice are seeded by the position, so that it always gets the same value."""
+    """The random numbers are seeded by the position, so that it always gets the same value."""
     output, playouts, sign = workspace.output, int(weights[0]), sign_of(board, BLACK)
     seed, total, squares = board.hash + workspace.symmetry, 0.0, 0.0
     for index in range(board.width * board.height):

@@ -13,7 +13,8 @@ from haengma.rules.grid import MAX_AREA
 from haengma.rules.state import BoardState
 
 # A point's outputs. To its ownership a small CORRECTION is added, as the lead is no plain sum of
-# ownerships. POLICY and PRIOR_WEIGHT are for a move there, and the mean of PASS_POLICY is for the pass.
+# ownerships. The policy head is POLICY and PRIOR_WEIGHT for a move there, and the mean of
+# PASS_POLICY for the pass.
 OWNERSHIP, CORRECTION, VARIANCE, POLICY, PRIOR_WEIGHT, PASS_POLICY = range(6)
 CORRECTION_SCALE = 0.1
 VARIANCE_SCALE = 0.5
@@ -27,7 +28,7 @@ _MAX_LOGIT = 200.0  # either way, so that no strength overflows
 class ValueOutput(Record):
     """A position as its mover sees it. The arrays are in board order, and the last two end in pass.
 
-    A move's log-strength is its `logits`, plus `prior_weights` times its log-probability by the gammas.
+    A move's log-strength is its logit, plus its prior weight times its log-prior by the gammas.
     """
 
     lead: float = field(np.float64)  # by area, before komi

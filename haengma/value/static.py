@@ -18,9 +18,8 @@ _HALF_REACH = 0.05
 
 def estimated_score(board: Board) -> float:
     """Black's lead in points after komi, without looking ahead."""
-    return (
-        estimate_lead(board.state, Influence.blank(), np.empty(MAX_AREA, np.float32)) - board.komi
-    )
+    shares = np.empty(MAX_AREA, np.float32)
+    return estimate_lead(board.state, Influence.blank(), shares) - board.komi
 
 
 @kernel

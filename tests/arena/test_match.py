@@ -1,10 +1,11 @@
 import json
 import shlex
+import sys
 
 import pytest
 
 from haengma.arena.rating import SequentialTest, elo_of, interval
-from haengma.gtp.client import Clients, EngineError
+from haengma.gtp.client import Client, Clients, EngineError
 from haengma.records import read_game, read_games
 from tests.support import HAENGMA, puppet
 
@@ -135,3 +136,11 @@ def test_a_real_game_against_gnu_go(cli, gnugo_path):
     theirs = f"{gnugo_path} --mode gtp --level 0 --chinese-rules --seed 1"
     result = json.loads(cli("match", ours, theirs, "--games", 1, "--json"))
     assert (result["wins"], result["faults"]) == (1, [{}, {}])
+
+
+def test_an_engine_starts_from_a_list_of_arguments(tmp_path):
+    script = tmp_path / "it's an engine.py"
+    script.write_text("import sys\ninput()\nprint('=', sys.argv[1], end='\\n\\n')")
+    with Client([sys.executable, str(script), 'a "b" c']) as engine:
+        assert engine.ask("name") == 'a "b" c'
+    assert engine.is_stopped

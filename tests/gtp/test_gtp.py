@@ -151,9 +151,9 @@ def test_the_fixed_handicap_is_gnu_gos(gnugo, size):
 )
 def test_the_player_is_given_its_clock(script, seconds):
     class Timekeeper(Player):
-        def _advise(self, board, limits, cleanup):
+        def choose_move(self, board, *, cleanup, limits):
             given.append(limits.seconds)
-            return "pass", False
+            return "pass"
 
     given = []
     replies(f"boardsize 9\n{script}\ngenmove b", engine=Engine(Timekeeper("go0"), "basic"))
@@ -179,9 +179,9 @@ def test_nothing_is_compiled_once_the_board_is_set():
     program = f"""
 import io
 from haengma.kernels.compiler import Dispatcher
-from haengma.search import Limits, Player
-from haengma.tools.engine import Engine
-from haengma.tools.gtp import serve
+from haengma.gtp import Engine, serve
+from haengma.player import Player
+from haengma.search import Limits
 commands = Engine(Player(limits=Limits(nodes=50)), "positional").commands()
 serve(commands, io.BytesIO(b"boardsize 9"), io.StringIO())
 compile = Dispatcher.compile

@@ -113,7 +113,7 @@ def test_the_gradient_equals_finite_differences():
             assert change / 2 == pytest.approx(gradient @ nudge, abs=0.03 * scale)
 
 
-def test_the_view_sees_ladders_liberties_and_eyes():
+def test_the_input_shows_ladders_liberties_and_eyes():
     board = Board.from_diagram("""
         . X . . . . .
         X X . . . . .

@@ -169,3 +169,12 @@ def test_a_board_reads_its_own_diagram():
 def test_bad_input_names_its_cause(action, message):
     with pytest.raises(HaengmaError, match=message):
         action()
+
+
+def test_with_stones_gives_a_changed_copy():
+    board = Board(3, 2)
+    changed = board.with_stones(["A1", "b1"], Colour.WHITE).with_stones(["B1"], None)
+    assert (board.stones(Colour.WHITE), changed.stones(Colour.WHITE)) == (set(), {"A1"})
+    assert board.vertices() == ["A1", "B1", "C1", "A2", "B2", "C2"]
+    with pytest.raises(HaengmaError, match="without liberties"):
+        changed.with_stones(["B1", "A2"], Colour.BLACK)

@@ -1,6 +1,9 @@
 """The techniques that the textbook's search lacks."""
 
+import dataclasses
+import inspect
 import math
+import pickle
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -67,22 +70,19 @@ def test_symmetry_leaves_one_of_each_set_of_mirror_images(nine):
 
 def test_a_move_costs_minus_the_log_of_its_probability(nine):
     board = after(Board(9), "E5 C4")
-    with Searcher(
-        nine,
-        Techniques.textbook(
-            fractional=True, evaluation_cache=True, max_moves=9, mass=1, filters=False
-        ),
-    )._threads.borrow() as run:
-        run.prepare(board, Limits(), may_pass=True)
-        run.deepen(board, 1)
-        costs = sorted(run.search.path[0].choices["cost"][:9])[:5]
-        searched = len({trace[0] for trace in run.traces() if trace})
+    techniques = Techniques.textbook(
+        fractional=True, evaluation_cache=True, max_moves=9, mass=1, filters=False
+    )
+    with Searcher(nine, techniques)._threads.borrow() as thread:
+        thread.find_move(board, Limits(depth=1))
+        costs = sorted(thread.search.stack[0].moves["cost"][:9])[:5]
+        searched = len({line[0] for line in thread.sampled_lines() if line})
     chances = [move.probability for move in nine.rank_moves(board)]
     assert costs == [round(-PLY * math.log(chance)) for chance in chances[:5]]
     assert searched == sum(cost <= 1.5 * PLY for cost in costs) < len(costs)
 
 
-def test_a_high_toll_leaves_only_the_likeliest_move(nine, games):
+def test_a_high_prior_penalty_leaves_only_the_likeliest_move(nine, games):
     boards, limits = [game.board(20) for game in games[:8]], Limits(depth=2)
     likeliest = [nine.rank_moves(board)[0].vertex for board in boards]
     for prior_penalty, obeys in ((0, False), (100, True)):
@@ -103,7 +103,7 @@ def test_the_table_tells_a_ko_a_pass_and_the_mover_apart():
 
 
 @pytest.mark.parametrize("ko", ["positional", "situational"])
-def test_with_the_memo_no_line_repeats_a_position(nine, ko):
+def test_with_the_evaluation_cache_no_line_repeats_a_position(nine, ko):
     searcher = Searcher(
         nine, Techniques.textbook(evaluation_cache=True, null_windows=True, **WHOLE)
     )
@@ -130,7 +130,7 @@ def test_every_state_evaluator_takes_a_large_group(nine, kind):
     assert (result.move, result.win_probability > 0.5, result.score > 0) == ("E3", True, True)
 
 
-def test_a_tuned_search_repeats_itself_even_in_threads(nine, network, games):
+def test_the_players_search_repeats_itself_even_in_threads(nine, network, games):
     searcher, limits = Searcher(nine, value=network), Limits(evaluations=120)
     boards = [game.board(15) for game in games[:3]] * 2
     with ThreadPoolExecutor(3) as pool:
@@ -139,7 +139,7 @@ def test_a_tuned_search_repeats_itself_even_in_threads(nine, network, games):
     assert {result.evaluations for result in results} == {120}
 
 
-def test_a_toll_keeps_the_first_player_from_a_ko(nine):
+def test_a_ko_penalty_keeps_the_first_player_from_a_ko(nine):
     board = Board.from_diagram("X X O O\nX O . O\n. X O O\nX X O .", Colour.BLACK)
     moves = [
         Searcher(nine, Techniques.textbook(ko_penalty=prior_penalty, **WHOLE))
@@ -148,3 +148,27 @@ def test_a_toll_keeps_the_first_player_from_a_ko(nine):
         for prior_penalty in (0, 100)
     ]
     assert moves[0] == "C3" != moves[1]
+
+
+def test_each_constructor_says_which_search_it_starts_from():
+    assert Techniques.textbook(killers=True) == Techniques(killers=True)
+    textbook, player = vars(Techniques.textbook()), vars(Techniques.player())
+    assert sum(textbook[name] != player[name] for name in textbook) == 10
+
+
+def test_a_released_name_and_its_successor_are_one_setting():
+    start = Techniques.player()
+    by_name = dataclasses.replace(start, prior_penalty=0.5)
+    assert by_name == dataclasses.replace(start, toll=0.5) != start
+    assert by_name.toll == by_name.prior_penalty == dataclasses.asdict(by_name)["toll"] == 0.5
+    assert Techniques(**dataclasses.asdict(by_name)) == pickle.loads(pickle.dumps(by_name))
+    assert {"toll", "prior_penalty"} <= set(inspect.signature(Techniques).parameters)
+
+
+@pytest.mark.parametrize("size", [(1, 1), (1, 25), (25, 2), (25, 25)])
+@pytest.mark.parametrize("moves", [0, 400])
+def test_the_search_finds_a_legal_move_on_odd_boards(nine, network, size, moves):
+    board = random_board(*size, seed=1, moves=moves) if moves else Board(*size)
+    techniques = Techniques.player(quiescence=True, killers=True, history=True)
+    result = Searcher(nine, techniques, value=network).search(board, Limits(evaluations=40))
+    assert board.is_legal(result.move)

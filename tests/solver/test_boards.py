@@ -1,6 +1,5 @@
 """Exact scores, against published values and against a search that takes no short cut."""
 
-import dataclasses
 import random
 
 import pytest
@@ -11,7 +10,7 @@ from haengma.rules import Board, Colour
 from haengma.solver import ProofTechniques, Solver
 
 RULES = ["positional", "situational", "long-cycle"]
-SWITCHES = [each.name for each in dataclasses.fields(ProofTechniques)]
+SWITCHES = list(vars(ProofTechniques()))
 
 
 @pytest.fixture(scope="module")
@@ -186,3 +185,10 @@ def test_the_proof_answers_every_move():
 def test_basic_ko_has_no_value(solver):
     with pytest.raises(HaengmaError, match="long-cycle, not 'basic'"):
         solver.solve(Board(2, ko="basic"))
+
+
+@pytest.mark.parametrize("size", [(1, 1), (1, 25), (25, 25)])
+def test_a_proof_on_an_odd_board_keeps_within_its_bounds(size):
+    solution = Solver().solve(board := Board(*size), nodes=300)
+    assert -size[0] * size[1] <= solution.low <= solution.high <= size[0] * size[1]
+    assert board.is_legal(solution.move)

@@ -60,7 +60,7 @@ def test_ownership_knows_a_dead_stone(kind):
     assert ownership["B7"] > 0.5 > -0.5 > ownership["H3"]
 
 
-def test_the_verdict_takes_off_dead_stones_under_either_scoring():
+def test_the_final_status_takes_off_dead_stones_under_either_scoring():
     board = Board.from_diagram(FINISHED, komi=0.5)
     by_area, by_territory = final_status(board), final_status(board, "territory")
     assert (by_area.dead, by_area.seki, by_area.is_settled) == ({"B7", "H3"}, set(), True)
@@ -68,7 +68,7 @@ def test_the_verdict_takes_off_dead_stones_under_either_scoring():
     assert not final_status(after(Board(9), "E5 C3")).is_settled
 
 
-def test_the_verdict_knows_a_seki():
+def test_the_final_status_knows_a_seki():
     status = final_status(Board.from_diagram(SEKI))
     assert (status.dead, status.is_settled) == (set(), True)
     assert status.seki == {"B1", "C1", "D1", "F1", "A2", "B2", "C2", "D2", "E2", "F2"}
@@ -93,6 +93,7 @@ def test_temporal_differences_learn_who_is_ahead(games, tmp_path):
         ({}, {"value": 3}, "malformed"),
         ({"value.weights": lambda old: old[1:]}, {}, "wrong form"),
         ({"value.weights": lambda old: old * np.float32("nan")}, {}, "weight is impossible"),
+        ({}, {"architecture": "rearranged"}, "unknown architecture 'rearranged'"),
     ],
 )
 def test_a_damaged_file_is_refused(network, tmp_path, arrays, about, message):
@@ -102,6 +103,11 @@ def test_a_damaged_file_is_refused(network, tmp_path, arrays, about, message):
     storage.save(path, file.arrays | changed, file.metadata | about)
     with pytest.raises(HaengmaError, match=message):
         StateEvaluator.load(path)
+
+
+def test_a_file_names_its_architecture(network, tmp_path):
+    network.save(tmp_path / "value.hgm")
+    assert storage.load(tmp_path / "value.hgm").metadata["architecture"] == "pooled-resnet-32"
 
 
 def test_one_kind_of_file_is_not_taken_for_the_other(network, model_file, tmp_path):

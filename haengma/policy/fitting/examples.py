@@ -59,7 +59,7 @@ def rounds(shards: Sequence[Any], epochs: int, seed: int, first: int) -> Iterato
 def draw_examples(
     problem: Problem, shards: list[tuple[Any, int]], gammas: Array, totals: Array | None = None
 ) -> Examples:
-    """Examples from seeded shards, with chances by these gammas. `totals` gets a census of them."""
+    """Examples from seeded shards, with chances by these gammas. `totals` gets their counts."""
     # A small problem can afford more candidates, and needs them to end close to the optimum.
     breadth = max(32, 2**21 // problem.positions)
     parts = []

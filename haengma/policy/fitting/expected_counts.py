@@ -1,4 +1,4 @@
-"""A census: one pass over all the games, which sets what a model expects against what happened."""
+"""Expected counts: how often a model would play each feature, beside how often it was played."""
 
 import math
 from typing import Any, NamedTuple
@@ -36,7 +36,7 @@ class ExpectedCounts(NamedTuple):
 
 
 def blank_totals(source: Source) -> Array:
-    """A census under way: a row for each feature, and a last one for the games as a whole."""
+    """Counts to add to: a row for each feature, and a last one for the games as a whole."""
     return np.zeros((source.offsets[-1] + 1, _SCRATCH + 1))
 
 
@@ -49,11 +49,10 @@ def add_teams(totals: Array, teams: Teams, probabilities: Array, offsets: Array)
 
 def counts_of(totals: Array) -> ExpectedCounts:
     """What has been counted."""
-    played, available, expected, variance = totals[:-1].T[:_SCRATCH].copy()
     positions, candidates, log_likelihood = totals[-1, :3]
-    return ExpectedCounts(
-        played, available, expected, variance, int(positions), int(candidates), log_likelihood
-    )
+    played, available, expected, variance = totals[:-1].T[:_SCRATCH].copy()
+    overall = int(positions), int(candidates), log_likelihood
+    return ExpectedCounts(played, available, expected, variance, *overall)
 
 
 def count_expected(task: str, problem: Problem, gammas: Array) -> ExpectedCounts:
@@ -61,7 +60,8 @@ def count_expected(task: str, problem: Problem, gammas: Array) -> ExpectedCounts
     totals, workers = blank_totals(problem.source), problem.workers
     shards = batches(problem.shards, _SHARDS_PER_BATCH)
     results = workers.map(_count_batch, shards, problem.source, gammas.copy())
-    for batch in workers.track(task, results, math.ceil(len(problem.shards) / _SHARDS_PER_BATCH)):
+    count = math.ceil(len(problem.shards) / _SHARDS_PER_BATCH)
+    for batch in workers.track(task, results, count):
         totals += batch
     return counts_of(totals)
 
@@ -70,9 +70,8 @@ def _count_batch(shards: list[Any], source: Source, gammas: Array) -> Array:
     totals = blank_totals(source)
     for shard in shards:
         for teams in source.teams(shard):
-            add_teams(
-                totals, teams, probabilities_of(teams, gammas, source.offsets), source.offsets
-            )
+            probabilities = probabilities_of(teams, gammas, source.offsets)
+            add_teams(totals, teams, probabilities, source.offsets)
     return totals
 
 

@@ -10,16 +10,8 @@ import numpy as np
 from haengma.features.inputs import Inputs
 from haengma.features.surroundings import CELL_COUNT, CONDITION_COUNT, OFF_BOARD
 from haengma.kernels import Array, kernel, loose_kernel
-from haengma.network.interaction_net import (
-    HIDDEN,
-    WIDTH,
-    Activations,
-    Network,
-    add_scaled,
-    backward,
-    forward,
-    parameter_count,
-)
+from haengma.network import interaction_net
+from haengma.network.interaction_net import HIDDEN, WIDTH, Activations, Network, add_scaled
 from haengma.parallel import Workers, map_in_threads
 from haengma.policy.fitting.examples import round_count, rounds
 from haengma.policy.fitting.problem import Problem, Saver, State
@@ -43,7 +35,7 @@ _NEGLIGIBLE = 0.004  # a candidate whose probability is this close to the truth 
 def random_parameters(inputs: Inputs, seed: int) -> Array:
     """A network to start from, whose output is 0."""
     random = np.random.default_rng(abs(seed))
-    parameters = random.standard_normal(parameter_count(inputs.count), np.float32)
+    parameters = random.standard_normal(interaction_net.parameter_count(inputs.count), np.float32)
     vectors, weights, _ = Network.of(parameters)
     by_cell = vectors[: CELL_COUNT * OFF_BOARD].reshape(CELL_COUNT, OFF_BOARD, WIDTH)
     for first in (0, CONDITION_COUNT):
@@ -67,7 +59,7 @@ def has_learnt(parameters: Array) -> bool:
 
 
 def start(parameters: Array) -> State:
-    """`moments` are Adam's running means of the slope and its square."""
+    """`moments` are Adam's running means of the gradient and its square."""
     counters = {"rounds": np.zeros(1, np.int64), "steps": np.zeros(1, np.int64)}
     moments = np.zeros((2, len(parameters)), np.float32)
     return counters | {"parameters": parameters.copy(), "moments": moments}
@@ -96,11 +88,16 @@ def fit(problem: Problem, model: Model, state: State, save: Saver, is_new: bool 
 
 
 class _Workspace(NamedTuple):
-    """What one half of a batch is worked out on."""
+    """The memory for one half of a batch."""
 
     gradient: Network
-    activations: Array  # by candidate, and one more for slopes
+    activations: Array  # by candidate, and one more for the deltas
     chances: Array
+
+
+def _new_workspace(gradient: Array) -> _Workspace:
+    activations = np.zeros(MAX_KEPT + 1, Activations.dtype)
+    return _Workspace(Network.of(gradient), activations, np.zeros(MAX_KEPT))
 
 
 class _Optimiser:
@@ -110,12 +107,7 @@ class _Optimiser:
         self._state, self._workers = state, workers
         self._network = Network.of(state["parameters"])
         self._gradients = np.zeros((_HALVES, len(state["parameters"])), np.float32)
-        self._workspaces = [
-            _Workspace(
-                Network.of(each), np.zeros(MAX_KEPT + 1, Activations.dtype), np.zeros(MAX_KEPT)
-            )
-            for each in self._gradients
-        ]
+        self._workspaces = list(map(_new_workspace, self._gradients))
 
     def step(self, shortlists: Shortlists, positions: Array, rate: float, decay: float) -> None:
         """Learn from one batch."""
@@ -140,23 +132,22 @@ class _Optimiser:
 def _add_gradient(
     network: Network, lists: Shortlists, positions: Array, workspace: _Workspace
 ) -> None:
-    """Add the slope of the log-likelihood of these positions to the desk's gradient."""
+    """Add the gradient of the log-likelihood of these positions to the workspace's."""
     for position in positions:
         first = lists.starts[position]
         chances = workspace.chances[: lists.starts[position + 1] - first]
         ends = lists.input_starts[first:]
         for index in range(len(chances)):
             inputs = lists.inputs[ends[index] : ends[index + 1]]
-            output = forward(network, inputs, workspace.activations[index])
+            output = interaction_net.forward(network, inputs, workspace.activations[index])
             chances[index] = lists.biases[first + index] + output
         to_probabilities(chances)
         for index, chance in enumerate(chances):
             residual = (index == lists.winners[position]) - chance
             if abs(residual) > _NEGLIGIBLE:
                 inputs = lists.inputs[ends[index] : ends[index + 1]]
-                _backpropagate(
-                    network, inputs, workspace.activations[index], np.float32(residual), workspace
-                )
+                activations = workspace.activations[index]
+                _backpropagate(network, inputs, activations, np.float32(residual), workspace)
     _share_gradients(workspace.gradient.vectors, workspace.activations[MAX_KEPT].sums)
 
 
@@ -169,13 +160,12 @@ def _backpropagate(
     workspace: _Workspace,
 ) -> None:
     gradient, deltas = workspace.gradient, workspace.activations[MAX_KEPT]
-    backward(network, activations, deltas)
+    interaction_net.backward(network, activations, deltas)
     for unit in range(HIDDEN):
         gradient.output[unit] += residual * max(activations.hidden[unit], np.float32(0))
     for index, place in enumerate(activations.active_places[: activations.active_count]):
-        add_scaled(
-            gradient.weights[place], deltas.hidden, residual * activations.active_values[index]
-        )
+        factor = residual * activations.active_values[index]
+        add_scaled(gradient.weights[place], deltas.hidden, factor)
     for number in inputs:
         add_scaled(gradient.vectors[number], deltas.sums, residual)
 
@@ -205,11 +195,11 @@ def _adam(
 ) -> None:
     """Take a step, and clear the gradient's two halves."""
     for index in range(len(parameters)):
-        derivative = one_half[index] + other_half[index]
+        gradient = one_half[index] + other_half[index]
         one_half[index] = other_half[index] = 0
-        mean = means[index] + np.float32(1 - _MOMENTUM) * (derivative - means[index])
+        mean = means[index] + np.float32(1 - _MOMENTUM) * (gradient - means[index])
         square = squares[index] + np.float32(1 - _SMOOTHING) * (
-            derivative * derivative - squares[index]
+            gradient * gradient - squares[index]
         )
         means[index], squares[index] = mean, square
         step = rate * mean / np.sqrt(square + np.float32(1e-7))

@@ -1,7 +1,7 @@
-"""Fitting gammas by SciPy's L-BFGS, which needs only the log-posterior and its slope.
+"""Fitting gammas by SciPy's L-BFGS, which needs only the log-posterior and its gradient.
 
-The slope by a gamma's logarithm is how often its feature was played, less how often the model
-expects it. If the games do not fit in memory, every step takes a census of them all.
+The derivative by a gamma's logarithm is how often its feature was played, less how often the model
+expects it. If the games do not fit in memory, every step goes through them all again.
 """
 
 from collections.abc import Callable

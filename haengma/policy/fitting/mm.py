@@ -7,9 +7,9 @@ One step changes the gammas of one group, and cannot lower the posterior:
 The 1 and the 2 are the paper's prior: a win and a loss against an opponent of gamma 1. A *sweep*
 makes that step for each group in turn, and a fit needs a few hundred steps.
 
-That is too many passes over an archive that does not fit in memory. There, a *round* takes one
-census of the whole archive, and then sweeps over a sample, which only has to tell how the
-census's expected counts *change*. Once the gammas stop changing, the counts are exact. So the fit
+That is too many passes over an archive that does not fit in memory. There, a *round* takes the
+expected counts of the whole archive once, and then sweeps over a sample, which only has to tell
+how those counts *change*. Once the gammas stop changing, the counts are exact. So the fit
 ends at the optimum for all the games, whatever the sample.
 """
 
@@ -33,8 +33,8 @@ MAX_ROUNDS = 20
 MAX_SWEEPS = 200
 SWEEPS_PER_SAMPLED_ROUND = 12
 
-# The sample and the census count equally for a feature that the sample expects this many times.
-_HALF_TRUST = 5.0
+# The sample and the whole archive weigh the same for a feature that the sample expects this often.
+_PSEUDO_COUNT = 5.0
 # A feature that is nearly certain where it occurs hardly responds to its gamma. Taken at its word,
 # that would send the gamma off without bound.
 _LEAST_SLOPE = 0.25
@@ -89,7 +89,7 @@ def _centred(gammas: Array, prior: Prior) -> Array:
 
 
 class _Round:
-    """The sweeps that follow one census."""
+    """The sweeps that follow one count of the whole archive."""
 
     def __init__(
         self, gammas: Array, problem: Problem, counts: ExpectedCounts, sample: Sample
@@ -152,6 +152,8 @@ class _Round:
         # A feature that the sample hardly holds is taken to grow with its own gamma, against
         # rivals that change like the group's as a whole, and less so the likelier it already is.
         growth = gammas / self._start[span]
-        growth *= (np.sum(sampled / growth) + _HALF_TRUST) / (sampled_before.sum() + _HALF_TRUST)
+        growth *= (np.sum(sampled / growth) + _PSEUDO_COUNT) / (
+            sampled_before.sum() + _PSEUDO_COUNT
+        )
         growth **= np.maximum(variance / np.maximum(expected, 1e-300), _LEAST_SLOPE)
-        return expected * (sampled + _HALF_TRUST * growth) / (sampled_before + _HALF_TRUST)
+        return expected * (sampled + _PSEUDO_COUNT * growth) / (sampled_before + _PSEUDO_COUNT)

@@ -1,7 +1,7 @@
 """Fitting gammas by streaming gradient descent: a small step after every position.
 
 The games pass by a few times, in rounds that are shuffled, and nothing of them is kept. A
-feature's steps shrink with the square root of what is known about it (as in Adagrad), and all
+feature's steps shrink with the square root of its summed curvature (as in Adagrad), and all
 steps shrink to nothing by the end. The counts are taken on the way, in the last epoch.
 """
 
@@ -19,8 +19,8 @@ ROUNDS_PER_SAVE = 16
 USUAL_EPOCHS = 2, 20  # for a large archive, and for a small one
 
 _WEIGHT, _CURVATURE = range(2)  # a gamma's logarithm, and the curvature that has been seen for it
-_FROZEN = 1e30  # the knowledge of a gamma that must stay 1
-_CHUNKS = 12  # the prior has its say this often in a round
+_FROZEN = 1e30  # the curvature of a gamma that must stay 1
+_CHUNKS = 12  # the prior takes its step this often in a round
 
 
 def epochs_for(problem: Problem) -> int:
@@ -38,18 +38,15 @@ def fit(problem: Problem, state: State, save: Saver) -> tuple[State, ExpectedCou
     """Go through the rounds that are left."""
     epochs, done = epochs_for(problem), int(state["rounds"][0])
     table, totals = state["memory"], state["totals"]
-    discount = min(
-        1.0, max(USUAL_EPOCHS) / epochs
-    )  # else a long fit would stall short of the optimum
+    # Without a discount on the curvature, a long fit would stall short of the optimum.
+    discount, total = min(1.0, max(USUAL_EPOCHS) / epochs), round_count(problem.shards, epochs)
     for number, now in enumerate(rounds(problem.shards, epochs, problem.seed, done), done + 1):
         is_last = now.epoch == epochs - 1
         examples = draw_examples(problem, now.shards, state["gammas"], totals if is_last else None)
         share = len(now.shards) / len(problem.shards)
         descend(table, examples, problem.prior, share, (now.start, now.end), now.seed, discount)
         state = state | {"gammas": gammas_in(table), "rounds": np.array([number])}
-        problem.workers.progress(
-            "Fitting gammas, round", number, round_count(problem.shards, epochs)
-        )
+        problem.workers.progress("Fitting gammas, round", number, total)
         if number % ROUNDS_PER_SAVE == 0:
             save(state)
     return state, counts_of(totals)
@@ -80,7 +77,7 @@ def descend(
 ) -> None:
     """Learn from examples that are a `share` of all, and take the fit this part of its `progress`.
 
-    Only the part `discount` of what they show counts as knowledge.
+    Their curvature is multiplied by `discount` before it is added up.
     """
     starts = np.cumsum(examples.lengths) - examples.lengths
     order = np.random.default_rng(seed).permutation(len(starts))

@@ -84,9 +84,8 @@ class Trial:
         prior = self._problem.prior._replace(strength=strength)
         table = sgd.blank_table(prior, np.concatenate([offsets[:-1] + NONE, *dropped]))
         for epoch in range(epochs):
-            sgd.descend(
-                table, self._examples, prior, 1, (epoch / epochs, (epoch + 1) / epochs), epoch
-            )
+            progress = epoch / epochs, (epoch + 1) / epochs
+            sgd.descend(table, self._examples, prior, 1, progress, epoch)
         return sgd.gammas_in(table)
 
 
