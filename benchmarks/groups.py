@@ -1,6 +1,6 @@
 """What each feature group costs and adds: taken out of `linear`, or put in if it is a spare one.
 
-    python benchmarks/groups.py GAMES/pro19-train.tar.gz GAMES/pro19-valid.zip
+    python benchmarks/groups.py GAMES/pro19-train.tar.gz GAMES/pro19-valid.zip [REPEATS]
 
 The fits are the quick ones of `train --worth`, with the shipped model's patterns.
 """
@@ -23,7 +23,7 @@ from haengma.policy.rater import Model
 from haengma.records import read_games
 from haengma.records.corpus import Corpus
 
-GAMES, PRIOR, REPEATS = 1600, 2, 7
+GAMES, PRIOR = 1600, 2
 
 
 def microseconds(extractor: Extractor, games: Corpus) -> float:
@@ -33,7 +33,7 @@ def microseconds(extractor: Extractor, games: Corpus) -> float:
     return 1e6 * (time.process_time() - start) / positions
 
 
-def main(training: str, validation: str) -> None:
+def main(training: str, validation: str, repeats: str = "7") -> None:
     """Print a Markdown table."""
     linear, spare = MoveEvaluator.load("linear"), [group.name for group in SPARE]
     games, held_out = (
@@ -51,7 +51,7 @@ def main(training: str, validation: str) -> None:
     costs = {}
     for name, pair in pairs.items():
         both = list(map(extractor_without, pair))
-        runs = [[microseconds(each, held_out) for each in both] for _ in range(REPEATS)]
+        runs = [[microseconds(each, held_out) for each in both] for _ in range(int(repeats))]
         costs[name] = np.median([with_it - without for with_it, without in runs])
         print(f"{name}: {costs[name]:.1f} µs", file=sys.stderr)
 

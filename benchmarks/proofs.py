@@ -4,7 +4,6 @@ python benchmarks/proofs.py values [SECONDS]
 python benchmarks/proofs.py techniques [MOST_NODES]
 """
 
-import dataclasses
 import sys
 import time
 
@@ -18,7 +17,7 @@ PUBLISHED = {
     | {(4, 4): 2, (4, 5): 20},
 }
 SIZES = [(3, 3), (3, 4), (3, 5)]
-CHANGES = [[each.name] for each in dataclasses.fields(ProofTechniques)]
+CHANGES = [[name] for name in vars(ProofTechniques())]
 
 
 def outcome(solution: Solution) -> str:

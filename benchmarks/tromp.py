@@ -1,10 +1,11 @@
 """Tromp's lesson in move ordering: solve 2x2 Go with the pass tried first, and then last.
 
-    python benchmarks/tromp.py
+    python benchmarks/tromp.py [first|last]
 
 He does not count the position after the second pass, so his nodes are those that are not leaves.
 """
 
+import sys
 import time
 
 from haengma.classroom import Go, alphabeta
@@ -60,7 +61,7 @@ class TabulatedGo:
 
 
 if __name__ == "__main__":
-    for name, pass_first in (("first", True), ("last", False)):
-        start, result = time.perf_counter(), alphabeta(TabulatedGo(pass_first), -4, 4)
+    for name in sys.argv[1:] or ["first", "last"]:
+        start, result = time.perf_counter(), alphabeta(TabulatedGo(name == "first"), -4, 4)
         nodes, seconds = result.nodes - result.leaves, time.perf_counter() - start
         print(f"pass {name}: value {result.value:g}, {nodes:,} nodes, {seconds:.0f} s", flush=True)

@@ -7,7 +7,6 @@ the stones and the mover. GNU Go is asked in two ways: for its best move among t
 problem, and to attack or defend the group that Haengma takes to be at stake.
 """
 
-import shlex
 import sys
 import tempfile
 import zipfile
@@ -63,7 +62,7 @@ def main(path: str, seconds: str = "3", program: str = "gnugo") -> None:
     """Print a Markdown table, and on standard error the problems that the solver gets wrong."""
     solver, marks = Solver(), defaultdict[str, list[list[bool]]](list)
     with Clients() as clients:
-        gnugo = clients.start(shlex.join([program, "--mode", "gtp", "--level", "10"]))
+        gnugo = clients.start([program, "--mode", "gtp", "--level", "10"])
         for name, board, right in problems(path):
             found = solver.solve_problem(board, seconds=float(seconds))
             is_solved = found.move in right

@@ -1,0 +1,75 @@
+"""Run every benchmark script once, on the bundled sample and at a tiny scale, so that none rots.
+
+    python benchmarks/smoke.py
+
+What they print here measures nothing. The exit status says whether they all ran.
+"""
+
+import itertools
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+import zipfile
+from pathlib import Path
+
+from haengma.records import read_games, to_sgf
+from haengma.tools.tour import SAMPLE
+
+HERE = Path(__file__).resolve().parent
+PROBLEM = "(;SZ[9]AB[ag][bg][cg][dg][eg][eh][ei]AW[ah][bh][ch][dh][di];B[bi]C[Correct])"
+PUZZLE = "tiles\toptimal\n1 2 0 3 4 5 6 7 8 9 10 11 12 13 14 15\t2\n"
+GNUGO = shutil.which("gnugo", path=os.pathsep.join([*os.get_exec_path(), "/usr/games"]))
+RUNS = [
+    "endings.py games.zip 3",
+    "evaluators.py games.zip 5",
+    "groups.py games.zip games.zip 1",
+    "korf.py puzzles.tsv",
+    "measure.py games games.zip",
+    "mistakes.py games.zip coulom 2",
+    "nodes.py games.zip 2 2",
+    "paper.py .",
+    "proofs.py values 0",
+    "proofs.py techniques 100",
+    "startup.py warm",
+    "techniques.py games.zip matches 1 2 1",
+    "tromp.py first",
+    f"tsumego.py problems.zip 0.1 {GNUGO}",
+    "values.py games.zip 3",
+]
+
+
+def make_inputs(folder: Path) -> None:
+    """The archives and files that the scripts ask for."""
+    games = list(itertools.islice(read_games(SAMPLE), 8))
+    for name in ("games", "kgs-2006-01", "kgs-2006-02", "pro19-test"):
+        with zipfile.ZipFile(folder / f"{name}.zip", "w") as archive:
+            for number, game in enumerate(games):
+                archive.writestr(f"{number}.sgf", to_sgf(game))
+    with zipfile.ZipFile(folder / "problems.zip", "w") as archive:
+        archive.writestr("easy/straight-three.sgf", PROBLEM)
+    (folder / "puzzles.tsv").write_text(PUZZLE)
+
+
+def main(folder: Path) -> None:
+    """Stop at the first script that fails, or at one that is missing from RUNS."""
+    listed = {run.split()[0] for run in RUNS} | {Path(__file__).name}
+    if missing := {script.name for script in HERE.glob("*.py")} - listed:
+        sys.exit(f"Add {', '.join(sorted(missing))} to RUNS.")
+    make_inputs(folder)
+    for script, *words in map(str.split, RUNS):
+        if script == "tsumego.py" and not GNUGO:
+            print("tsumego.py is skipped, as GNU Go is not installed.")
+            continue
+        start, command = time.monotonic(), [sys.executable, str(HERE / script), *words]
+        done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
+        if done.returncode or not done.stdout:
+            sys.exit(f"{done.stdout}{done.stderr}{script} failed.")
+        print(f"{script} ran in {time.monotonic() - start:.0f} s.", flush=True)
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        main(Path(scratch))
