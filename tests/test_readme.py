@@ -1,32 +1,45 @@
-"""The README's examples, run as they stand."""
+"""The README's and the manual's examples, run as they stand, and their links."""
 
 import doctest
-import lzma
 import re
 import shlex
+import shutil
 from pathlib import Path
 
 import pytest
 
-from haengma.tools.tour import SAMPLE
-
 ROOT = Path(__file__).parents[1]
+README = (ROOT / "README.md").read_text("utf-8")
+PAGES = ["README.md", *sorted(f"docs/{page.name}" for page in (ROOT / "docs").glob("*.md"))]
 
 
 @pytest.fixture(autouse=True)
 def folder_with_games(tmp_path, monkeypatch):
+    """As the README tells its reader to make it."""
+    (sample,) = re.findall(r"`mkdir games && cp (\S+) games`", README)
     (tmp_path / "games").mkdir()
-    (tmp_path / "games" / "sample.sgf").write_bytes(lzma.decompress(SAMPLE.read_bytes()))
+    shutil.copy(ROOT / sample, tmp_path / "games")
     monkeypatch.chdir(tmp_path)
 
 
-def test_commands(cli):
-    commands = re.findall(
-        r"^(?:.* && \.venv/bin/)?haengma ([^#\n]*)", (ROOT / "README.md").read_text("utf-8"), re.M
-    )
-    assert len(commands) > 8
-    for command in commands:
-        assert cli(*shlex.split(command), typed="quit\n")
+def test_the_first_command(cli):
+    (command,) = re.findall(r" && \.venv/bin/haengma (.*)", README)
+    assert cli(*shlex.split(command))
+
+
+def test_commands_print_what_is_shown(cli):
+    """A "…" stands for any text, and spacing does not count.
+
+    Nor do counts of nodes, as a network's rounding depends on the processor.
+    """
+    examples = re.findall(r"^\$ haengma (.*)\n((?:(?!\$ |```).*\n)*)", README, re.M)
+    assert len(examples) > 8
+    for command, shown in examples:
+        printed = " ".join(cli(*shlex.split(command), typed="quit\n").split())
+        pieces = re.split(r"…|[\d,]+(?= nodes)", shown or "…")
+        parts = [re.escape(" ".join(piece.split())) for piece in pieces]
+        assert printed
+        assert re.fullmatch(".*".join(parts), printed), command
 
 
 @pytest.mark.parametrize("page", ["README.md", "docs/library.md", "docs/classroom.md"])
@@ -37,3 +50,17 @@ def test_python(page):
     )
     assert results.attempted > 3
     assert results.failed == 0
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_links(page):
+    text = (ROOT / page).read_text("utf-8")
+    for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", text):
+        target = (ROOT / page).parent / path if path else ROOT / page
+        assert target.exists()
+        assert not anchor or anchor in anchors_of(target), f"{path}#{anchor}"
+
+
+def anchors_of(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text("utf-8"), re.M)
+    return [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
