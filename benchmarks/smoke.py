@@ -16,7 +16,7 @@ import zipfile
 from pathlib import Path
 
 from haengma.records import read_games, to_sgf
-from haengma.tools.tour import SAMPLE
+from haengma.tools import SAMPLE
 
 HERE = Path(__file__).resolve().parent
 PROBLEM = "(;SZ[9]AB[ag][bg][cg][dg][eg][eh][ei]AW[ah][bh][ch][dh][di];B[bi]C[Correct])"

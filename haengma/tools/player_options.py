@@ -82,7 +82,8 @@ class PlayerOptions:
         ),
     ] = None
     level: Annotated[
-        int | None, option("Play at a level from 1 (weakest) to 6, in place of any limits.", "N")
+        int | None,
+        option("Play at a level from 1 (weakest) to 6, in place of --player and the limits.", "N"),
     ] = None
     model: Annotated[
         str | None,

@@ -51,7 +51,9 @@ class Source:
 class OptionalGames:
     """The games of a command that can also do without."""
 
-    games: Annotated[list[str] | None, option("Read games from here.", "ARCHIVE")] = None
+    games: Annotated[
+        list[str] | None, option("Read games from this file, folder or archive.", "ARCHIVE")
+    ] = None
     limit: Limit = None
     jobs: Jobs = None
 

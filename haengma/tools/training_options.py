@@ -19,7 +19,8 @@ class SelfPlayOptions:
 
     games: Annotated[int, option("Play this many games of self-play.", "N")] = 100
     size: Annotated[
-        list[str] | None, option("Use this board size, or else 9. Repeat it to mix sizes.", "N|WxH")
+        list[str] | None,
+        option("Use this board size (9 by default). Repeat it to mix sizes.", "N|WxH"),
     ] = None
     openings: Annotated[
         str | None, option("Start each game from a position in one of these games.", "ARCHIVE")

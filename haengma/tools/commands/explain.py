@@ -32,7 +32,7 @@ def run(
     value: Value = shipped.DEFAULT_VALUE,
     features: Features = None,
     top: Annotated[int, option("Explain this many of the likeliest moves.", "N")] = 5,
-    svg: Annotated[str | None, option("Draw them in an SVG file.", "FILE", "--svg", "-o")] = None,
+    svg: Annotated[str | None, option("Draw the moves as SVG.", "FILE", "--svg", "-o")] = None,
 ) -> Report:
     """It takes the game's last position unless you give --move, which counts from 1. With a limit
     such as --seconds, it searches the position too.

@@ -38,10 +38,14 @@ def run(
     ko: Ko = "positional",
     opening_moves: Annotated[int, option("Draw this many moves to open each game.", "N")] = 4,
     clock: Annotated[str | None, option(_CLOCK, "MAIN+PERIOD/STONES")] = None,
-    timeout: Annotated[float, option("An engine forfeits after S silent seconds.", "S")] = 120,
+    timeout: Annotated[
+        float, option("An engine forfeits if it is silent for this many seconds.", "S")
+    ] = 120,
     all_alive: Annotated[bool, flag("Count every stone as alive.", "--all-alive")] = False,
     sprt: Annotated[str | None, option(_SPRT, "LOW,HIGH")] = None,
-    jobs: Annotated[int | None, option("Play N games at once, or else one a core.", "N")] = None,
+    jobs: Annotated[
+        int | None, option("Play this many games at once. By default, each core plays one.", "N")
+    ] = None,
     seed: Seed = None,
 ) -> Report:
     """Each opening is played twice, so that both engines have it with both colours."""

@@ -21,7 +21,7 @@ from haengma.tools.options import MODELS, Features, ModelSize, argument, option,
 
 def run(
     file: Annotated[str, argument(f"Give a pattern database, {MODELS}.", "FILE")] = shipped.DEFAULT,
-    top: Annotated[int, option("Draw this many.", "N")] = 12,
+    top: Annotated[int, option("Draw this many patterns.", "N")] = 12,
     radius: Annotated[int | None, option("Draw only this size; 72 is a whole board.", "R")] = None,
     sort: Annotated[
         Literal["played", "rate", "gamma"],
@@ -29,7 +29,8 @@ def run(
     ] = "played",
     points: Annotated[int | None, option("Draw only eye spaces of this many points.", "N")] = None,
     place: Annotated[
-        Literal["centre", "side", "corner"] | None, Option(help="Draw only eye spaces there.")
+        Literal["centre", "side", "corner"] | None,
+        Option(help="Draw only eye spaces in this part of the board."),
     ] = None,
     size: ModelSize = "19",
     features: Features = None,

@@ -22,7 +22,9 @@ def run(
     files: Annotated[list[str], argument("Give training samples, or else games.", "FILE")],
     output: Output,
     training: TrainingOptions,
-    kind: Annotated[Literal["network", "linear"] | None, Option(help="Fit this kind.")] = None,
+    kind: Annotated[
+        Literal["network", "linear"] | None, Option(help="Choose the kind of evaluator.")
+    ] = None,
     start: Annotated[
         str | None, option("Go on from a network's file, or from the shipped `network`.", "VALUE")
     ] = None,
