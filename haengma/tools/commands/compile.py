@@ -47,8 +47,7 @@ _JOBS = {
     ],
     "the classroom, and building its pattern databases": [
         "count go --size 2 --legal --symmetry",
-        "puzzle 1 0 2 3 4 5 6 7 8",
-        "puzzle 1 0 2 3 4 5 6 7 8 9 10 11 12 13 14 15",
+        *(f"puzzle 1 0 {' '.join(map(str, range(2, side * side)))}" for side in (2, 3, 4)),
     ],
 }
 _GTP = b"""boardsize 9

@@ -75,5 +75,5 @@ def _squares(
     if name in shipped.NAMES:
         return MoveEvaluator.load(shipped.locate_squares(*size))
     if not is_of_squares(evaluator):
-        warn("the table is estimated from the model's counts of squares; --games fits it exactly")
+        warn("the table is estimated from counts of 3x3 squares; --games fits it exactly")
     return evaluator
