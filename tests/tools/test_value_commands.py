@@ -82,8 +82,8 @@ def test_games_give_a_linear_evaluator_that_weights_shows(cli, archive):
 
 def test_a_round_is_kept_only_if_it_wins_and_rounds_are_not_repeated(cli, tmp_path, monkeypatch):
     def play(match, *_):
-        won = "round-2.hgm" in match.engines[0]
-        opponents.append(match.engines[1].split()[-3][-11:])
+        won = match.engines[0][-3].endswith("round-2.hgm")
+        opponents.append(match.engines[1][-3][-11:])
         return [GameResult(1, won, "count", "", [0, 0])]
 
     opponents, words = [], ["improve", "loop", *QUICK, "--games", 1, "--steps", 1, "--json"]
