@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from haengma import shipped
 from haengma.errors import HaengmaError, require_range
 from haengma.player import Player
-from haengma.search import Limits, Techniques
+from haengma.search.settings import Limits, Techniques
 from haengma.tools.options import MODELS, Features, Ko, Seed, Value, flag, option
 
 # By level, from 1. The last takes what time it is given.

@@ -32,6 +32,16 @@ def test_help_imports_nothing_heavy(flag):
     assert imported_by(flag) & {"typer", "numpy", "numba"} == {"typer"}
 
 
+@pytest.mark.parametrize("name", COMMANDS)
+def test_a_commands_help_is_whole_without_the_library(cli, monkeypatch, name):
+    monkeypatch.setenv("COLUMNS", "80")
+    command = [sys.executable, "-X", "importtime", "-m", "haengma", name, "--help"]
+    result = subprocess.run(command, capture_output=True, text=True, check=True)
+    assert result.stdout == cli(name, "--help")
+    assert "typer" in result.stderr
+    assert "numpy" not in result.stderr
+
+
 def test_a_command_imports_no_other():
     own = {name for name in imported_by("gtp") if name.startswith("haengma.tools.commands.")}
     assert own == {"haengma.tools.commands.gtp"}

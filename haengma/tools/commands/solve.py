@@ -11,7 +11,8 @@ from haengma.errors import HaengmaError
 from haengma.rules import Board, Colour
 from haengma.rules.grid import parse_colour
 from haengma.rules.moves import KO_RULES
-from haengma.solver import ProblemSolution, ProofTechniques, Solution, Solver
+from haengma.solver import ProblemSolution, Solution, Solver
+from haengma.solver.proof_settings import ProofTechniques
 from haengma.study.problem_diagram import line_diagram, rectangle
 from haengma.text import counted, printable
 from haengma.tools.console import Display, Report, table, warn, wrote
