@@ -10,10 +10,12 @@ import contextlib
 import functools
 import hashlib
 import os
+import pickle
 import re
 import shutil
 import sys
 import time
+import zlib
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -22,7 +24,7 @@ import llvmlite
 import numba
 import numpy as np
 import platformdirs
-from numba.core import caching
+from numba.core import caching, serialize
 
 # The packages that hold kernels. Each calls only into those before it.
 _PACKAGES = (
@@ -108,6 +110,16 @@ class _Locator(caching._CacheLocator):  # type: ignore[misc]  # noqa: SLF001
 class _Serialiser(caching.CompileResultCacheImpl):  # type: ignore[misc]
     _locator_classes = (_Locator,)
 
+    def reduce(self, compiled: Any) -> tuple[int, bytes]:
+        data = serialize.dumps(super().reduce(compiled))
+        return zlib.crc32(data), data
+
+    def rebuild(self, context: Any, stored: tuple[int, bytes]) -> Any:
+        checksum, data = stored
+        return (
+            super().rebuild(context, pickle.loads(data)) if zlib.crc32(data) == checksum else None
+        )
+
 
 class KernelCache(caching.FunctionCache):  # type: ignore[misc]
     """One kernel's machine code. It must be a module's own function, and not a closure."""
@@ -117,5 +129,12 @@ class KernelCache(caching.FunctionCache):  # type: ignore[misc]
     def _index_key(self, signature: Any, codegen: Any) -> Any:
         return signature, codegen.magic_tuple()  # and not the bytecode, which follows the layout
 
+    def _load_overload(self, signature: Any, context: Any) -> Any:
+        """A file that a full disk or a power cut has damaged counts as missing, and is replaced."""
+        try:
+            return super()._load_overload(signature, context)
+        except Exception:  # a damaged pickle can raise anything
+            return self.flush()
+
     def _guard_against_spurious_io_errors(self) -> contextlib.suppress:
-        return contextlib.suppress(OSError)
+        return contextlib.suppress(Exception)  # a cache that cannot be used only costs time

@@ -90,3 +90,16 @@ def test_only_our_own_folders_are_removed_and_only_after_a_month_unused(source, 
 def test_kernels_run_where_no_cache_can_be_made(source, tmp_path):
     (tmp_path / "file").touch()
     assert compilations(source, tmp_path / "file" / "cache") > 0
+
+
+@pytest.mark.parametrize("suffix", ["nbi", "nbc"])
+@pytest.mark.parametrize("damage", ["empty", "cut short", "zeros inside"])
+def test_a_damaged_cache_heals_itself(source, tmp_path, suffix, damage):
+    compilations(source, tmp_path / "cache")
+    for path in (tmp_path / "cache").glob(f"*/*.{suffix}"):
+        data = path.read_bytes()
+        third = len(data) // 3
+        holed = data[:third] + bytes(third) + data[2 * third :]
+        path.write_bytes({"empty": b"", "cut short": data[:third], "zeros inside": holed}[damage])
+    assert compilations(source, tmp_path / "cache") > 0
+    assert compilations(source, tmp_path / "cache") == 0
