@@ -5,6 +5,7 @@ from typing import Any, Self
 
 import numpy as np
 import scipy.sparse
+from joblib import effective_n_jobs
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_data
 
@@ -25,6 +26,7 @@ class BradleyTerry(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     `prior`, `method` and `epochs` are as in a `Recipe`. After `fit`, `gammas_` has each column's
     gamma, and `coef_` its logarithm. Split by game or by position, never within a position.
+    `n_jobs` is as in scikit-learn: -1 is all the cores, and -2 all but one.
     """
 
     def __init__(
@@ -51,7 +53,7 @@ class BradleyTerry(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             source,
             len(starts) - 1,
             Prior(np.ones(source.offsets[-1]), float(self.prior)),
-            Workers(None if self.n_jobs == -1 else self.n_jobs or 1),
+            Workers(effective_n_jobs(self.n_jobs or None)),
             self.epochs,
             self.random_state or 0,
         )
@@ -64,7 +66,11 @@ class BradleyTerry(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return self
 
     def decision_function(self, X: Any) -> Array:
-        """The logarithm of each row's probability within its position."""
+        """The logarithm of each row's probability within its position.
+
+        It is never positive, so unlike most classifiers' its sign says nothing of `predict`.
+        Scorers that only rank by it, such as `roc_auc`, work as usual.
+        """
         return self._log_probabilities(X)[0]
 
     def predict_proba(self, X: Any) -> Array:

@@ -2,6 +2,7 @@ import pickle
 
 import numpy as np
 import pytest
+from sklearn import metrics
 from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
 from sklearn.model_selection import GridSearchCV, GroupKFold, cross_val_score
@@ -78,3 +79,23 @@ def test_bad_matrices_are_refused(data, small, games, monkeypatch):
     monkeypatch.setattr(matrix, "MAX_ENTRIES", 10_000)
     with pytest.raises(HaengmaError, match="holds 12 positions"):
         small.feature_matrix(games)
+
+
+def test_negative_jobs_count_back_from_all_the_cores(data):
+    one, most = (BradleyTerry(method="mm", n_jobs=jobs).fit(data.X, data.y) for jobs in (None, -2))
+    assert most.gammas_ == pytest.approx(one.gammas_)
+
+
+def test_what_the_scorers_make_of_log_probabilities(data):
+    fitted = BradleyTerry(method="mm").fit(data.X, data.y)
+    chances, is_chosen = fitted.predict_proba(data.X)[:, 1], fitted.predict(data.X)
+    assert np.all(fitted.decision_function(data.X) <= 0)
+    expected = {
+        "roc_auc": metrics.roc_auc_score(data.y, chances),
+        "average_precision": metrics.average_precision_score(data.y, chances),
+        "neg_log_loss": -metrics.log_loss(data.y, chances),
+        "recall": is_chosen[data.y].mean(),
+    }
+    for name, score in expected.items():
+        assert metrics.get_scorer(name)(fitted, data.X, data.y) == pytest.approx(score)
+    assert expected["roc_auc"] > 0.8
