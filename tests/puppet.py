@@ -2,7 +2,7 @@
 
 Besides a vertex or `resign`, an answer may be `crash`, `hang`, `babble`, `refuse` or `slow`.
 `dead=A1` names a dead stone, `cleanup=A1` is a move for the cleanup, and `log=FILE` keeps the
-commands. With `teach`, it labels every position alike.
+commands. With `teach`, it labels every position alike; if `stubborn`, it takes no rules.
 """
 
 import sys
@@ -27,6 +27,8 @@ for line in sys.stdin:
         reply += str(arguments[0] != "kata-raw-nn" or "teach" in script).lower()
     elif command in ("name", "version"):
         reply += {"name": "Puppet", "version": "1"}[command]
+    elif command == "kata-set-rules" and "stubborn" in script:
+        reply = "? unknown rules"
     elif command == "final_status_list":
         reply += options.get("dead", "")
     elif command == "kata-raw-nn":

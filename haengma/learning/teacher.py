@@ -1,5 +1,7 @@
 """A teacher: an engine that labels positions through KataGo's GTP command `kata-raw-nn`."""
 
+import json
+
 import numpy as np
 
 from haengma.errors import HaengmaError
@@ -12,15 +14,29 @@ from haengma.rules.grid import SYMMETRIES, vertex_of
 
 # On a narrower board KataGo's lead is far off, though its ownership is not.
 _LEAST_SIDE_FOR_LEAD = 9
+# The rules by which our search counts, as KataGo names them.
+_RULES = {
+    "ko": "POSITIONAL",
+    "scoring": "AREA",
+    "tax": "NONE",
+    "suicide": False,
+    "hasButton": False,
+    "whiteHandicapBonus": "0",
+    "friendlyPassOk": False,
+}
 
 
 class Teacher:
-    """Call it for a position's label. Its engine must count area, with no suicide or bonus."""
+    """Call it for a position's label. It sets its engine's rules, whatever they were."""
 
     def __init__(self, client: Client) -> None:
         self._client = client
         if client.ask("known_command kata-raw-nn") != "true":
             raise HaengmaError(f"{client.command!r} cannot teach: it does not know kata-raw-nn")
+        try:
+            client.ask(f"kata-set-rules {json.dumps(_RULES, separators=(',', ':'))}")
+        except RefusalError as error:
+            raise HaengmaError(f"a teacher must take Haengma's rules, but {error}") from None
         self.credit = f"{client.ask('name')} {client.ask('version')}"
         self._size: tuple[int, int] | None = None
         self._shown: list[tuple[int, int, bool]] = []  # the steps on the engine's board
