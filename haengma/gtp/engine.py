@@ -1,12 +1,12 @@
 """The commands of Haengma's GTP engine."""
 
-import re
 from pathlib import Path
 
 from haengma import __version__
 from haengma.errors import HaengmaError
 from haengma.gtp.analysis import AnalysisCommands
-from haengma.gtp.protocol import Command
+from haengma.gtp.gogui import Views
+from haengma.gtp.protocol import Command, parse_float, parse_int
 from haengma.gtp.session import Session
 from haengma.player import FinalStatus, Player, final_status
 from haengma.records import read_game
@@ -15,14 +15,7 @@ from haengma.rules import Board, Colour, IllegalMoveError
 from haengma.rules.board import in_board_order, point_of
 from haengma.rules.grid import MAX_SIZE, parse_colour
 from haengma.rules.handicap import fixed_handicap, free_handicap
-
-# KGS's rules: the scoring, and how many handicap stones White gets no point for.
-_KGS_RULES = {
-    "chinese": ("area", 0),
-    "aga": ("area", 1),
-    "new_zealand": ("area", None),
-    "japanese": ("territory", None),
-}
+from haengma.rules.rule_sets import rule_set_called
 
 
 class Engine:
@@ -38,8 +31,8 @@ class Engine:
     def commands(self) -> dict[str, Command]:
         """The commands by name."""
         methods = [name for name in dir(self) if name.startswith("do_")]
-        own = {name[3:].replace("kgs_", "kgs-"): getattr(self, name) for name in methods}
-        return own | AnalysisCommands(self._session).commands()
+        own = {_command_name(method): getattr(self, method) for method in methods}
+        return own | AnalysisCommands(self._session).commands() | Views(self._session).commands()
 
     @property
     def _board(self) -> Board:
@@ -50,12 +43,15 @@ class Engine:
         return "Haengma"
 
     def do_version(self) -> str:
-        """Its version."""
-        return __version__
+        """Its version, after that of the Leela Zero whose analysis commands it knows.
+
+        Lizzie takes the first word for Leela Zero's version, and stops at one before 0.15.
+        """
+        return f"0.17 (the analysis commands of Leela Zero), Haengma {__version__}"
 
     def do_boardsize(self, width: str, height: str | None = None) -> None:
         """Start a game on a square board, or with two numbers on a rectangle."""
-        size = _integer(width), _integer(height or width)
+        size = parse_int(width), parse_int(height or width)
         if not all(1 <= side <= MAX_SIZE for side in size):
             raise HaengmaError("unacceptable size")
         self._session.start(Board(*size, komi=self._board.komi, ko=self._session.ko))
@@ -69,7 +65,7 @@ class Engine:
     def do_loadsgf(self, file: str, *more: str) -> str:
         """Set up a record before the move of the given number, or at its end. Says who is next."""
         words = [file, *more]
-        number = _integer(words.pop()) if more and more[-1].isdecimal() else None
+        number = parse_int(words.pop()) if more and more[-1].isdecimal() else None
         path = Path(" ".join(words)).absolute()
         try:
             if not path.is_file():
@@ -85,22 +81,22 @@ class Engine:
 
     def do_komi(self, komi: str) -> None:
         """Set White's points."""
-        self._board.komi = _number(komi)
+        self._board.komi = parse_float(komi)
 
     def do_kgs_rules(self, rules: str) -> None:
         """Choose the scoring, and what White gets for a handicap."""
-        if rules.lower() not in _KGS_RULES:
-            raise HaengmaError(f"the rules are one of {', '.join(_KGS_RULES)}")
-        self._session.player.scoring, self._session.free_stones = _KGS_RULES[rules.lower()]
+        self._session.player.scoring, self._session.free_stones = rule_set_called(rules)
+
+    do_kata_set_rules = do_kgs_rules
 
     def do_fixed_handicap(self, stones: str) -> str:
         """Put Black's handicap on the usual points, and say which."""
-        vertices = fixed_handicap(self._board.width, self._board.height, _integer(stones))
+        vertices = fixed_handicap(self._board.width, self._board.height, parse_int(stones))
         return self._session.place_handicap(vertices)
 
     def do_place_free_handicap(self, stones: str) -> str:
         """The same for any number that leaves a point empty."""
-        vertices = free_handicap(self._board.width, self._board.height, _integer(stones))
+        vertices = free_handicap(self._board.width, self._board.height, parse_int(stones))
         return self._session.place_handicap(vertices)
 
     def do_set_free_handicap(self, *vertices: str) -> None:
@@ -115,7 +111,7 @@ class Engine:
 
     def do_time_settings(self, main: str, period: str, stones: str) -> None:
         """Set Canadian overtime. A period for no stones means that there is no clock."""
-        seconds, count = (_number(main), _number(period)), _integer(stones)
+        seconds, count = (parse_float(main), parse_float(period)), parse_int(stones)
         is_unlimited = seconds[1] > 0 and count == 0
         self._session.set_clocks(None if is_unlimited else (*seconds, count or 1, 0))
 
@@ -125,10 +121,12 @@ class Engine:
             case "none", ():
                 self._session.set_clocks(None)
             case "absolute", (main,):
-                self._session.set_clocks((_number(main), 0, 1, 0))
+                self._session.set_clocks((parse_float(main), 0, 1, 0))
             case "byoyomi", (main, period, periods):
-                count = _integer(periods)
-                self._session.set_clocks((_number(main), _number(period) if count else 0, 1, count))
+                count = parse_int(periods)
+                self._session.set_clocks(
+                    (parse_float(main), parse_float(period) if count else 0, 1, count)
+                )
             case "canadian", (main, period, stones):
                 self.do_time_settings(main, period, stones)
             case _:
@@ -136,7 +134,7 @@ class Engine:
 
     def do_time_left(self, colour: str, seconds: str, count: str) -> None:
         """Correct a clock. Without a time system there is none, and this is ignored."""
-        side, left = parse_colour(colour), (_number(seconds), _integer(count))
+        side, left = parse_colour(colour), (parse_float(seconds), parse_int(count))
         if side in self._session.clocks:
             self._session.clocks[side].set_left(*left)
 
@@ -208,13 +206,6 @@ class Engine:
         return final_status(self._session.position(), self._session.player.scoring)
 
 
-def _number(word: str) -> float:
-    if not re.fullmatch(r"[-+]?([0-9]{1,9}(\.[0-9]*)?|\.[0-9]+)", word):
-        raise HaengmaError("syntax error: not a number")
-    return float(word)
-
-
-def _integer(word: str) -> int:
-    if not re.fullmatch("-?[0-9]{1,9}", word):
-        raise HaengmaError("syntax error: not a whole number")
-    return int(word)
+def _command_name(method: str) -> str:
+    name = method.removeprefix("do_").replace("kgs_", "kgs-")
+    return name.replace("_", "-") if name.startswith("kata_") else name

@@ -1,17 +1,14 @@
-"""The GTP commands that show a Go program's user what Haengma thinks: GoGui's, and Leela Zero's."""
+"""GoGui's analysis commands, which draw on its board what Haengma thinks."""
 
-import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 
 from haengma.errors import HaengmaError
-from haengma.gtp.protocol import Command, Stream
+from haengma.gtp.protocol import Command
 from haengma.gtp.session import Session
 from haengma.policy import RatedMove
 from haengma.policy.explanation import gamma_text, reasons_for
 from haengma.rules import Board, Colour
-from haengma.rules.grid import parse_colour
 from haengma.rules.knowledge import safe_points, simple_eyes
-from haengma.search.multi_pv import Candidate, analyse
 from haengma.text import printable
 
 _GOGUI_MENU = (
@@ -23,12 +20,10 @@ _GOGUI_MENU = (
     "gfx/Principal Line/haengma-line",
 )
 _TINTS = {Colour.BLACK: "#2b6cd4", Colour.WHITE: "#e08a3c"}
-_SHARE_FOR_ANALYSIS = 0.3  # of a move's time, under lz-genmove_analyze
-_SECONDS_FOR_ANALYSIS = 0.3  # where no clock limits the move
 
 
-class AnalysisCommands:
-    """They look at a session's board with its player's evaluators, and search."""
+class Views:
+    """They look at a session's board with its player's evaluators and search."""
 
     def __init__(self, session: Session) -> None:
         self._session = session
@@ -43,8 +38,6 @@ class AnalysisCommands:
             "haengma-eyes": self._eyes,
             "haengma-ownership": self._ownership,
             "haengma-line": self._line,
-            "lz-analyze": self._analyse,
-            "lz-genmove_analyze": self._analyse_and_move,
         }
 
     def _ranked(self) -> list[RatedMove]:
@@ -104,27 +97,6 @@ class AnalysisCommands:
         status = f"{board.to_move}'s lead is {found.score:+.1f}, at depth {found.depth}."
         return f"VAR {moves}\nTEXT {status}"
 
-    def _analyse(self, *words: str) -> Stream:
-        side, interval = _parse_analysis(words)
-        return Stream(_reports(self._candidates(side), interval), ends_on_input=True)
-
-    def _analyse_and_move(self, *words: str) -> Stream:
-        session, start = self._session, time.monotonic()
-        side, interval = _parse_analysis(words)
-        mover = side or session.position().to_move
-        seconds, candidates = session.limits_for(mover).seconds, self._candidates(mover)
-        share = _SECONDS_FOR_ANALYSIS if seconds is None else _SHARE_FOR_ANALYSIS * seconds
-
-        def lines() -> Iterator[str | None]:
-            yield from _reports(candidates, interval, start + share)
-            yield f"play {session.move(mover, spent=time.monotonic() - start)}"
-
-        return Stream(lines(), ends_on_input=False)
-
-    def _candidates(self, side: Colour | None) -> Iterator[list[Candidate]]:
-        board = self._session.position(side)
-        return analyse(self._session.player.searcher(board), board)
-
 
 def _line_of(keyword: str, items: Iterable[str]) -> list[str]:
     """A line of GoGui's graphics, unless it would be empty."""
@@ -135,39 +107,3 @@ def _heat(share: float) -> str:
     """From pale to deep green."""
     channels = ((220, 20), (240, 160), (200, 60))
     return "#" + bytes(round(pale + share**0.5 * (deep - pale)) for pale, deep in channels).hex()
-
-
-def _parse_analysis(words: tuple[str, ...]) -> tuple[Colour | None, float]:
-    """`[colour] [interval] CENTISECONDS`, and any `minmoves N`."""
-    rest = [word for word in words if word.lower() != "interval"]
-    if [word.lower() for word in rest[-2:-1]] == ["minmoves"]:
-        del rest[-2:]
-    side = parse_colour(rest.pop(0)) if rest and rest[0].isalpha() else None
-    if len(rest) > 1 or not all(
-        word.isascii() and word.isdecimal() and len(word) < 9 for word in rest
-    ):
-        raise HaengmaError("syntax error: give a colour, and an interval in centiseconds")
-    return side, int(rest[0]) / 100 if rest else 1.0
-
-
-def _reports(
-    analysis: Iterator[list[Candidate]], interval: float, end: float = float("inf")
-) -> Iterator[str | None]:
-    """A line at once, one for each interval, and one at the `end`. None is a chance to stop."""
-    due = 0.0
-    for candidates in analysis:
-        now = time.monotonic()
-        is_due = now >= min(due, end)
-        due = now + interval if is_due else due
-        yield " ".join(map(_info, candidates, range(len(candidates)))) if is_due else None
-        if now >= end:
-            return
-
-
-def _info(candidate: Candidate, order: int) -> str:
-    """Alpha-beta has no confidence bound, so `lcb` repeats the chance."""
-    chance, prior = round(10_000 * candidate.win_probability), round(10_000 * candidate.prior)
-    return (
-        f"info move {candidate.move} visits {max(candidate.evaluations, 1)} winrate {chance}"
-        f" prior {prior} lcb {chance} order {order} pv {' '.join(candidate.line)}"
-    )

@@ -12,6 +12,7 @@ from haengma.errors import HaengmaError
 from haengma.text import printable
 
 MAX_LINE_BYTES = 65_536
+MAX_INTEGER = 2**31 - 1
 
 
 class Stream(NamedTuple):
@@ -110,3 +111,18 @@ def _run(known: Mapping[str, Command], words: list[str]) -> str | Stream | None:
     except TypeError as error:
         raise HaengmaError(f"syntax error: {error}") from None
     return command(*arguments)
+
+
+def parse_float(word: str) -> float:
+    """An argument that is a number."""
+    is_number = re.fullmatch(r"[-+]?([0-9]{1,20}(\.[0-9]*)?|\.[0-9]+)", word)
+    if not is_number or abs(float(word)) > MAX_INTEGER:
+        raise HaengmaError(f"syntax error: not a number up to {MAX_INTEGER}")
+    return float(word)
+
+
+def parse_int(word: str) -> int:
+    """An argument that is a whole number."""
+    if not re.fullmatch("-?[0-9]+", word):
+        raise HaengmaError("syntax error: not a whole number")
+    return int(parse_float(word))

@@ -2,11 +2,15 @@
 
 import dataclasses
 import functools
+import itertools
 import time
+
+import numpy as np
 
 from haengma.errors import HaengmaError
 from haengma.player import Player
 from haengma.rules import Board, Colour
+from haengma.rules.grid import BLACK, EMPTY, PASS, WHITE
 from haengma.rules.moves import require_ko_rule
 from haengma.search.clock import Clock, limits_within
 from haengma.search.settings import Limits
@@ -21,7 +25,7 @@ class Session:
         self.free_stones: int | None = None
         self.clocks: dict[Colour, Clock] = {}
         self._time_settings: tuple[float, float, int, int] | None = None
-        self._handicap = 0
+        self.handicap = 0
 
     @functools.cached_property
     def board(self) -> Board:
@@ -33,30 +37,39 @@ class Session:
         board = self.board.copy()
         board.to_move = to_move or board.to_move
         if self.free_stones is not None:
-            board.komi += max(self._handicap - self.free_stones, 0)
+            board.komi += max((self.handicap or _played_handicap(board)) - self.free_stones, 0)
         return board
 
     def limits_for(self, side: Colour) -> Limits:
         """What a player's next move may take."""
         return limits_within(self.player.limits, self.clocks.get(side), self.board)
 
-    def move(self, side: Colour, *, cleanup: bool = False, spent: float = 0) -> str:
-        """Choose a move and play it, or resign. Some of its time may already be `spent`."""
+    def move(
+        self, side: Colour, *, cleanup: bool = False, spent: float = 0, vertex: str | None = None
+    ) -> str:
+        """Choose a move and play it, or resign. Some of its time may already be `spent`.
+
+        With a `vertex`, the choice has been made.
+        """
         start, limits = time.monotonic() - spent, self.limits_for(side)
         if limits.seconds is not None:
             limits = dataclasses.replace(limits, seconds=max(limits.seconds - spent, 0))
-        cleanup = cleanup or self.captures_dead
-        vertex = self.player.choose_move(self.position(side), cleanup=cleanup, limits=limits)
+        board, clock, cleanup = (
+            self.position(side),
+            self.clocks.get(side),
+            cleanup or self.captures_dead,
+        )
+        vertex = vertex or self.player.choose_move(board, clock, cleanup=cleanup, limits=limits)
         if vertex != "resign":
             self.board.play(vertex, side)
-        if side in self.clocks:
-            self.clocks[side].spend(time.monotonic() - start)
+        if clock:
+            clock.spend(time.monotonic() - start)
         return vertex
 
-    def start(self, board: Board) -> None:
+    def start(self, board: Board, handicap: int = 0) -> None:
         """Start a game. What it needs is loaded and compiled now, before any clock runs."""
         self.player.prepare(board)
-        self.board, self._handicap = board, 0
+        self.board, self.handicap = board, handicap
         self.set_clocks(self._time_settings)
 
     def set_clocks(self, settings: tuple[float, float, int, int] | None) -> None:
@@ -72,5 +85,17 @@ class Session:
         if self.board.state.stone_count:
             raise HaengmaError("board not empty")
         self.board = self.board.with_stones(vertices, Colour.BLACK)
-        self.board.to_move, self._handicap = Colour.WHITE, len(vertices)
+        self.board.to_move, self.handicap = Colour.WHITE, len(vertices)
         return " ".join(vertices)
+
+
+def _played_handicap(board: Board) -> int:
+    """The stones that Black played in a row on the empty board, as many clients send a handicap.
+
+    If White's stones then come in a row too, the client was setting up a position.
+    """
+    history = board.state.history[: board.state.move_count]
+    colours = np.where(history["point"] == PASS, EMPTY, history["colour"]).tolist()
+    stones = len(list(itertools.takewhile(lambda colour: colour == BLACK, colours)))
+    is_setup = colours[stones : stones + 2] == [WHITE, WHITE]
+    return stones if stones >= 2 and not is_setup and not history[0]["hash"] else 0

@@ -4,7 +4,8 @@ import time
 from dataclasses import replace
 
 from haengma.player.status import FinalStatus, final_status
-from haengma.rules import Board, Colour
+from haengma.rules import Board, Colour, is_self_atari
+from haengma.rules.board import in_board_order
 from haengma.rules.grid import PASS
 from haengma.search.deepening import SearchResult
 from haengma.search.searcher import Searcher
@@ -31,10 +32,29 @@ def search_or_pass(
             return None
         may_pass = not (must_play or opponent_passed)
 
-    result = _search(searcher, _scored_by_area(board, scoring), limits, may_pass, start)
-    # What seemed dead may be in seki, where any move loses.
-    is_ruinous = not may_pass and status.is_settled and result.score < lead - _COST_OF_PLAYING_ON
-    return None if is_ruinous else result
+    result = _search(searcher, scored_by_area(board, scoring), limits, may_pass, start)
+    seems_ruinous = not may_pass and status.is_settled and result.score < lead - _COST_OF_PLAYING_ON
+    if not (seems_ruinous or result.move == "pass"):
+        return result
+    if must_capture and (move := approach_move(board, status.dead)):
+        return replace(result, move=move)
+    if must_capture and result.move != "pass":  # a short search may only misjudge a sacrifice
+        after = board.copy()
+        after.play(result.move)
+        seems_ruinous = sign * final_status(after, scoring).score < lead - _COST_OF_PLAYING_ON
+    return (
+        None if seems_ruinous else result
+    )  # what seemed dead may be in seki, where any move loses
+
+
+def approach_move(board: Board, dead: frozenset[str]) -> str | None:
+    """A liberty of the opponent's dead stones that is no self-atari, and so breaks no seki."""
+    stones = [stone for stone in in_board_order(board, dead) if board[stone] != board.to_move]
+    for liberties in sorted(map(board.liberties, stones), key=len):
+        for move in in_board_order(board, liberties):
+            if board.is_legal(move) and not is_self_atari(board, move):
+                return move
+    return None
 
 
 def should_resign(board: Board, result: SearchResult) -> bool:
@@ -57,7 +77,7 @@ def _has_stones_to_capture(board: Board, status: FinalStatus, scoring: str, must
     return (must or is_disputable) and any(board[each] != board.to_move for each in status.dead)
 
 
-def _scored_by_area(board: Board, scoring: str) -> Board:
+def scored_by_area(board: Board, scoring: str) -> Board:
     """The evaluators count area, which is territory plus a point for each stone ever played."""
     if scoring == "area":
         return board

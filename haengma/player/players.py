@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from haengma import shipped
 from haengma.errors import HaengmaError
-from haengma.player.pass_and_resign import search_or_pass, should_resign
+from haengma.player.pass_and_resign import approach_move, search_or_pass, should_resign
 from haengma.player.status import final_status, require_scoring
 from haengma.policy import MoveEvaluator
 from haengma.policy.model_choice import ModelChoice
@@ -23,6 +23,7 @@ from haengma.value.value_choice import ValueChoice
 
 # Random play under basic ko need never end. From here on a player passes, while there is room to.
 _LAST_MOVE = MAX_MOVES - 100
+_LEAST_SECONDS_TO_SEARCH = 0.03  # judging the position and starting a search can take this long
 
 
 class Player:
@@ -71,10 +72,10 @@ class Player:
         if self.name == "search":
             self.searcher(board)
             final_status(Board(board.width, board.height))
-        elif self.name in ("greedy", "sample"):
-            self._candidates(board)
-        else:
+        if self.name in ("go0", "go1"):
             self._go1_moves(board)
+        else:
+            self._candidates(board)
         scratch = Board(1)
         scratch.play("pass")
         wins_by_passing(scratch.state, Count.blank(), scratch.komi)
@@ -93,11 +94,12 @@ class Player:
 
         The board is left as it is, and so is the `clock`, which the search keeps within. In a
         `cleanup` it does not pass while the opponent has dead stones. `limits` take the place of
-        the player's own for this move.
+        the player's own for this move. With almost no time, it plays the likeliest sensible move.
         """
         if board.state.move_count >= _LAST_MOVE:
             return "pass"
-        if self.name == "search":
+        is_hurried = clock is not None and clock.allowance(board) < _LEAST_SECONDS_TO_SEARCH
+        if self.name == "search" and not is_hurried:
             limits = limits_within(limits or self.limits, clock, board)
             result = search_or_pass(self.searcher(board), board, limits, self.scoring, cleanup)
             if result and self._resigns and may_resign and should_resign(board, result):
@@ -106,7 +108,10 @@ class Player:
         is_random = self.name in ("go0", "go1")
         if not (is_random or cleanup) and wins_by_passing(board.state, Count.blank(), board.komi):
             return "pass"
-        return self._baselines[self.name](board)
+        move = self._baselines.get(self.name, self._greedy)(board)
+        if cleanup and move == "pass":
+            return approach_move(board, final_status(board, self.scoring).dead) or "pass"
+        return move
 
     def evaluators(self, board: Board) -> tuple[StateEvaluator, MoveEvaluator]:
         """The two evaluators that it searches with on a board of this size."""
@@ -141,6 +146,8 @@ class Player:
         return self._random.choice(moves) if moves else "pass"
 
     def _candidates(self, board: Board) -> dict[str, float]:
-        strengths = legal_strengths(self._models.for_size(board.width, board.height).model, board)
+        is_search, size = self.name == "search", (board.width, board.height)
+        evaluator = self.evaluators(board)[1] if is_search else self._models.for_size(*size)
+        strengths = legal_strengths(evaluator.model, board)
         sensible = sensible_moves(board)
         return {vertex: strength for vertex, strength in strengths.items() if vertex in sensible}

@@ -1,6 +1,7 @@
 """The public face of the rules: a board that checks its input and speaks in GTP vertices."""
 
 import math
+import re
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
@@ -267,3 +268,11 @@ def in_board_order(board: Board, vertices: Iterable[str]) -> list[str]:
 def mover_of(board: Board, colour: Colour | None) -> int:
     """The colour that is given, or else the player to move, as kernels take it."""
     return int(board.to_move if colour is None else Colour(colour))
+
+
+def rectangle(board: Board, corners: str) -> list[str]:
+    """The points from one corner to another, as in `A1:C3` or `A1-C3`; or the one point named."""
+    points = [point_of(board, corner) for corner in re.split("[:-]", corners, maxsplit=1)]
+    columns, rows = sorted(map(column_of, points)), sorted(map(row_of, points))
+    across, up = range(columns[0], columns[-1] + 1), range(rows[0], rows[-1] + 1)
+    return [vertex_of(point_at(column, row)) for column in across for row in up]

@@ -4,9 +4,10 @@ from dataclasses import dataclass, replace
 
 from haengma.errors import require_range
 from haengma.rules import Board
-from haengma.search.settings import MAX_SECONDS, Limits
+from haengma.search.settings import Limits
 
-MAX_TIME = 10**9
+MAX_TIME = 2**31 - 1  # GTP's largest integer
+LONGEST_MOVE = 60  # seconds, unless the limits allow more
 
 # What is held back, for a slow connection and a busy machine: this, but at most a share.
 _LAG_SECONDS, _LAG_SHARE = 0.5, 0.15
@@ -70,6 +71,6 @@ def limits_within(limits: Limits | None, clock: Clock | None, board: Board) -> L
     """What the next move may take: the limits, with no more seconds than the clock allows."""
     if clock is None:
         return limits or Limits()
-    limits = limits or Limits(seconds=MAX_SECONDS)
-    most = MAX_SECONDS if limits.seconds is None else limits.seconds
+    limits = limits or Limits(seconds=LONGEST_MOVE)
+    most = LONGEST_MOVE if limits.seconds is None else limits.seconds
     return replace(limits, seconds=min(clock.allowance(board), most))

@@ -10,7 +10,7 @@ from haengma.rules.moves import play
 from haengma.search.alphabeta import negamax
 from haengma.search.evaluation_cache import expand
 from haengma.search.scores import INFINITY, POINT, is_proven, lead_of
-from haengma.search.settings import MAX_DEPTH, Limits
+from haengma.search.settings import MAX_DEPTH, Avoided, Limits
 from haengma.search.stack import PLY, SAMPLED_LINES
 from haengma.search.thread import SearchThread
 
@@ -41,10 +41,12 @@ class SearchResult:
 class DeepeningThread(SearchThread):
     """A search thread that finds a move by iterative deepening."""
 
-    def find_move(self, board: Board, limits: Limits, may_pass: bool = True) -> SearchResult:
+    def find_move(
+        self, board: Board, limits: Limits, may_pass: bool = True, avoid: Avoided | None = None
+    ) -> SearchResult:
         """Search a copy of the board within the limits."""
         start, board = time.monotonic(), board.copy()
-        self.prepare(board, limits, may_pass)
+        self.prepare(board, limits, may_pass, avoid)
         depth = limits.depth or MAX_DEPTH
         result = self.within(limits.seconds, start, lambda: self._deepen(board, depth))
         self.evaluator.model.extractor.require_sound(self.tools.rater.context)

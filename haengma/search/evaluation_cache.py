@@ -37,7 +37,8 @@ def expand(board: BoardState, search: Search, tools: Tools, node: Node, needs_mo
     """Fill in the node's `score`, and its `moves` if they are needed or may be later."""
     key = key_of(board) ^ search.cache_salt
     entry = tools.cache[key & (len(tools.cache) - 1)]
-    uses_cache = search.uses.evaluation_cache and board.move_count != search.root
+    ply = board.move_count - search.root
+    uses_cache = search.uses.evaluation_cache and ply >= max(search.avoided_plies, 1)
     if uses_cache and entry.key == key:
         node.score, node.count = entry.score, entry.count
         _copy(entry.moves[: entry.count], node.moves)

@@ -31,6 +31,8 @@ def pick_moves(
         mark_sensible(board, search.move_filter, search.komi)
         for index, point in enumerate(candidates):
             chances[index] *= search.move_filter.is_sensible[point]
+    if board.move_count < search.root + search.avoided_plies:
+        _leave_out_avoided(board, search, candidates, chances)
     if board.move_count == search.root:
         _merge_symmetric_moves(search, candidates, chances)
 
@@ -54,6 +56,17 @@ def _apply_policy_head(
     for index, point in enumerate(candidates):
         logit = policy_logit(output, index_of(board, point), log_prior(chances[index]))
         chances[index] = np.exp(logit)
+
+
+@kernel
+def _leave_out_avoided(
+    board: BoardState, search: Search, candidates: Array, chances: Array
+) -> None:
+    """The user may allow only moves that the filter refuses, so those become a last resort."""
+    least = _LEAST_CHANCE * (total_of(chances) or 1.0)
+    for index, point in enumerate(candidates):
+        is_avoided = board.move_count < search.root + search.avoided[board.to_move, point]
+        chances[index] = 0 if is_avoided else max(chances[index], least)
 
 
 @kernel

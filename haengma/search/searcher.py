@@ -8,7 +8,7 @@ from haengma.rules import Board
 from haengma.rules.grid import vertex_of
 from haengma.search.deepening import DeepeningThread, SearchResult
 from haengma.search.evaluation_cache import expand
-from haengma.search.settings import Limits, Techniques
+from haengma.search.settings import Avoided, Limits, Techniques
 from haengma.search.stack import PLY
 from haengma.value import StateEvaluator
 
@@ -33,19 +33,25 @@ class Searcher:
         self.search(Board(1), Limits(depth=1))
 
     def search(
-        self, board: Board, limits: Limits | None = None, *, may_pass: bool = True
+        self,
+        board: Board,
+        limits: Limits | None = None,
+        *,
+        may_pass: bool = True,
+        avoid: Avoided | None = None,
     ) -> SearchResult:
         """The best move for the player to move. Without a clock, it is the same every time.
 
-        Unless it `may_pass`, it passes only for want of any other move.
+        Unless it `may_pass`, it passes only for want of any other move. `avoid` maps a `Move` to
+        the number of plies in which it is not played: 1 keeps it only from being the answer.
         """
         with self._threads.borrow() as thread:
-            return thread.find_move(board, limits or Limits(), may_pass)
+            return thread.find_move(board, limits or Limits(), may_pass, avoid)
 
-    def priors(self, board: Board) -> dict[str, float]:
+    def priors(self, board: Board, *, avoid: Avoided | None = None) -> dict[str, float]:
         """The moves that a search would try, the likeliest first, with their probabilities."""
         with self._threads.borrow() as thread:
-            thread.prepare(board, Limits(), may_pass=True)
+            thread.prepare(board, Limits(), may_pass=True, avoid=avoid)
             root = thread.search.stack[0]
             expand(board.state, thread.search, thread.tools, root, True)
             moves = root.moves[: root.count].tolist()

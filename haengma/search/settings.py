@@ -1,16 +1,21 @@
 """What a user can set: when a search stops, and which techniques it uses."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
 from haengma.aliases import released_as
 from haengma.errors import require_range
 from haengma.policy import Pruning
+from haengma.rules import Move
 
 MAX_DEPTH = 64
 MAX_NODES = 2**62
 MAX_SECONDS = 1_000_000
 DEFAULT_SECONDS = 1.0
+
+# Moves that a search must not play, each with the number of plies for which that holds.
+Avoided = Mapping[Move, int]
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -56,6 +56,10 @@ class Search(Record):
     # By point: the move that is searched in its place at the root, or NO_POINT if none is.
     representative: Array = field(np.uint16, POINTS)
 
+    # By colour and point: the number of plies from the root in which that move is not played.
+    avoided: Array = field(np.int32, 3, POINTS)
+    avoided_plies: int = field(np.int64)  # the most of those
+
     nodes: int = field(np.int64)
     max_nodes: int = field(np.int64)
     evaluations: int = field(np.int64)

@@ -6,13 +6,13 @@ from concurrent.futures import ThreadPoolExecutor, wait
 from typing import TypeVar
 
 from haengma.policy import MoveEvaluator
-from haengma.rules import Board
-from haengma.rules.grid import NO_POINT
+from haengma.rules import Board, Colour
+from haengma.rules.grid import NO_POINT, parse_vertex
 from haengma.rules.moves import KO_RULES
 from haengma.search.evaluation_cache import new_cache
 from haengma.search.root import representatives
-from haengma.search.settings import MAX_NODES, Limits, Techniques
-from haengma.search.stack import Search, Tools
+from haengma.search.settings import MAX_NODES, Avoided, Limits, Techniques
+from haengma.search.stack import MAX_PLY, Search, Tools
 from haengma.search.transposition_table import new_table
 from haengma.value import StateEvaluator
 from haengma.value.leaf import LeafEvaluator
@@ -46,7 +46,9 @@ class SearchThread:
         self.search.can_prove = not (is_selective or uses.prior_penalty or uses.ko_penalty)
         self.search.target = NO_POINT
 
-    def prepare(self, board: Board, limits: Limits, may_pass: bool) -> None:
+    def prepare(
+        self, board: Board, limits: Limits, may_pass: bool, avoid: Avoided | None = None
+    ) -> None:
         """Forget the last search. The cache can change a result, so only a clock keeps it."""
         search, game = self.search, (board.width, board.height, board.komi)
         search.table_salt += _SALT_STEP
@@ -55,7 +57,13 @@ class SearchThread:
         self._game = game
         search.ko_rule, search.komi = KO_RULES[board.ko], board.komi
         search.root, search.must_stop = board.state.move_count, False
-        search.representative = representatives(board, self.techniques.symmetry, may_pass)
+        search.avoided[:], search.avoided_plies = 0, 0
+        for (colour, vertex), plies in (avoid or {}).items():
+            point, plies = parse_vertex(vertex, board.width, board.height), min(plies, MAX_PLY)
+            search.avoided[Colour(colour), point] = plies
+            search.avoided_plies = max(search.avoided_plies, plies)
+        uses_symmetry = self.techniques.symmetry and not search.avoided_plies
+        search.representative = representatives(board, uses_symmetry, may_pass)
         search.evaluations, search.max_evaluations = 0, limits.evaluations or MAX_NODES
         most_nodes = _NODES_PER_EVALUATION * (limits.evaluations or MAX_NODES)
         search.nodes, search.max_nodes = 0, min(limits.nodes or MAX_NODES, most_nodes)

@@ -5,8 +5,10 @@ import os
 import re
 import threading
 
+import numpy as np
 import pytest
 
+from haengma import __version__
 from haengma.gtp.engine import Engine
 from haengma.gtp.protocol import serve
 from haengma.player import Player
@@ -107,7 +109,10 @@ def test_sabaki_names_the_colour_and_lets_the_engine_move(talk):
     assert talk("list_stones w") == [last.replace("play", "=")]
 
 
-@pytest.mark.parametrize("words", ["red 10", "b -1", "10 10", "b 10 avoid b A1 1", "b ²"])
+@pytest.mark.parametrize(
+    "words",
+    ["red 10", "b -1", "b w", "b ²", "avoid b A1", "allow b Z9 1", "minmoves", "ownership 1"],
+)
 def test_a_malformed_analysis_gets_a_question_mark(talk, words):
     assert talk(f"3 lz-analyze {words}")[0].startswith("?3 ")
 
@@ -136,3 +141,83 @@ def test_every_entry_of_goguis_menu_answers_in_its_type():
     assert answers["Principal Line"].startswith("VAR w ")
     assert answers["Features of a Point"].startswith("E5: ")
     assert "\nLABEL " in answers["Move Probabilities"]
+
+
+def infos(line):
+    """Each candidate's keys and values, and its line under `pv`."""
+    parts = (
+        part.split(" pv ") for part in re.split(" rootInfo| ownership", line)[0].split("info ")[1:]
+    )
+    return [dict(zip(*[iter(keys.split())] * 2, strict=True), pv=pv.split()) for keys, pv in parts]
+
+
+def analysis(talk, command, lines=1):
+    talk.say(command)
+    assert talk.line() == "="
+    seen = [talk.line() for _ in range(lines)]
+    talk.say("stop")
+    talk.reply()
+    assert talk.reply() == ["= "]
+    return seen
+
+
+def set_up(talk, size, moves):
+    talk(f"boardsize {size}")
+    for number, vertex in enumerate(moves.split()):
+        talk(f"play {'bw'[number % 2]} {vertex}")
+
+
+def test_lizzie_reads_a_version_of_leela_zero_that_it_accepts(talk):
+    (reply,) = talk("2 version")
+    assert int(reply.split(" ")[1].split(".")[1]) >= 15
+    assert __version__ in reply
+
+
+def test_the_mean_that_lizzie_takes_is_the_best_moves_win_rate(talk):
+    set_up(talk, 9, "E5 E4 D4 C3 F4")
+    totals = []
+    for found in map(infos, analysis(talk, "lz-analyze w minmoves 20 interval 0", lines=30)):
+        visits, rates = ([int(each[key]) for each in found] for key in ("visits", "winrate"))
+        assert len(found) >= 20
+        assert visits[0] == max(visits)
+        assert np.average(rates, weights=visits) == pytest.approx(rates[0], abs=120)
+        totals.append(sum(visits))
+    assert max(rates) - min(rates) > 1000
+    assert totals == sorted(set(totals))  # Lizzie ignores a report whose total has not grown
+
+
+@pytest.mark.parametrize("command", ["lz-analyze", "kata-analyze"])
+def test_avoid_and_allow_hold_for_their_plies(talk, command):
+    set_up(talk, 9, "E5 E4 D4 C3 F4")
+    (line,) = analysis(talk, f"{command} avoid w e3,D3:D2 1 minmoves 90 interval 10")
+    moves = {each["move"] for each in infos(line)}
+    assert moves - {"pass"} == set(after(Board(9), "E5 E4 D4 C3 F4").legal_moves()) - {
+        "E3",
+        "D3",
+        "D2",
+    }
+    *_, line = analysis(talk, f"{command} 0 allow b B8,C8 2 allow w A1,J9 1 minmoves 2", lines=20)
+    assert {each["move"] for each in infos(line)} == {"A1", "J9"}
+    assert {each["pv"][1] for each in infos(line) if each["pv"][1:]} <= {"B8", "C8"}
+    assert any(each["pv"][1:] for each in infos(line))
+    assert len(infos(analysis(talk, f"{command} maxmoves 2 minmoves 5")[0])) == 2
+    assert talk(f"{command.replace('analyze', 'genmove_analyze')} w allow w H8 1")[-1] == "play H8"
+
+
+@pytest.mark.parametrize(("colour", "sign"), [("b", 1), ("w", -1)])
+def test_katagos_format_has_the_movers_lead_and_ownership_from_the_top_left(talk, colour, sign):
+    set_up(talk, "7 6", "")
+    for column in "ABCDEFG":
+        talk(f"play b {column}3")
+        talk(f"play w {column}2")
+    talk("komi 0.5")
+    (line,) = analysis(
+        talk, f"kata-analyze {colour} 7.000000000000001 rootInfo true ownership true"
+    )
+    best, ownership = infos(line)[0], sign * np.array(line.split(" ownership ")[1].split(), float)
+    assert sign * float(best["scoreLead"]) > 5
+    assert sign * (float(best["winrate"]) - 0.5) > 0.3
+    assert ownership.shape == (42,)
+    assert ownership[:7].mean() > 0.5 > ownership[-7:].mean()
+    assert f"rootInfo visits {best['visits']} " in line
+    assert "ownership" not in analysis(talk, "kata-analyze ownership false")[0]

@@ -1,6 +1,7 @@
 import io
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -43,6 +44,8 @@ def replies(script, ko="positional", engine=None):
         ("12 dance", "?12 unknown command"),
         ("quit\nname", "="),
         ("boardsize 26", "? unacceptable size"),
+        ("boardsize 2147483647", "? unacceptable size"),
+        ("time_left b 2147483648 0", "? syntax error: not a number up to 2147483647"),
         ("boardsize 3 1\nplay B b1\nall_legal black", "= A1 C1"),
         ("boardsize 3 1\nplay B b1\nall_legal w", "="),
         ("play W PASS\nplay b pass\nplay b D4\nplay b D5\nlist_stones b", "= D4 D5"),
@@ -147,11 +150,14 @@ def test_the_fixed_handicap_is_gnu_gos(gnugo, size):
         ("kgs-time_settings absolute 162", 4),
         ("time_settings 9 9 9\nkgs-time_settings none", 1),
         ("time_settings 0 9 0", 1),
+        ("time_settings 604800 0 0", 60),
+        ("time_settings 0 86400 1\ntime_left b 86400 1", 60),
+        ("time_settings 2147483647 2147483647 2147483647\ntime_left b 2147483647 0", 60),
     ],
 )
 def test_the_player_is_given_its_clock(script, seconds):
     class Timekeeper(Player):
-        def choose_move(self, board, *, cleanup, limits):
+        def choose_move(self, board, clock, *, cleanup, limits):
             given.append(limits.seconds)
             return "pass"
 
@@ -238,3 +244,56 @@ def test_a_second_process_searches_on_the_warm_cache():
         moves.append(engine("genmove w"))
         engine.close()
     assert moves[0] == moves[1] != "pass"
+
+
+HERE = Path(__file__).parent
+
+
+@pytest.mark.parametrize(
+    ("rules", "moves", "score"),
+    [
+        ("kgs-rules chinese", "b C3,b G7", "B+78.5"),
+        ("kgs-rules aga", "b C3,b G7,b C7", "B+78.5"),
+        ("kata-set-rules Chinese-OGS", "b C3,b G7", "B+78.5"),
+        ("kgs-rules new_zealand", "b C3,b G7", "B+80.5"),
+        ("kgs-rules chinese", "b C3", "B+80.5"),
+        ("kgs-rules chinese", "b C3,w pass,b G7", "B+80.5"),
+    ],
+)
+def test_white_is_paid_for_a_handicap_that_arrives_as_moves(rules, moves, score):
+    plays = "".join(f"play {move}\n" for move in f"{moves},w pass,b pass".split(","))
+    assert replies(f"boardsize 9\nkomi 0.5\n{rules}\n{plays}final_score")[-1] == f"= {score}"
+
+
+def test_a_position_that_is_set_up_by_moves_is_no_handicap():
+    assert replies(f"kgs-rules chinese\n{stones(FINISHED)}final_score")[-1] == "= B+8.5"
+
+
+@pytest.mark.parametrize("name", ["search", "greedy", "sample"])
+def test_the_cleanup_goes_on_while_dead_stones_remain(name):
+    engine = Engine(Player(name, limits=Limits(evaluations=8), seed=1), captures_dead=True)
+    replies(f"loadsgf {HERE / 'cleanup-passes-early.sgf'} 125", engine=engine)
+    moves = []
+    while "= pass" not in moves:
+        moves += replies("kgs-genmove_cleanup b\nplay w pass", engine=engine)[:1]
+    dead, white = (
+        set(each[1:].split())
+        for each in replies("final_status_list dead\nlist_stones w", engine=engine)
+    )
+    assert len(moves) > 1
+    assert not dead & white
+
+
+def test_the_cleanup_breaks_no_seki():
+    engine = Engine(Player(limits=Limits(evaluations=8)))
+    assert replies(f"{stones(SEKI)}kgs-genmove_cleanup b", engine=engine)[-1] not in (
+        "= A1",
+        "= E1",
+    )
+
+
+def test_with_almost_no_time_the_move_is_the_likeliest_and_nothing_is_searched(nine, monkeypatch):
+    monkeypatch.setattr("haengma.player.players.search_or_pass", None)
+    script = "boardsize 9\nplay b E5\ntime_settings 60 0 0\ntime_left w 0 0\ngenmove w"
+    hurried, greedy = (Engine(Player(name, model=nine)) for name in ("search", "greedy"))
+    assert replies(script, engine=hurried)[-1] == replies(script, engine=greedy)[-1] != "= pass"

@@ -117,3 +117,9 @@ def test_a_clock_takes_the_place_of_the_default_second_and_cuts_a_given_limit():
         seconds=short.allowance(board), nodes=9
     )
     assert board.is_legal(Player().choose_move(board, Clock(0.001)))
+
+
+def test_a_move_takes_at_most_a_minute_unless_the_limits_ask_for_more():
+    week, board = Clock(7 * 86_400), Board(19)
+    assert limits_within(Limits(nodes=9), week, board) == Limits(seconds=60, nodes=9)
+    assert limits_within(Limits(seconds=300), week, board) == Limits(seconds=300)
