@@ -36,25 +36,28 @@ def search_or_pass(
     seems_ruinous = not may_pass and status.is_settled and result.score < lead - _COST_OF_PLAYING_ON
     if not (seems_ruinous or result.move == "pass"):
         return result
-    if must_capture and (move := approach_move(board, status.dead)):
+    if must_capture and (move := cleanup_move(board, scoring, result.move)):
         return replace(result, move=move)
-    if must_capture and result.move != "pass":  # a short search may only misjudge a sacrifice
-        after = board.copy()
-        after.play(result.move)
-        seems_ruinous = sign * final_status(after, scoring).score < lead - _COST_OF_PLAYING_ON
-    return (
-        None if seems_ruinous else result
-    )  # what seemed dead may be in seki, where any move loses
+    return None if seems_ruinous else result  # what seems dead may be in seki, where any move loses
 
 
-def approach_move(board: Board, dead: frozenset[str]) -> str | None:
-    """A liberty of the opponent's dead stones that is no self-atari, and so breaks no seki."""
-    stones = [stone for stone in in_board_order(board, dead) if board[stone] != board.to_move]
-    for liberties in sorted(map(board.liberties, stones), key=len):
+def cleanup_move(board: Board, scoring: str, suggestion: str) -> str | None:
+    """A move toward capturing the opponent's dead stones, if there is one that breaks no seki.
+
+    That is a liberty of theirs that is no self-atari, or else the `suggestion` if it costs nothing.
+    """
+    status, after = final_status(board, scoring), board.copy()
+    dead = [stone for stone in in_board_order(board, status.dead) if board[stone] != board.to_move]
+    for liberties in sorted(map(board.liberties, dead), key=len):
         for move in in_board_order(board, liberties):
             if board.is_legal(move) and not is_self_atari(board, move):
                 return move
-    return None
+    if not dead or suggestion == "pass":
+        return None
+    after.play(suggestion)
+    gain = final_status(after, scoring).score - status.score
+    loss = -gain if board.to_move == Colour.BLACK else gain
+    return suggestion if loss <= _COST_OF_PLAYING_ON else None
 
 
 def should_resign(board: Board, result: SearchResult) -> bool:

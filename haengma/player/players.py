@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from haengma import shipped
 from haengma.errors import HaengmaError
-from haengma.player.pass_and_resign import approach_move, search_or_pass, should_resign
+from haengma.player.pass_and_resign import cleanup_move, search_or_pass, should_resign
 from haengma.player.status import final_status, require_scoring
 from haengma.policy import MoveEvaluator
 from haengma.policy.model_choice import ModelChoice
@@ -109,8 +109,11 @@ class Player:
         if not (is_random or cleanup) and wins_by_passing(board.state, Count.blank(), board.komi):
             return "pass"
         move = self._baselines.get(self.name, self._greedy)(board)
-        if cleanup and move == "pass":
-            return approach_move(board, final_status(board, self.scoring).dead) or "pass"
+        if cleanup and move == "pass" and not is_random:
+            strengths = self._candidates(board) | {"pass": 0}
+            move = (
+                cleanup_move(board, self.scoring, max(strengths, key=strengths.__getitem__)) or move
+            )
         return move
 
     def evaluators(self, board: Board) -> tuple[StateEvaluator, MoveEvaluator]:
