@@ -13,7 +13,7 @@ from haengma.records.draft import (
     Draft,
     UnreadableError,
 )
-from haengma.records.encodings import guess_encoding
+from haengma.records.encodings import encoding_of
 from haengma.records.headers import parse_rank, parse_size, split_name
 from haengma.records.limits import MAX_HEADER_BYTES
 from haengma.rules.handicap import star_points
@@ -164,7 +164,7 @@ def _split_lines(data: bytes) -> list[bytes]:
 
 
 def _lines(data: bytes) -> list[str]:
-    encoding = guess_encoding(data)
+    encoding = encoding_of(data)
     return [
         line.decode(encoding, "replace").strip().lstrip("\ufeff") for line in _split_lines(data)
     ]

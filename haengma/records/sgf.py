@@ -12,7 +12,7 @@ from typing import IO, TypeVar
 
 from haengma.records import draft as kinds
 from haengma.records.draft import PASS_LETTERS, UNREADABLE_LETTERS, Draft, UnreadableError
-from haengma.records.encodings import DOUBLE_BYTE_LEADS, guess_encoding
+from haengma.records.encodings import DOUBLE_BYTE_LEADS, encoding_of, known_encoding
 from haengma.records.headers import parse_size
 from haengma.records.limits import MAX_HEADER_BYTES, MAX_NESTING, MAX_RECORD_BYTES, MAX_STEPS, MIB
 from haengma.rules.grid import COLUMN_LETTERS
@@ -39,6 +39,9 @@ _SEQUEL = (
     + b"))"
 )
 _IS_SEQUEL = re.compile(_SEQUEL)
+# Its leading bytes include those of the other encodings in which a character can hide a bracket.
+_ANY_DOUBLE_BYTE = "gb18030"
+_MAY_HIDE_BRACKET = re.compile(rb"[\x81-\xfe](?:\\|\](?!%b))" % _SEQUEL)
 _BRACKET = re.compile(rb"[\[\]]")
 _NEXT_MOVE = re.compile(rb"\s*+;\s*+([BW])\[")
 _SWALLOWED_MOVE = re.compile(rb"(?:\\\]\s{0,9})?;([BW])\[[a-z]{2}\Z")
@@ -88,13 +91,18 @@ def read_sgf(stream: IO[bytes]) -> Iterator[Draft]:
 
 
 def parse(data: bytes, start: int, kind: type[AnyParser]) -> AnyParser:
-    """Read one game; and once more if it turns out that its characters can hide brackets."""
-    parser = kind(data, start, "utf-8")
+    """Read one game. Where its values end never depends on a guess at its encoding.
+
+    Any character is at first taken to have two bytes. If that matters, and the encoding then
+    turns out to be known, the game is read once more.
+    """
+    parser = kind(data, start, _ANY_DOUBLE_BYTE)
     parser.run()
-    declared = parser.headers.get(b"CA", b"").decode("latin-1")
-    parser.encoding = guess_encoding(data[start : parser.end], declared)
-    if parser.encoding in DOUBLE_BYTE_LEADS:
-        parser = kind(data, start, parser.encoding)
+    record = data[start : parser.end]
+    if record.isascii() or not _MAY_HIDE_BRACKET.search(record):
+        return parser
+    if encoding := known_encoding(record, parser.header(b"CA")):
+        parser = kind(data, start, encoding)
         parser.run()
     return parser
 
@@ -107,7 +115,8 @@ def _value_pattern(encoding: str) -> re.Pattern[bytes]:
         return re.compile(rb"(?:[^\]\\]++|\\.)*+", re.DOTALL)
     # Some editors escape a character's second byte and some do not; and a name that was cut
     # short can end in half a character. What follows tells which it is.
-    second = rb"(?:\\\\(?!\](?!%b))|\\?\](?!%b)|[^\]])?" % (_SEQUEL, _SEQUEL)
+    end = rb"(?=%b)(?![^\[\]]{0,999}+\])" % _SEQUEL
+    second = rb"(?:\\\\(?!\](?!%b))|\\\](?!%b)|\](?!%b)|[^\]])?" % (end, end, _SEQUEL)
     return re.compile(rb"(?:[^\]\\%b]++|\\.|[%b]%b)*+" % (leads, leads, second), re.DOTALL)
 
 
@@ -127,7 +136,6 @@ class Parser:
     def __init__(self, data: bytes, start: int, encoding: str) -> None:
         self.data = data
         self.start, self.end = start, start + 1
-        self.encoding = encoding
         self.headers: dict[bytes, bytes] = {}
         self.draft = Draft()
         self._value = _value_pattern(encoding)
@@ -165,12 +173,18 @@ class Parser:
 
     def finish(self) -> Draft:
         """The draft, with its headers decoded."""
+        self.draft.sgf = self.data[self.start : self.end]
+        is_ascii = b"".join(self.headers.values()).isascii()
+        encoding = "ascii" if is_ascii else encoding_of(self.draft.sgf, self.header(b"CA"))
         for name, value in self.headers.items():
-            self.draft.headers[name.decode()] = _text(value, self.encoding)
+            self.draft.headers[name.decode()] = _text(value, encoding)
         if any("\ufffd" in text for text in self.draft.headers.values()):
             self.draft.note("damaged text: some characters in the headers are lost")
-        self.draft.sgf = self.data[self.start : self.end]
         return self.draft
+
+    def header(self, name: bytes) -> str:
+        """A header that has been read so far, and that should be in ASCII."""
+        return self.headers.get(name, b"").decode("latin-1")
 
     def _starts_another_game(self) -> bool:
         """Whether the `(` just read opens a game, because this one was never closed."""
@@ -260,6 +274,6 @@ class Parser:
 
     def _height(self) -> int:
         try:
-            return parse_size(self.headers.get(b"SZ", b"").decode("latin-1"))[1]
+            return parse_size(self.header(b"SZ"))[1]
         except UnreadableError:
             return 0  # the game will be skipped for its size

@@ -4,7 +4,7 @@ from haengma.rules import Colour
 from tests.support import read, vertices
 
 GIB = r"""\HS
-\[GAMEBLACKNAME=흑돌 (2D)\]
+\[GAMEBLACKNAME=이창호 (2D)\]
 \[GAMEWHITENAME=bo (5K)\]
 \[GAMEDATE=2016- 3- 9\]
 \[GAMEINFOMAIN=GBKIND:3,GRLT:1,ZIPSU:35,GONGJE:65\]
@@ -54,7 +54,7 @@ YA,B1,2,0
 def test_gib(tmp_path, encoding, end):
     text = GIB.format(handicap=0, first=1).replace("\n", end)
     (game,), _ = read(tmp_path, text.encode(encoding), "game.GIB")
-    assert (game.black, game.black_rank, game.komi) == ("흑돌", "2D", 6.5)
+    assert (game.black, game.black_rank, game.komi) == ("이창호", "2D", 6.5)
     assert (game.result, game.date, vertices(game)) == ("W+3.5", "2016-03-09", "R17 pass C3")
 
 

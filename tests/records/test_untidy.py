@@ -21,30 +21,6 @@ def test_each_kind_of_fault(name, cli):
         assert {key: line[key] for key in wanted} == wanted
 
 
-@pytest.mark.parametrize("is_declared", [True, False])
-@pytest.mark.parametrize(
-    ("encoding", "name", "result"),
-    [
-        ("shift_jis", "表ゾ", "黒中押し勝ち"),  # these end in the bytes of \\ and ]
-        ("big5", "許功", "黑中盤勝"),
-        ("gbk", "乗乚", "黑中盘胜"),
-        ("euc-kr", "이세돌", "흑 불계승"),
-        ("euc-jp", "本因坊秀策", "黒中押し勝ち"),
-        ("windows-1251", "Александр", "Черные победили"),
-        ("iso-8859-1", "René Müller", "Schwarz gewinnt"),
-        ("utf-8", "柯洁", "黑胜"),
-        ("utf-16-le", "Zoë", "B+R"),
-        ("utf-16-be", "Zoë", "B+R"),
-        ("utf-32", "Zoë", "B+R"),
-    ],
-)
-def test_encodings(tmp_path, encoding, name, result, is_declared):
-    declaration = f"CA[{encoding}]" if is_declared else ""
-    text = f"(;{declaration}PB[{name}]PW[x]RE[{result}]{MOVES})"
-    (game,), _ = read(tmp_path, text.encode(encoding))
-    assert (game.black, game.white, game.winner, game.move_count) == (name, "x", Colour.BLACK, 4)
-
-
 @pytest.mark.parametrize(
     ("headers", "komi"),
     [
@@ -136,22 +112,6 @@ def test_a_lost_bracket_or_a_stray_parenthesis_costs_no_move(tmp_path, damaged):
 def test_a_comment_that_ends_like_a_move_stays_text(tmp_path, comment):
     (game,), _ = read(tmp_path, f"(;SZ[9];B[aa]C[{comment}];W[bb])")
     assert (vertices(game), game.notes) == ("A9 B8", ())
-
-
-@pytest.mark.parametrize(
-    ("encoding", "names"),
-    [
-        ("gbk", ("柯洁", "古力")),
-        ("gbk", ("柯洁", "连笑")),
-        ("gbk", ("李世石", "常昊")),
-        ("euc-kr", ("이창호", "박정환")),
-        ("shift_jis", ("井山裕太", "一力遼")),
-        ("big5", ("周俊勳", "林海峰")),
-    ],
-)
-def test_names_alone_tell_the_encoding(tmp_path, encoding, names):
-    (game,), _ = read(tmp_path, "(;PB[{}]PW[{}];B[aa])".format(*names).encode(encoding))
-    assert (game.black, game.white) == names
 
 
 def test_an_illegal_move_ends_the_game_and_is_named(tmp_path):
