@@ -8,6 +8,7 @@ import numpy as np
 
 from haengma.kernels import Array
 from haengma.records import headers
+from haengma.records.dates import parse_date
 from haengma.records.draft import (
     BLACK_MOVE,
     BLACK_SETUP,
@@ -19,6 +20,7 @@ from haengma.records.draft import (
 )
 from haengma.records.game import Game
 from haengma.records.limits import MAX_STEPS
+from haengma.records.results import parse_winner
 from haengma.rules import Colour
 from haengma.rules.grid import BLACK, NO_POINT, PASS, WHITE, point_at, vertex_of
 from haengma.rules.moves import LEGAL
@@ -55,9 +57,9 @@ def assemble(draft: Draft, source: str) -> Game:
         white=get("PW") or None,
         black_rank=get("BR") or black[1] or None,
         white_rank=get("WR") or white[1] or None,
-        date=headers.parse_date(get("DT") or get("RD", "")),
+        date=parse_date(get("DT") or get("RD", "")),
         result=get("RE") or None,
-        winner=headers.parse_winner(get("RE", "")),
+        winner=parse_winner(get("RE", "")),
         next_player=_next_player(draft, steps),
         notes=tuple(draft.notes),
     )

@@ -6,8 +6,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from haengma.errors import HaengmaError, require_range
+from haengma.records.dates import parse_date
 from haengma.records.game import Game
-from haengma.records.headers import parse_date, parse_rank, parse_rating, split_name
+from haengma.records.headers import parse_rank, parse_rating, split_name
 from haengma.rules import Colour
 
 DUPLICATE = "duplicate"

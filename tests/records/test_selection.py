@@ -40,6 +40,28 @@ def test_filters(tmp_path, filters, chosen):
     assert [int(game.source[-1]) for game in Selection(**filters).apply(games)] == chosen
 
 
+@pytest.mark.parametrize(
+    ("stated", "rank"),
+    [
+        ("14.3k", "14k"),
+        ("16,1 kyu", "16k"),
+        ("2.9d", "2d"),
+        ("3rd dan", "3d"),
+        ("十级", "10k"),
+        ("十二级", "12k"),
+        ("二十級", "20k"),
+        ("二十五级", "25k"),
+        ("初段", "1d"),
+        ("초단", "1d"),
+        ("P9段", "9p"),
+        ("5 кю", "5k"),
+    ],
+)
+def test_ranks_as_servers_write_them(tmp_path, stated, rank):
+    games, _ = read(tmp_path, f"(;BR[{stated}]WR[{stated}];B[aa])")
+    assert list(Selection(min_rank=rank, max_rank=rank).apply(games)) == games
+
+
 def test_rotated_and_reflected_games_are_duplicates():
     board, games = random_board(9, 9, seed=1, moves=30), []
     for symmetry in range(8):
