@@ -43,7 +43,7 @@ def assemble(draft: Draft, source: str) -> Game:
     if len(draft.steps) > 3 * MAX_STEPS:
         raise UnreadableError(f"over a limit: more than {MAX_STEPS:,} moves and setup stones")
     width, height = headers.parse_size(get("SZ", ""))
-    steps = _place_handicap(draft, _steps_on_board(draft, width, height))
+    steps, handicap = _place_handicap(draft, _steps_on_board(draft, width, height))
     steps = _legal_steps(draft, steps, width, height)
 
     black, white = headers.split_name(get("PB", "")), headers.split_name(get("PW", ""))
@@ -52,7 +52,7 @@ def assemble(draft: Draft, source: str) -> Game:
         width,
         height,
         steps,
-        komi=_komi(draft),
+        komi=_komi(draft, steps),
         black=get("PB") or None,
         white=get("PW") or None,
         black_rank=get("BR") or black[1] or None,
@@ -62,6 +62,8 @@ def assemble(draft: Draft, source: str) -> Game:
         winner=parse_winner(get("RE", "")),
         next_player=_next_player(draft, steps),
         notes=tuple(draft.notes),
+        handicap=handicap,
+        rules=get("RU") or None,
     )
 
 
@@ -104,13 +106,17 @@ def _steps_on_board(draft: Draft, width: int, height: int) -> Array:
     return steps[:end]
 
 
-def _place_handicap(draft: Draft, steps: Array) -> Array:
-    """Turn handicap stones that were recorded as moves into setup: they are not choices."""
+def _stated_handicap(draft: Draft) -> int:
     stated = re.match(r"[0-9]{1,3}", draft.headers.get("HA") or draft.headers.get("HD", ""))
-    handicap = int(stated[0]) if stated else 0
+    return int(stated[0]) if stated else 0
+
+
+def _place_handicap(draft: Draft, steps: Array) -> tuple[Array, int]:
+    """The steps and the handicap. Its stones become setup if they were recorded as moves."""
+    handicap = _stated_handicap(draft)
     start = int(steps["is_move"].argmax()) if len(steps) else 0
     if not len(steps) or not steps[start]["is_move"]:
-        return steps
+        return steps, handicap if len(steps) and handicap >= 2 else 0
 
     stones: dict[int, None] = {}
     end = start
@@ -123,14 +129,16 @@ def _place_handicap(draft: Draft, steps: Array) -> Array:
 
     if start + len(stones) == handicap >= 2 or (start == 0 and len(stones) >= 2):
         if stones:
-            draft.note(f"handicap: Black's first {len(stones)} moves are taken as setup stones")
+            moves = f"{len(stones)} moves are taken as setup stones"
+            move = "move is taken as a setup stone"
+            draft.note(f"handicap: Black's first {moves if len(stones) > 1 else move}")
         setup = np.array([(point, BLACK, False) for point in stones], STEP)
-        return np.concatenate([steps[:start], setup, steps[end:]])
+        return np.concatenate([steps[:start], setup, steps[end:]]), start + len(stones)
     if start == 0 and handicap >= 2:
         if not stones:
             raise UnreadableError(f"handicap: where the {handicap} stones stood is not recorded")
         draft.note(f"handicap: HA[{handicap}] is ignored, as the game opens like an even one")
-    return steps
+    return steps, handicap if start and handicap >= 2 else 0
 
 
 def _legal_steps(draft: Draft, steps: Array, width: int, height: int) -> Array:
@@ -152,16 +160,27 @@ def _legal_steps(draft: Draft, steps: Array, width: int, height: int) -> Array:
     return steps[:end]
 
 
-def _komi(draft: Draft) -> float | None:
+def _komi(draft: Draft, steps: Array) -> float | None:
     get = draft.headers.get
     text = get("KM") or get("KO", "")
-    is_fox = "fox" in get("AP", "").lower()
-    komi = headers.parse_komi(text, is_fox, is_chinese="chinese" in get("RU", "").lower())
+    is_fox = _is_from_fox(draft)
+    is_chinese = re.search("chin|^ch?n$|中[国國]", get("RU", "").lower()) is not None
+    komi = headers.parse_komi(text, is_fox, is_chinese)
+    if komi == 0 and is_fox and not _stated_handicap(draft) and steps["is_move"].all():
+        komi = 7.5 if is_chinese else 6.5
+        draft.note(f"komi: Fox writes 0 for an even game, which is read as {komi:g}")
+        return komi
     if komi is None and text:
         draft.note(f"komi: {text[:20]!r} is not a number")
     elif komi is not None and not _says(text, komi):
         draft.note(f"komi: {text[:20]!r} is read as {komi:g}")
     return komi
+
+
+def _is_from_fox(draft: Draft) -> bool:
+    """Fox's older records name only GNU Go, which itself never writes the clock as TC and TT."""
+    program = draft.headers.get("AP", "").lower().replace(" ", "")
+    return "fox" in program or (program == "gnugo:3.8" and {"TC", "TT"} <= draft.headers.keys())
 
 
 def _says(text: str, number: float) -> bool:

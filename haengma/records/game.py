@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from haengma.errors import HaengmaError
+from haengma.errors import HaengmaError, require_range
 from haengma.kernels import Array
 from haengma.rules import Board, Colour, Move
 from haengma.rules.board import DEFAULT_KOMI
@@ -42,10 +42,24 @@ class Game:
     winner: Colour | None = None
     next_player: Colour | None = None  # whose turn it is at the end, if the record says so
     notes: tuple[str, ...] = ()
+    handicap: int = 0  # Black's handicap stones: 0, or at least 2
+    rules: str | None = None  # as the record words them, such as Japanese or Chinese
 
     @classmethod
-    def from_board(cls, board: Board, *, black: str = "", white: str = "") -> "Game":
-        """The game played on a board so far. If it is over, it gets the result of the count."""
+    def from_board(
+        cls,
+        board: Board,
+        *,
+        black: str = "",
+        white: str = "",
+        handicap: int = 0,
+        rules: str | None = None,
+    ) -> "Game":
+        """The game played on a board so far. If it is over, it gets the result of the count.
+
+        `handicap` and `rules` are only recorded: they place no stone and do not alter the count.
+        """
+        require_range("the handicap", handicap, 0, board.width * board.height)
         lead = board.score() if board.is_over() else None
         return cls(
             "",
@@ -58,6 +72,8 @@ class Game:
             result=None if lead is None else result_of(lead),
             winner=winner_of(lead or 0),
             next_player=board.to_move,
+            handicap=handicap if handicap >= 2 else 0,
+            rules=rules or None,
         )
 
     @property
@@ -82,9 +98,10 @@ class Game:
         turns = np.flatnonzero(self.steps["is_move"])
         move = len(turns) + 1 if move is None else move
         if not 1 <= move <= len(turns) + 1:
+            has = f"{len(turns)} move{'' if len(turns) == 1 else 's'}"
+            wanted = f"one from 1 to {len(turns) + 1}" if len(turns) else "move 1"
             raise HaengmaError(
-                f"{self.source or 'the game'} has {len(turns)} moves:"
-                f" ask for one from 1 to {len(turns) + 1}, not {move}"
+                f"{self.source or 'the game'} has {has}: ask for {wanted}, not {move}"
             )
         komi = DEFAULT_KOMI if self.komi is None else self.komi
         board = Board(self.width, self.height, komi=komi, ko=ko)

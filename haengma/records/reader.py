@@ -60,7 +60,8 @@ def read_game(path: PathLike, number: int = 1) -> Game:
             return game
     if not count:
         raise HaengmaError(f"{skipped[0].source}: {skipped[0].reason}")
-    raise HaengmaError(f"{path} has games 1 to {count}, and no game {number}")
+    games = f"games 1 to {count}" if count > 1 else "one game"
+    raise HaengmaError(f"{path} has {games}, and no game {number}")
 
 
 def sgf_text_of(path: str, game: Game) -> bytes:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 
+from haengma.records.dates import parse_date
 from haengma.records.draft import (
     BLACK_MOVE,
     BLACK_SETUP,
@@ -23,22 +24,14 @@ _GIB_STONE = re.compile(r"STO +[0-9]+ +[0-9]+ +([12]) +([0-9]{1,2}) +([0-9]{1,2}
 _NGF_END = re.compile(rb"(\nPM[A-Z]{7} *\n+(?:ID[BW].*\n)?)(?!PM|ID[BW]|\n)")
 _NGF_START = re.compile(rb"[\r\n]PMAB[BW][A-Z]{2}")
 _NGF_MOVE = re.compile(r"PM[A-Z]{2}([BW])([A-Z])([A-Z])")
+_UGF_RULES = {"JPN": "Japanese", "CHN": "Chinese"}
 _UGF_MOVE = re.compile(r"([A-Z])([A-Z]),([BW])[0-9]*,([0-9]+)")
 
 
 def read_gib(data: bytes) -> Draft:
     """A Tygem record. Its board is 19x19, and its komi and margin are in tenths of a point."""
     lines = _lines(data)
-    fields = _fields(lines, r"\\\[([A-Z]+)=(.*)\\\]")
-    info = dict(re.findall(r"([A-Z]+):([^,]*)", fields.get("GAMEINFOMAIN", "")))
-    draft = Draft({"DT": fields.get("GAMEDATE", "")})
-    draft.headers["PB"], draft.headers["BR"] = split_name(fields.get("GAMEBLACKNAME", ""))
-    draft.headers["PW"], draft.headers["WR"] = split_name(fields.get("GAMEWHITENAME", ""))
-    draft.headers["KM"] = _tenths(info.get("GONGJE") or fields.get("GAMEGONGJE", ""))
-    result = _GIB_RESULTS.get(info.get("GRLT", ""), fields.get("GAMERESULT", ""))
-    margin = _tenths(info.get("ZIPSU", "")) if result.endswith("+") else ""
-    draft.headers["RE"] = result + margin
-
+    draft = Draft(_gib_headers(_fields(lines, r"\\\[([A-Z]+)=(.*)\\\]")))
     turn = BLACK_MOVE
     for line in lines:
         if handicap := re.match(r"INI +[0-9]+ +[0-9]+ +([0-9]{1,3})", line):
@@ -56,6 +49,22 @@ def read_gib(data: bytes) -> Draft:
             del draft.steps[-3:]  # its last number may have lost a digit
         draft.note("cut short: the closing \\GE is missing")
     return draft
+
+
+def _gib_headers(fields: dict[str, str]) -> dict[str, str]:
+    """Tygem states komi, result and date up to three times, and any of them may be missing."""
+    info = dict(re.findall(r"([A-Z]+):([^,]*)", fields.get("GAMEINFOMAIN", "")))
+    # The players' names come last in the tag, and can look like its other fields.
+    tag = dict(reversed(re.findall(r"(?:^|,)\s*([A-Z])(-?[0-9:]+)", fields.get("GAMETAG", ""))))
+    komi = info.get("GONGJE") or tag.get("G") or fields.get("GAMEGONGJE", "")
+    result = _GIB_RESULTS.get(info.get("GRLT") or tag.get("W", ""), "")
+    if result.endswith("+"):
+        result += _tenths(info.get("ZIPSU") or tag.get("Z", ""))
+    date = parse_date(fields.get("GAMEDATE", "")) or tag.get("C", "").replace(":", "-")
+    headers = {"KM": _tenths(komi), "RE": result or fields.get("GAMERESULT", ""), "DT": date}
+    headers["PB"], headers["BR"] = split_name(fields.get("GAMEBLACKNAME", ""))
+    headers["PW"], headers["WR"] = split_name(fields.get("GAMEWHITENAME", ""))
+    return headers
 
 
 def read_ngf(data: bytes) -> Draft:
@@ -91,7 +100,7 @@ def read_ngf(data: bytes) -> Draft:
             draft.add_letters(BLACK_MOVE, UNREADABLE_LETTERS)
     stated = head[10] if lines[0].startswith("GI") else "".join(lines[11:12])
     if re.fullmatch("[0-9]{1,4}", stated) and len(draft.steps) // 3 - setup < int(stated):
-        draft.note(f"cut short: it has fewer than its {stated} moves")
+        draft.note(f"cut short: it ends before move {stated}, which should be its last")
     return draft
 
 
@@ -110,6 +119,7 @@ def read_ugf(data: bytes) -> Draft:
     for letter in "BW":
         player = f"Player{letter}" if f"Player{letter}" in fields else f"{letter}Memb1"
         draft.headers[f"P{letter}"], draft.headers[f"{letter}R"] = part(player, 0), part(player, 1)
+    draft.headers["RU"] = _UGF_RULES.get(part("Rule", 0).upper(), part("Rule", 0))
     if part("Winner", 0) in ("B", "W"):
         margin = part("Winner", 1)
         draft.headers["RE"] = f"{part('Winner', 0)}+{margin if margin[:1].isdecimal() else ''}"
@@ -204,5 +214,6 @@ def _add_handicap(draft: Draft, stones: int, size: int) -> None:
         return
     if stones > 9 or size < 7 or (size % 2 == 0 and stones > 4):
         raise UnreadableError(f"handicap: where the {stones} stones stood is not recorded")
+    draft.headers["HA"] = str(stones)
     for column, row in star_points(size, size, stones):
         draft.add(BLACK_SETUP, column, size - 1 - row)

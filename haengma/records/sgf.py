@@ -50,7 +50,7 @@ _NEW_GAME_INFO = re.compile(rb"\s*+;\s*+(?:EV|PB|PW|DT|GN)\[")
 
 _MOVES = {b"B": kinds.BLACK_MOVE, b"W": kinds.WHITE_MOVE}
 _SETUP = {b"AB": kinds.BLACK_SETUP, b"AW": kinds.WHITE_SETUP, b"AE": kinds.ERASE}
-_HEADERS = frozenset(b"AP BR CA DT GM HA HD KM KO PB PL PW RD RE RU SZ WR".split())
+_HEADERS = frozenset(b"AP BR CA DT GM HA HD KM KO PB PL PW RD RE RU SZ TC TT WR".split())
 _LOWER_CASE = string.ascii_lowercase.encode()
 _PUNCTUATION = b";[]" + string.whitespace.encode()
 _POINTS = re.compile(rb"([a-z])([a-z])(?::([a-z])([a-z]))?")

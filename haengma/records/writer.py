@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from sgfmill import sgf_grammar
 
 from haengma.records.game import Game
+from haengma.records.results import standard_result
 from haengma.rules import Move
 from haengma.rules.grid import PASS, column_of, parse_vertex, row_of
 
@@ -51,13 +52,15 @@ def _tree_of(game: Game, comment: str) -> sgf_grammar.Coarse_game_tree:
         "GM": "1",
         "CA": "UTF-8",
         "SZ": size,
+        "RU": game.rules,
+        "HA": str(game.handicap) if game.handicap else None,
         "KM": None if game.komi is None else str(game.komi),
         "PB": game.black,
         "BR": game.black_rank,
         "PW": game.white,
         "WR": game.white_rank,
         "DT": game.date,
-        "RE": game.result,
+        "RE": game.result and standard_result(game.result),
         "C": comment,
     }
     nodes = [{name: [escaped(text)] for name, text in headers.items() if text}]

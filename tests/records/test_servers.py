@@ -35,6 +35,7 @@ PMADBDRRD
 """
 UGF = """[Header]
 Size=19
+Rule=JPN
 Hdcp=2,0.5
 PlayerB=al,2d,,
 PlayerW=bo,5k,,
@@ -58,10 +59,22 @@ def test_gib(tmp_path, encoding, end):
     assert (game.result, game.date, vertices(game)) == ("W+3.5", "2016-03-09", "R17 pass C3")
 
 
+@pytest.mark.parametrize(
+    ("tag", "komi", "result"),
+    [("G65,W4,Z0", 6.5, "W+R"), ("G0,W0,Z40", 0, "B+4"), ("G-55,W255,Z0", -5.5, None)],
+)
+def test_a_gib_with_only_its_tag(tmp_path, tag, komi, result):
+    line = rf"\[GAMETAG=S0,R0,D0,{tag},T30-3-1200,  C2016:03:26:17:29,I:al,G75,L:17\]"
+    lines = [each for each in GIB.splitlines() if "GAMEDATE" not in each]
+    text = "\n".join(line if "GAMEINFOMAIN" in each else each for each in lines)
+    (game,), _ = read(tmp_path, text.format(handicap=0, first=1))
+    assert (game.komi, game.result, game.date) == (komi, result, "2016-03-26")
+
+
 def test_gib_handicap(tmp_path):
     (game,), _ = read(tmp_path, GIB.format(handicap=3, first=2), "game.gib")
     assert {stone.vertex for stone in game.setup} == {"Q16", "D4", "D16"}
-    assert game.moves[0].colour == Colour.WHITE
+    assert (game.handicap, game.moves[0].colour) == (3, Colour.WHITE)
 
 
 def test_a_gib_that_is_cut_short_invents_no_move(tmp_path):
@@ -79,6 +92,7 @@ def test_ugf(tmp_path):
     (game,), _ = read(tmp_path, UGF, "game.ugf")
     assert (game.black, game.white_rank, game.komi, game.result) == ("al", "5k", 0.5, "W+3.5")
     assert ({stone.vertex for stone in game.setup}, vertices(game)) == ({"D4", "Q16"}, "R3 pass")
+    assert (game.handicap, game.rules) == (2, "Japanese")
 
 
 @pytest.mark.parametrize(
@@ -107,5 +121,5 @@ def test_an_ngf_that_is_cut_short_says_so(tmp_path):
     (game,), _ = read(tmp_path, NGF[:-5])
     assert (vertices(game), game.notes) == (
         "R17 pass",
-        ("cut short: it has fewer than its 3 moves",),
+        ("cut short: it ends before move 3, which should be its last",),
     )

@@ -44,6 +44,23 @@ def test_komi(tmp_path, headers, komi):
 
 
 @pytest.mark.parametrize(
+    ("headers", "komi"),
+    [
+        ("HA[0]RU[Japanese]AP[GNU Go:3.8]AP[foxwq]", 6.5),
+        ("RU[Chinese]AP[foxwq]", 7.5),
+        ("HA[0]AP[GNU Go:3.8]TC[3]TT[30]", 6.5),
+        ("HA[0]AP[GNU Go:3.8]", 0),
+        ("HA[1]AP[foxwq]", 0),
+        ("HA[2]AP[foxwq];AB[cc][qq]", 0),
+        ("HA[0]AP[foxwq];AB[cc][qq]", 0),
+    ],
+)
+def test_fox_writes_no_komi_for_an_even_game(tmp_path, headers, komi):
+    (game,), _ = read(tmp_path, f"(;KM[0]{headers};W[jj]{MOVES})")
+    assert (game.komi, [note[:9] for note in game.notes]) == (komi, ["komi: Fox"] * bool(komi))
+
+
+@pytest.mark.parametrize(
     ("winner", "results"),
     [
         (
