@@ -37,10 +37,12 @@ _SCRATCH = threading.local()
 
 def assemble(draft: Draft, source: str) -> Game:
     """The game in a draft, as far as it is sound. Raises UnreadableError if it cannot be used."""
+    if draft.refusal:
+        raise UnreadableError(draft.refusal)
     get = draft.headers.get
     if not re.fullmatch(r"0*1?|go", get("GM", ""), re.IGNORECASE):
         raise UnreadableError(f"not Go: the game is GM[{get('GM', '')[:20]}]")
-    if len(draft.steps) > 3 * MAX_STEPS:
+    if draft.has_too_many_steps():
         raise UnreadableError(f"over a limit: more than {MAX_STEPS:,} moves and setup stones")
     width, height = headers.parse_size(get("SZ", ""))
     steps, handicap = _place_handicap(draft, _steps_on_board(draft, width, height))

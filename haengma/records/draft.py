@@ -23,6 +23,7 @@ class Draft:
     steps: bytearray = field(default_factory=bytearray)
     notes: list[str] = field(default_factory=list)
     sgf: bytes = b""  # the record itself, if it is in that format
+    refusal: str = ""  # why its parser gave up, in the form `cause: details`
 
     def add(self, kind: int, column: int, row: int) -> None:
         """Add a move or a setup stone. Rows count from the top, and both count from 0."""
@@ -32,9 +33,13 @@ class Draft:
 
     def add_letters(self, kind: int, letters: bytes) -> None:
         """Add a step by its two letters. Past the limit, one more is kept to show the excess."""
-        if len(self.steps) <= 3 * MAX_STEPS:
+        if not self.has_too_many_steps():
             self.steps.append(kind)
             self.steps += letters
+
+    def has_too_many_steps(self) -> bool:
+        """Whether it is past the limit on moves and setup stones."""
+        return len(self.steps) > 3 * MAX_STEPS
 
     def note(self, text: str) -> None:
         """Record a repair, once."""

@@ -13,6 +13,7 @@ from haengma.parallel import Workers
 from haengma.records import servers, sgf
 from haengma.records.archives import STANDARD_INPUT, Document, Found, documents_in
 from haengma.records.assemble import assemble
+from haengma.records.collection import read_sgf
 from haengma.records.draft import Draft, UnreadableError
 from haengma.records.game import Game, Skipped
 from haengma.records.limits import MAX_RECORD_BYTES, MIB
@@ -158,7 +159,8 @@ def _read(found: Document | Skipped) -> Iterator[_Outcome]:
             try:
                 yield assemble(draft, source)
             except UnreadableError as error:
-                yield Skipped(source, str(error))
+                skipped = Skipped(source, str(error))
+                yield _BadFile(skipped) if draft.refusal and source == found.source else skipped
     except UnreadableError as error:
         yield _BadFile(Skipped(found.source, str(error)))
 
@@ -170,7 +172,7 @@ def _drafts(document: Document) -> Iterator[Draft]:
         data = stream.read(MAX_RECORD_BYTES + 1)
         if len(data) > MAX_RECORD_BYTES:
             raise UnreadableError(
-                f"over a limit: a record is longer than {MAX_RECORD_BYTES // MIB} MiB"
+                f"over a limit: a GIB, NGF or UGF file is longer than {MAX_RECORD_BYTES // MIB} MiB"
             )
         yield from read(data)
         return
@@ -178,7 +180,7 @@ def _drafts(document: Document) -> Iterator[Draft]:
     if lacks_parenthesis:
         stream.prepend(b"(")
     if document.is_expected or sgf.GAME_START.match(head.lstrip()):
-        drafts = sgf.read_sgf(stream.as_file())
+        drafts = read_sgf(stream.as_file())
         first = next(drafts, None)
         if first is None:
             why = "no SGF, GIB, NGF or UGF game is in it" if head else "the file is empty"

@@ -1,7 +1,7 @@
 """The line-based formats of three servers: Tygem's GIB, WBaduk's NGF and Pandanet's UGF."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from haengma.records.dates import parse_date
 from haengma.records.draft import (
@@ -143,12 +143,21 @@ def reader_for(head: bytes) -> Callable[[bytes], Iterator[Draft]] | None:
     Each has one game in a file, but files may have been joined.
     """
     if re.match(rb"\s*\\(?:HS|GS|\[[A-Z]+=)", head):
-        return lambda data: map(read_gib, _split_before(rb"\\HS\b", data))
+        return lambda data: _each(read_gib, _split_before(rb"\\HS\b", data))
     if re.match(rb"\s*\[header\]", head, re.IGNORECASE):
-        return lambda data: map(read_ugf, _split_before(rb"(?i:\[header\])", data))
+        return lambda data: _each(read_ugf, _split_before(rb"(?i:\[header\])", data))
     if not re.match(rb"\s*\(\s*;", head) and _NGF_START.search(head):
-        return lambda data: map(read_ngf, _split_ngf(data))
+        return lambda data: _each(read_ngf, _split_ngf(data))
     return None
+
+
+def _each(read: Callable[[bytes], Draft], records: Iterable[bytes]) -> Iterator[Draft]:
+    """A record that is refused does not cost those after it."""
+    for record in records:
+        try:
+            yield read(record)
+        except UnreadableError as error:
+            yield Draft(refusal=str(error))
 
 
 def _split_before(opening: bytes, data: bytes) -> list[bytes]:

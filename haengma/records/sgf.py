@@ -1,4 +1,4 @@
-"""A fast and forgiving reader of the main lines in an SGF stream.
+"""A fast and forgiving reader of the main line of an SGF game.
 
 It works on bytes, so that each game of a collection can have its own encoding, and it counts
 parentheses rather than recursing into them.
@@ -7,19 +7,20 @@ parentheses rather than recursing into them.
 import functools
 import re
 import string
-from collections.abc import Iterator
-from typing import IO, TypeVar
+from typing import TypeVar
 
 from haengma.records import draft as kinds
 from haengma.records.draft import PASS_LETTERS, UNREADABLE_LETTERS, Draft, UnreadableError
 from haengma.records.encodings import DOUBLE_BYTE_LEADS, encoding_of, known_encoding
 from haengma.records.headers import parse_size
-from haengma.records.limits import MAX_HEADER_BYTES, MAX_NESTING, MAX_RECORD_BYTES, MAX_STEPS, MIB
+from haengma.records.limits import MAX_HEADER_BYTES, MAX_NESTING, MAX_STEPS
+from haengma.records.lines import Lines
 from haengma.rules.grid import COLUMN_LETTERS
 
 _NAME = rb"[A-Z][A-Za-z]{0,30}+\s*+\["
 GAME_START = re.compile(rb"\(\s*+(?:;\s*+(?:[;()]|[a-z]{0,30}+" + _NAME + rb")|[A-Z]{2}\s*+\[)")
 FIRST_NODE = re.compile(rb"\s*+;\s*+" + _NAME)
+ROOT_NODE = re.compile(rb"\s*+;\s*+(?:GM|FF|SZ|CA|AP)\[")
 _TOKEN = re.compile(
     # The bulk of most records. With `*+`, early releases of Python 3.11 would match half a move.
     rb"(?P<moves>;[BW]\[[a-z]{2}\](?:\s*+;[BW]\[[a-z]{2}\]){0,999})"
@@ -27,6 +28,7 @@ _TOKEN = re.compile(
     rb"|(?P<open>\()|(?P<close>\))"
 )
 _NAMELESS = b""
+_NOT_CLOSED = "cut short: the closing parenthesis is missing"
 
 # What follows a `]` that really ends a value.
 _SEQUEL = (
@@ -45,10 +47,10 @@ _MAY_HIDE_BRACKET = re.compile(rb"[\x81-\xfe](?:\\|\](?!%b))" % _SEQUEL)
 _BRACKET = re.compile(rb"[\[\]]")
 _NEXT_MOVE = re.compile(rb"\s*+;\s*+([BW])\[")
 _SWALLOWED_MOVE = re.compile(rb"(?:\\\]\s{0,9})?;([BW])\[[a-z]{2}\Z")
-_NEW_ROOT = re.compile(rb"\s*+;\s*+(?:GM|FF|SZ|CA|AP)\[")
-_NEW_GAME_INFO = re.compile(rb"\s*+;\s*+(?:EV|PB|PW|DT|GN)\[")
+_PLAYERS_NODE = re.compile(rb"\s*+;(?:\s*+[A-Z]{0,2}\[[^\]]{0,200}+\]){0,20}?\s*+P[BW]\[")
 
 _MOVES = {b"B": kinds.BLACK_MOVE, b"W": kinds.WHITE_MOVE}
+_MOVE_NAMES = frozenset([*_MOVES, b"Black", b"White"])
 _SETUP = {b"AB": kinds.BLACK_SETUP, b"AW": kinds.WHITE_SETUP, b"AE": kinds.ERASE}
 _HEADERS = frozenset(b"AP BR CA DT GM HA HD KM KO PB PL PW RD RE RU SZ TC TT WR".split())
 _LOWER_CASE = string.ascii_lowercase.encode()
@@ -57,37 +59,6 @@ _POINTS = re.compile(rb"([a-z])([a-z])(?::([a-z])([a-z]))?")
 _VERTEX = re.compile(rb"([A-HJ-Z])([0-9]{1,2})")
 
 AnyParser = TypeVar("AnyParser", bound="Parser")
-
-
-def read_sgf(stream: IO[bytes]) -> Iterator[Draft]:
-    """Each game in a stream, of which only a window is in memory. Other text is passed over."""
-    data, at, passed_over, is_last = b"", 0, 0, False
-    while True:
-        start = GAME_START.search(data, at)
-        if start:
-            at, passed_over = start.start(), 0
-            parser = parse(data, at, Parser)
-            if parser.end - at > MAX_RECORD_BYTES:
-                raise UnreadableError(
-                    f"over a limit: a record is longer than {MAX_RECORD_BYTES // MIB} MiB"
-                )
-            # What a bracket means can depend on the bytes after it.
-            if is_last or parser.end + 256 < len(data):
-                yield parser.finish()
-                at = parser.end
-                continue
-        elif is_last:
-            return
-        else:
-            keep = max(at, len(data) - 256)
-            at, passed_over = keep, passed_over + keep - at
-            if passed_over > MAX_RECORD_BYTES:
-                raise UnreadableError(
-                    f"over a limit: {MAX_RECORD_BYTES // MIB} MiB of text hold no game"
-                )
-        wanted = MAX_RECORD_BYTES if len(data) - at > MIB else MIB
-        more = stream.read(wanted)
-        data, at, is_last = data[at:] + more, 0, len(more) < wanted
 
 
 def parse(data: bytes, start: int, kind: type[AnyParser]) -> AnyParser:
@@ -139,11 +110,13 @@ class Parser:
         self.headers: dict[bytes, bytes] = {}
         self.draft = Draft()
         self._value = _value_pattern(encoding)
+        self._lines = Lines()
+        self._trunk_names_players = False
 
     def run(self) -> None:
-        """Read up to the end of the game tree, which `end` then marks."""
-        depth, is_main_line, name = 1, True, _NAMELESS
-        while depth and (token := _TOKEN.search(self.data, self.end)):
+        """Read up to the end of the game tree, which `end` then marks, or up to a limit."""
+        lines, name = self._lines, _NAMELESS
+        while token := _TOKEN.search(self.data, self.end):
             self.end = token.end()
             if token.lastgroup == "name":
                 name = token["name"] or name  # a property's further values have no name
@@ -151,28 +124,47 @@ class Parser:
                 if value is None:
                     self.draft.note("cut short: the record ends inside a value")
                     return
-                if is_main_line:
+                lines.moves += name in _MOVE_NAMES
+                if lines.is_main:
                     self.take(name, self._without_swallowed_move(name, value))
-                continue
-            name = _NAMELESS
-            if token.lastgroup == "close" and depth == 1 and _NEXT_MOVE.match(self.data, self.end):
-                self.draft.note("syntax: a stray ) stands before the last moves")
-            elif token.lastgroup == "close":
-                depth, is_main_line = depth - 1, False
             elif token.lastgroup == "moves":
-                if is_main_line:
+                name = _NAMELESS
+                lines.moves += token[0].count(b";")
+                if lines.is_main:
                     self.take_moves(token)
-            elif depth == 1 and self._starts_another_game():
-                self.end = token.start()
-                break
-            elif (depth := depth + 1) > MAX_NESTING:
-                raise UnreadableError(f"over a limit: variations nest over {MAX_NESTING:,} deep")
-        if depth:
-            self.end = self.end if token else len(self.data)
-            self.draft.note("cut short: the closing parenthesis is missing")
+            else:
+                name = _NAMELESS
+                if not (self._open() if token.lastgroup == "open" else self._close()):
+                    return
+            if self.draft.has_too_many_steps():
+                return
+        self.end = len(self.data)
+        self.draft.note(_NOT_CLOSED)
+
+    def _open(self) -> bool:
+        """Take in a `(`, and say whether the game goes on."""
+        if self._lines.depth == 1 and self._starts_another_game():
+            self.end -= 1
+            self.draft.note(_NOT_CLOSED)
+            return False
+        self._lines.open()
+        if self._lines.depth > MAX_NESTING:
+            self.draft.refusal = f"over a limit: variations nest over {MAX_NESTING:,} deep"
+        return not self.draft.refusal
+
+    def _close(self) -> bool:
+        """Take in a `)`, and say whether the game goes on."""
+        if self._lines.depth == 1 and _NEXT_MOVE.match(self.data, self.end):
+            self.draft.note("syntax: a stray ) stands before the last moves")
+        else:
+            self._lines.close()
+        return self._lines.depth > 0
 
     def finish(self) -> Draft:
         """The draft, with its headers decoded."""
+        is_problem = kinds.WHITE_SETUP in self.draft.steps[::3]  # whose first line may be short
+        if not is_problem and (note := self._lines.longer_variation()):
+            self.draft.note(note)
         self.draft.sgf = self.data[self.start : self.end]
         is_ascii = b"".join(self.headers.values()).isascii()
         encoding = "ascii" if is_ascii else encoding_of(self.draft.sgf, self.header(b"CA"))
@@ -187,11 +179,16 @@ class Parser:
         return self.headers.get(name, b"").decode("latin-1")
 
     def _starts_another_game(self) -> bool:
-        """Whether the `(` just read opens a game, because this one was never closed."""
-        if b"PB" in self.headers and _NEW_GAME_INFO.match(self.data, self.end):
+        """Whether the `(` just read opens a game, because this one was never closed.
+
+        Each variation may name its own players, but only if the nodes before it do not.
+        """
+        if self._lines.is_main:
+            self._trunk_names_players = b"PB" in self.headers or b"PW" in self.headers
+        if self._trunk_names_players and _PLAYERS_NODE.match(self.data, self.end):
             return bool(self.draft.steps)
         has_moves = kinds.WHITE_MOVE in self.draft.steps[: 3 * MAX_STEPS : 3]
-        return bool(_NEW_ROOT.match(self.data, self.end)) and has_moves
+        return bool(ROOT_NODE.match(self.data, self.end)) and has_moves
 
     def _read_value(self) -> bytes | None:
         """The value that starts at `end`, or None if the data ends inside it."""
@@ -260,7 +257,7 @@ class Parser:
     def _add_setup(self, kind: int, value: bytes) -> None:
         """Add a point, a rectangle such as `aa:cc`, or a list of them."""
         for item in value.replace(b",", b" ").split():
-            if len(self.draft.steps) > 3 * MAX_STEPS:
+            if self.draft.has_too_many_steps():
                 return
             corners = _POINTS.fullmatch(item)
             if not corners:

@@ -123,3 +123,17 @@ def test_an_ngf_that_is_cut_short_says_so(tmp_path):
         "R17 pass",
         ("cut short: it ends before move 3, which should be its last",),
     )
+
+
+@pytest.mark.parametrize(
+    ("good", "bad"),
+    [
+        (GIB.format(handicap=0, first=1), GIB.format(handicap=12, first=2)),
+        (NGF, NGF.replace("example\n0", "example\n?")),
+        (UGF, UGF.replace("Size=19", "Size=40")),
+    ],
+    ids=["gib", "ngf", "ugf"],
+)
+def test_a_bad_game_among_joined_ones_costs_only_itself(tmp_path, good, bad):
+    games, skips = read(tmp_path, good + bad + good)
+    assert ([game.source[-2:] for game in games], len(skips)) == (["#1", "#3"], 1)

@@ -1,0 +1,45 @@
+"""The lengths of the lines of play in a game tree, as a parser goes through it."""
+
+# A variation is much longer if, from where it branches off, it has both of these.
+_TIMES_AS_MANY_MOVES = 3
+_MORE_MOVES = 5
+
+
+class Lines:
+    """The parser reports each parenthesis, and adds to `moves`. The first line is the main one."""
+
+    def __init__(self) -> None:
+        self.moves = 0  # from the root to here
+        self.depth = 1
+        self.is_main = True
+        self._starts = [0]  # `moves` at each open parenthesis
+        self._main_moves = 0
+        self._shared_moves = 0  # that this line has in common with the main line
+        self._longest = (0, 0)  # the moves of a much longer variation, and those that it shares
+
+    def open(self) -> None:
+        """A variation starts."""
+        self._starts.append(self.moves)
+        self.depth += 1
+
+    def close(self) -> None:
+        """A variation ends, or the whole tree."""
+        if self.is_main:
+            self.is_main, self._main_moves, self._shared_moves = False, self.moves, self.moves
+        elif self.moves >= self._main_moves + _MORE_MOVES:
+            shared = self._shared_moves
+            if self.moves - shared >= _TIMES_AS_MANY_MOVES * (self._main_moves - shared):
+                self._longest = max(self._longest, (self.moves, shared))
+        self.moves = self._starts.pop()
+        self.depth -= 1
+        self._shared_moves = min(self._shared_moves, self.moves)
+
+    def longer_variation(self) -> str | None:
+        """A note, if the real game may be in a variation, as it is after a move was taken back."""
+        moves, shared = self._longest
+        if not moves:
+            return None
+        return (
+            f"longer variation: the main line is read, which ends at move {self._main_moves},"
+            f" but a branch at move {shared + 1} goes on to move {moves}"
+        )
