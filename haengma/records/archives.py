@@ -4,37 +4,28 @@ What a file is, is told by its first bytes. Its name only decides whether a file
 an archive is worth a complaint if it holds no game.
 """
 
-import bz2
-import functools
-import gzip
 import io
-import lzma
 import os
 import re
 import sys
-import tarfile
-import zipfile
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
-from typing import IO, Any, NamedTuple
+from typing import IO, NamedTuple
 
+from haengma.records import formats, tars, zips
 from haengma.records.draft import UnreadableError
+from haengma.records.formats import Member, NoIndexError
 from haengma.records.game import Skipped
 from haengma.records.limits import MAX_ARCHIVE_DEPTH, MAX_MEMBER_BYTES, MIB
 from haengma.records.streams import Rewound, checked
+from haengma.records.volumes import Joined, Volume, volume_of, without_later_volumes
 
 STANDARD_INPUT = "-"
 
 RECORD_NAME = re.compile(
-    r"\.(sgfs?|gib|ngf|ug[fi]|zip|7z|tar|t?gz|t?bz2?|t?xz)$", flags=re.IGNORECASE
+    rf"\.(sgfs?|gib|ngf|ug[fi]|({formats.ARCHIVE_ENDINGS})(\.0?[0-9]{{3}})?)$", flags=re.IGNORECASE
 )
 _HOUSEKEEPING = re.compile(r"(^|/)(__MACOSX/|\._|\.git/)")
-_DECOMPRESSORS: dict[bytes, Callable[[IO[bytes]], Any]] = {
-    b"\x1f\x8b": gzip.open,
-    b"BZh": bz2.open,
-    b"\xfd7zXZ\0": lzma.open,
-}
-_ZIP, _SEVEN_ZIP = (b"PK\3\4", b"PK\5\6"), b"7z\xbc\xaf\x27\x1c"
 _TOO_LARGE = f"over a limit: it unpacks to more than {MAX_MEMBER_BYTES // MIB} MiB"
 
 
@@ -70,7 +61,7 @@ def _guarded(source: str, found: Found) -> Found:
 
 def _folder(folder: Path, visited: set[Path]) -> Found:
     visited.add(folder.resolve())
-    for name in sorted(entry.name for entry in os.scandir(folder)):
+    for name in without_later_volumes(sorted(entry.name for entry in os.scandir(folder))):
         path = folder / name
         if _HOUSEKEEPING.search(name + "/"):
             continue
@@ -82,8 +73,27 @@ def _folder(folder: Path, visited: set[Path]) -> Found:
 
 
 def _file(path: str, is_expected: bool) -> Found:
+    if volume := volume_of(path):
+        yield from _volumes(path, volume)
+        return
+    if path.lower().endswith(".zip") and Path(path[:-2] + "01").exists():
+        raise formats.unsupported(formats.SPLIT_ZIP)
     with Path(path).open("rb") as file:
         yield from _unpack(path, file, is_expected, 0)
+
+
+def _volumes(path: str, volume: Volume) -> Found:
+    if volume.number > 1:
+        first = Path(volume.sibling(1)).name
+        raise UnreadableError(f"missing volume: the archive is read from its first volume, {first}")
+    joined = Joined(volume)
+    try:
+        yield from _unpack(path, io.BufferedReader(joined), True, 0)
+    except NoIndexError:
+        following = Path(volume.sibling(len(joined.paths) + 1)).name
+        raise UnreadableError(
+            f"missing volume: {following} is not in the same folder, or a volume is cut short"
+        ) from None
 
 
 def _unpack(source: str, file: IO[bytes], is_expected: bool, depth: int) -> Found:
@@ -92,18 +102,19 @@ def _unpack(source: str, file: IO[bytes], is_expected: bool, depth: int) -> Foun
         raise UnreadableError(f"over a limit: archives nest over {MAX_ARCHIVE_DEPTH} deep")
     stream = Rewound(file)
     head = stream.head
-    decompress = next(
-        (how for magic, how in _DECOMPRESSORS.items() if head.startswith(magic)), None
-    )
-    if decompress:
+    if decompress := formats.decompressor_for(head):
         yield from _unpack(source, decompress(stream.as_file()), is_expected, depth + 1)
     elif head[257:262] == b"ustar":
-        yield from _tar(source, stream.as_file(), depth)
-    elif head.startswith((*_ZIP, _SEVEN_ZIP)):
+        yield from _members(source, tars.members(stream.as_file()), depth)
+    elif head.startswith((*formats.ZIP, formats.SEVEN_ZIP)):
         whole = file if depth == 0 and file.seekable() else _in_memory(stream)
         whole.seek(0)
-        yield from (_zip if head.startswith(_ZIP) else _seven_zip)(source, whole, depth)
+        members = zips.members if head.startswith(formats.ZIP) else _seven_zip_members
+        yield from _members(source, members(whole), depth)
     else:
+        if head.startswith(formats.PROGRAM):  # any archive comes after the code that unpacks it
+            stream.prepend(head := stream.read(MIB))
+        formats.refuse_unsupported(source, head)
         yield Document(source, stream, is_expected)
 
 
@@ -115,60 +126,29 @@ def _in_memory(stream: Rewound) -> IO[bytes]:
     return io.BytesIO(data)
 
 
-def _member(
-    archive: str, name: str, size: int, open_member: Callable[[], IO[bytes] | None], depth: int
-) -> Found:
-    def unpack() -> Found:
-        if size > MAX_MEMBER_BYTES:
-            raise UnreadableError(_TOO_LARGE)
-        if file := open_member():
-            yield from _unpack(source, file, bool(RECORD_NAME.search(name)), depth + 1)
-
-    source = f"{archive}:{name}"
-    if not _HOUSEKEEPING.search(name):
-        yield from _guarded(source, unpack())
+def _members(archive: str, members: Iterator[Member], depth: int) -> Found:
+    for member in members:
+        if not _HOUSEKEEPING.search(member.name):
+            source = f"{archive}:{member.name}"
+            yield from _guarded(source, _member(source, member, depth))
 
 
-def _zip(source: str, file: IO[bytes], depth: int) -> Found:
-    if not zipfile.is_zipfile(file):
-        raise UnreadableError("damaged archive: its index is missing, as if it were cut short")
-    with zipfile.ZipFile(file) as archive:
-        for info in archive.infolist():
-            if info.flag_bits & 1:
-                yield Skipped(f"{source}:{info.filename}", "encrypted: it needs a password")
-            elif not info.is_dir():
-                opener = functools.partial(archive.open, info)
-                yield from _member(source, info.filename, info.file_size, opener, depth)
+def _member(source: str, member: Member, depth: int) -> Found:
+    if member.size > MAX_MEMBER_BYTES:
+        raise UnreadableError(_TOO_LARGE)
+    volume = volume_of(member.name)
+    try:
+        if volume and volume.number > 1:
+            raise NoIndexError
+        if file := member.open():
+            yield from _unpack(source, file, bool(RECORD_NAME.search(member.name)), depth + 1)
+    except NoIndexError:
+        if volume:
+            raise formats.unsupported("volumes that are inside another archive") from None
+        raise
 
 
-def _tar(source: str, file: IO[bytes], depth: int) -> Found:
-    with tarfile.open(fileobj=file, mode="r|", tarinfo=_StrictTarInfo) as archive:
-        while info := archive.next():
-            archive.members.clear()  # type: ignore[attr-defined]  # or it keeps every header
-            if info.isfile():
-                opener = functools.partial(archive.extractfile, info)
-                yield from _member(source, info.name, info.size, opener, depth)
-    file.read(MIB)  # a compressor checks its sum at the very end
-
-
-class _StrictTarInfo(tarfile.TarInfo):
-    """Reports a damaged or missing header, which `tarfile` takes for the end of the archive."""
-
-    @classmethod
-    def frombuf(cls, buf: bytes | bytearray, encoding: str, errors: str) -> Any:
-        try:
-            info = super().frombuf(buf, encoding, errors)
-        except tarfile.HeaderError as error:
-            if buf == bytes(tarfile.BLOCKSIZE):
-                raise
-            raise UnreadableError(f"damaged archive: {error}") from None
-        if not info.isfile() and info.size > MIB:
-            raise UnreadableError("over a limit: a member's header is longer than 1 MiB")
-        return info
-
-
-def _seven_zip(source: str, file: IO[bytes], depth: int) -> Found:
+def _seven_zip_members(file: IO[bytes]) -> Iterator[Member]:
     from haengma.records.sevenzip import members  # py7zr is slow to import
 
-    for name, size, data in members(file):
-        yield from _member(source, name, size, functools.partial(io.BytesIO, data), depth)
+    return members(file)

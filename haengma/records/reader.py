@@ -18,6 +18,7 @@ from haengma.records.draft import Draft, UnreadableError
 from haengma.records.game import Game, Skipped
 from haengma.records.limits import MAX_RECORD_BYTES, MIB
 from haengma.records.streams import Rewound
+from haengma.records.volumes import without_later_volumes
 from haengma.storage import PathLike
 
 _BATCH_BYTES = MIB // 2
@@ -92,7 +93,7 @@ def _games(
 ) -> Iterator[Game]:
     bad_files: list[Skipped] = []  # held back until it is clear that there is more than these
     has_records = False
-    found = itertools.chain.from_iterable(map(documents_in, paths))
+    found = itertools.chain.from_iterable(map(documents_in, without_later_volumes(paths)))
     for outcome in _read_all(found, workers):
         if isinstance(outcome, _BadFile) and not has_records:
             bad_files.append(outcome.skipped)

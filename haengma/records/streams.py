@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from typing import IO, Any, cast
 
 from haengma.records.draft import UnreadableError
+from haengma.records.formats import unsupported
 
 _HEAD_BYTES = 4096
 
@@ -21,6 +22,8 @@ def checked() -> Iterator[None]:
     except Exception as error:  # between them, they raise every kind on damaged data
         if isinstance(error, OSError) and error.filename:
             raise UnreadableError(f"cannot be opened: {error.strerror}") from None
+        if "requires too much memory" in str(error):
+            raise unsupported("zstd with a window over 128 MiB, as --long=28 makes") from None
         raise UnreadableError(f"damaged archive: {error or type(error).__name__}") from None
 
 

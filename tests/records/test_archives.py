@@ -3,29 +3,32 @@ import gzip
 import io
 import lzma
 import tarfile
-import zipfile
 
 import py7zr
 import pytest
 
 from haengma import HaengmaError, Workers
 from haengma.records import limits, read_game, read_games, reader
+from haengma.records.formats import zstd
+from haengma.records.zips import zipfile
 from tests.support import read, run_process, vertices
 
 MEMBERS = {"a/one.sgf": b"(;SZ[9];B[aa])", "b/TWO.SGF": b"(;SZ[9];B[bb])", "notes.txt": b"hello"}
 
 
-def zipped(members):
+def zipped(members, method=zipfile.ZIP_DEFLATED):
     data = io.BytesIO()
-    with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED) as archive:
+    with zipfile.ZipFile(data, "w", method) as archive:
         for name, contents in members.items():
             archive.writestr(name, contents)
     return data.getvalue()
 
 
-def tarred(members):
+def tarred(members, encoding="utf-8"):
     data = io.BytesIO()
-    with tarfile.open(fileobj=data, mode="w") as archive:
+    with tarfile.open(
+        fileobj=data, mode="w", format=tarfile.GNU_FORMAT, encoding=encoding
+    ) as archive:
         for name, contents in members.items():
             info = tarfile.TarInfo(name)
             info.size = len(contents)
@@ -49,6 +52,10 @@ ARCHIVES = {
     "games.tgz": gzip.compress(tarred(MEMBERS)),
     "games.tar.bz2": bz2.compress(tarred(MEMBERS)),
     "games.tar.xz": lzma.compress(tarred(MEMBERS)),
+    "games.tar.zst": zstd.compress(tarred(MEMBERS)),
+    "frames.sgf.zst": b"P*M\x18\0\0\0\0" + b"".join(map(zstd.compress, MEMBERS.values())),
+    "zstd.zip": zipped(MEMBERS, zipfile.ZIP_ZSTANDARD),
+    "games.sgf.lzma": lzma.compress(COLLECTION, lzma.FORMAT_ALONE),
     "games.sgf.gz": gzip.compress(COLLECTION),
     "games.sgf.xz": lzma.compress(COLLECTION),
     "nested.zip": zipped({"inner.tgz": gzip.compress(tarred(MEMBERS))}),
@@ -82,6 +89,31 @@ def test_an_archive_that_is_cut_short_gives_what_it_has_and_says_so(tmp_path):
     games, skips = read(tmp_path, data[: 30 * 1024], "games.tar")
     assert len(games) >= 40
     assert skips[-1].reason.startswith("damaged archive")
+
+
+@pytest.mark.parametrize(
+    ("encoding", "name"),
+    [
+        ("gbk", "棋谱/张三对李四.sgf"),
+        ("cp932", "棋譜/本因坊戦の表.sgf"),
+        ("cp949", "기보/이창호.sgf"),
+        ("cp950", "棋譜/名人賽.sgf"),
+        ("cp866", "Партии/финал.sgf"),
+        ("cp437", "Müller-Größe.sgf"),
+        ("utf-8", "棋谱/Zoë.sgf"),
+    ],
+)
+def test_a_zip_whose_names_are_in_a_local_encoding(tmp_path, encoding, name):
+    stand_in = "x" * len(name.encode(encoding))
+    data = zipped({stand_in: COLLECTION, "é.sgf": COLLECTION})
+    games, _ = read(tmp_path, data.replace(stand_in.encode(), name.encode(encoding)))
+    assert [game.source.rpartition(":")[2] for game in games[::2]] == [f"{name}#1", "é.sgf#1"]
+
+
+def test_a_tar_whose_names_are_in_a_local_encoding(tmp_path):
+    name = "棋谱/张三对李四.sgf"
+    games, _ = read(tmp_path, tarred({name: COLLECTION}, encoding="gbk"))
+    assert games[0].source.endswith(f":{name}#1")
 
 
 def test_a_link_in_a_circle_is_followed_once(tmp_path):
