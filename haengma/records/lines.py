@@ -1,8 +1,8 @@
 """The lengths of the lines of play in a game tree, as a parser goes through it."""
 
-# A variation is much longer if, from where it branches off, it has both of these.
-_TIMES_AS_MANY_MOVES = 3
-_MORE_MOVES = 5
+_TIMES_AS_MANY_MOVES = 3  # counted from where a variation branches off
+_MORE_MOVES = 20  # a commentary often shows a dozen after the last move
+_MORE_MOVES_IN_A_SHORT_GAME = 5
 
 
 class Lines:
@@ -26,10 +26,8 @@ class Lines:
         """A variation ends, or the whole tree."""
         if self.is_main:
             self.is_main, self._main_moves, self._shared_moves = False, self.moves, self.moves
-        elif self.moves >= self._main_moves + _MORE_MOVES:
-            shared = self._shared_moves
-            if self.moves - shared >= _TIMES_AS_MANY_MOVES * (self._main_moves - shared):
-                self._longest = max(self._longest, (self.moves, shared))
+        elif self._is_much_longer():
+            self._longest = max(self._longest, (self.moves, self._shared_moves))
         self.moves = self._starts.pop()
         self.depth -= 1
         self._shared_moves = min(self._shared_moves, self.moves)
@@ -43,3 +41,9 @@ class Lines:
             f"longer variation: the main line is read, which ends at move {self._main_moves},"
             f" but a branch at move {shared + 1} goes on to move {moves}"
         )
+
+    def _is_much_longer(self) -> bool:
+        main, shared = self._main_moves, self._shared_moves
+        more = min(_MORE_MOVES, max(_MORE_MOVES_IN_A_SHORT_GAME, main // 2))
+        is_longer = self.moves >= main + more
+        return is_longer and self.moves - shared >= _TIMES_AS_MANY_MOVES * (main - shared)

@@ -70,13 +70,14 @@ def test_new_players_start_a_game_after_one_that_was_never_closed(tmp_path, end)
     ("tree", "note"),
     [
         (f"{PASSES}(;B[aa]C[undo])({PASSES * 4})", "3, but a branch at move 3 goes on to move 10"),
-        (f"{PASSES * 99}(;B[aa])({PASSES * 9})", "at move 199 goes on to move 216"),
+        (f"{PASSES * 99}(;B[aa])({PASSES * 15})", "at move 199 goes on to move 228"),
+        (f"{PASSES * 99}(;B[aa])({PASSES * 6})", None),
         (f"({PASSES})(;B[aa](;W[bb])(;W[cc]{PASSES * 3}))", "at move 1 goes on to move 8"),
         (f"{PASSES}(;B[aa])({PASSES * 2})", None),
         (f"{PASSES}({PASSES * 10})({PASSES * 14})", None),
         (f"AB[cc]AW[dd](;B[aa])({PASSES * 9})", None),
     ],
-    ids=["undo", "late undo", "nested", "a few more", "both long", "problem"],
+    ids=["undo", "late undo", "commentary", "nested", "a few more", "both long", "problem"],
 )
 def test_a_much_longer_variation_is_noted(tmp_path, tree, note):
     (game,), _ = read(tmp_path, f"(;SZ[9]{tree})")
