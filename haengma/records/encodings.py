@@ -23,8 +23,7 @@ _SUPERSETS = {
 _DEFAULTS = ("cp1252", "cp437")
 _NOT_WESTERN = re.compile(rb"(?<![A-Za-z\x80-\xff])[\x80-\xff]{2}|(?:[\x80-\xff][@-\xff]){3}")
 
-_STRAY_BYTE = re.compile("[\udc80-\udcff]")
-_CUT_BY_FOX = re.compile("[\udc80-\udcff]{0,3}[?][\udc80-\udcff]{0,2}")  # the ? was a byte
+_STRAY_BYTES = re.compile("[\udc80-\udcff][\udc80-\udcff?]*")
 
 _CANDIDATES = (*DOUBLE_BYTE_LEADS, "cp949", "euc_jp", "cp1250", "cp1251", "cp1252", "cp866")
 _SAMPLE_BYTES = 65536
@@ -50,13 +49,14 @@ def known_encoding(data: bytes, declared: str) -> str | None:
 
 
 def _is_utf8(data: bytes) -> bool:
-    """Whether this is UTF-8, though perhaps with characters cut in half, as Fox saves it."""
+    """Whether this is UTF-8, even if characters are cut in half: Fox puts `?` for some bytes."""
     text = data.decode("utf-8", "surrogateescape")
-    if not _STRAY_BYTE.search(text):
+    runs = _STRAY_BYTES.findall(text)
+    if not runs:
         return True
     # Other encodings make a valid three-byte sequence only by chance, and seldom.
     sound = len(re.findall("[\u0800-\ud7ff\ue000-\uffff]", text))
-    return sound >= max(2, len(_STRAY_BYTE.findall(_CUT_BY_FOX.sub("", text))))
+    return sound >= max(2, sum(len(run) for run in runs if "?" not in run))
 
 
 def _codec_named(name: str) -> str | None:

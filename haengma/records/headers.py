@@ -1,5 +1,6 @@
 """Sizes, komi and ranks, in the many ways that servers and editors write them."""
 
+import functools
 import re
 import unicodedata
 
@@ -19,6 +20,7 @@ _RANK = re.compile(
 _RATING = re.compile(r"(?<![0-9])[0-9]{3,4}(?![0-9])")
 
 
+@functools.lru_cache
 def parse_size(text: str) -> tuple[int, int]:
     """Width and height. A record that names no size is 19x19."""
     match = _SIZE.fullmatch(plain(text) or "19")
@@ -32,6 +34,7 @@ def parse_size(text: str) -> tuple[int, int]:
     return width, height
 
 
+@functools.lru_cache
 def parse_komi(text: str, is_fox: bool, is_chinese: bool) -> float | None:
     """Komi in points. It may be written times 10 or 100, or in stones, which are two points."""
     text = plain(text)
@@ -67,7 +70,7 @@ def parse_rating(text: str) -> int | None:
 
 def split_name(text: str) -> tuple[str, str]:
     """A name and the rank or rating that follows it in parentheses, as in `kim (2D)`."""
-    match = re.fullmatch(r"(.*?) ?\(([^()]{1,8})\)", text)
+    match = text.endswith(")") and re.fullmatch(r"(.*?) ?\(([^()]{1,8})\)", text)
     if match and (parse_rank(match[2]) or parse_rating(match[2])):
         return match[1], match[2]
     return text, ""

@@ -1,5 +1,6 @@
 """Results, from the words of any server to a winner and to SGF's spelling."""
 
+import functools
 import re
 
 from haengma.records.headers import HALF, plain, with_digits
@@ -32,6 +33,7 @@ _NUMBER = re.compile(r"[0-9]{0,4}[.,][0-9]+|[0-9]{1,4}")
 _FRACTION = re.compile(r"([13])[/\u2044]([24])")
 
 
+@functools.lru_cache
 def parse_winner(text: str) -> Colour | None:
     """Who won, by a result such as `B+R`, `White wins by 3.5` or `黑中盘胜`."""
     text = plain(text)

@@ -41,6 +41,7 @@ _SEQUEL = (
     + b"))"
 )
 _IS_SEQUEL = re.compile(_SEQUEL)
+_PLAIN_VALUE = re.compile(rb"([^\]\\\x80-\xff]*+)\](?=%b)" % _SEQUEL)
 # Its leading bytes include those of the other encodings in which a character can hide a bracket.
 _ANY_DOUBLE_BYTE = "gb18030"
 _MAY_HIDE_BRACKET = re.compile(rb"[\x81-\xfe](?:\\|\](?!%b))" % _SEQUEL)
@@ -55,6 +56,7 @@ _SETUP = {b"AB": kinds.BLACK_SETUP, b"AW": kinds.WHITE_SETUP, b"AE": kinds.ERASE
 _HEADERS = frozenset(b"AP BR CA DT GM HA HD KM KO PB PL PW RD RE RU SZ TC TT WR".split())
 _LOWER_CASE = string.ascii_lowercase.encode()
 _PUNCTUATION = b";[]" + string.whitespace.encode()
+_LINE_BREAK = re.compile(r"\r\n|\n\r|[\r\n\t\v\f]")
 _POINTS = re.compile(rb"([a-z])([a-z])(?::([a-z])([a-z]))?")
 _VERTEX = re.compile(rb"([A-HJ-Z])([0-9]{1,2})")
 
@@ -98,7 +100,7 @@ def _text(value: bytes, encoding: str) -> str:
         character = rb"([%b])(?:\\([\\\]])|(.))|" % leads if leads else b"()()()(?!)|"
         pattern = character + rb"\\(?:\r\n?|\n\r?|(.))"
         value = re.sub(pattern, rb"\1\2\3\4", value, flags=re.DOTALL)
-    return re.sub(r"\r\n|\n\r|[\r\n\t\v\f]", " ", value.decode(encoding, "replace")).strip()
+    return _LINE_BREAK.sub(" ", value.decode(encoding, "replace")).strip()
 
 
 class Parser:
@@ -162,15 +164,15 @@ class Parser:
 
     def finish(self) -> Draft:
         """The draft, with its headers decoded."""
-        is_problem = kinds.WHITE_SETUP in self.draft.steps[::3]  # whose first line may be short
-        if not is_problem and (note := self._lines.longer_variation()):
+        note = self._lines.longer_variation()
+        if note and kinds.WHITE_SETUP not in self.draft.steps[::3]:  # a problem's answer is short
             self.draft.note(note)
         self.draft.sgf = self.data[self.start : self.end]
         is_ascii = b"".join(self.headers.values()).isascii()
         encoding = "ascii" if is_ascii else encoding_of(self.draft.sgf, self.header(b"CA"))
         for name, value in self.headers.items():
             self.draft.headers[name.decode()] = _text(value, encoding)
-        if any("\ufffd" in text for text in self.draft.headers.values()):
+        if not is_ascii and "\ufffd" in "".join(self.draft.headers.values()):
             self.draft.note("damaged text: some characters in the headers are lost")
         return self.draft
 
@@ -193,6 +195,9 @@ class Parser:
     def _read_value(self) -> bytes | None:
         """The value that starts at `end`, or None if the data ends inside it."""
         data, start = self.data, self.end
+        if plain := _PLAIN_VALUE.match(data, start):
+            self.end = plain.end()
+            return plain[1]
         unmatched = 0
         while True:
             text = self._value.match(data, self.end)
