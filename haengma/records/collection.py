@@ -14,6 +14,8 @@ _LOOKAHEAD = 1024  # what a bracket means can depend on this many bytes after it
 _LONG_GAME = MIB // 4  # from here on a game is measured first, as parsing is far slower
 _SCAN_BYTES = MIB // 16
 _ROOT = re.compile(rb"\(" + ROOT_NODE.pattern)
+# A backslash that is the second byte of a value's last character, in Shift JIS or the like.
+_SECOND_BYTE = re.compile(rb"\\(?<=[\x81-\xfe].)(?=\]\s{0,9}[();](?![^\[\]]{0,999}+\]))")
 _IS_DELIMITER = np.isin(np.arange(256), list(b"[]()"))
 _TOO_LONG = f"over a limit: a record is longer than {MAX_RECORD_BYTES // MIB} MiB"
 _GIVEN_UP = "so the rest of the file is not read"
@@ -134,7 +136,7 @@ class _Scanner:
 
     def _scan(self, data: bytes, start: int, stop: int) -> int | None:
         text = b" " + data[start + 1 : stop] if self._is_escaped else data[start:stop]
-        text = text.replace(b"\\\\", b"  ").replace(b"\\]", b"  ")
+        text = _SECOND_BYTE.sub(b" ", text).replace(b"\\\\", b"  ").replace(b"\\]", b"  ")
         self._is_escaped = text.endswith(b"\\")
         # The first mark stands for the pieces before this one.
         letters = np.frombuffer((b"[" if self._is_in_value else b"]") + text, np.uint8)

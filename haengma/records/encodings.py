@@ -23,6 +23,7 @@ _SUPERSETS = {
 _DEFAULTS = ("cp1252", "cp437")
 _NOT_WESTERN = re.compile(rb"(?<![A-Za-z\x80-\xff])[\x80-\xff]{2}|(?:[\x80-\xff][@-\xff]){3}")
 
+_ASCII = bytes(range(128))
 _STRAY_BYTES = re.compile("[\udc80-\udcff][\udc80-\udcff?]*")
 
 _CANDIDATES = (*DOUBLE_BYTE_LEADS, "cp949", "euc_jp", "cp1250", "cp1251", "cp1252", "cp866")
@@ -50,7 +51,8 @@ def known_encoding(data: bytes, declared: str) -> str | None:
 
 def _is_utf8(data: bytes) -> bool:
     """Whether this is UTF-8, even if characters are cut in half: Fox puts `?` for some bytes."""
-    text = data.decode("utf-8", "surrogateescape")
+    sample = data.lstrip(_ASCII)[:_SAMPLE_BYTES]
+    text, _ = codecs.utf_8_decode(sample, "surrogateescape", len(sample) < _SAMPLE_BYTES)
     runs = _STRAY_BYTES.findall(text)
     if not runs:
         return True

@@ -5,7 +5,7 @@ from haengma.rules.state import MAX_MOVES
 MIB = 2**20
 
 MAX_RECORD_BYTES = 16 * MIB  # one game, with its comments and variations
-MAX_SKIPPED_BYTES = 256 * MIB  # how far the end of a longer one is looked for
+MAX_SKIPPED_BYTES = 128 * MIB  # how far the end of a longer one is looked for
 MAX_STEPS = MAX_MOVES  # its moves and setup stones together
 MAX_NESTING = 2 * MAX_MOVES  # its variations; some servers open a new one at every move
 MAX_MEMBER_BYTES = 256 * MIB  # one member of an archive, unpacked

@@ -34,6 +34,8 @@ def read_gib(data: bytes) -> Draft:
     draft = Draft(_gib_headers(_fields(lines, r"\\\[([A-Z]+)=(.*)\\\]")))
     turn = BLACK_MOVE
     for line in lines:
+        if draft.has_too_many_steps():
+            return draft
         if handicap := re.match(r"INI +[0-9]+ +[0-9]+ +([0-9]{1,3})", line):
             _add_handicap(draft, int(handicap[1]), 19)
             turn = WHITE_MOVE if draft.steps else BLACK_MOVE
@@ -93,6 +95,8 @@ def read_ngf(data: bytes) -> Draft:
     _add_handicap(draft, int(handicap), width)
     setup = len(draft.steps) // 3
     for line in lines[11:]:
+        if draft.has_too_many_steps():
+            return draft
         if move := _NGF_MOVE.match(line.upper()):
             column, row = ord(move[2]) - ord("B"), ord(move[3]) - ord("B")
             _add_or_pass(draft, ord(move[1]), column, row, width)
@@ -127,6 +131,8 @@ def read_ugf(data: bytes) -> Draft:
     size = parse_size(draft.headers["SZ"])[0]
     counts_from_top = fields.get("CoordinateType", "IGS").upper() != "IGS"
     for line in _section(lines, "[data]"):
+        if draft.has_too_many_steps():
+            return draft
         if move := _UGF_MOVE.match(line.upper()):
             column, row = ord(move[1]) - ord("A"), ord(move[2]) - ord("A")
             is_setup = not move[4].strip("0")

@@ -35,6 +35,11 @@ def test_the_end_is_found_wherever_the_pieces_are_cut(tmp_path, monkeypatch, siz
     assert (list(map(vertices, games)), len(skips)) == (["B18"], 1)
 
 
+def test_a_refused_game_may_end_in_a_byte_that_looks_like_a_backslash(tmp_path):
+    games, skips = read(tmp_path, f"(;{PASSES * 5001}C[成功])(;B[bb])".encode("big5"))
+    assert (list(map(vertices, games)), len(skips)) == (["B18"], 1)
+
+
 def test_a_long_game_within_the_limit_is_read(tmp_path):
     long = f"(;B[aa]C[{'x' * (limits.MAX_RECORD_BYTES - 20)}];W[bb])"
     games, skips = read(tmp_path, long * 2)

@@ -137,3 +137,17 @@ def test_an_ngf_that_is_cut_short_says_so(tmp_path):
 def test_a_bad_game_among_joined_ones_costs_only_itself(tmp_path, good, bad):
     games, skips = read(tmp_path, good + bad + good)
     assert ([game.source[-2:] for game in games], len(skips)) == (["#1", "#3"], 1)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        GIB.format(handicap=0, first=1).replace("\\GE\n", "SKI 0 5\n" * 10_050),
+        NGF + "PMACWAAAA\n" * 10_050,
+        UGF + "YA,B1,2,0\n" * 10_050,
+    ],
+    ids=["gib", "ngf", "ugf"],
+)
+def test_too_many_moves_are_refused(tmp_path, text):
+    games, (skip,) = read(tmp_path, text)
+    assert (games, "10,000 moves" in skip.reason) == ([], True)
