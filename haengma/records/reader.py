@@ -13,10 +13,12 @@ from haengma.parallel import Workers
 from haengma.records import servers, sgf
 from haengma.records.archives import STANDARD_INPUT, Document, Found, documents_in
 from haengma.records.assemble import assemble
+from haengma.records.collection import read_sgf
 from haengma.records.draft import Draft, UnreadableError
 from haengma.records.game import Game, Skipped
 from haengma.records.limits import MAX_RECORD_BYTES, MIB
 from haengma.records.streams import Rewound
+from haengma.records.volumes import without_later_volumes
 from haengma.storage import PathLike
 
 _BATCH_BYTES = MIB // 2
@@ -60,7 +62,8 @@ def read_game(path: PathLike, number: int = 1) -> Game:
             return game
     if not count:
         raise HaengmaError(f"{skipped[0].source}: {skipped[0].reason}")
-    raise HaengmaError(f"{path} has games 1 to {count}, and no game {number}")
+    games = f"games 1 to {count}" if count > 1 else "one game"
+    raise HaengmaError(f"{path} has {games}, and no game {number}")
 
 
 def sgf_text_of(path: str, game: Game) -> bytes:
@@ -90,7 +93,7 @@ def _games(
 ) -> Iterator[Game]:
     bad_files: list[Skipped] = []  # held back until it is clear that there is more than these
     has_records = False
-    found = itertools.chain.from_iterable(map(documents_in, paths))
+    found = itertools.chain.from_iterable(map(documents_in, without_later_volumes(paths)))
     for outcome in _read_all(found, workers):
         if isinstance(outcome, _BadFile) and not has_records:
             bad_files.append(outcome.skipped)
@@ -158,7 +161,8 @@ def _read(found: Document | Skipped) -> Iterator[_Outcome]:
             try:
                 yield assemble(draft, source)
             except UnreadableError as error:
-                yield Skipped(source, str(error))
+                skipped = Skipped(source, str(error))
+                yield _BadFile(skipped) if draft.refusal and source == found.source else skipped
     except UnreadableError as error:
         yield _BadFile(Skipped(found.source, str(error)))
 
@@ -170,7 +174,7 @@ def _drafts(document: Document) -> Iterator[Draft]:
         data = stream.read(MAX_RECORD_BYTES + 1)
         if len(data) > MAX_RECORD_BYTES:
             raise UnreadableError(
-                f"over a limit: a record is longer than {MAX_RECORD_BYTES // MIB} MiB"
+                f"over a limit: a GIB, NGF or UGF file is longer than {MAX_RECORD_BYTES // MIB} MiB"
             )
         yield from read(data)
         return
@@ -178,7 +182,7 @@ def _drafts(document: Document) -> Iterator[Draft]:
     if lacks_parenthesis:
         stream.prepend(b"(")
     if document.is_expected or sgf.GAME_START.match(head.lstrip()):
-        drafts = sgf.read_sgf(stream.as_file())
+        drafts = read_sgf(stream.as_file())
         first = next(drafts, None)
         if first is None:
             why = "no SGF, GIB, NGF or UGF game is in it" if head else "the file is empty"

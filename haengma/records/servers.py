@@ -1,8 +1,9 @@
 """The line-based formats of three servers: Tygem's GIB, WBaduk's NGF and Pandanet's UGF."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
+from haengma.records.dates import parse_date
 from haengma.records.draft import (
     BLACK_MOVE,
     BLACK_SETUP,
@@ -13,7 +14,7 @@ from haengma.records.draft import (
     Draft,
     UnreadableError,
 )
-from haengma.records.encodings import guess_encoding
+from haengma.records.encodings import encoding_of
 from haengma.records.headers import parse_rank, parse_size, split_name
 from haengma.records.limits import MAX_HEADER_BYTES
 from haengma.rules.handicap import star_points
@@ -23,24 +24,18 @@ _GIB_STONE = re.compile(r"STO +[0-9]+ +[0-9]+ +([12]) +([0-9]{1,2}) +([0-9]{1,2}
 _NGF_END = re.compile(rb"(\nPM[A-Z]{7} *\n+(?:ID[BW].*\n)?)(?!PM|ID[BW]|\n)")
 _NGF_START = re.compile(rb"[\r\n]PMAB[BW][A-Z]{2}")
 _NGF_MOVE = re.compile(r"PM[A-Z]{2}([BW])([A-Z])([A-Z])")
+_UGF_RULES = {"JPN": "Japanese", "CHN": "Chinese"}
 _UGF_MOVE = re.compile(r"([A-Z])([A-Z]),([BW])[0-9]*,([0-9]+)")
 
 
 def read_gib(data: bytes) -> Draft:
     """A Tygem record. Its board is 19x19, and its komi and margin are in tenths of a point."""
     lines = _lines(data)
-    fields = _fields(lines, r"\\\[([A-Z]+)=(.*)\\\]")
-    info = dict(re.findall(r"([A-Z]+):([^,]*)", fields.get("GAMEINFOMAIN", "")))
-    draft = Draft({"DT": fields.get("GAMEDATE", "")})
-    draft.headers["PB"], draft.headers["BR"] = split_name(fields.get("GAMEBLACKNAME", ""))
-    draft.headers["PW"], draft.headers["WR"] = split_name(fields.get("GAMEWHITENAME", ""))
-    draft.headers["KM"] = _tenths(info.get("GONGJE") or fields.get("GAMEGONGJE", ""))
-    result = _GIB_RESULTS.get(info.get("GRLT", ""), fields.get("GAMERESULT", ""))
-    margin = _tenths(info.get("ZIPSU", "")) if result.endswith("+") else ""
-    draft.headers["RE"] = result + margin
-
+    draft = Draft(_gib_headers(_fields(lines, r"\\\[([A-Z]+)=(.*)\\\]")))
     turn = BLACK_MOVE
     for line in lines:
+        if draft.has_too_many_steps():
+            return draft
         if handicap := re.match(r"INI +[0-9]+ +[0-9]+ +([0-9]{1,3})", line):
             _add_handicap(draft, int(handicap[1]), 19)
             turn = WHITE_MOVE if draft.steps else BLACK_MOVE
@@ -56,6 +51,22 @@ def read_gib(data: bytes) -> Draft:
             del draft.steps[-3:]  # its last number may have lost a digit
         draft.note("cut short: the closing \\GE is missing")
     return draft
+
+
+def _gib_headers(fields: dict[str, str]) -> dict[str, str]:
+    """Tygem states komi, result and date up to three times, and any of them may be missing."""
+    info = dict(re.findall(r"([A-Z]+):([^,]*)", fields.get("GAMEINFOMAIN", "")))
+    # The players' names come last in the tag, and can look like its other fields.
+    tag = dict(reversed(re.findall(r"(?:^|,)\s*([A-Z])(-?[0-9:]+)", fields.get("GAMETAG", ""))))
+    komi = info.get("GONGJE") or tag.get("G") or fields.get("GAMEGONGJE", "")
+    result = _GIB_RESULTS.get(info.get("GRLT") or tag.get("W", ""), "")
+    if result.endswith("+"):
+        result += _tenths(info.get("ZIPSU") or tag.get("Z", ""))
+    date = parse_date(fields.get("GAMEDATE", "")) or tag.get("C", "").replace(":", "-")
+    headers = {"KM": _tenths(komi), "RE": result or fields.get("GAMERESULT", ""), "DT": date}
+    headers["PB"], headers["BR"] = split_name(fields.get("GAMEBLACKNAME", ""))
+    headers["PW"], headers["WR"] = split_name(fields.get("GAMEWHITENAME", ""))
+    return headers
 
 
 def read_ngf(data: bytes) -> Draft:
@@ -84,6 +95,8 @@ def read_ngf(data: bytes) -> Draft:
     _add_handicap(draft, int(handicap), width)
     setup = len(draft.steps) // 3
     for line in lines[11:]:
+        if draft.has_too_many_steps():
+            return draft
         if move := _NGF_MOVE.match(line.upper()):
             column, row = ord(move[2]) - ord("B"), ord(move[3]) - ord("B")
             _add_or_pass(draft, ord(move[1]), column, row, width)
@@ -91,7 +104,7 @@ def read_ngf(data: bytes) -> Draft:
             draft.add_letters(BLACK_MOVE, UNREADABLE_LETTERS)
     stated = head[10] if lines[0].startswith("GI") else "".join(lines[11:12])
     if re.fullmatch("[0-9]{1,4}", stated) and len(draft.steps) // 3 - setup < int(stated):
-        draft.note(f"cut short: it has fewer than its {stated} moves")
+        draft.note(f"cut short: it ends before move {stated}, which should be its last")
     return draft
 
 
@@ -110,6 +123,7 @@ def read_ugf(data: bytes) -> Draft:
     for letter in "BW":
         player = f"Player{letter}" if f"Player{letter}" in fields else f"{letter}Memb1"
         draft.headers[f"P{letter}"], draft.headers[f"{letter}R"] = part(player, 0), part(player, 1)
+    draft.headers["RU"] = _UGF_RULES.get(part("Rule", 0).upper(), part("Rule", 0))
     if part("Winner", 0) in ("B", "W"):
         margin = part("Winner", 1)
         draft.headers["RE"] = f"{part('Winner', 0)}+{margin if margin[:1].isdecimal() else ''}"
@@ -117,6 +131,8 @@ def read_ugf(data: bytes) -> Draft:
     size = parse_size(draft.headers["SZ"])[0]
     counts_from_top = fields.get("CoordinateType", "IGS").upper() != "IGS"
     for line in _section(lines, "[data]"):
+        if draft.has_too_many_steps():
+            return draft
         if move := _UGF_MOVE.match(line.upper()):
             column, row = ord(move[1]) - ord("A"), ord(move[2]) - ord("A")
             is_setup = not move[4].strip("0")
@@ -133,12 +149,21 @@ def reader_for(head: bytes) -> Callable[[bytes], Iterator[Draft]] | None:
     Each has one game in a file, but files may have been joined.
     """
     if re.match(rb"\s*\\(?:HS|GS|\[[A-Z]+=)", head):
-        return lambda data: map(read_gib, _split_before(rb"\\HS\b", data))
+        return lambda data: _each(read_gib, _split_before(rb"\\HS\b", data))
     if re.match(rb"\s*\[header\]", head, re.IGNORECASE):
-        return lambda data: map(read_ugf, _split_before(rb"(?i:\[header\])", data))
+        return lambda data: _each(read_ugf, _split_before(rb"(?i:\[header\])", data))
     if not re.match(rb"\s*\(\s*;", head) and _NGF_START.search(head):
-        return lambda data: map(read_ngf, _split_ngf(data))
+        return lambda data: _each(read_ngf, _split_ngf(data))
     return None
+
+
+def _each(read: Callable[[bytes], Draft], records: Iterable[bytes]) -> Iterator[Draft]:
+    """A record that is refused does not cost those after it."""
+    for record in records:
+        try:
+            yield read(record)
+        except UnreadableError as error:
+            yield Draft(refusal=str(error))
 
 
 def _split_before(opening: bytes, data: bytes) -> list[bytes]:
@@ -164,7 +189,7 @@ def _split_lines(data: bytes) -> list[bytes]:
 
 
 def _lines(data: bytes) -> list[str]:
-    encoding = guess_encoding(data)
+    encoding = encoding_of(data)
     return [
         line.decode(encoding, "replace").strip().lstrip("\ufeff") for line in _split_lines(data)
     ]
@@ -204,5 +229,6 @@ def _add_handicap(draft: Draft, stones: int, size: int) -> None:
         return
     if stones > 9 or size < 7 or (size % 2 == 0 and stones > 4):
         raise UnreadableError(f"handicap: where the {stones} stones stood is not recorded")
+    draft.headers["HA"] = str(stones)
     for column, row in star_points(size, size, stones):
         draft.add(BLACK_SETUP, column, size - 1 - row)
