@@ -9,6 +9,7 @@ from haengma.gtp.client import Client, EngineError, RefusalError
 from haengma.records import Game
 from haengma.records.game import result_of, winner_of
 from haengma.rules import Board, Colour
+from haengma.rules.rule_sets import RULES_BY_SCORING
 from haengma.rules.state import MAX_MOVES
 from haengma.search import Clock
 
@@ -80,7 +81,8 @@ class Referee:
         return self._outcome(winner_of(lead), result_of(lead), "count", remark)
 
     def _outcome(self, winner: Colour | None, result: str, ending: str, remark: str) -> Outcome:
-        game = dataclasses.replace(Game.from_board(self._board), winner=winner, result=result)
+        game = Game.from_board(self._board, rules=RULES_BY_SCORING["area"])
+        game = dataclasses.replace(game, winner=winner, result=result)
         return Outcome(game, ending, remark, self._longest)
 
     def _play(self, command: str) -> bool:

@@ -10,7 +10,7 @@ from haengma.gtp.protocol import Command, parse_float, parse_int
 from haengma.gtp.session import Session
 from haengma.player import FinalStatus, Player, final_status
 from haengma.records import read_game
-from haengma.records.game import result_of
+from haengma.records.game import board_as_recorded, result_of
 from haengma.rules import Board, Colour, IllegalMoveError
 from haengma.rules.board import in_board_order, point_of
 from haengma.rules.grid import MAX_SIZE, parse_colour
@@ -73,10 +73,10 @@ class Engine:
             game = read_game(path)
         except (HaengmaError, OSError) as error:
             raise HaengmaError(f"cannot load file: {error}") from None
-        board = game.board(number and min(number, game.move_count + 1), ko=self._session.ko)
+        board = board_as_recorded(game, number, self._session.ko)
         if game.komi is None:
             board.komi = self._board.komi
-        self._session.start(board)
+        self._session.start(board, game.handicap)
         return str(board.to_move).lower()
 
     def do_komi(self, komi: str) -> None:

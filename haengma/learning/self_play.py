@@ -20,6 +20,7 @@ from haengma.player import final_status
 from haengma.records import Game, to_sgf
 from haengma.records.game import result_of, winner_of
 from haengma.rules import Board
+from haengma.rules.rule_sets import RULES_BY_SCORING
 from haengma.search.settings import Limits
 from haengma.value.value_choice import ValueChoice
 
@@ -121,7 +122,7 @@ class SelfPlay:
 
 def _record(board: Board) -> str:
     name = f"Haengma {__version__}"
-    game = Game.from_board(board, black=name, white=name)
+    game = Game.from_board(board, black=name, white=name, rules=RULES_BY_SCORING["area"])
     if board.is_over():
         lead = final_status(board).score
         game = dataclasses.replace(game, winner=winner_of(lead), result=result_of(lead))

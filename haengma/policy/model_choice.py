@@ -31,9 +31,11 @@ class ModelChoice:
             self._loaded[path] = MoveEvaluator.load(self._model, (width, height))
         return self._loaded[path]
 
-    def evaluate(self, games: Iterable[Game], pruning: Pruning, workers: Workers) -> Scores:
+    def evaluate(
+        self, games: Iterable[Game], pruning: Pruning, workers: Workers, player: str | None = None
+    ) -> Scores:
         """Like `MoveEvaluator.evaluate`, with each game given to the evaluator for its size."""
-        corpora: dict[MoveEvaluator, Corpus] = defaultdict(Corpus)
+        corpora: dict[MoveEvaluator, Corpus] = defaultdict(lambda: Corpus(player=player))
         for game in games:
             corpora[self.for_size(game.width, game.height)].add(game)
         for corpus in corpora.values():

@@ -139,9 +139,13 @@ class MoveEvaluator:
         *,
         pruning: Pruning | None = None,
         workers: Workers | None = None,
+        player: str | None = None,
     ) -> Scores:
-        """Predict every stone played, with all legal moves and the pass as candidates."""
-        corpus = Corpus(games)
+        """Predict every stone played, with all legal moves and the pass as candidates.
+
+        With `player`, only that player's moves are predicted.
+        """
+        corpus = Corpus(games, player)
         corpus.require_stones("evaluate")
         return tally_shards(corpus, self.model, workers or Workers(), pruning).scores()
 

@@ -21,7 +21,7 @@ from haengma.records.draft import (
 from haengma.records.game import Game
 from haengma.records.limits import MAX_STEPS
 from haengma.records.results import parse_winner
-from haengma.rules import Colour
+from haengma.rules import Colour, Move
 from haengma.rules.grid import BLACK, NO_POINT, PASS, WHITE, point_at, vertex_of
 from haengma.rules.moves import LEGAL
 from haengma.rules.state import BoardState
@@ -45,7 +45,7 @@ def assemble(draft: Draft, source: str) -> Game:
     if draft.has_too_many_steps():
         raise UnreadableError(f"over a limit: more than {MAX_STEPS:,} moves and setup stones")
     width, height = headers.parse_size(get("SZ", ""))
-    steps, handicap = _place_handicap(draft, _steps_on_board(draft, width, height))
+    steps, handicap, placing = _place_handicap(draft, _steps_on_board(draft, width, height))
     steps = _legal_steps(draft, steps, width, height)
 
     black, white = headers.split_name(get("PB", "")), headers.split_name(get("PW", ""))
@@ -66,6 +66,7 @@ def assemble(draft: Draft, source: str) -> Game:
         notes=tuple(draft.notes),
         handicap=handicap,
         rules=get("RU") or None,
+        handicap_moves=placing,
     )
 
 
@@ -113,12 +114,12 @@ def _stated_handicap(draft: Draft) -> int:
     return int(stated[0]) if stated else 0
 
 
-def _place_handicap(draft: Draft, steps: Array) -> tuple[Array, int]:
-    """The steps and the handicap. Its stones become setup if they were recorded as moves."""
+def _place_handicap(draft: Draft, steps: Array) -> tuple[Array, int, tuple[Move, ...]]:
+    """The steps, the handicap, and any moves that placed it, whose stones become setup."""
     handicap = _stated_handicap(draft)
     start = int(steps["is_move"].argmax()) if len(steps) else 0
     if not len(steps) or not steps[start]["is_move"]:
-        return steps, handicap if len(steps) and handicap >= 2 else 0
+        return steps, handicap if len(steps) and handicap >= 2 else 0, ()
 
     stones: dict[int, None] = {}
     end = start
@@ -135,12 +136,16 @@ def _place_handicap(draft: Draft, steps: Array) -> tuple[Array, int]:
             move = "move is taken as a setup stone"
             draft.note(f"handicap: Black's first {moves if len(stones) > 1 else move}")
         setup = np.array([(point, BLACK, False) for point in stones], STEP)
-        return np.concatenate([steps[:start], setup, steps[end:]]), start + len(stones)
+        placing = tuple(
+            Move(Colour(each[1]), vertex_of(each[0])) for each in steps[start:end].tolist()
+        )
+        steps = np.concatenate([steps[:start], setup, steps[end:]])
+        return steps, start + len(stones), placing
     if start == 0 and handicap >= 2:
         if not stones:
             raise UnreadableError(f"handicap: where the {handicap} stones stood is not recorded")
         draft.note(f"handicap: HA[{handicap}] is ignored, as the game opens like an even one")
-    return steps, handicap if start and handicap >= 2 else 0
+    return steps, handicap if start and handicap >= 2 else 0, ()
 
 
 def _legal_steps(draft: Draft, steps: Array, width: int, height: int) -> Array:

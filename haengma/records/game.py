@@ -10,6 +10,7 @@ from haengma.rules import Board, Colour, Move
 from haengma.rules.board import DEFAULT_KOMI, all_points
 from haengma.rules.grid import EMPTY, vertex_of
 from haengma.rules.steps import STEP, fingerprint, replay
+from haengma.text import counted
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,7 @@ class Game:
     notes: tuple[str, ...] = ()
     handicap: int = 0  # Black's handicap stones: 0, or at least 2
     rules: str | None = None  # as the record words them, such as Japanese or Chinese
+    handicap_moves: tuple[Move, ...] = ()  # the record's first moves, if they placed the handicap
 
     @classmethod
     def from_board(
@@ -103,7 +105,7 @@ class Game:
         turns = np.flatnonzero(self.steps["is_move"])
         move = len(turns) + 1 if move is None else move
         if not 1 <= move <= len(turns) + 1:
-            has = f"{len(turns)} move{'' if len(turns) == 1 else 's'}"
+            has = counted(len(turns), "move")
             wanted = f"one from 1 to {len(turns) + 1}" if len(turns) else "move 1"
             raise HaengmaError(
                 f"{self.source or 'the game'} has {has}: ask for {wanted}, not {move}"
@@ -118,6 +120,19 @@ class Game:
         elif self.next_player:
             board.to_move = self.next_player
         return board
+
+
+def board_as_recorded(game: Game, move: int | None, ko: str) -> Board:
+    """Like `Game.board`, but the number counts the file's moves, and may be past the end."""
+    placing = game.handicap_moves
+    if move is None or move < 1:
+        return game.board(move, ko=ko)
+    if move > len(placing):
+        return game.board(min(move - len(placing), game.move_count + 1), ko=ko)
+    later = [each.vertex for each in placing[move - 1 :] if each.vertex != "pass"]
+    board = game.board(1, ko=ko).with_stones(later, None)
+    board.to_move = placing[move - 1].colour
+    return board
 
 
 def fingerprint_of(game: Game) -> int:

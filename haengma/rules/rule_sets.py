@@ -24,6 +24,10 @@ RULE_SETS = {
 }
 
 
+# What our own records say in RU, so that other programs count them as we do.
+RULES_BY_SCORING = {"area": "Chinese", "territory": "Japanese"}
+
+
 def rule_set_called(name: str) -> RuleSet:
     """By the name that KGS or KataGo gives it. The servers' Chinese rules differ only in ko."""
     plain = re.sub("_(kgs|ogs)$", "", name.lower().replace("-", "_"))

@@ -8,6 +8,7 @@ from haengma.records import Game
 from haengma.records.writer import with_variations
 from haengma.rules import Board
 from haengma.rules.grid import vertex_of
+from haengma.rules.rule_sets import RULES_BY_SCORING
 from haengma.solver.lines import ProofTree, keeps, main_line
 from haengma.solver.proof_search import ProofSearch
 from haengma.solver.proof_settings import Budget
@@ -58,7 +59,7 @@ def solve_board(prover: ProofSearch, budget: Budget) -> Solution:
 
 def proof_of(prover: ProofSearch, board: Board, value: int, budget: Budget) -> str | None:
     """SGF with a game for each side: how it gets `value`. None if the budget is too small."""
-    records = []
+    records, game = [], Game.from_board(board, rules=RULES_BY_SCORING["area"])
 
     def write(threshold: int, claim: str) -> None:
         if prover.reaches(threshold) != (threshold == value):
@@ -67,7 +68,7 @@ def proof_of(prover: ProofSearch, board: Board, value: int, budget: Budget) -> s
         variations = [] if prover.is_finished() else tree.grow()
         comment = f"{claim} Mirror images of moves are left out."
         comment += "" if tree.is_whole else " The tree is too large to be shown whole."
-        records.append(with_variations(Game.from_board(board), comment, variations))
+        records.append(with_variations(game, comment, variations))
 
     def write_both() -> None:
         if value > prover.worst:

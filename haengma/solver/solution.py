@@ -64,8 +64,11 @@ class ProblemSolution:
     best_moves: tuple[str, ...] = ()
     refutations: tuple[Alternative, ...] = field(default=())
 
-    def to_sgf(self, board: Board) -> str:
-        """The problem on `board`, with the main line first and a variation for each refutation."""
+    def to_sgf(self, board: Board, source: Game | None = None) -> str:
+        """The problem on `board`, with the main line first and a variation for each refutation.
+
+        It keeps the handicap and the rules of the record that the problem came from.
+        """
         mover, sure = board.to_move, "Proven" if self.proven else "Not proven"
         variations = [_variation(mover, self.line, f"{sure}: {self._fate(self.outcome)}")]
         variations += [
@@ -78,7 +81,9 @@ class ProblemSolution:
             for each in self.refutations
         ]
         task = f"{mover} to {self.goal}. At stake is {self.target}."
-        return with_variations(Game.from_board(board), task, variations)
+        handicap, rules = (source.handicap, source.rules) if source else (0, None)
+        game = Game.from_board(board, handicap=handicap, rules=rules)
+        return with_variations(game, task, variations)
 
     def _fate(self, outcome: str) -> str:
         return f"{self.target} {'is in ' * (outcome in ('ko', 'seki'))}{outcome}."

@@ -1,23 +1,12 @@
-"""The region of a problem: its points from their corners, and the part of the board around it."""
+"""A line of play, drawn on the part of the board around a problem."""
 
 from collections.abc import Sequence
 
 from haengma.rules import Board
 from haengma.rules.board import all_points, point_of
-from haengma.rules.grid import column_of, point_at, row_of, vertex_of
+from haengma.rules.grid import column_of, row_of
 
 _NUMBERS = "123456789"
-
-
-def rectangle(board: Board, corners: Sequence[str]) -> list[str]:
-    """The vertices of the smallest rectangle that holds these."""
-    points = [point_of(board, corner) for corner in corners]
-    columns, rows = sorted(map(column_of, points)), sorted(map(row_of, points))
-    return [
-        vertex_of(point_at(column, row))
-        for column in range(columns[0], columns[-1] + 1)
-        for row in range(rows[0], rows[-1] + 1)
-    ]
 
 
 def line_diagram(board: Board, line: Sequence[str], region: Sequence[str] = ()) -> str:

@@ -47,12 +47,14 @@ def parse_size(text: str) -> tuple[int, int]:
     return width, height
 
 
+STANDARD_OUTPUT = "-"
 MODELS = "a model file, or a shipped model: best, linear, coulom or playout"
 VALUES = "a file, or a shipped state evaluator: network, linear, playouts or influence"
 _DECLARING = "Run this Python file, which declares feature groups of your own that the model uses."
 
 Json = Annotated[bool, flag("Write the result as JSON.", "--json")]
 Output = Annotated[str, output_option("Write this file.")]
+TextOutput = Annotated[str, output_option("Write this file, or - for standard output.")]
 Model = Annotated[str, option(f"Rate moves with {MODELS}.", "MODEL", "--model")]
 ModelArgument = Annotated[str, argument(f"Give {MODELS}.", "MODEL")]
 ModelSize = Annotated[str, option("Take the shipped model that suits this board size.", "N|WxH")]

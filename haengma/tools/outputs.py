@@ -1,30 +1,55 @@
-"""Which files a command may write. It asks before it starts to work."""
+"""Which files a command may write, which it asks before it starts to work, and `-` for text."""
 
-import os
+import sys
+from collections.abc import Iterable
 from pathlib import Path
+
+from typer import Exit
 
 from haengma import storage
 from haengma.errors import HaengmaError
 from haengma.records.archives import RECORD_NAME
 from haengma.records.reader import starts_like_a_record
+from haengma.tools.options import STANDARD_OUTPUT
 
 
-def require_output(output: str, inputs: list[str], is_model: bool = True) -> None:
-    """Refuse at once a file that cannot be written, or that must not be."""
+def require_output(output: str, inputs: Iterable[str | None], is_model: bool = True) -> None:
+    """Refuse a file that cannot be written, or that must not be. What is not a model is text."""
+    if output == STANDARD_OUTPUT and not is_model:
+        return
+    require_name(output, "a model")
     storage.require_writable(output)
-    is_input = os.path.realpath(output) in map(os.path.realpath, inputs)
-    if storage.is_ours(output) and (is_input or not is_model):
-        raise HaengmaError(f"will not replace {output}: it holds a model, or training samples")
-    is_named_so = RECORD_NAME.search(output) and Path(output).exists()
-    if is_input or is_named_so or starts_like_a_record(output):
+    if not Path(output).exists():
+        return
+    if RECORD_NAME.search(output) or starts_like_a_record(output):
         raise HaengmaError(f"will not replace {output}: it holds games")
-    if output == "-" and not is_model:
-        raise HaengmaError("the output must be a file, and cannot be standard output")
+    if any(each and Path(each).exists() and Path(each).samefile(output) for each in inputs):
+        raise HaengmaError(f"will not replace {output}: it is also an input of this command")
+    if storage.is_ours(output) and not is_model:
+        raise HaengmaError(f"will not replace {output}: it holds a model, or training samples")
 
 
 def require_new(output: str | None) -> None:
     """Refuse a file that cannot be written, or that exists."""
-    if output is not None:
+    if output not in (None, STANDARD_OUTPUT):
         storage.require_writable(output)
         if Path(output).exists():
             raise HaengmaError(f"will not replace {output}: give the file a new name")
+
+
+def require_name(output: str | None, what: str) -> None:
+    """Refuse `-` for an output that is not text."""
+    if output == STANDARD_OUTPUT:
+        raise HaengmaError(f"only text can go to standard output, so {what} needs a name, not -")
+
+
+def write_text(output: str, text: bytes | Iterable[bytes]) -> int:
+    """Write a file, and return its size.
+
+    For `-`, write to standard output and end the command, so that nothing else is written there.
+    """
+    if output != STANDARD_OUTPUT:
+        return storage.write_atomically(output, text)
+    sys.stdout.buffer.writelines([text] if isinstance(text, bytes) else text)
+    sys.stdout.buffer.flush()
+    raise Exit

@@ -46,6 +46,10 @@ class Source:
     scheduler: Annotated[str | None, option("Work on this Dask cluster.", "ADDRESS")] = None
     seed: Seed = None
 
+    def with_player(self, name: str | None) -> "Source":
+        """Only this player's games, unless --player has chosen them already."""
+        return dataclasses.replace(self, player=name) if self.player is None else self
+
 
 @dataclasses.dataclass(frozen=True)
 class OptionalGames:

@@ -297,3 +297,26 @@ def test_with_almost_no_time_the_move_is_the_likeliest_and_nothing_is_searched(n
     script = "boardsize 9\nplay b E5\ntime_settings 60 0 0\ntime_left w 0 0\ngenmove w"
     hurried, greedy = (Engine(Player(name, model=nine)) for name in ("search", "greedy"))
     assert replies(script, engine=hurried)[-1] == replies(script, engine=greedy)[-1] != "= pass"
+
+
+@pytest.mark.parametrize(
+    ("move", "mover", "black", "white"),
+    [
+        (1, "black", "", ""),
+        (3, "black", "D4 Q16", ""),
+        (4, "white", "D4 Q4 Q16", ""),
+        (5, "black", "D4 Q4 Q16", "D16"),
+        (99, "white", "D4 Q4 K16 Q16 F17", "C14 D16"),
+    ],
+)
+def test_loadsgf_counts_the_moves_that_place_a_handicap(move, mover, black, white):
+    script = (
+        f"loadsgf {HERE / 'handicap-as-moves-loadsgf.sgf'} {move}\nlist_stones b\nlist_stones w"
+    )
+    found = [set(reply[1:].split()) for reply in replies(script)]
+    assert found == [{mover}, set(black.split()), set(white.split())]
+
+
+def test_white_is_paid_for_a_loaded_handicap():
+    script = f"kgs-rules chinese\nloadsgf {HERE / 'handicap-chinese-loadsgf.sgf'}\nfinal_score"
+    assert replies(script)[-1] == "= B+6.5"

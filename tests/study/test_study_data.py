@@ -1,11 +1,11 @@
 """What the commands show is there for a program to call."""
 
 from haengma.rules import Board
+from haengma.rules.board import rectangle
 from haengma.study.archive_summary import summarise
 from haengma.study.game_review import comments_on, review_game
 from haengma.study.listings import pattern_gammas, top_patterns
 from haengma.study.position import explain_position
-from haengma.study.problem_diagram import rectangle
 
 
 def test_a_summary_counts_games_and_players(games):

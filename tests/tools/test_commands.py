@@ -266,3 +266,17 @@ def test_bad_input_gets_one_line(cli, mixed, model_file, monkeypatch, words, cau
 def test_an_error_in_a_real_process_is_one_line_too(tmp_path):
     result = run_process("evaluate", tmp_path)
     assert (result.returncode, result.stdout, len(result.stderr.splitlines())) == (1, "", 1)
+
+
+def test_evaluate_scores_one_players_moves(cli, model_file, tmp_path):
+    path = tmp_path / "games.sgf"
+    path.write_text(
+        "(;SZ[9]PB[Al]PW[Bo];B[cc];W[dd];B[ee])(;SZ[9]PB[Cy]PW[Al];B[ce];W[ge];B[eg])"
+        "(;SZ[9]PB[Bo]PW[Cy];B[ee];W[cc])"
+    )
+    data = json.loads(cli("evaluate", path, "--model", model_file, "--moves-of", "al", "--json"))
+    assert (data["games"], data["positions"]) == (2, 3)
+
+
+def test_a_shape_that_never_occurs_is_said_so_plainly(cli, mixed):
+    assert "The shape does not occur in these games." in cli("find", "XXX/OOO", mixed)

@@ -15,7 +15,8 @@ from typing import Any
 from typer import Context, Exit, Typer
 from typer.main import get_command
 
-from haengma.tools.options import Json
+from haengma.errors import HaengmaError
+from haengma.tools.options import STANDARD_OUTPUT, Json
 
 
 @functools.cache
@@ -47,6 +48,9 @@ def _for_typer(run: Callable[..., Any]) -> Callable[..., None]:
         parameters.append(inspect.Parameter("json", by_keyword, default=False, annotation=Json))
 
     def command(**values: Any) -> None:
+        outputs = (values.get("output"), values.get("svg"), *(values.get("outputs") or ()))
+        if values.get("json") and STANDARD_OUTPUT in outputs:
+            raise HaengmaError("--json and -o - would both write to standard output: give one")
         for name, group in groups.items():
             values[name] = group(*(values.pop(field.name) for field in dataclasses.fields(group)))
         if not has_report:

@@ -18,13 +18,14 @@ def run(
     source: Source,
     model: Model = shipped.DEFAULT,
     features: Features = None,
+    moves_of: Annotated[str | None, option("Score only this player's moves.", "NAME")] = None,
     max_moves: Annotated[int, option("Let pruning keep at most this many moves.", "N")] = 10,
     mass: Annotated[float, option("Keep fewer once their probabilities add up to P.", "P")] = 0.9,
 ) -> Report:
     """It also shows how often a search that prunes unlikely moves would keep the played one."""
     pruning, choice = Pruning(max_moves, mass), ModelChoice(model)
-    with reading(source) as reader:
-        scores = choice.evaluate(reader.games(), pruning, reader.workers)
+    with reading(source.with_player(moves_of)) as reader:
+        scores = choice.evaluate(reader.games(), pruning, reader.workers, moves_of)
     details = {
         "phases": {name: _data(each) for name, each in scores.phases.items()},
         "calibration": list(map(asdict, scores.calibration)),

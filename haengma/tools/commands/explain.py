@@ -5,7 +5,7 @@ from typing import Annotated, Any
 from rich.table import Table
 from rich.text import Text
 
-from haengma import shipped, storage
+from haengma import shipped
 from haengma.errors import HaengmaError, require_range
 from haengma.policy import MoveEvaluator
 from haengma.policy.explanation import Factor, gamma_text, weightiest
@@ -14,7 +14,7 @@ from haengma.study.position import KNOWLEDGE, explain_position
 from haengma.text import counted, printable
 from haengma.tools.console import Display, Report, table
 from haengma.tools.options import Features, GameArgument, GameNumber, Model, Value, option
-from haengma.tools.outputs import require_output
+from haengma.tools.outputs import require_output, write_text
 from haengma.tools.player_options import LimitOptions
 from haengma.tools.reading import read_one
 from haengma.value import StateEvaluator
@@ -32,7 +32,10 @@ def run(
     value: Value = shipped.DEFAULT_VALUE,
     features: Features = None,
     top: Annotated[int, option("Explain this many of the likeliest moves.", "N")] = 5,
-    svg: Annotated[str | None, option("Draw the moves as SVG.", "FILE", "--svg", "-o")] = None,
+    svg: Annotated[
+        str | None,
+        option("Draw the moves in this SVG file, or - for standard output.", "FILE", "--svg", "-o"),
+    ] = None,
 ) -> Report:
     """It takes the game's last position unless you give --move, which counts from 1. With a limit
     such as --seconds, it searches the position too.
@@ -40,7 +43,7 @@ def run(
     require_range("the number of moves", top, 0)
     limits = search.limits()
     if svg is not None:
-        require_output(svg, [file], is_model=False)
+        require_output(svg, [file, model, value, *(features or ())], is_model=False)
         if svg.lower().endswith((".png", ".jpg", ".jpeg", ".pdf")):
             raise HaengmaError(f"the picture is SVG, so {svg} is the wrong name for it")
     record = read_one(file, game)
@@ -51,7 +54,7 @@ def run(
     data = explain_position(board, evaluator, StateEvaluator.load(value, size), top, played, limits)
     if svg is not None:
         picture = evaluator.explain(board, top).to_svg()
-        storage.write_atomically(svg, picture.encode(errors="replace"))
+        write_text(svg, picture.encode(errors="replace"))
     yield {"source": record.source, "move": number} | data
     yield f"{printable(record.source)}, move {number}"
     yield from _display(board, data)

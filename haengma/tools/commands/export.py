@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from typer import Option
 
-from haengma import shipped, storage
+from haengma import shipped
 from haengma.errors import HaengmaError
 from haengma.policy import MoveEvaluator
 from haengma.records.corpus import Corpus
@@ -15,8 +15,8 @@ from haengma.study.mm_format import mm_input
 from haengma.study.weight_export import as_csv, as_json
 from haengma.text import printable
 from haengma.tools.console import Report, warn
-from haengma.tools.options import Features, ModelArgument, ModelSize, Output, Side, parse_size
-from haengma.tools.outputs import require_output
+from haengma.tools.options import Features, ModelArgument, ModelSize, Side, TextOutput, parse_size
+from haengma.tools.outputs import require_output, write_text
 from haengma.tools.reading import OptionalGames, Source, reading
 
 _MOVER = "Write the table of cmput455 for this player to move. The default is black."
@@ -26,7 +26,7 @@ def run(
     form: Annotated[
         Literal["csv", "json", "mm", "cmput455"], Option("--format", help="Write this format.")
     ],
-    output: Output,
+    output: TextOutput,
     games: OptionalGames,
     model: ModelArgument = shipped.QUICK,
     colour: Annotated[
@@ -40,7 +40,7 @@ def run(
     course CMPUT 455 uses; with --games, it is fitted on those games.
     """
     board, source = parse_size(size), games.source()
-    require_output(output, source.archives, is_model=False)
+    require_output(output, [*source.archives, model, *(features or ())], is_model=False)
     if form == "mm" and not source.archives:
         raise HaengmaError("the format mm holds training data: name some games with --games")
     if form in ("csv", "json") and source.archives:
@@ -61,7 +61,7 @@ def run(
         if evaluator.has_interactions:
             warn("only the gammas are exported, which are the model `linear`, and not the network")
         parts = as_csv(evaluator) if form == "csv" else as_json(evaluator)
-    written = storage.write_atomically(output, parts)
+    written = write_text(output, parts)
     yield {"format": form, "file": output, "bytes": written}
     yield f"Wrote {written:,} bytes to {printable(output)}."
 

@@ -16,6 +16,7 @@ from haengma.tools.reading import Source, reading
 
 _MAX_FILE_BYTES = 65_536
 _LETTERS = [letter for letter in string.ascii_lowercase if letter not in MEANINGS]
+_NEVER = "The shape does not occur in these games.\n"
 _CITED = "source", "black", "white", "date"
 
 
@@ -88,7 +89,7 @@ def _display(shape: Shape, data: dict[str, Any], top: int) -> Display:
     cells = dict.fromkeys((each["row"], each["column"]) for each in shown)
     letters = dict(zip(cells, _LETTERS, strict=False))
     times, games = counted(data["occurrences"], "time"), counted(data["matching_games"], "game")
-    yield f"The shape occurs {times}, in {games}.\n"
+    yield f"The shape occurs {times}, in {games}.\n" if data["occurrences"] else _NEVER
     for y, row in enumerate(shape.rows, 1):
         marked = [letters.get((y, x), symbol) for x, symbol in enumerate(row, 1)]
         yield " ".join(row) + (f"     {' '.join(marked)}" if letters else "")
@@ -98,7 +99,8 @@ def _display(shape: Shape, data: dict[str, Any], top: int) -> Display:
             ["Move", ">Times", ">Share", ">At once", ">Decided", ">Won", ">95% interval"],
             [_row(each, letters[each["row"], each["column"]]) for each in shown],
         )
-        yield f"Nobody played inside it again {counted(data['unanswered'], 'time')}."
+        if data["unanswered"]:
+            yield f"In {counted(data['unanswered'], 'case')}, nobody played inside it again."
     if data["examples"]:
         keys = ("black", "white", "date", "move", "source")
         rows = [

@@ -66,6 +66,8 @@ def _data(game: Game) -> dict[str, Any]:
         "moves": game.move_count,
         **{name: getattr(game, name) for name in _HEADERS},
         "winner": game.winner and game.winner.letter,
+        "handicap": game.handicap,
+        "rules": game.rules,
         "notes": game.notes,
     }
 

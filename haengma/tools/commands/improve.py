@@ -8,6 +8,7 @@ from haengma.learning.loop import BEST, improve
 from haengma.text import printable
 from haengma.tools.console import Report, table, working
 from haengma.tools.options import argument, option
+from haengma.tools.outputs import require_name
 from haengma.tools.training_options import SelfPlayOptions, TrainingOptions
 
 
@@ -26,6 +27,7 @@ def run(
     """Each round plays games, labels their positions, fits a network, and keeps it if it beats the
     best so far in a match. Run the same command again to carry on.
     """
+    require_name(folder, "the folder of rounds")
     settings = training.settings(options.seed)
     with working(options.jobs) as workers:
         results = improve(

@@ -21,6 +21,7 @@ from haengma.tools.options import (
     output_option,
     parse_size,
 )
+from haengma.tools.outputs import require_name
 
 _CLOCK = "Give each side this many seconds, as in 300. With 300+30/5, it then has 30 for 5 moves."
 _SPRT = "Stop once it is clear which of two Elo differences is nearer the truth, as in 0,50."
@@ -49,6 +50,7 @@ def run(
     seed: Seed = None,
 ) -> Report:
     """Each opening is played twice, so that both engines have it with both colours."""
+    require_name(folder, "a match's folder")
     conditions, test = Conditions(_parse_clock(clock), timeout, all_alive), _parse_test(sprt)
     match = Match((first, second), parse_size(size), komi, ko, opening_moves, seed or 0, conditions)
     try:

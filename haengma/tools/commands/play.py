@@ -8,17 +8,28 @@ from typing import Annotated
 from typer import Option
 
 from haengma import storage
-from haengma.errors import HaengmaError
-from haengma.player import Player, final_status
+from haengma.errors import HaengmaError, require_range
+from haengma.gtp.session import Session
+from haengma.player import final_status
 from haengma.records import Game, to_sgf
 from haengma.records.game import result_of, winner_of
 from haengma.rules import Board, Colour
-from haengma.rules.board import in_board_order
+from haengma.rules.board import DEFAULT_KOMI, in_board_order
 from haengma.rules.grid import parse_colour
+from haengma.rules.handicap import free_handicap
+from haengma.rules.rule_sets import RULES_BY_SCORING, rule_set_called
 from haengma.text import printable
 from haengma.tools.console import show, write_json
-from haengma.tools.options import BoardSize, Json, Komi, Side, output_option, parse_size
-from haengma.tools.outputs import require_new
+from haengma.tools.options import (
+    STANDARD_OUTPUT,
+    BoardSize,
+    Json,
+    Side,
+    option,
+    output_option,
+    parse_size,
+)
+from haengma.tools.outputs import require_new, write_text
 from haengma.tools.player_options import LimitOptions, PlayerOptions
 
 _HELP = (
@@ -33,20 +44,41 @@ def run(
     search: LimitOptions,
     size: BoardSize = "9",
     colour: Annotated[Side, Option(help="Choose your stones.", case_sensitive=False)] = "black",
-    komi: Komi = 7.5,
-    output: Annotated[str | None, output_option("Save the game as a new SGF file.")] = None,
+    handicap: Annotated[int, option("Let Black start with this many stones.", "N")] = 0,
+    komi: Annotated[
+        float | None,
+        option(
+            "Give White this many points. The default is 7.5, or 0.5 with a handicap.", "POINTS"
+        ),
+    ] = None,
+    output: Annotated[
+        str | None, output_option("Save the game as a new SGF file, or - for standard output.")
+    ] = None,
     json: Json = False,
 ) -> None:
-    """With no limit given, the search takes one second a move."""
+    """With no limit given, the search takes one second a move. A handicap of 1 lets Black
+    move first with almost no komi. Under area scoring, White gets a point for each handicap stone.
+    """
     require_new(output)
-    board = Board(*parse_size(size), komi=komi, ko=options.ko)
-    game = _TerminalGame(board, options.make_player(search.limits()), parse_colour(colour), output)
-    with contextlib.redirect_stdout(sys.stderr if json else sys.stdout):
+    width, height = parse_size(size)
+    require_range("the handicap", handicap, 0, width * height - 1)
+    if komi is None:
+        komi = 0.5 if handicap else DEFAULT_KOMI
+    session = Session(options.make_player(search.limits()), options.ko, captures_dead=False)
+    session.free_stones = rule_set_called(RULES_BY_SCORING[options.scoring]).free_stones
+    session.start(Board(width, height, komi=komi, ko=options.ko))
+    if handicap >= 2:
+        session.place_handicap(free_handicap(width, height, handicap))
+    is_piped = output == STANDARD_OUTPUT
+    game = _TerminalGame(session, parse_colour(colour), None if is_piped else output)
+    with contextlib.redirect_stdout(sys.stderr if json or is_piped else sys.stdout):
         try:
             game.run()
         except KeyboardInterrupt:
             print()  # to leave the prompt's line
             raise
+    if is_piped:
+        write_text(STANDARD_OUTPUT, to_sgf(game.record()).encode())
     if json:
         record = game.record()
         moves = [move.vertex for move in record.moves]
@@ -57,16 +89,19 @@ def run(
 class _TerminalGame:
     """A person and a player at one board."""
 
-    def __init__(self, board: Board, player: Player, person: Colour, output: str | None) -> None:
-        self._board, self._player, self._person, self._output = board, player, person, output
+    def __init__(self, session: Session, person: Colour, output: str | None) -> None:
+        self._session, self._person, self._output = session, person, output
+        self._board, self._player = session.board, session.player
         self._resigned: Colour | None = None
         self._has_left = False
 
     def run(self) -> None:
         """Take turns until the game ends. Its record is saved after every turn."""
-        self._player.prepare(self._board)
         stones = "X" if self._person == Colour.BLACK else "O"
-        show(f"You are {self._person} ({stones}). Komi is {self._board.komi:g}.", _HELP)
+        show(f"You are {self._person} ({stones}). Komi is {self._board.komi:g}.")
+        if points := self._session.position().komi - self._board.komi:
+            show(f"White also gets {points:g} points for the handicap stones.")
+        show(_HELP)
         while not (self._board.is_over() or self._resigned or self._has_left):
             if self._board.to_move == self._person:
                 show("", str(self._board))
@@ -83,21 +118,25 @@ class _TerminalGame:
     def record(self) -> Game:
         """The game so far."""
         names = {self._person: "", self._person.opponent: f"Haengma {self._player.name}"}
-        game = Game.from_board(self._board, black=names[Colour.BLACK], white=names[Colour.WHITE])
+        game = Game.from_board(
+            self._board,
+            black=names[Colour.BLACK],
+            white=names[Colour.WHITE],
+            handicap=self._session.handicap,
+            rules=RULES_BY_SCORING[self._player.scoring],
+        )
         if self._resigned:
             winner = self._resigned.opponent
             return dataclasses.replace(game, winner=winner, result=f"{winner.letter}+R")
         if self._board.is_over():
-            lead = final_status(self._board, self._player.scoring).score
+            lead = final_status(self._session.position(), self._player.scoring).score
             return dataclasses.replace(game, winner=winner_of(lead), result=result_of(lead))
         return game
 
     def _players_turn(self) -> None:
-        vertex = self._player.choose_move(self._board)
+        vertex = self._session.move(self._person.opponent)
         if vertex == "resign":
             self._resigned = self._person.opponent
-        else:
-            self._board.play(vertex)
         words = {"pass": "passes", "resign": "resigns"}.get(vertex, f"plays {vertex}")
         show(f"Haengma {words}.")
 
@@ -111,7 +150,8 @@ class _TerminalGame:
                 if word in ("", "help", "?"):
                     show(_HELP)
                 elif word == "hint":
-                    show(f"Haengma would choose {self._player.choose_move(self._board)}.")
+                    hint = self._player.choose_move(self._session.position())
+                    show(f"Haengma would choose {hint}.")
                 else:
                     return self._obey(word)
             except HaengmaError as error:

@@ -3,19 +3,19 @@
 from pathlib import Path
 from typing import Annotated
 
-from haengma import shipped, storage
+from haengma import shipped
 from haengma.policy import MoveEvaluator
 from haengma.study.gallery import gallery_of
 from haengma.text import counted, printable
 from haengma.tools.console import Report
-from haengma.tools.options import Features, ModelArgument, Output, option, parse_size
-from haengma.tools.outputs import require_output
+from haengma.tools.options import Features, ModelArgument, TextOutput, option, parse_size
+from haengma.tools.outputs import require_output, write_text
 from haengma.tools.pages.report_page import render_report
 from haengma.tools.reading import OptionalGames, reading
 
 
 def run(
-    output: Output,
+    output: TextOutput,
     games: OptionalGames,
     model: ModelArgument = shipped.DEFAULT,
     size: Annotated[
@@ -26,7 +26,7 @@ def run(
 ) -> Report:
     """With --games, the page cites games for each pattern, and plots how well it predicts them."""
     board, source = None if size is None else parse_size(size), games.source()
-    require_output(output, source.archives, is_model=False)
+    require_output(output, [*source.archives, model, *(features or ())], is_model=False)
     with reading(source) as reader:
         read = list(reader.games()) if source.archives else []
         usual = (read[0].width, read[0].height) if read else 19
@@ -34,6 +34,6 @@ def run(
         scores = evaluator.evaluate(read, workers=reader.workers) if read else None
         entries = gallery_of(evaluator, read, reader.workers)
     page = render_report(Path(model).name, evaluator, entries, scores)
-    written, shown = storage.write_atomically(output, page), counted(len(entries), "pattern")
+    written, shown = write_text(output, page), counted(len(entries), "pattern")
     yield {"file": output, "bytes": written, "patterns": len(entries), "games": len(read)}
     yield f"Wrote {printable(output)}: {written / 1e6:.1f} MB, with {shown}."

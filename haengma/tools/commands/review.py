@@ -1,11 +1,10 @@
 """`haengma review`: the moves of a game that surprise a model."""
 
-from pathlib import Path
 from typing import Annotated
 
 from rich.text import Text
 
-from haengma import shipped, storage
+from haengma import shipped
 from haengma.errors import HaengmaError, require_range
 from haengma.policy import MoveEvaluator
 from haengma.records import to_sgf
@@ -13,9 +12,10 @@ from haengma.records.annotate import annotated
 from haengma.records.reader import sgf_text_of
 from haengma.rules import Colour
 from haengma.study.game_review import CAVEAT, comments_on, review_game, sentences_on
-from haengma.text import printable
+from haengma.text import counted, printable
 from haengma.tools.console import Report, wrote
 from haengma.tools.options import (
+    STANDARD_OUTPUT,
     Features,
     GameArgument,
     GameNumber,
@@ -24,7 +24,7 @@ from haengma.tools.options import (
     option,
     output_option,
 )
-from haengma.tools.outputs import require_output
+from haengma.tools.outputs import require_output, write_text
 from haengma.tools.pages.review_page import ReviewPage
 from haengma.tools.reading import read_one
 from haengma.value import StateEvaluator
@@ -34,7 +34,10 @@ def run(
     file: GameArgument,
     outputs: Annotated[
         list[str] | None,
-        output_option("Also write a commented .sgf file or an .html page. Repeat it for both."),
+        output_option(
+            "Also write a commented .sgf file or an .html page. Repeat it for both. With -, the"
+            " commented record goes to standard output."
+        ),
     ] = None,
     game: GameNumber = 1,
     model: Model = shipped.DEFAULT,
@@ -45,22 +48,22 @@ def run(
     """For each of them, it says which move the model expected and why."""
     require_range("the number of moves", top, 0)
     for output in outputs or ():
-        if Path(output).suffix.lower() not in (".sgf", ".html", ".htm"):
+        if not (_is_record(output) or output.lower().endswith((".html", ".htm"))):
             raise HaengmaError(f"a review is written as .sgf or .html, not as {output}")
-        require_output(output, [file], is_model=False)
+        require_output(output, [file, model, value, *(features or ())], is_model=False)
     record = read_one(file, game)
     size, page = (record.width, record.height), ReviewPage(record)
     evaluators = MoveEvaluator.load(model, size), StateEvaluator.load(value, size)
     data = review_game(record, *evaluators, top, page.add)
     surprises = data["surprises"]
-    for output in outputs or ():
-        if Path(output).suffix.lower() == ".sgf":
+    for output in sorted(outputs or (), key=lambda name: name == STANDARD_OUTPUT):
+        if _is_record(output):
             original = sgf_text_of(file, record) or to_sgf(record).encode()
-            storage.write_atomically(output, annotated(original, record, comments_on(surprises)))
+            write_text(output, annotated(original, record, comments_on(surprises)))
         else:
-            storage.write_atomically(output, page.render([each["move"] for each in surprises]))
+            write_text(output, page.render([each["move"] for each in surprises]))
     yield data
-    share = f"{data['top1']:.0%} of the {data['moves']} moves"
+    share = f"{data['top1']:.0%} of {counted(data['moves'], 'move')}"
     yield f"{printable(record.source)}: the model expected {share}."
     yield CAVEAT
     for each in surprises:
@@ -68,3 +71,7 @@ def run(
         yield from (f"  {printable(line)}" for line in sentences_on(each))
     if outputs:
         yield f"\n{wrote(*outputs)}"
+
+
+def _is_record(output: str) -> bool:
+    return output == STANDARD_OUTPUT or output.lower().endswith(".sgf")

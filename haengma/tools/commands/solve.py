@@ -6,14 +6,16 @@ from typing import Annotated, Literal
 
 from typer import Option
 
-from haengma import shipped, storage
+from haengma import shipped
 from haengma.errors import HaengmaError
+from haengma.records import Game
 from haengma.rules import Board, Colour
+from haengma.rules.board import rectangle
 from haengma.rules.grid import parse_colour
 from haengma.rules.moves import KO_RULES
 from haengma.solver import ProblemSolution, Solution, Solver
 from haengma.solver.proof_settings import ProofTechniques
-from haengma.study.problem_diagram import line_diagram, rectangle
+from haengma.study.problem_diagram import line_diagram
 from haengma.text import counted, printable
 from haengma.tools.console import Display, Report, table, warn, wrote
 from haengma.tools.options import (
@@ -25,7 +27,7 @@ from haengma.tools.options import (
     output_option,
     parse_size,
 )
-from haengma.tools.outputs import require_new
+from haengma.tools.outputs import require_new, write_text
 from haengma.tools.player_options import parse_techniques, techniques_option
 from haengma.tools.reading import read_one
 
@@ -59,7 +61,9 @@ class ProblemOptions:
 
 def run(
     problem: ProblemOptions,
-    output: Annotated[str | None, output_option("Write the solution to a new SGF file.")] = None,
+    output: Annotated[
+        str | None, output_option("Write the solution to a new SGF file, or - for standard output.")
+    ] = None,
     seconds: Annotated[float | None, option("Stop after this many seconds.", "S")] = None,
     nodes: Annotated[int | None, option("Stop after searching this many positions.", "N")] = None,
     techniques: Annotated[str | None, techniques_option(ProofTechniques(), "table=off")] = None,
@@ -71,7 +75,10 @@ def run(
     With no limit, it stops after 300 seconds for a score and after 10 for a problem.
     """
     require_new(output)
-    board, is_score = _position(problem)
+    if (problem.file is None) == (problem.size is None):
+        raise HaengmaError("give a problem's file, or else a board with --size")
+    game = None if problem.file is None else read_one(problem.file, problem.game)
+    board, is_score = _position(problem, game)
     changes = parse_techniques(techniques, ProofTechniques())
     solver = Solver(ProofTechniques(**changes), model=model, value=value)
     if is_score:
@@ -81,7 +88,7 @@ def run(
         if output and score.value is not None:
             proof = solver.proof(board, score.value, ko=ko, seconds=seconds)
         if output and proof:
-            storage.write_atomically(output, proof.encode())
+            write_text(output, proof.encode())
         elif output:
             warn(f"{output} is not written: there was no time for a whole proof")
         output = output if proof else None
@@ -93,16 +100,13 @@ def run(
         board, goal=problem.goal, target=problem.target, region=region, seconds=seconds, nodes=nodes
     )
     if output:
-        storage.write_atomically(output, solution.to_sgf(board).encode())
+        write_text(output, solution.to_sgf(board, game).encode())
     yield asdict(solution) | {"to_move": board.to_move.letter, "file": output}
     yield from _display_problem(board, solution, output)
 
 
-def _position(problem: ProblemOptions) -> tuple[Board, bool]:
+def _position(problem: ProblemOptions, game: Game | None) -> tuple[Board, bool]:
     """The board, and whether its score is asked for."""
-    if (problem.file is None) == (problem.size is None):
-        raise HaengmaError("give a problem's file, or else a board with --size")
-    game = None if problem.file is None else read_one(problem.file, problem.game)
     width, height = (game.width, game.height) if game else parse_size(problem.size or "")
     names_group = problem.target is not None or problem.region is not None
     is_small = not game or width * height <= _SMALL
@@ -132,8 +136,7 @@ def _words(text: str) -> list[str]:
 
 
 def _region(text: str, board: Board) -> list[str]:
-    corners = (re.split("[:-]", word, maxsplit=1) for word in _words(text))
-    return [vertex for each in corners for vertex in rectangle(board, each)]
+    return [vertex for corners in _words(text) for vertex in rectangle(board, corners)]
 
 
 def _display_score(board: Board, solution: Solution, ko: str, output: str | None) -> Display:

@@ -21,6 +21,7 @@ from haengma.tools import SAMPLE
 from haengma.tools.commands import run_command
 from haengma.tools.console import show, write_json
 from haengma.tools.options import Jobs, Json, Seed, argument, output_option
+from haengma.tools.outputs import require_name
 
 _ABOUT_SAMPLE = (
     "The sample is of 9x9 games that Haengma played against itself. They are not human games,"
@@ -54,6 +55,7 @@ def run(
     """It harvests patterns, trains a model, looks into it and searches with it, and shows each
     command as it goes. Without an archive, it uses a bundled sample of 9x9 games.
     """
+    require_name(folder, "the tour's folder")
     if archive == STANDARD_INPUT:
         raise HaengmaError("the tour reads its games several times, so give it a file")
     file = SAMPLE.name if archive is None else shlex.quote(str(Path(archive).absolute()))

@@ -67,15 +67,12 @@ def run(
     """It harvests patterns, fits a weight (a gamma) to each pattern and feature, and scores the
     model on games that it has held out. Meanwhile it keeps a checkpoint beside the output.
     """
-    require_output(output, [*source.archives, *filter(None, [valid])])
-    if any(Path(output).resolve() == Path(file).resolve() for file in features or ()):
-        raise HaengmaError(f"will not replace {output}: it declares features")
+    require_output(output, [*source.archives, valid, start, patterns, *(features or ())])
     added, without = _names(added) + declare_groups(features), _names(without)
     seed = source.seed or 0
     recipe = Recipe(**vars(options), added=added, without=without, seed=seed, player=moves_of)
     database = None if patterns is None else PatternDatabase.load(patterns)
-    if source.player is None:
-        source = dataclasses.replace(source, player=recipe.player)
+    source = source.with_player(recipe.player)
     with _checkpoint(output, resume) as checkpoint, reading(source) as reader:
         games, earlier = _with_start(reader.games(), start)
         model = train(

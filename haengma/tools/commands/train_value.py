@@ -42,7 +42,7 @@ def run(
     """Unless you give --kind, training samples from `haengma selfplay` give a network, and games
     give a linear evaluator, which is fitted by temporal-difference learning, TD(lambda).
     """
-    require_output(output, files)
+    require_output(output, [*files, start, training.model])
     has_samples = any(map(storage.is_ours, files))
     if has_samples and not all(map(storage.is_ours, files)):
         raise HaengmaError("give training samples or games, not both")
