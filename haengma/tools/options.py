@@ -35,6 +35,11 @@ def declare_groups(files: list[str] | None) -> list[str]:
     return [group.name for file in files or () for group in load_groups(file)]
 
 
+def _declared(files: list[str] | None) -> list[str] | None:
+    declare_groups(files)
+    return files
+
+
 def parse_size(text: str) -> tuple[int, int]:
     """Width and height, from `9` or `9x13`."""
     from haengma.rules.grid import require_size
@@ -60,7 +65,7 @@ ModelArgument = Annotated[str, argument(f"Give {MODELS}.", "MODEL")]
 ModelSize = Annotated[str, option("Take the shipped model that suits this board size.", "N|WxH")]
 Value = Annotated[str, option(f"Judge positions with {VALUES}.", "VALUE", "--value")]
 # The files are run as the option is read, so a command has only to name this parameter.
-Features = Annotated[list[str] | None, option(_DECLARING, "FILE", callback=declare_groups)]
+Features = Annotated[list[str] | None, option(_DECLARING, "FILE", callback=_declared)]
 GameArgument = Annotated[str, argument("Give a game record, or an archive of them.", "GAME")]
 GameNumber = Annotated[int, option("Take this game, if the file holds several.", "N")]
 Limit = Annotated[int | None, option("Stop reading after this many games.", "N")]
