@@ -1,5 +1,15 @@
-"""Shapes around a point: their hashes and symmetries, harvesting, and the database."""
+"""Shapes around a point: their hashes and symmetries, harvesting, the database, and their names."""
 
 from haengma.patterns.database import Pattern, PatternDatabase
+from haengma.patterns.names.description import MoveName
+from haengma.patterns.names.naming import describe_move, move_names, name_move, name_pattern
 
-__all__ = ["Pattern", "PatternDatabase"]
+__all__ = [
+    "MoveName",
+    "Pattern",
+    "PatternDatabase",
+    "describe_move",
+    "move_names",
+    "name_move",
+    "name_pattern",
+]

@@ -1,0 +1,110 @@
+"""The diagrams of the first moves in a corner."""
+
+from haengma.patterns.names.diagrams import Rule
+
+CORNERS = (
+    Rule("3-3 invasion", "opening", "invades at the 3-3 point, under {P}", """
+        # o o o o o     # o o o o o
+        # o o . P o     # o o . . p
+        # o . * . o     # o . * . p
+        # o o . o o     # o o . o o
+        # ? ? ? ? ?     # ? ? ? ? ?
+        # # # # # #     # # # # # #
+    """),
+    Rule("knight's enclosure", "opening", "encloses the corner with a knight's move from {A}", """
+        # . . . . . .     # . . . . . .     # . . . . . . .
+        # . . A . . .     # . . * . . .     # . . . A . . .
+        # . . . . * .     # . . . . A .     # . . . . . * .
+        # . . . . . .     # . . . . . .     # . . . . . . .
+        # . . . . . .     # . . . . . .     # . . . . . . .
+        # # # # # # #     # # # # # # #     # # # # # # # #
+    """, clear=4),
+    Rule("one-space enclosure", "opening", "encloses the corner with a one-space jump from {A}", """
+        # . . . . . .     # . . . . . .     # . . . . . . .
+        # . . A . * .     # . . * . A .     # . . . A . * .
+        # . . . . . .     # . . . . . .     # . . . . . . .
+        # . . . . . .     # . . . . . .     # . . . . . . .
+        # . . . . . .     # . . . . . .     # . . . . . . .
+        # # # # # # #     # # # # # # #     # # # # # # # #
+    """, clear=4),
+    Rule("large knight's enclosure", "opening", "encloses the corner with a large knight's move from {A}", """
+        # . . . . . . .     # . . . . . . .     # . . . . . . . .
+        # . . A . . . .     # . . * . . . .     # . . . A . . . .
+        # . . . . . * .     # . . . . . A .     # . . . . . . * .
+        # . . . . . . .     # . . . . . . .     # . . . . . . . .
+        # . . . . . . .     # . . . . . . .     # . . . . . . . .
+        # # # # # # # #     # # # # # # # #     # # # # # # # # #
+    """, clear=4),
+    Rule("two-space enclosure", "opening", "encloses the corner with a two-space jump from {A}", """
+        # . . . . . . .     # . . . . . . .
+        # . . A . . * .     # . . * . . A .
+        # . . . . . . .     # . . . . . . .
+        # . . . . . . .     # . . . . . . .
+        # . . . . . . .     # . . . . . . .
+        # # # # # # # #     # # # # # # # #
+    """, clear=4),
+    Rule("knight's approach", "opening", "approaches {P} with a knight's move", """
+        # . . . . . .     # . . . . . .     # . . . . . . .
+        # . . P . . .     # . . * . . .     # . . . P . . .
+        # . . . . * .     # . . . . P .     # . . . . . * .
+        # . . . . . .     # . . . . . .     # . . . . . . .
+        # . . . . . .     # . . . . . .     # . . . . . . .
+        # # # # # # #     # # # # # # #     # # # # # # # #
+    """, clear=4),
+    Rule("one-space approach", "opening", "approaches {P} with a one-space jump", """
+        # . . . . . .     # . . . . . .     # . . . . . . .
+        # . . P . * .     # . . * . P .     # . . . P . * .
+        # . . . . . .     # . . . . . .     # . . . . . . .
+        # . . . . . .     # . . . . . .     # . . . . . . .
+        # . . . . . .     # . . . . . .     # . . . . . . .
+        # # # # # # #     # # # # # # #     # # # # # # # #
+    """, clear=4),
+    Rule("large knight's approach", "opening", "approaches {P} with a large knight's move", """
+        # . . . . . . .     # . . . . . . .     # . . . . . . . .
+        # . . P . . . .     # . . * . . . .     # . . . P . . . .
+        # . . . . . * .     # . . . . . P .     # . . . . . . * .
+        # . . . . . . .     # . . . . . . .     # . . . . . . . .
+        # . . . . . . .     # . . . . . . .     # . . . . . . . .
+        # # # # # # # #     # # # # # # # #     # # # # # # # # #
+    """, clear=4),
+    Rule("two-space approach", "opening", "approaches {P} with a two-space jump", """
+        # . . . . . . .     # . . . . . . . .
+        # . . P . . * .     # . . . P . . * .
+        # . . . . . . .     # . . . . . . . .
+        # . . . . . . .     # . . . . . . . .
+        # . . . . . . .     # . . . . . . . .
+        # # # # # # # #     # # # # # # # # #
+    """, clear=4),
+    Rule("4-4 point", "opening", "takes the 4-4 point in an open corner", """
+        # . . . *
+        # . . . .
+        # . . . .
+        # . . . .
+        # # # # #
+    """, clear=8),
+    Rule("3-4 point", "opening", "takes the 3-4 point in an open corner", """
+        # . . . *
+        # . . . .
+        # . . . .
+        # # # # #
+    """, clear=8),
+    Rule("3-3 point", "opening", "takes the 3-3 point in an open corner", """
+        # . . *
+        # . . .
+        # . . .
+        # # # #
+    """, clear=8),
+    Rule("3-5 point", "opening", "takes the 3-5 point in an open corner", """
+        # . . . . *
+        # . . . . .
+        # . . . . .
+        # # # # # #
+    """, clear=8),
+    Rule("4-5 point", "opening", "takes the 4-5 point in an open corner", """
+        # . . . . *
+        # . . . . .
+        # . . . . .
+        # . . . . .
+        # # # # # #
+    """, clear=8),
+)  # fmt: skip
