@@ -2,11 +2,9 @@
 
 from collections.abc import Callable, Iterable
 
-from haengma.errors import HaengmaError
 from haengma.gtp.protocol import Command
 from haengma.gtp.session import Session
-from haengma.policy import RatedMove
-from haengma.policy.explanation import gamma_text, reasons_for
+from haengma.policy.explainer import factor_text
 from haengma.rules import Board, Colour
 from haengma.rules.knowledge import safe_points, simple_eyes
 from haengma.text import printable
@@ -40,12 +38,9 @@ class Views:
             "haengma-line": self._line,
         }
 
-    def _ranked(self) -> list[RatedMove]:
-        board = self._session.position()
-        return self._session.player.evaluators(board)[1].rank_moves(board)
-
     def _probabilities(self) -> str:
-        ranked = self._ranked()
+        board = self._session.position()
+        ranked = self._session.player.evaluators(board)[1].rank_moves(board)
         shown = [each for each in ranked if each.probability >= 0.01 and each.vertex != "pass"]
         lines = [
             f"COLOR {_heat(each.probability / ranked[0].probability)} {each.vertex}"
@@ -56,16 +51,10 @@ class Views:
         return "\n".join([*lines, f"TEXT In percent. The likeliest move is {ranked[0].vertex}."])
 
     def _features(self, vertex: str) -> str:
-        ranked = self._ranked()
-        for rank, move in enumerate(ranked, 1):
-            if move.vertex.upper() == vertex.upper():
-                reasons = reasons_for(move, len(move.features))
-                rows = [
-                    f"{gamma_text(factor):>8} {group}: {words}" for factor, group, words in reasons
-                ]
-                title = f"{move.vertex}: {move.probability:.1%}, number {rank} of {len(ranked)}"
-                return "\n".join([title, *map(printable, rows)])
-        raise HaengmaError(f"{vertex} is not a legal move")
+        board = self._session.position()
+        move = self._session.player.evaluators(board)[1].explain_move(board, vertex)
+        rows = [f"x{factor_text(each.factor)} {each.labelled}" for each in move.themes]
+        return "\n".join(map(printable, [move.title, move.summary, *rows]))
 
     def _safety(self) -> str:
         marks = self._tinted(safe_points)

@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 from haengma.aliases import lazy_exports
+from haengma.policy.explainer import ExplainedMove, Theme
 from haengma.policy.explanation import Explanation
 from haengma.policy.metrics import Band, Pruning, Scores
 from haengma.policy.move_evaluator import MoveEvaluator
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 __all__ = [
     "Band",
     "BradleyTerry",
+    "ExplainedMove",
     "Explanation",
     "FeatureMatrix",
     "MoveEvaluator",
@@ -28,6 +30,7 @@ __all__ = [
     "Recipe",
     "Scores",
     "Share",
+    "Theme",
     "Weight",
     "train",
 ]

@@ -8,23 +8,21 @@ import numpy as np
 
 from haengma import shipped, storage
 from haengma.errors import HaengmaError, require_range
-from haengma.features.context import MAX_CANDIDATES
-from haengma.features.extractor import candidate_on
 from haengma.features.group import NONE
-from haengma.network.interaction_net import shares_of
 from haengma.parallel import Workers
 from haengma.patterns import PatternDatabase
 from haengma.policy import modelfile
-from haengma.policy.bradley_terry import total_of
+from haengma.policy.attribution import Attribution
+from haengma.policy.explainer import ExplainedMove, Explainer
 from haengma.policy.explanation import Explanation
 from haengma.policy.metrics import Pruning, Scores, tally_shards
 from haengma.policy.modelfile import Evidence
 from haengma.policy.rated_move import RatedMove, Share, Weight
-from haengma.policy.rater import SHORTLIST, Model, inputs_of, legal_strengths, weigh_candidates
+from haengma.policy.rater import Model, legal_strengths
 from haengma.records import Game
 from haengma.records.corpus import Corpus
 from haengma.rules import Board
-from haengma.rules.grid import PASS, parse_vertex, vertex_of
+from haengma.rules.grid import parse_vertex, vertex_of
 
 if TYPE_CHECKING:
     from haengma.policy.matrix import FeatureMatrix
@@ -106,9 +104,16 @@ class MoveEvaluator:
         return sorted(ranked, key=lambda move: -move.strength)
 
     def explain(self, board: Board, top: int = 3) -> Explanation:
-        """The `top` likeliest moves, ready to be drawn."""
+        """The `top` likeliest moves, in words and ready to be drawn."""
         require_range("the number of moves", top, 0)
-        return Explanation(board.copy(), tuple(self.rank_moves(board)[:top]))
+        ranked = self.rank_moves(board)
+        explainer = Explainer(self.model, board, ranked)
+        explained = tuple(explainer.explain(move.vertex) for move in ranked[:top])
+        return Explanation(board.copy(), tuple(ranked[:top]), explained)
+
+    def explain_move(self, board: Board, vertex: str) -> ExplainedMove:
+        """Any legal move in words: its name, a summary, and its themes with their factors."""
+        return Explainer(self.model, board, self.rank_moves(board)).explain(vertex)
 
     def interactions(self, board: Board, vertex: str) -> list[Share]:
         """What makes up a move's `interaction`, the weightiest first.
@@ -118,19 +123,7 @@ class MoveEvaluator:
         point = parse_vertex(vertex, board.width, board.height)
         if not board.is_legal(vertex):
             raise HaengmaError(f"{board.to_move} may not play {vertex_of(point)}")
-        if not self.model.interactions or point == PASS:
-            return []
-        rater, strengths = self.model.new_rater(), np.empty(MAX_CANDIDATES)
-        total = total_of(strengths[: weigh_candidates(board.state, rater, strengths)])
-        candidate = candidate_on(rater.context, point)
-        if strengths[candidate] < SHORTLIST * total:
-            return []
-        count = inputs_of(board.state, rater, candidate, strengths[candidate] / total)
-        inputs, describe = rater.inputs[:count], self.model.interactions.inputs.describe
-        shares = [
-            Share(*describe(board.state, rater.context, point, number), math.exp(share))
-            for number, share in zip(inputs.tolist(), shares_of(rater.network, inputs), strict=True)
-        ]
+        shares = Attribution(self.model, board).interactions(point)
         return sorted(shares, key=lambda share: -abs(math.log(share.factor)))
 
     def evaluate(

@@ -55,11 +55,18 @@ def read_games(
 
 def read_game(path: PathLike, number: int = 1) -> Game:
     """The game in a file; or one of several, counted from 1."""
+    return next(games_from(path, number))
+
+
+def games_from(path: PathLike, number: int) -> Iterator[Game]:
+    """That game and those after it. It is an error if there is no such game."""
     skipped: list[Skipped] = []
     count = 0
     for count, game in enumerate(read_games(path, on_skip=skipped.append), 1):
-        if count == number:
-            return game
+        if count >= number > 0:
+            yield game
+    if count >= number > 0:
+        return
     if not count:
         raise HaengmaError(f"{skipped[0].source}: {skipped[0].reason}")
     games = f"games 1 to {count}" if count > 1 else "one game"

@@ -7,7 +7,7 @@ from typing import Any
 
 from haengma.errors import HaengmaError, require_range
 from haengma.policy import MoveEvaluator, RatedMove
-from haengma.policy.explanation import gamma_text
+from haengma.policy.explainer import Explainer
 from haengma.records import Game
 from haengma.rules import Board, Colour
 from haengma.value import StateEvaluator
@@ -73,11 +73,14 @@ def review_game(
         on_turn(turn)
     # A record's passes are too few for the model to know when one is due.
     stones = (each for each in moves if each["vertex"] != "pass" and each["rank"] > 1)
+    surprises = sorted(stones, key=lambda each: -each["surprise"])[:top]
     return {
         "source": game.source,
         "moves": len(moves),
         "top1": sum(each["rank"] == 1 for each in moves) / len(moves),
-        "surprises": sorted(stones, key=lambda each: -each["surprise"])[:top],
+        "surprises": [
+            each | _in_words(model, game.board(each["move"]), each) for each in surprises
+        ],
         "note": CAVEAT,
     }
 
@@ -92,15 +95,26 @@ def comments_on(surprises: list[dict[str, Any]]) -> dict[int, str]:
 def sentences_on(move: dict[str, Any]) -> list[str]:
     """One of a review's surprises, in words."""
     chance = f"{move['probability']:.1%}" if move["probability"] >= 0.001 else "under 0.1%"
-    lines = [
-        f"{move['vertex']} had {chance}, as choice {move['rank']}."
-        f" The model expected {move['expected']}, with {move['expected_probability']:.0%}."
+    mover = Colour(move["colour"])
+    return [
+        f"{move['summary']} It had {chance}, as choice {move['rank']}.",
+        f"The model expected {move['expected']}, with {move['expected_probability']:.0%}."
+        f" {move['expected_summary']}",
+        *move["comparison"],
+        f"By a rough estimate, {move['vertex']} changed {mover}'s lead by {move['change']:+.1f}.",
     ]
-    for reason in move["reasons"]:
-        pairs = (move["expected"], reason["expected"]), (move["vertex"], reason["played"])
-        contrast = ". ".join(f"{vertex} {words}" for vertex, words in pairs if words)
-        lines.append(f"x{gamma_text(reason['factor'])}: {contrast}.")
-    return [*lines, f"By a rough estimate, it changed its player's lead by {move['change']:+.1f}."]
+
+
+def _in_words(model: MoveEvaluator, board: Board, move: dict[str, Any]) -> dict[str, Any]:
+    explainer = Explainer(model.model, board, model.rank_moves(board))
+    played, expected = explainer.explain(move["vertex"]), explainer.explain(move["expected"])
+    return {
+        "name": played.name,
+        "summary": played.summary,
+        "expected_name": expected.name,
+        "expected_summary": expected.summary,
+        "comparison": [expected.why_ahead_of(played), *expected.contrast_with(played)],
+    }
 
 
 def _row(turn: Turn) -> dict[str, Any]:

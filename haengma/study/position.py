@@ -5,21 +5,18 @@ from typing import Any
 
 from haengma.patterns.database import as_on_board
 from haengma.policy import MoveEvaluator, RatedMove
-from haengma.rules import Board, Colour, is_simple_eye, safe_territory, unconditionally_alive
+from haengma.policy.explainer import ExplainedMove, Explainer
+from haengma.rules import Board, Colour, safe_territory, unconditionally_alive
 from haengma.rules.board import in_board_order
+from haengma.rules.knowledge import simple_eyes
 from haengma.search import Limits, Searcher
 from haengma.study.listings import weight_row
 from haengma.value import StateEvaluator
 
-
-def _simple_eyes(board: Board, colour: Colour) -> set[str]:
-    return {vertex for vertex in board.vertices() if is_simple_eye(board, vertex, colour)}
-
-
 KNOWLEDGE = {
     "safe_stones": unconditionally_alive,
     "safe_territory": safe_territory,
-    "eyes": _simple_eyes,
+    "eyes": simple_eyes,
 }
 
 
@@ -32,16 +29,24 @@ def explain_position(
     limits: Limits | None = None,
 ) -> dict[str, Any]:
     """The `top` moves and the one `played`, as `haengma explain` has them. `limits` search too."""
-    ranked, assessment = list(enumerate(model.rank_moves(board), 1)), value.assess(board)
-    of_the_game = (_move(model, board, *each) for each in ranked if each[1].vertex == played)
+    ranked, assessment = model.rank_moves(board), value.assess(board)
+    explainer = Explainer(model.model, board, ranked)
+    listed = [explainer.explain(move.vertex) for move in ranked[:top]]
+    of_the_game = [explainer.explain(move.vertex) for move in ranked if move.vertex == played]
+    rivals = dict.fromkeys([*listed[1:2], *of_the_game] if listed else ())
+
+    def row(move: ExplainedMove) -> dict[str, Any]:
+        return asdict(move) | _details(model, board, ranked[move.rank - 1])
+
     knowledge = {
         name: {side.letter: in_board_order(board, find(board, side)) for side in Colour}
         for name, find in KNOWLEDGE.items()
     }
     return {
         "to_move": board.to_move.letter,
-        "moves": [_move(model, board, *each) for each in ranked[:top]],
-        "played": next(of_the_game, None),
+        "moves": list(map(row, listed)),
+        "played": next(map(row, of_the_game), None),
+        "comparisons": [listed[0].why_ahead_of(each) for each in rivals if each.rank > 1],
         **knowledge,
         "value": assessment.score,
         "win_probability": assessment.win_probability,
@@ -50,12 +55,9 @@ def explain_position(
     }
 
 
-def _move(model: MoveEvaluator, board: Board, rank: int, rated: RatedMove) -> dict[str, Any]:
+def _details(model: MoveEvaluator, board: Board, rated: RatedMove) -> dict[str, Any]:
     pattern = next((each.pattern for each in rated.features if each.pattern), None)
     return {
-        "vertex": rated.vertex,
-        "rank": rank,
-        "probability": rated.probability,
         "strength": rated.strength,
         "features": list(map(weight_row, rated.features)),
         "interaction": rated.interaction,

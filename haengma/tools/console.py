@@ -72,6 +72,15 @@ def table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> Table:
     return result
 
 
+def hanging(prefix: str, text: str) -> RenderableType:
+    """A line whose text, if a terminal must wrap it, goes on under its own start."""
+    if not sys.stdout.isatty():
+        return prefix + printable(text)
+    grid = Table.grid(Column(no_wrap=True, min_width=len(prefix)), Column())
+    grid.add_row(prefix, printable(text))
+    return grid
+
+
 def cards(texts: Iterable[str]) -> Columns:
     """Diagrams side by side. The first line of each is its title, in bold."""
     parts = (text.partition("\n") for text in texts)

@@ -2,13 +2,15 @@
 
 import contextlib
 import dataclasses
+import itertools
 from collections import Counter
 from collections.abc import Callable, Iterator
 from typing import Annotated, Any
 
 from haengma.errors import HaengmaError
 from haengma.parallel import Workers
-from haengma.records import Game, Selection, Skipped, read_game, read_games
+from haengma.records import Game, Selection, Skipped, read_games
+from haengma.records.reader import games_from
 from haengma.records.selection import DUPLICATE
 from haengma.study.archive_summary import cause_of
 from haengma.text import counted
@@ -151,8 +153,13 @@ def reading(source: Source) -> Iterator[GameReader]:
 
 
 def read_one(file: str, number: int) -> Game:
-    """One game of a file, with a warning for each repair that it needed."""
-    game = read_game(file, number)
+    """One game of a file, with a warning for each repair that it needed, and if it has others."""
+    game, *others = itertools.islice(games_from(file, number), 2)
+    if others or number > 1:
+        players = f"{game.black or 'Black'} against {game.white or 'White'}"
+        warn(
+            f"{file} holds several games. This is game {number}, {players}; --game N takes another"
+        )
     for note in game.notes:
         warn(f"{game.source}: {note}")
     return game

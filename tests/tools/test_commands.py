@@ -280,3 +280,18 @@ def test_evaluate_scores_one_players_moves(cli, model_file, tmp_path):
 
 def test_a_shape_that_never_occurs_is_said_so_plainly(cli, mixed):
     assert "The shape does not occur in these games." in cli("find", "XXX/OOO", mixed)
+
+
+def test_an_explanation_is_short_unless_details_are_asked_for(cli, tmp_path):
+    path = tmp_path / "games.sgf"
+    path.write_text("(;PB[Al]PW[Bo];B[pd];W[dp];B[cq];W[dq];B[cp];W[ss])(;B[pp])")
+    text = cli("explain", path, "--move", 6)
+    assert "holds several games. This is game 1, Al against Bo; --game N" in cli.errors
+    assert len(text.splitlines()) <= 70
+    assert "Gamma" not in text
+    data = json.loads(cli("explain", path, "--move", 6, "--json"))
+    first, second = (move["vertex"] for move in data["moves"][:2])
+    assert [each.split(". ")[0].split()[-1] for each in data["comparisons"]] == [second, "T1"]
+    assert all(each.startswith(first) and each in text for each in data["comparisons"])
+    assert all(each["text"] in text for each in data["played"]["themes"])
+    assert "Gamma" in cli("explain", path, "--move", 6, "--details")

@@ -1,26 +1,19 @@
 """`haengma explain`: why the evaluator likes the moves that it likes."""
 
-from typing import Annotated, Any
-
-from rich.table import Table
-from rich.text import Text
+from typing import Annotated
 
 from haengma import shipped
 from haengma.errors import HaengmaError, require_range
 from haengma.policy import MoveEvaluator
-from haengma.policy.explanation import Factor, gamma_text, weightiest
-from haengma.rules import Board, Colour
-from haengma.study.position import KNOWLEDGE, explain_position
-from haengma.text import counted, printable
-from haengma.tools.console import Display, Report, table
-from haengma.tools.options import Features, GameArgument, GameNumber, Model, Value, option
+from haengma.study.position import explain_position
+from haengma.text import printable
+from haengma.tools.console import Report
+from haengma.tools.explanation_display import position_display
+from haengma.tools.options import Features, GameArgument, GameNumber, Model, Value, flag, option
 from haengma.tools.outputs import require_output, write_text
 from haengma.tools.player_options import LimitOptions
 from haengma.tools.reading import read_one
 from haengma.value import StateEvaluator
-
-_MARKS = "123456789"
-_WEIGHTIEST = 8
 
 
 def run(
@@ -32,6 +25,9 @@ def run(
     value: Value = shipped.DEFAULT_VALUE,
     features: Features = None,
     top: Annotated[int, option("Explain this many of the likeliest moves.", "N")] = 5,
+    details: Annotated[
+        bool, flag("Also list each move's features and interactions.", "--details")
+    ] = False,
     svg: Annotated[
         str | None,
         option("Draw the moves in this SVG file, or - for standard output.", "FILE", "--svg", "-o"),
@@ -57,65 +53,4 @@ def run(
         write_text(svg, picture.encode(errors="replace"))
     yield {"source": record.source, "move": number} | data
     yield f"{printable(record.source)}, move {number}"
-    yield from _display(board, data)
-
-
-def _display(board: Board, data: dict[str, Any]) -> Display:
-    moves, played = data["moves"], data["played"]
-    last = f" The last move was {board.moves[-1].vertex}." if board.moves else ""
-    yield f"{board.to_move} ({'X' if board.to_move == Colour.BLACK else 'O'}) to play.{last}\n"
-    marks = {move["vertex"]: mark for move, mark in zip(moves, _MARKS, strict=False)}
-    marks.pop("pass", None)
-    yield board.diagram(marks)
-
-    if moves:
-        more = ", and of what their interactions add" if moves[0]["interactions"] else ""
-        yield f"\nA move's strength is the product of its features' gammas{more}."
-        yield "Beside them is its pattern, in which * is the move and # the edge."
-        if len(moves[0]["features"]) > _WEIGHTIEST:
-            yield "Only the weightiest have a row of their own; --json lists them all."
-        for move in moves + ([played] if played and played not in moves else []):
-            yield from _display_move(move, move == played)
-
-    yield ""
-    for name in KNOWLEDGE:
-        sides = [f"{Colour(side)} {' '.join(each)}" for side, each in data[name].items() if each]
-        yield f"{name.replace('_', ' ').capitalize()}: {'; '.join(sides) or 'none'}"
-    yield (
-        f"Static estimate: {_lead(Colour.BLACK, data['value'])}, with komi {board.komi:g}."
-        f" Black's chance to win is {data['win_probability']:.0%}."
-    )
-    if search := data["search"]:
-        yield (
-            f"\nThe search plays {search['move']}, after {counted(search['nodes'], 'node')}"
-            f" to depth {search['depth']}."
-        )
-        yield f"It expects {' '.join(search['line'])}: {_lead(board.to_move, search['score'])}."
-
-
-def _display_move(move: dict[str, Any], was_played: bool) -> Display:
-    title = f"\n{move['rank']}. {move['vertex']}: {move['probability']:.1%}"
-    title += f", strength {gamma_text(move['strength'])}"
-    yield Text(title + (", played in the game" if was_played else ""), "bold")
-    gammas = [(each["gamma"], each["group"], each["description"]) for each in move["features"]]
-    side_by_side = Table.grid(padding=(0, 2))
-    side_by_side.add_column()
-    side_by_side.add_column(no_wrap=True)
-    gamma_table = table([">Gamma", "Group", "The move"], _rows(gammas))
-    side_by_side.add_row(gamma_table, move["pattern"] or "")
-    yield side_by_side
-    if move["interactions"]:
-        shares = [
-            (each["factor"], each["kind"], each["description"]) for each in move["interactions"]
-        ]
-        yield f"\nInteractions multiply that by {gamma_text(move['interaction'])}:"
-        yield table([">Share", "Of", "In this setting"], _rows(shares))
-
-
-def _rows(factors: list[Factor]) -> list[tuple[str, str, str]]:
-    shown = weightiest(factors, _WEIGHTIEST)
-    return [(gamma_text(factor), kind, words) for factor, kind, words in shown]
-
-
-def _lead(colour: Colour, points: float) -> str:
-    return f"{colour if points >= 0 else colour.opponent} leads by {abs(points):.1f}"
+    yield from position_display(board, data, details)

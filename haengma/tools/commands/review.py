@@ -13,7 +13,7 @@ from haengma.records.reader import sgf_text_of
 from haengma.rules import Colour
 from haengma.study.game_review import CAVEAT, comments_on, review_game, sentences_on
 from haengma.text import counted, printable
-from haengma.tools.console import Report, wrote
+from haengma.tools.console import Report, hanging, wrote
 from haengma.tools.options import (
     STANDARD_OUTPUT,
     Features,
@@ -52,9 +52,11 @@ def run(
             raise HaengmaError(f"a review is written as .sgf or .html, not as {output}")
         require_output(output, [file, model, value, *(features or ())], is_model=False)
     record = read_one(file, game)
-    size, page = (record.width, record.height), ReviewPage(record)
-    evaluators = MoveEvaluator.load(model, size), StateEvaluator.load(value, size)
-    data = review_game(record, *evaluators, top, page.add)
+    size = record.width, record.height
+    evaluator = MoveEvaluator.load(model, size)
+    page, has_page = ReviewPage(record, evaluator), not all(map(_is_record, outputs or ()))
+    on_turn = page.add if has_page else lambda turn: None
+    data = review_game(record, evaluator, StateEvaluator.load(value, size), top, on_turn)
     surprises = data["surprises"]
     for output in sorted(outputs or (), key=lambda name: name == STANDARD_OUTPUT):
         if _is_record(output):
@@ -67,8 +69,9 @@ def run(
     yield f"{printable(record.source)}: the model expected {share}."
     yield CAVEAT
     for each in surprises:
-        yield Text(f"\nMove {each['move']}, {Colour(each['colour'])} {each['vertex']}", "bold")
-        yield from (f"  {printable(line)}" for line in sentences_on(each))
+        title = f"\nMove {each['move']}, {Colour(each['colour'])} {each['vertex']}"
+        yield Text(f"{title}, {each['name']}" if each["name"] else title, "bold")
+        yield from (hanging("  ", line) for line in sentences_on(each))
     if outputs:
         yield f"\n{wrote(*outputs)}"
 

@@ -2,42 +2,39 @@
 
 from typing import Any
 
-from haengma.policy.explanation import reasons_for
+from haengma.policy import MoveEvaluator
+from haengma.policy.explainer import ExplainedMove, Explainer, factor_text
 from haengma.records import Game
 from haengma.rules.diagram import rows_of
 from haengma.rules.picture import star_cells
 from haengma.study.game_review import CAVEAT, Turn
 from haengma.tools.pages import render, rounded
 
-_REASONS = 5
+_LEAST_EXPLAINED = 0.001  # a probability; words for every point would take a minute
 
 
 class ReviewPage:
     """Collects a game's turns. A sentence is kept once, and then known by its number."""
 
-    def __init__(self, game: Game) -> None:
-        self._game = game
+    def __init__(self, game: Game, model: MoveEvaluator) -> None:
+        self._game, self._model = game, model
         self._turns: list[dict[str, Any]] = []
         self._sentences: dict[str, int] = {}
 
     def add(self, turn: Turn) -> None:
         """Take in the next move."""
+        explainer = Explainer(self._model.model, turn.board, turn.ranked)
+        moves: list[list[Any]] = [[each.vertex, rounded(each.probability)] for each in turn.ranked]
+        for row, move in zip(moves, turn.ranked, strict=True):
+            if move.probability >= _LEAST_EXPLAINED or move is turn.played:
+                row += self._words(explainer.explain(move.vertex))
         self._turns.append(
             {
                 "rows": rows_of(turn.board.state),
                 "colour": str(turn.board.to_move),
                 "played": turn.played.vertex,
                 "change": round(turn.change, 1),
-                # Each is a vertex, its probability, and pairs of a factor and a sentence.
-                "moves": [
-                    [move.vertex, rounded(move.probability)]
-                    + [
-                        part
-                        for factor, _, words in reasons_for(move, _REASONS)
-                        for part in (rounded(factor), self._number(words))
-                    ]
-                    for move in turn.ranked
-                ],
+                "moves": moves,
             }
         )
 
@@ -47,6 +44,11 @@ class ReviewPage:
         data = {"turns": self._turns, "sentences": list(self._sentences), "surprises": surprises}
         data["stars"] = star_cells(game.width, game.height)
         return render("review.html", game=game, caveat=CAVEAT, data=data)
+
+    def _words(self, move: ExplainedMove) -> list[Any]:
+        """Its name, its summary, and a factor and a sentence for each theme."""
+        themes = [[factor_text(each.factor), self._number(each.labelled)] for each in move.themes]
+        return [move.name, self._number(move.summary), themes]
 
     def _number(self, sentence: str) -> int:
         return self._sentences.setdefault(sentence, len(self._sentences))

@@ -35,15 +35,13 @@ function picture(turn) {
 function choose(vertex) {
   const turn = data.turns[number - 1];
   const rank = turn.moves.findIndex((move) => move[0] === vertex);
-  const [, chance, ...reasons] = turn.moves[rank] ?? [];
+  const [, chance, name, summary, themes = []] = turn.moves[rank] ?? [];
   chosen = vertex;
   byId("board").replaceChildren(picture(turn));
-  byId("point").textContent = rank < 0 ? `${vertex} is not a legal move` : `Why ${vertex} has ${percent(chance)}`;
-  byId("features").replaceChildren();
-  for (let index = 0; index < reasons.length; index += 2) {
-    const factor = html("td", { class: reasons[index] < 1 ? "against" : "" }, `× ${figure(reasons[index])}`);
-    byId("features").append(html("tr", {}, factor, html("td", {}, data.sentences[reasons[index + 1]])));
-  }
+  byId("point").textContent = rank < 0 ? `${vertex} is not a legal move` : `${vertex}${name ? `, ${name}` : ""}: ${percent(chance)}`;
+  byId("about").textContent = rank < 0 ? "" : data.sentences[summary] ?? "The page explains only the move played, and those that have at least 0.1%.";
+  byId("features").replaceChildren(...themes.map(([factor, sentence]) => html("tr", {},
+    html("td", { class: factor.startsWith("0") ? "against" : "" }, `×${factor}`), html("td", {}, data.sentences[sentence]))));
 }
 
 const button = (text, onclick) => Object.assign(html("button", {}, text), { onclick });

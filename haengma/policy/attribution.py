@@ -1,0 +1,97 @@
+"""How much each group, scale and interaction adds to a move's log-strength, beside other moves'.
+
+A crossed group has one gamma for several scales, such as a shape's urgency and the distance to the
+last move. It is divided among them by Shapley values: a scale's share is the mean of what it adds,
+over every order in which a random other move can be changed into this one, scale by scale.
+"""
+
+import functools
+import itertools
+import math
+from collections import Counter
+
+import numpy as np
+
+from haengma.features import FeatureGroup
+from haengma.features.context import MAX_CANDIDATES
+from haengma.features.extractor import candidate_on
+from haengma.kernels import Array
+from haengma.network.interaction_net import shares_of
+from haengma.policy.bradley_terry import total_of
+from haengma.policy.rated_move import Share
+from haengma.policy.rater import SHORTLIST, Model, inputs_of, weigh_candidates
+from haengma.rules import Board
+from haengma.rules.grid import PASS
+
+
+class Attribution:
+    """One position, as one model sees it. The board must not change meanwhile."""
+
+    def __init__(self, model: Model, board: Board) -> None:
+        self._model, self._board, self._rater = model, board, model.new_rater()
+        strengths = np.empty(MAX_CANDIDATES)
+        self._strengths = strengths[: weigh_candidates(board.state, self._rater, strengths)]
+        self.context = self._rater.context
+        # The average is over the stones, unless there is only the pass, which comes last.
+        others = slice(max(len(self._strengths) - 1, 1))
+        self.average = float(np.log(self._strengths[others]).mean())
+        self._tables = [
+            _shares_by_level(group, np.log(gammas), levels[others])
+            for group, gammas, levels in zip(
+                model.extractor.groups,
+                np.split(model.gammas, model.extractor.offsets[1:-1]),
+                self._rater.levels,
+                strict=True,
+            )
+        ]
+
+    def log_factors(self, point: int) -> Counter[str]:
+        """For a stone, by group or scale. They add up to its log-strength less the `average`."""
+        found, levels = Counter[str](), self._rater.levels[:, candidate_on(self.context, point)]
+        for tables, level in zip(self._tables, levels, strict=True):
+            found.update({name: table[level] for name, table in tables.items()})
+        for share in self.interactions(point):
+            found.update({share.kind: math.log(share.factor)})
+        return found
+
+    def interactions(self, point: int) -> list[Share]:
+        """The share of each input of the network, if the network sees this move."""
+        if not self._model.interactions or point == PASS:
+            return []
+        board, candidate = self._board.state, candidate_on(self.context, point)
+        strength, total = self._strengths[candidate], total_of(self._strengths)
+        if strength < SHORTLIST * total:
+            return []
+        inputs = self._rater.inputs[: inputs_of(board, self._rater, candidate, strength / total)]
+        describe, shares = (
+            self._model.interactions.inputs.describe,
+            shares_of(self._rater.network, inputs),
+        )
+        return [
+            Share(*describe(board, self.context, point, number), math.exp(share))
+            for number, share in zip(inputs.tolist(), shares, strict=True)
+        ]
+
+
+def _shares_by_level(group: FeatureGroup, log_gammas: Array, others: Array) -> dict[str, Array]:
+    """For the group, or for each of its scales: its share at each level, beside the `others`."""
+    if not group.scales:
+        return {group.name: log_gammas - log_gammas[others].mean()}
+    shape = [len(scale.names) for scale in group.scales]
+    table, axes = log_gammas[1:].reshape(shape), set(range(len(shape)))
+    spread = np.bincount(others, minlength=len(log_gammas))[1:].reshape(shape) / len(others)
+
+    @functools.cache
+    def mean(own: frozenset[int]) -> Array:
+        """The log-gamma with a move's own grades on these axes, and a random move's on the rest."""
+        weighted = table * spread.sum(axis=tuple(own), keepdims=True)
+        return weighted.sum(axis=tuple(axes - own), keepdims=True)
+
+    shares = np.zeros((len(shape), *shape))
+    for order in itertools.permutations(axes):
+        for done, axis in enumerate(order):
+            shares[axis] += mean(frozenset(order[: done + 1])) - mean(frozenset(order[:done]))
+    shares /= math.factorial(len(shape))
+    return {
+        scale.name: np.append(0, each) for scale, each in zip(group.scales, shares, strict=True)
+    }

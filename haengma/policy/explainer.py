@@ -1,0 +1,165 @@
+"""A move in a Go player's words: its name, a summary, and the themes that make it likely or not."""
+
+import functools
+import math
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from haengma.errors import HaengmaError
+from haengma.features import GROUPS
+from haengma.policy import themes
+from haengma.policy.attribution import Attribution
+from haengma.policy.rated_move import RatedMove
+from haengma.policy.rater import Model
+from haengma.policy.remarks import Commentator, Remark
+from haengma.rules import Board
+from haengma.rules.board import point_of
+from haengma.rules.grid import PASS, parse_vertex, vertex_of
+
+RIVALS = 10
+_NOTABLE = 1.25  # the least factor that a summary or a comparison speaks of
+_PURPOSES = (
+    themes.TACTICS,
+    themes.SAFETY,
+    themes.ANSWERING,
+)  # a summary gives the first that helps
+
+
+@dataclass(frozen=True)
+class Theme:
+    """A theme multiplies a move's odds by `factor`.
+
+    For shape and territory, 1 is the average of the ten likeliest moves, and for the other themes
+    that of all legal moves. `text` is a sentence about the move under this theme, and `points` are
+    the ones that it is about.
+    """
+
+    theme: str
+    factor: float
+    text: str
+    points: tuple[str, ...]
+
+    @property
+    def labelled(self) -> str:
+        """The text, after the theme's name."""
+        return f"{self.theme.capitalize()}: {self.text}"
+
+
+@dataclass(frozen=True)
+class ExplainedMove:
+    """A move's `themes` multiply to its `probability`, times a constant of the position."""
+
+    vertex: str
+    rank: int  # from 1, the likeliest
+    probability: float
+    name: str | None
+    summary: str
+    themes: tuple[Theme, ...]
+
+    @property
+    def title(self) -> str:
+        """Such as `2. C13: 12.5%, hane`."""
+        chance = f"{self.probability:.1%}" if self.probability >= 0.001 else "under 0.1%"
+        name = "" if self.name in (None, self.vertex) else f", {self.name}"
+        return f"{self.rank}. {self.vertex}: {chance}{name}"
+
+    def why_ahead_of(self, other: "ExplainedMove") -> str:
+        """A few sentences on what puts this move before a less likely one of its position."""
+        ours, theirs = ({each.theme: each for each in move.themes} for move in (self, other))
+        ratios = {name: _factor(ours, name) / _factor(theirs, name) for name in ours | theirs}
+        ratio = self.probability / other.probability
+        first, second = (each.replace("pass", "the pass") for each in (self.vertex, other.vertex))
+        how = f"{factor_text(ratio)} times" if ratio >= 1.05 else "about"
+        sentence = f"{first[0].upper()}{first[1:]} is {how} as likely as {second}"
+        if "pass" in (self.vertex, other.vertex):
+            return f"{sentence}."
+        order = sorted(ratios, key=lambda name: -ratios[name])
+        ahead = [name for name in order if ratios[name] >= _NOTABLE][:2] or order[:1]
+        gains = " and on ".join(f"{name} (×{factor_text(ratios[name])})" for name in ahead)
+        sentence += f". It gains most on {gains}" if ratios[ahead[0]] >= 1.05 else ""
+        if ratios[order[-1]] <= 1 / _NOTABLE:
+            sentence += f", and loses on {order[-1]} (×{factor_text(ratios[order[-1]])})"
+        return f"{sentence}."
+
+    def contrast_with(self, other: "ExplainedMove") -> list[str]:
+        """What is said of both moves under the theme that puts this one furthest ahead."""
+        ours, theirs = ({each.theme: each for each in move.themes} for move in (self, other))
+        name = max(ours | theirs, key=lambda name: _factor(ours, name) / _factor(theirs, name))
+        return [each[name].text for each in (ours, theirs) if name in each]
+
+
+def _factor(found: dict[str, Theme], name: str) -> float:
+    return found[name].factor if name in found else 1.0
+
+
+def factor_text(factor: float) -> str:
+    """A factor to two figures, without an exponent."""
+    return f"{factor:,.{max(1 - math.floor(math.log10(factor)), 0)}f}"
+
+
+class Explainer:
+    """Explains any of the `ranked` moves of a position, which are all that are legal there."""
+
+    def __init__(self, model: Model, board: Board, ranked: Sequence[RatedMove]) -> None:
+        self._board = board.copy()
+        self._ranked = {move.vertex: (rank, move) for rank, move in enumerate(ranked, 1)}
+        self._attribution = Attribution(model, self._board)
+        self._commentator = Commentator(self._board, self._attribution.context)
+        self._sums = functools.cache(self._sums_by_theme)
+        # Every move has a shape and a place, and nearly all are so bad that they are no yardstick.
+        rivals = [move.vertex for move in ranked[:RIVALS] if move.vertex != "pass"]
+        self._baseline = {
+            theme: sum(self._sums(vertex)[theme] for vertex in rivals) / max(len(rivals), 1)
+            for theme in (themes.SHAPE, themes.TERRITORY)
+        }
+
+    def explain(self, vertex: str) -> ExplainedMove:
+        """One legal move, or the pass."""
+        point = parse_vertex(vertex, self._board.width, self._board.height)
+        if (vertex := vertex_of(point)) not in self._ranked:
+            raise HaengmaError(f"{self._board.to_move} may not play {vertex}")
+        rank, move = self._ranked[vertex]
+        total = math.log(move.strength) - self._attribution.average - sum(self._baseline.values())
+        if point == PASS:
+            text = self._pass_in_words()
+            found = Theme(themes.PASSING, math.exp(total), text, ())
+            return ExplainedMove(vertex, rank, move.probability, "pass", text, (found,))
+
+        pattern = next((each.pattern for each in move.features if each.pattern), None)
+        names, remarks = self._commentator.remarks(vertex, pattern)
+        remarks |= _own_features(move)
+        sums = self._sums(vertex).copy()
+        sums.subtract(self._baseline)
+        factors = themes.factors_of(sums, total, remarks)
+        listed = tuple(
+            _theme(name, factor, vertex, remarks[name]) for name, factor in factors.items()
+        )
+        what = names[0].text if names else remarks[themes.TERRITORY][0].text
+        purposes = (remarks[name][0].text for name in _PURPOSES if factors.get(name, 0) >= _NOTABLE)
+        why = next((f", and {text}" for text in purposes if text != what), "")
+        name = names[0].name if names else None
+        return ExplainedMove(vertex, rank, move.probability, name, f"{vertex} {what}{why}.", listed)
+
+    def _sums_by_theme(self, vertex: str) -> Counter[str]:
+        return themes.sums_by_theme(self._attribution.log_factors(point_of(self._board, vertex)))
+
+    def _pass_in_words(self) -> str:
+        ends = any(move.vertex == "pass" for move in self._board.moves[-1:])
+        return f"{self._board.to_move} passes{' too, which ends the game' if ends else ''}."
+
+
+def _own_features(move: RatedMove) -> dict[str, list[Remark]]:
+    """The groups that a user has declared speak for themselves."""
+    own = [
+        each.description
+        for each in move.features
+        if each.group not in themes.THEME_OF and not GROUPS[each.group].scales
+    ]
+    return {themes.OWN_FEATURES: list(map(Remark, own))} if own else {}
+
+
+def _theme(name: str, factor: float, vertex: str, remarks: list[Remark]) -> Theme:
+    points = dict.fromkeys([vertex, *(point for each in remarks for point in each.points)])
+    text = ", and ".join(each.text for each in remarks)
+    return Theme(name, factor, f"{vertex} {text}.", tuple(points))
