@@ -6,11 +6,11 @@ import tarfile
 
 import py7zr
 import pytest
-from backports.zstd import zipfile
-from compression import zstd
 
 from haengma import HaengmaError, Workers
 from haengma.records import limits, read_game, read_games, reader
+from haengma.records.formats import zstd
+from haengma.records.zips import zipfile
 from tests.support import read, run_process, vertices
 
 MEMBERS = {"a/one.sgf": b"(;SZ[9];B[aa])", "b/TWO.SGF": b"(;SZ[9];B[bb])", "notes.txt": b"hello"}

@@ -3,10 +3,10 @@
 import base64
 
 import pytest
-from compression import zstd
 
 from haengma import HaengmaError
 from haengma.records import read_games
+from haengma.records.formats import zstd
 from tests.records.test_archives import ARCHIVES, COLLECTION, zipped
 from tests.support import read, vertices
 
