@@ -14,6 +14,7 @@ from haengma.rules import Board, is_simple_eye
 from haengma.rules.grid import COLUMN_LETTERS
 
 HAENGMA = [sys.executable, "-m", "haengma"]
+HANE = Path(__file__).parents[1] / "examples" / "hane.py"
 
 # Black leads by 45 to 36 once B7 and H3 are taken off.
 FINISHED = """

@@ -10,9 +10,7 @@ from haengma.features import catalogue, feature_group, load_groups, toolkit
 from haengma.policy import MoveEvaluator, Recipe, train
 from haengma.rules import Board
 from haengma.search import Limits, Searcher
-from tests.support import after, gammas_of, levels_of, with_gammas
-
-EXAMPLE = Path(__file__).parents[2] / "examples" / "hane.py"
+from tests.support import HANE, after, gammas_of, levels_of, with_gammas
 
 
 def model_with(name, games):
@@ -20,7 +18,7 @@ def model_with(name, games):
 
 
 def test_the_example_is_fitted_listed_explained_and_searched_with(cli, archive, tmp_path):
-    path, features = tmp_path / "hane.hgm", ["--features", EXAMPLE]
+    path, features = tmp_path / "hane.hgm", ["--features", HANE]
     cli("train", archive, "-o", path, "--limit", 40, "--radius", 3, *features)
     model, board = MoveEvaluator.load(path), after(Board(9), "E5 E4")
     found = {move: levels_of(model, board, move).get("hane") for move in ("D4", "F4", "E3", "D5")}

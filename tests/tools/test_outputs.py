@@ -8,8 +8,7 @@ import pytest
 
 from haengma import shipped
 from haengma.records import read_game, read_games
-
-HANE = Path(__file__).parents[2] / "examples" / "hane.py"
+from tests.support import HANE
 
 
 @pytest.fixture
@@ -19,7 +18,6 @@ def folder(tmp_path, monkeypatch, archive, model, model_file):
     shutil.copy(model_file, "model")
     shutil.copy(shipped.locate_value("network", 9, 9), "value")
     shutil.copy(HANE, "hane.py")
-    shutil.copy(HANE, "hane.html")
     model.patterns.save("patterns")
     return tmp_path
 
