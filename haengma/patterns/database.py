@@ -45,6 +45,11 @@ class Pattern:
         """Whether the pattern is a whole position, and a move in it."""
         return self.radius == opening_book.RADIUS
 
+    @property
+    def cells(self) -> Array:
+        """The colours of its rings, in the order of `rings.CELLS`. This is not part of the API."""
+        return np.frombuffer(self._stones, np.uint8)
+
     def __str__(self) -> str:
         """`*` is the move, `X` the mover's stones, `O` the opponent's and `#` the edge."""
         if self.is_whole_board:

@@ -34,7 +34,7 @@ GUARDS = (
         . .
         A *
     """),
-    Rule("hanging connection", "connection", "guards the cut between {A} with a hanging connection", """
+    Rule("hanging connection", "connection", "makes a hanging connection between {A}", """
         O A ?
         A . *
         ? . ?

@@ -7,14 +7,15 @@ CONTACT = (
         ? ? o ?
         ? . * o
         . A P o
-        X O o ?
+        X O . ?
     """),
     Rule("hane at the head", "contact", "hanes at the head of {P}", """
-        ? x ?     ? x ?
+        ? ? ?     ? x ?
+        ? x ?     X P .
         X P .     X P .
         X P .     X P .
-        . * o     X P .
-        ? o ?     . * o
+        . * o     . * o
+        ? . ?     ? . ?
     """),
     Rule("block", "contact", "blocks {P}", """
         X P X
@@ -33,32 +34,35 @@ CONTACT = (
         ? + ?
     """),
     Rule("block", "contact", "blocks {P}", """
-        X P ?
-        A * ?
+        X P
+        A *
+        ? x
     """),
     Rule("block", "contact", "blocks {P} on the {line} line", """
-        X .
-        * P
+        ? X o
+        x * P
     """, lines=(1, 2, 3)),
     Rule("crawl", "contact", "crawls along the {line} line under {P}", """
         o P o
         A * o
+        ? x ?
     """, lines=(1, 2, 3)),
     Rule("push", "contact", "pushes from {A} along {P}", """
         o P o
         A * o
+        ? x ?
     """),
     Rule("block", "contact", "blocks {P}", """
-        ? ? ?     ? P X
-        o P X     ? * .
-        X * ?     ? X ?
+        o P X
+        X * ?
+        ? x ?
     """),
     Rule("bump", "contact", "bumps from {A} into {P}", """
-        o P o
+        ? P ?
         - * -
         ? A ?
     """),
-    Rule("clamp", "contact", "clamps {P} against {A}", """
+    Rule("clamp", "contact", "clamps {P} between itself and {A}", """
         ? A ?
         o P o
         - * -

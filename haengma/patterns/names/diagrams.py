@@ -34,7 +34,7 @@ from haengma.rules.state import BoardState
 Cell = tuple[int, int]  # steps across and up from the move
 Stones = dict[str, list[int]]  # by capital letter: the points that it stands for
 
-OWN, ENEMY = "AB", "PQ"  # the letters for stones that a sentence speaks of
+OWN, ENEMY = "A", "PQ"  # the letters for stones that a sentence speaks of
 LEGEND = (
     MEANINGS
     | {"-": ".#", "+": "XO.", "x": "X.#", "o": "O.#"}
@@ -61,7 +61,7 @@ _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh")
 class Rule:
     """A name, its sentence, and its `diagrams` side by side, any one of which may match.
 
-    `lines` are those that the move may be on, counted from the edge below the diagram. Points
+    `lines` are those that the move may be on, if the nearest edge is below the diagram. Points
     within Coulom's distance `clear` that are not drawn hold no stone. `when` is a last test.
     """
 
@@ -74,13 +74,9 @@ class Rule:
     when: Callable[[BoardState, Stones], bool] | None = None
 
 
-def apart(letters: str) -> Callable[[BoardState, Stones], bool]:
-    """The condition that the stones with these letters are not all in one block."""
-
-    def test(board: BoardState, stones: Stones) -> bool:
-        return len({board.block[stone] for letter in letters for stone in stones[letter]}) > 1
-
-    return test
+def apart(letter: str) -> Callable[[BoardState, Stones], bool]:
+    """The condition that the stones with this letter are not all in one block."""
+    return lambda board, stones: len({board.block[stone] for stone in stones[letter]}) > 1
 
 
 class _Image(NamedTuple):
@@ -135,9 +131,8 @@ def _images_of(rule: Rule) -> Iterator[_Image]:
         symbols = _symbols_of(shape)
         allowed = {cell: bits_of(LEGEND["-"]) for cell in _within(rule.clear)}
         allowed |= {cell: bits_of(LEGEND[symbol]) for cell, symbol in symbols.items()}
-        if line:  # the edge lies just so far below, and the opposite edge is no nearer
-            for up, colours in ((-line, "#"), (1 - line, "XO."), (line - 1, "XO.")):
-                allowed[0, up] = allowed.get((0, up), ANYTHING) & bits_of(colours)
+        for cell, symbol in _edge_below(line).items():
+            allowed[cell] = allowed.get(cell, ANYTHING) & bits_of(LEGEND[symbol])
         for symmetry in range(SYMMETRIES):
             forbidden, letters = 0, defaultdict(list)
             for cell, bits in allowed.items():
@@ -158,6 +153,13 @@ def _symbols_of(shape: Shape) -> dict[Cell, str]:
     }
 
 
+def _edge_below(line: int) -> dict[Cell, str]:
+    """What it takes for the move to be on this line, with no other edge nearer. 0 asks nothing."""
+    room = line - 1
+    inside = dict.fromkeys([(-room, 0), (room, 0), (0, -room), (0, room)], "+")
+    return inside | {(0, -line): "#"} if line else {}
+
+
 @functools.cache
 def _within(radius: int) -> list[Cell]:
     return [cell for cell in WINDOW if distance(*cell) <= radius]
@@ -173,11 +175,10 @@ def _stones_for(letter: str, cells: Sequence[Cell], window: int, point: int) -> 
 
 
 def _named(image: _Image, stones: Stones, mover: int) -> MoveName:
-    rule = image.rule
-    phrases = {
-        letter: listed(points) if letter in OWN else stones_at(opponent(mover), points)
-        for letter, points in stones.items()
-    }
-    text = rule.text.format(line=_ORDINALS[image.line - 1], **phrases)
-    spoken = (stone for letter in re.findall("{(.)}", rule.text) for stone in stones[letter])
-    return MoveName(rule.name, rule.kind, vertices_of(spoken), text)
+    """Fill the gaps in a rule's sentence. A gap may have two letters, such as `{PQ}`."""
+    rule, phrases, spoken = image.rule, {"line": _ORDINALS[image.line - 1]}, []
+    for gap in re.findall("{([A-Z]+)}", rule.text):
+        points = sorted(stone for letter in gap for stone in stones[letter])
+        phrases[gap] = listed(points) if gap[0] == OWN else stones_at(opponent(mover), points)
+        spoken += points
+    return MoveName(rule.name, rule.kind, vertices_of(spoken), rule.text.format_map(phrases))

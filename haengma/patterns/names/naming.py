@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from haengma.patterns.database import Pattern, pattern_rows
+from haengma.kernels import Array
+from haengma.patterns.database import Pattern
 from haengma.patterns.names import life, tactics
 from haengma.patterns.names.connections import CUTS_AND_CONNECTIONS, GUARDS
 from haengma.patterns.names.contact import CONTACT
@@ -16,9 +17,9 @@ from haengma.patterns.names.reading import Reading
 from haengma.patterns.names.sides import SIDES
 from haengma.patterns.names.steps import STEPS
 from haengma.patterns.names.whole_board import CENTRE, TENUKI, centre_names, tenuki_names
+from haengma.patterns.rings import CELLS, OFFSETS
 from haengma.rules import Board, Colour
 from haengma.rules.board import mover_of
-from haengma.rules.diagram import SYMBOLS
 from haengma.rules.grid import (
     BLACK,
     EDGE,
@@ -29,6 +30,7 @@ from haengma.rules.grid import (
     distance,
     parse_vertex,
     point_at,
+    vertex_of,
 )
 from haengma.rules.moves import set_up
 
@@ -36,6 +38,11 @@ RULES = (*CUTS_AND_CONNECTIONS, *CONTACT, *GUARDS, *CORNERS, *SIDES, *STEPS)
 
 _PASS = MoveName("pass", "other", (), "passes")
 _DISTANCES = np.array([distance(*cell) for cell in WINDOW])
+# A pattern's cells in a straight line from the move: to the left, to the right, down and up.
+_RAYS = [
+    [CELLS.index((far * across, far * up)) for far in range(1, MARGIN + 1)]
+    for across, up in ((-1, 0), (1, 0), (0, -1), (0, 1))
+]
 
 
 def move_names() -> tuple[str, ...]:
@@ -63,19 +70,17 @@ def name_pattern(pattern: Pattern) -> str | None:
     It is None unless the pattern shows every point that the name depends on. Of the names that
     need reading, only a whole board can have any but `capture` and `atari`.
     """
-    move = _laid_out(pattern)
     if pattern.is_whole_board:
-        return next((each.name for each in _names_of_stone(move)), None)
-    unknown = (pattern.radius < _DISTANCES) & (
-        move.board.colour[move.point + WINDOW_OFFSETS] != EDGE
-    )
+        return name_move(*_whole_board(pattern))
+    move = _laid_out(pattern)
     if tactics.captured_blocks(move):
         return "capture"
-    hidden = set((move.point + WINDOW_OFFSETS[unknown]).tolist())
     for block in move.blocks(move.enemy):
         liberties = {each for stone in move.stones(block) for each in move.around(stone, EMPTY)}
-        if len(liberties) == 2 and hidden.isdisjoint(liberties):
+        if len(liberties) == 2 and all(move.distance(each) <= pattern.radius for each in liberties):
             return "atari"
+    is_on_board = move.board.colour[move.point + WINDOW_OFFSETS] != EDGE
+    unknown = is_on_board & (pattern.radius < _DISTANCES)
     names = _matcher().names(move.board, move.point, move.mover, unknown)
     return next((each.name for each in names), None)
 
@@ -103,26 +108,28 @@ def _names_of_stone(move: Reading) -> Iterator[MoveName]:
     yield from tenuki_names(move)
 
 
+def _whole_board(pattern: Pattern) -> tuple[Board, str]:
+    """The position in a whole-board pattern, with Black to move, and its move."""
+    diagram = str(pattern)
+    board = Board.from_diagram(diagram.replace("*", "."))
+    row, column = divmod("".join(diagram.split()).index("*"), board.width)
+    return board, vertex_of(point_at(column, board.height - 1 - row))
+
+
 def _laid_out(pattern: Pattern) -> Reading:
     """The pattern on a board, which has its edges, and is empty wherever it shows nothing."""
-    rows = pattern_rows(pattern)
-    move_row = next(index for index, row in enumerate(rows) if "*" in row)
-    move_column = rows[move_row].index("*")
-    cells = {
-        (column - move_column, move_row - row): symbol
-        for row, symbols in enumerate(rows)
-        for column, symbol in enumerate(symbols)
-    }
+    cells = pattern.cells
+    left, right, below, above = (_room(cells, ray) for ray in _RAYS)
+    board, point = Board(left + 1 + right, below + 1 + above).state, point_at(left, below)
+    is_stone = (cells == BLACK) | (cells == WHITE)
+    board.colour[point + OFFSETS[: len(cells)][is_stone]] = cells[is_stone]
+    set_up(board, point, EMPTY)  # builds the blocks
+    return Reading(board, point, BLACK)
 
-    def room(across: int, up: int) -> int:
-        edges = (far for far in range(len(cells)) if cells.get((far * across, far * up)) == "#")
-        return next(edges, MARGIN + 2) - 1
 
-    left, below = room(-1, 0), room(0, -1)
-    board = Board(left + 1 + room(1, 0), below + 1 + room(0, 1))
-    colours, point = board.state.colour, point_at(left, below)
-    for (across, up), symbol in cells.items():
-        if symbol in (SYMBOLS[BLACK], SYMBOLS[WHITE]):
-            colours[point_at(left + across, below + up)] = SYMBOLS.index(symbol)
-    set_up(board.state, point, EMPTY)  # builds the blocks
-    return Reading(board.state, point, BLACK)
+def _room(cells: Array, ray: list[int]) -> int:
+    """How many points lie between the move and the edge; more than a window's if it is unseen."""
+    for room, cell in enumerate(ray):
+        if cell < len(cells) and cells[cell] == EDGE:
+            return room
+    return MARGIN + 1

@@ -71,3 +71,9 @@ class Reading:
         """Which line a point is on, counted from 1 at the nearest edge."""
         column, row = column_of(point), row_of(point)
         return min(column + 1, row + 1, self.board.width - column, self.board.height - row)
+
+    def distance(self, point: int) -> int:
+        """How far a point is from the move, by Coulom's measure."""
+        return distance(
+            column_of(point) - column_of(self.point), row_of(point) - row_of(self.point)
+        )

@@ -7,8 +7,7 @@ from haengma.patterns.names.reading import NEARBY, Reading
 from haengma.rules.atari import is_self_atari
 from haengma.rules.blocks import find_liberty
 from haengma.rules.grid import EMPTY, NO_POINT
-from haengma.rules.ladders import is_caught, is_laddered
-from haengma.rules.moves import is_playable
+from haengma.rules.ladders import is_caught, is_ladder_atari, is_laddered
 from haengma.rules.nets import MOST_LIBERTIES, is_net
 from haengma.rules.sacrifices import is_throw_in, snapback_victim
 
@@ -97,25 +96,38 @@ def _ataris(move: Reading) -> Iterator[MoveName]:
         yield _named("atari", "puts {} in atari", move, *blocks)
 
 
-def _runs_in_a_ladder(move: Reading, stone: int) -> bool:
-    """Whether a caught block can run at all. Nobody calls one step to the edge a ladder."""
+def _runs_in_a_ladder(move: Reading, stone: int, steps: int = 2) -> bool:
+    """Whether a caught block can zigzag for some steps. Nobody calls a shorter chase a ladder."""
     way_out = find_liberty(move.board, stone, NO_POINT)
-    if move.line(way_out) < 3 or not is_playable(move.board, way_out, move.enemy):
+    ahead = move.around(way_out, EMPTY)
+    if move.line(way_out) <= steps or len(ahead) != 2:
         return False
+    if steps == 1:
+        return True
     with move.after(way_out, move.enemy):
-        return move.liberties(stone) == 2 == len(move.around(way_out, EMPTY))
+        for atari in ahead:
+            if move.liberties(stone) == 2 and is_ladder_atari(move.board, stone, atari):
+                with move.after(atari, move.mover):
+                    if _runs_in_a_ladder(move, stone, steps - 1):
+                        return True
+    return False
 
 
 def _nets(move: Reading) -> Iterator[MoveName]:
-    """Stones that have the edge for one wall of their net are just said to be captured."""
     for stone in move.blocks(move.enemy, NEARBY):
-        if (
-            move.liberties(stone) <= MOST_LIBERTIES
-            and is_net(move.board, stone, move.point)
-            and min(map(move.line, move.stones(stone))) >= 3
-        ):
+        if _looks_like_a_net(move, stone) and is_net(move.board, stone, move.point):
             yield _named("net", "catches {} in a net", move, stone)
             break
+
+
+def _looks_like_a_net(move: Reading, stone: int) -> bool:
+    """A net is cast in the open. It covers two ways out, or else stands clear of all stones."""
+    if move.liberties(stone) > MOST_LIBERTIES:
+        return False
+    stones, beside = move.stones(stone), move.around(move.point, EMPTY)
+    covered = {each for stone in stones for each in move.around(stone, EMPTY) if each in beside}
+    is_in_the_open = min(map(move.line, [move.point, *stones])) >= 3
+    return is_in_the_open and (len(covered) >= 2 or len(beside) == 4)
 
 
 def _escapes(move: Reading) -> Iterator[MoveName]:

@@ -8,11 +8,8 @@ from haengma.patterns.rings import CELLS_IN, OFFSETS, rings_in
 from haengma.rules.grid import (
     NEIGHBOURS,
     Colour,
-    column_of,
-    distance,
     is_stone,
     point_at,
-    row_of,
     vertex_of,
 )
 from haengma.rules.state import past_move
@@ -39,7 +36,7 @@ def tenuki_names(move: Reading) -> Iterator[MoveName]:
         return
     is_small = max(move.board.width, move.board.height) <= _SMALL
     far = _ELSEWHERE_ON_SMALL_BOARDS if is_small else _ELSEWHERE
-    if distance(column_of(last) - column_of(move.point), row_of(last) - row_of(move.point)) < far:
+    if move.distance(last) < far:
         return
     involved = {move.block[last + step] for step in (0, *NEIGHBOURS)} - {0}
     if involved.isdisjoint(move.block[move.point + step] for step in NEARBY):
