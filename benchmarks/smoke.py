@@ -29,6 +29,7 @@ RUNS = [
     "korf.py puzzles.tsv",
     "measure.py games games.zip",
     "mistakes.py games.zip coulom 2",
+    "names.py games.zip 2",
     "nodes.py games.zip 2 2",
     "paper.py .",
     "proofs.py values 0",

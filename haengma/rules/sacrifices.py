@@ -20,10 +20,11 @@ from haengma.rules.state import BoardState
 
 @kernel
 def is_sacrifice(board: BoardState, point: int, colour: int) -> bool:
-    """Whether this legal move takes nothing, and is a lone stone with one liberty."""
+    """Whether this legal move takes nothing, and is a lone stone that the opponent can take."""
     return (
         count_neighbours(board, point, colour) == 0
         and count_neighbours(board, point, EMPTY) == 1
+        and count_neighbours(board, point, opponent(colour)) > 0
         and not is_capture(board, point, colour)
     )
 

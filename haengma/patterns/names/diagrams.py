@@ -45,7 +45,8 @@ LEGEND = (
     | dict.fromkeys(ENEMY.lower(), "O.#")
 )
 
-WINDOW = list(itertools.product(range(-MARGIN, MARGIN + 1), repeat=2))
+_SPAN = range(-MARGIN, MARGIN + 1)
+WINDOW = [(across, up) for across in _SPAN for up in _SPAN]
 WINDOW_OFFSETS = np.array([up * STRIDE + across for across, up in WINDOW])
 
 _SHIFT = {cell: 8 * index for index, cell in enumerate(WINDOW)}

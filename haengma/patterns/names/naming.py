@@ -1,6 +1,7 @@
 """Naming a move on a board, or the move in the middle of a pattern."""
 
 import functools
+import threading
 from collections.abc import Iterator
 
 import numpy as np
@@ -33,6 +34,7 @@ from haengma.rules.grid import (
     vertex_of,
 )
 from haengma.rules.moves import set_up
+from haengma.rules.state import BoardState, clear
 
 RULES = (*CUTS_AND_CONNECTIONS, *CONTACT, *GUARDS, *CORNERS, *SIDES, *STEPS)
 
@@ -43,6 +45,16 @@ _RAYS = [
     [CELLS.index((far * across, far * up)) for far in range(1, MARGIN + 1)]
     for across, up in ((-1, 0), (1, 0), (0, -1), (0, 1))
 ]
+
+
+class _Scratch(threading.local):
+    """Each thread's board for laying out patterns. Making one costs more than naming a pattern."""
+
+    def __init__(self) -> None:
+        self.board = BoardState.blank()
+
+
+_scratch = _Scratch()
 
 
 def move_names() -> tuple[str, ...]:
@@ -120,7 +132,8 @@ def _laid_out(pattern: Pattern) -> Reading:
     """The pattern on a board, which has its edges, and is empty wherever it shows nothing."""
     cells = pattern.cells
     left, right, below, above = (_room(cells, ray) for ray in _RAYS)
-    board, point = Board(left + 1 + right, below + 1 + above).state, point_at(left, below)
+    board, point = _scratch.board, point_at(left, below)
+    clear(board, left + 1 + right, below + 1 + above)
     is_stone = (cells == BLACK) | (cells == WHITE)
     board.colour[point + OFFSETS[: len(cells)][is_stone]] = cells[is_stone]
     set_up(board, point, EMPTY)  # builds the blocks

@@ -74,6 +74,5 @@ class Reading:
 
     def distance(self, point: int) -> int:
         """How far a point is from the move, by Coulom's measure."""
-        return distance(
-            column_of(point) - column_of(self.point), row_of(point) - row_of(self.point)
-        )
+        across, up = column_of(point) - column_of(self.point), row_of(point) - row_of(self.point)
+        return distance(across, up)
