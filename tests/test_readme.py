@@ -42,7 +42,9 @@ def test_commands_print_what_is_shown(cli):
         assert re.fullmatch(".*".join(parts), printed), command
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/library.md", "docs/classroom.md"])
+@pytest.mark.parametrize(
+    "page", ["README.md", "docs/library.md", "docs/classroom.md", "docs/names.md"]
+)
 def test_python(page):
     text = (ROOT / page).read_text("utf-8").replace("```", "")
     results = doctest.DocTestRunner().run(

@@ -95,6 +95,7 @@ def test_sentences(diagram, text, points):
 def test_the_most_telling_name_comes_first():
     assert names_of(*position(EXAMPLES["snapback"]))[:3] == ["snapback", "throw-in", "atari"]
     assert names_of(*position(EXAMPLES["crosscut"])) == ["crosscut", "cut"]
+    assert names_of(*position(".O../OX*X/.O..")) == ["solid connection", "escape"]
 
 
 def test_tenuki_comes_last_and_needs_a_move_to_ignore():

@@ -20,7 +20,7 @@ WITH_A_LIBERTY_OUTSIDE = """
 # White answers by taking E1 and E2, and has liberties to spare.
 WITH_A_WEAK_WALL = """
     . . . . . . .
-    X X X X . . .
+    X X X X O . .
     X O O O X O .
     X O . . X O .
 """
@@ -62,7 +62,7 @@ def test_what_is_no_snapback(diagram, move):
         (FALSE_EYE, "C1", True),
         (WITH_A_LIBERTY_OUTSIDE, "C1", True),
         (REAL_EYE, "C1", False),
-        (FALSE_EYE, "A1", False),
+        (FALSE_EYE, "F1", False),
         (SNAPBACK, "D1", False),
         (". .", "A1", False),
     ],

@@ -62,7 +62,7 @@ SIDES = (
         a a a a . . . . . p     a a a a . . . . p
         a a a a . . * . . p     a a a a . . * . p
         ? ? ? ? . . . . . ?     ? ? ? ? . . . . ?
-    """, lines=(3,), clear=4),
+    """, lines=(3,), clear=5),
     Rule("two-space extension", "opening", "extends two spaces along the side from {A}", """
         ? . . . .
         A . . * .

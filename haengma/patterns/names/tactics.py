@@ -28,7 +28,7 @@ NAMES = (
 
 def tactical_names(move: Reading) -> Iterator[MoveName]:
     """Those of NAMES that are true of the move, in that order."""
-    for find in (_captures, _sacrifices, _ko_connections, _ataris, _nets, _escapes):
+    for find in (_captures, _sacrifices, _ko_connections, _ataris, _nets, escapes):
         yield from list(find(move))  # a finder may have a move on the board until it ends
 
 
@@ -130,10 +130,11 @@ def _looks_like_a_net(move: Reading, stone: int) -> bool:
     return is_in_the_open and (len(covered) >= 2 or len(beside) == 4)
 
 
-def _escapes(move: Reading) -> Iterator[MoveName]:
+def escapes(move: Reading, by_connecting: bool = False) -> Iterator[MoveName]:
+    """Leaving atari by running; or by joining safe stones, which is first of all a connection."""
     blocks = move.blocks(move.mover)
     weak = [stone for stone in blocks if move.liberties(stone) == 1]
-    if not weak or len(weak) < len(blocks):  # to join safe stones is to connect
+    if not weak or (len(weak) < len(blocks)) != by_connecting:
         return
     with move.played():
         is_out = move.liberties(move.point) > 1 and not is_laddered(move.board, move.point)
