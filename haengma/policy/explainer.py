@@ -66,7 +66,7 @@ class ExplainedMove:
 
     def why_ahead_of(self, other: "ExplainedMove") -> str:
         """A few sentences on what puts this move before a less likely one of its position."""
-        ours, theirs = ({each.theme: each for each in move.themes} for move in (self, other))
+        ours, theirs = _paired(self, other)
         ratios = {name: _factor(ours, name) / _factor(theirs, name) for name in ours | theirs}
         ratio = self.probability / other.probability
         first, second = (each.replace("pass", "the pass") for each in (self.vertex, other.vertex))
@@ -84,9 +84,17 @@ class ExplainedMove:
 
     def contrast_with(self, other: "ExplainedMove") -> list[str]:
         """What is said of both moves under the theme that puts this one furthest ahead."""
-        ours, theirs = ({each.theme: each for each in move.themes} for move in (self, other))
+        ours, theirs = _paired(self, other)
         name = max(ours | theirs, key=lambda name: _factor(ours, name) / _factor(theirs, name))
         return [each[name].text for each in (ours, theirs) if name in each]
+
+
+def _paired(*moves: ExplainedMove) -> list[dict[str, Theme]]:
+    """Each move's themes by name. One's shape is set against another's opening, which holds it."""
+    both = themes.SHAPE, themes.OPENING
+    is_mixed = {each.theme for move in moves for each in move.themes}.issuperset(both)
+    renamed = dict.fromkeys(both, " and ".join(both)) if is_mixed else {}
+    return [{renamed.get(each.theme, each.theme): each for each in move.themes} for move in moves]
 
 
 def _factor(found: dict[str, Theme], name: str) -> float:
@@ -136,7 +144,8 @@ class Explainer:
             _theme(name, factor, vertex, remarks[name]) for name, factor in factors.items()
         )
         what = names[0].text if names else remarks[themes.TERRITORY][0].text
-        purposes = (remarks[name][0].text for name in _PURPOSES if factors.get(name, 0) >= _NOTABLE)
+        helping = (name for name in _PURPOSES if factors.get(name, 0) >= _NOTABLE)
+        purposes = (each.text for name in helping for each in remarks[name] if each.is_purpose)
         why = next((f", and {text}" for text in purposes if text != what), "")
         name = names[0].name if names else None
         return ExplainedMove(vertex, rank, move.probability, name, f"{vertex} {what}{why}.", listed)

@@ -33,6 +33,7 @@ class Remark(NamedTuple):
 
     text: str
     points: tuple[str, ...] = ()
+    is_purpose: bool = True  # whether it could be why the move is played
 
 
 class Commentator:
@@ -66,7 +67,7 @@ class Commentator:
             theme: [*(shape or [self._beside(move)]), *_record_of(pattern)],
             themes.ANSWERING: [*self._answering(move, TENUKI in (each.name for each in names))],
             themes.FOLLOWING_UP: [*self._following_up(move)],
-            themes.TACTICS: [*(named("tactics") or _liberties(move)), *_ko(move)],
+            themes.TACTICS: [*(named("tactics") or _liberties(move)), *_rescues(move), *_ko(move)],
             themes.SAFETY: named("life") or [*self._groups(move)],
             themes.TERRITORY: [self._territory(move)],
         }
@@ -95,7 +96,7 @@ class Commentator:
         far = distance_between(move.point, self._last)
         away = "plays elsewhere, far from" if is_tenuki else "is some way from"
         how = "is close to" if far <= _CLOSE else "stays near" if far <= _LOCAL else away
-        yield Remark(f"{how} {self._last_move}", vertices_of([self._last]))
+        yield Remark(f"{how} {self._last_move}", vertices_of([self._last]), far <= _LOCAL)
 
     def _following_up(self, move: Reading) -> Iterator[Remark]:
         for moves_ago in range(2, _RECENT + 1):
@@ -175,6 +176,19 @@ def _liberties(move: Reading) -> Iterator[Remark]:
             yield Remark(text, vertices_of(move.stones(stone)))
 
 
+def _rescues(move: Reading) -> Iterator[Remark]:
+    """A block in atari that gets liberties from the stones that the move captures."""
+    beside = (each for stone in _captives(move) for each in move.around(stone, move.mover))
+    for stone in [each for each in beside if move.liberties(each) == 1]:
+        with move.played():
+            is_out = move.liberties(stone) > 1
+        if is_out:
+            yield Remark(
+                f"so frees {move.phrase(stone)} from atari", vertices_of(move.stones(stone))
+            )
+            return
+
+
 def _is_pressed(move: Reading, stone: int) -> bool:
     """Whether a block has lost liberties to the opponent, and not only to the edge."""
     other = opponent(move.colour[stone])
@@ -183,7 +197,7 @@ def _is_pressed(move: Reading, stone: int) -> bool:
 
 def _ko(move: Reading) -> Iterator[Remark]:
     if (ko := move.board.ko_point) != NO_POINT:
-        yield Remark(f"is played while the ko at {vertex_of(ko)} is open", vertices_of([ko]))
+        yield Remark(f"may serve as a threat in the ko at {vertex_of(ko)}", vertices_of([ko]))
 
 
 def _record_of(pattern: Pattern | None) -> list[Remark]:
@@ -195,4 +209,4 @@ def _record_of(pattern: Pattern | None) -> list[Remark]:
     often = f"{100 * rate:.{2 if rate < 0.995 else 3}g}% of the time"
     if pattern.played < TRUSTED_PLAYS:
         often = f"on {pattern.played} of {counted(pattern.available, 'turn')}"
-    return [Remark(f"was chosen {often} {where} (#{pattern.index})")]
+    return [Remark(f"was played at once {often} {where} (#{pattern.index})")]

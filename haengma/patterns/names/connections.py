@@ -42,12 +42,12 @@ GUARDS = (
     Rule("peep", "connection", "peeps at the gap between {P}", """
         x ? ?
         P . P
-        ? * ?
+        o * o
     """, when=apart("P")),
     Rule("peep", "connection", "peeps at the cutting point between {P}", """
         ? P X
         . . P
-        ? * ?
+        o * o
     """, when=apart("P")),
     Rule("tiger's mouth", "shape", "makes a tiger's mouth with {A}", """
         x A x     x * x

@@ -134,17 +134,18 @@ CORNERS = (
         # . . . . .
         # # # # # #
     """, lines=(3,), clear=8),
+    # These are drawn too wide for 9x9, where they are in the middle of a side.
     Rule("3-5 point", "opening", "takes the 3-5 point in an open corner", """
-        # . . . . * . . . .
-        # . . . . . . . . .
-        # . . . . . . . . .
-        # # # # # # # # # #
+        # . . . . * . . . . .
+        # . . . . . . . . . .
+        # . . . . . . . . . .
+        # # # # # # # # # # #
     """, lines=(3,), clear=8),
     Rule("4-5 point", "opening", "takes the 4-5 point in an open corner", """
-        # . . . . * . . . .
-        # . . . . . . . . .
-        # . . . . . . . . .
-        # . . . . . . . . .
-        # # # # # # # # # #
+        # . . . . * . . . . .
+        # . . . . . . . . . .
+        # . . . . . . . . . .
+        # . . . . . . . . . .
+        # # # # # # # # # # #
     """, lines=(4,), clear=8),
 )  # fmt: skip
