@@ -5,7 +5,18 @@ from haengma.search.clock import Clock
 from haengma.search.deepening import SearchResult
 from haengma.search.searcher import Searcher
 from haengma.search.settings import Limits, Techniques
+from haengma.search.tree import SearchTrace, TreeMove, TreeNode
 
-__all__ = ["Clock", "Limits", "Player", "SearchResult", "Searcher", "Techniques"]
+__all__ = [
+    "Clock",
+    "Limits",
+    "Player",
+    "SearchResult",
+    "SearchTrace",
+    "Searcher",
+    "Techniques",
+    "TreeMove",
+    "TreeNode",
+]
 
 __getattr__ = lazy_exports(__name__, Player="haengma.player")  # it was released from here

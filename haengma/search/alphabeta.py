@@ -1,4 +1,4 @@
-"""Negamax alpha-beta, to one depth."""
+"""Negamax alpha-beta, to one depth. The `trace_` calls only tell the recorder what happens."""
 
 from haengma.kernels import kernel
 from haengma.rules.grid import BLACK, NO_POINT
@@ -7,6 +7,17 @@ from haengma.rules.scoring import count_area
 from haengma.rules.state import BoardState, sign_of
 from haengma.search.evaluation_cache import expand
 from haengma.search.move_ordering import order_moves, record_cutoff
+from haengma.search.recorder import (
+    GAME_OVER,
+    STAND_PAT,
+    TABLE_CUTOFF,
+    trace_cutoff,
+    trace_entry,
+    trace_exit,
+    trace_order,
+    trace_out_of_reach,
+    trace_score,
+)
 from haengma.search.scores import INFINITY, POINT, as_proven, is_proven, score_of
 from haengma.search.stack import MAX_PLY, PLY, Node, ScoredMove, Search, Tools
 from haengma.search.transposition_table import (
@@ -37,10 +48,12 @@ def negamax(
     if must_stop(search):
         return 0
     search.nodes += 1
-    uses, ply = search.uses, board.move_count - search.root
+    uses, recorder, ply = search.uses, tools.recorder, board.move_count - search.root
     node = search.stack[ply]
     node.pv_length = 0
+    trace_entry(recorder, ply, depth, alpha, beta)
     if ply > 0 and is_over(board):
+        trace_exit(recorder, ply, GAME_OVER)
         return _final_score(board, search)
 
     # 2. Transposition table cut-off. Under superko a proof depends on the past, so none is reused.
@@ -49,9 +62,10 @@ def negamax(
     is_pv_node = ply == 0 or (uses.null_windows and beta - alpha > 1)
     if is_cutoff and depth > 0 and not is_pv_node and not is_proven(score):
         search.has_met_horizon = True  # the stored search may have
+        trace_exit(recorder, ply, TABLE_CUTOFF)
         return score
 
-    # 3. Static evaluation and move generation. The root's are done once for all depths.
+    # 3. Static evaluation, move generation and forward pruning. The root's are done only once.
     goes_on = ply < MAX_PLY and depth > (_QUIESCENCE_DEPTH if uses.quiescence else 0)
     if ply > 0:
         expand(board, search, tools, node, goes_on)
@@ -61,16 +75,19 @@ def negamax(
     if depth <= 0 or not goes_on:
         search.has_met_horizon, best = True, node.score
         if best >= beta or not goes_on:
+            trace_exit(recorder, ply, STAND_PAT)
             return best
 
     # 5. Move ordering: the table's move first, and then by the gammas, killers and history.
-    likeliest = _least_cost(node)
-    order_moves(board, search, node, best_move_in(tools.table, key))
+    likeliest, table_move = _least_cost(node), best_move_in(tools.table, key)
+    order_moves(board, search, node, table_move)
+    trace_order(recorder, ply, board, node.moves[: node.count], node.pruned, table_move)
     for scored in node.moves[: node.count]:
-        # 6. Forward pruning of a move that is too unlikely for the depth that is left.
+        # 6. Fractional depth: a move too unlikely for the depth that is left is beyond the horizon.
         is_first = best == -INFINITY
         if not is_first and not _is_within_reach(search, scored, depth, likeliest):
             search.has_met_horizon = True
+            trace_out_of_reach(recorder, ply, scored.move)
             continue
         if not _play_unless_superko(board, search, scored.move):
             continue
@@ -84,6 +101,7 @@ def negamax(
         top = floor + 1 if uses.null_windows and not is_first else ceiling
         while True:
             score = -negamax(board, search, tools, reduced, -top, -floor)
+            trace_score(recorder, ply, scored.move, score, penalty)
             if score > floor and reduced < full:
                 reduced = full
             elif floor < score < ceiling and top < ceiling:
@@ -101,6 +119,7 @@ def negamax(
                 _update_pv(node, scored.move, search.stack[ply + 1])
             if best >= beta:
                 record_cutoff(board, search, node, scored.move, depth)
+                trace_cutoff(recorder, ply, scored.move, node.moves[0].move)
                 break
     if best == -INFINITY:  # superko has forbidden every cached move
         return node.score

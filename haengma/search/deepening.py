@@ -66,6 +66,7 @@ class DeepeningThread(SearchThread):
                     line = _vertices(root.pv[: root.pv_length])
                 break
             line, score, done = _vertices(root.pv[: root.pv_length]), found, depth
+            self.tools.recorder.finish_iteration(score)
             if is_proven(score) or not search.has_met_horizon:
                 break
         counts = {"nodes": int(search.nodes), "evaluations": int(search.evaluations)}

@@ -24,6 +24,7 @@ class CacheEntry(Record):
     key: int = field(np.int64)
     score: int = field(np.int32)
     count: int = field(np.uint8)
+    pruned: int = field(np.uint16)
     moves: Array = field(ScoredMove, _MOST_MOVES)
 
 
@@ -39,7 +40,7 @@ def expand(board: BoardState, search: Search, tools: Tools, node: Node, needs_mo
     entry = tools.cache[key & (len(tools.cache) - 1)]
     uses_cache = search.uses.evaluation_cache and board.move_count != search.root
     if uses_cache and entry.key == key:
-        node.score, node.count = entry.score, entry.count
+        node.score, node.count, node.pruned = entry.score, entry.count, entry.pruned
         _copy(entry.moves[: entry.count], node.moves)
         return
 
@@ -51,9 +52,9 @@ def expand(board: BoardState, search: Search, tools: Tools, node: Node, needs_mo
     if search.target != NO_POINT:
         node.score = score_of(output.ownership[index_of(board, search.target)])
     if needs_moves or uses_cache:
-        pick_moves(board, search, tools.rater, output, node)
+        pick_moves(board, search, tools.rater, tools.recorder, output, node)
     if uses_cache and node.count <= _MOST_MOVES and search.repetitions == repetitions:
-        entry.key, entry.score, entry.count = key, node.score, node.count
+        entry.key, entry.score, entry.count, entry.pruned = key, node.score, node.count, node.pruned
         _copy(node.moves[: node.count], entry.moves)
 
 

@@ -12,6 +12,16 @@ from haengma.rules.ladders import is_ladder_atari
 from haengma.rules.moves import LEGAL, judge
 from haengma.rules.state import BoardState, index_of
 from haengma.search.move_filter import mark_sensible
+from haengma.search.recorder import (
+    AFTER_FILTERS,
+    AFTER_SYMMETRY,
+    BY_GAMMAS,
+    LEFT_OVER,
+    Recorder,
+    trace_candidates,
+    trace_chances,
+    trace_pruning,
+)
 from haengma.search.stack import PLY, Node, Search
 from haengma.value.output import ValueOutput, log_prior, policy_logit
 
@@ -20,28 +30,37 @@ _LEAST_CHANCE, _LEAST_TACTICAL_CHANCE = 1e-12, 0.001
 
 @kernel
 def pick_moves(
-    board: BoardState, search: Search, rater: Rater, output: ValueOutput, node: Node
+    board: BoardState,
+    search: Search,
+    rater: Rater,
+    recorder: Recorder,
+    output: ValueOutput,
+    node: Node,
 ) -> None:
     """List the legal moves to search, at least one. `output` is that of this position."""
-    total = rate_candidates(board, rater, search.strengths)
+    total, ply = rate_candidates(board, rater, search.strengths), board.move_count - search.root
     candidates, chances = rater.context.candidates[:total], search.strengths[:total]
+    trace_candidates(recorder, ply, board, candidates)
+    trace_chances(recorder, ply, BY_GAMMAS, chances)
+
     if search.uses.policy_head:
         _apply_policy_head(board, output, candidates, chances)
     if search.uses.filters:
         mark_sensible(board, search.move_filter, search.komi)
         for index, point in enumerate(candidates):
             chances[index] *= search.move_filter.is_sensible[point]
-    if board.move_count == search.root:
+    trace_chances(recorder, ply, AFTER_FILTERS, chances)
+    if ply == 0:
         _merge_symmetric_moves(search, candidates, chances)
+    trace_chances(recorder, ply, AFTER_SYMMETRY, chances)
 
     node.count = 0
     if total_of(chances) > 0:
         normalise(chances)
         _pick_likeliest(board, search, candidates, chances, node)
-    # Strong players seldom leave stones to be taken, so their games underrate these moves.
-    for index, point in enumerate(candidates):
-        if chances[index] and _is_tactical(board, point, search.uses.quiescence):
-            _offer(board, search, node, point, chances[index])
+    trace_pruning(recorder, ply, node.count >= search.uses.max_moves)
+    _pick_tactical(board, search, candidates, chances, node)
+    trace_chances(recorder, ply, LEFT_OVER, chances)
     if node.count == 0:
         _offer(board, search, node, PASS, 1.0)
 
@@ -83,6 +102,22 @@ def _pick_likeliest(
         if _offer(board, search, node, candidates[best], highest):
             wanted -= highest
         chances[best] = 0
+
+
+@kernel
+def _pick_tactical(
+    board: BoardState, search: Search, candidates: Array, chances: Array, node: Node
+) -> None:
+    """Strong players seldom leave stones to be taken, so their games underrate these moves.
+
+    The candidates that still have a chance after this are the pruned ones.
+    """
+    node.pruned = 0
+    for index, point in enumerate(candidates):
+        if chances[index] and _is_tactical(board, point, search.uses.quiescence):
+            _offer(board, search, node, point, chances[index])
+            chances[index] = 0
+        node.pruned += chances[index] > 0
 
 
 @kernel

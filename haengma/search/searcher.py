@@ -2,14 +2,17 @@
 
 import math
 
+from haengma.errors import require_range
 from haengma.parallel import Pool
 from haengma.policy import MoveEvaluator
 from haengma.rules import Board
 from haengma.rules.grid import vertex_of
 from haengma.search.deepening import DeepeningThread, SearchResult
 from haengma.search.evaluation_cache import expand
-from haengma.search.settings import Limits, Techniques
-from haengma.search.stack import PLY
+from haengma.search.settings import TRACE_LIMITS, TRACED_PLIES, Limits, Techniques
+from haengma.search.stack import MAX_PLY, PLY
+from haengma.search.tree import SearchTrace
+from haengma.search.tree_reader import trace_of
 from haengma.value import StateEvaluator
 
 
@@ -41,6 +44,18 @@ class Searcher:
         """
         with self._threads.borrow() as thread:
             return thread.find_move(board, limits or Limits(), may_pass)
+
+    def trace(
+        self, board: Board, limits: Limits | None = None, *, plies: int = TRACED_PLIES
+    ) -> SearchTrace:
+        """The same search, with the tree of its first `plies` and with counts of what it did.
+
+        Without `limits`, it is a small search of a fixed depth, and so the same every time.
+        """
+        require_range("the number of plies", plies, 1, MAX_PLY)
+        with self._threads.borrow() as thread, thread.recording(plies) as recorder:
+            result = thread.find_move(board, limits or TRACE_LIMITS)
+        return trace_of(result, recorder, board.to_move)
 
     def priors(self, board: Board) -> dict[str, float]:
         """The moves that a search would try, the likeliest first, with their probabilities."""

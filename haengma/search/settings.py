@@ -11,6 +11,7 @@ MAX_DEPTH = 64
 MAX_NODES = 2**62
 MAX_SECONDS = 1_000_000
 DEFAULT_SECONDS = 1.0
+TRACED_PLIES = 2
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,6 +38,10 @@ class Limits:
             require_range("the depth", self.depth, 1, MAX_DEPTH)
         if self.evaluations is not None:
             require_range("the number of evaluations", self.evaluations, 1, MAX_NODES)
+
+
+# A fixed depth lets two traces be compared. The evaluations stop a search that prunes nothing.
+TRACE_LIMITS = Limits(depth=3, evaluations=20_000)
 
 
 @released_as(

@@ -10,6 +10,7 @@ from haengma.policy.rater import Rater
 from haengma.rules.grid import POINTS
 from haengma.rules.scoring import Count
 from haengma.search.move_filter import MoveFilter
+from haengma.search.recorder import Recorder
 from haengma.search.settings import Techniques
 from haengma.value.leaf import LeafEvaluator
 
@@ -39,6 +40,7 @@ class Node(Record):
     score: int = field(np.int64)  # the mover's, without looking ahead
     count: int = field(np.int64)
     moves: Array = field(ScoredMove, MAX_CANDIDATES)
+    pruned: int = field(np.int64)  # how many more moves forward pruning has left out
     killer: int = field(np.int64)  # the last move that refuted a position at this ply
     pv: Array = field(np.uint16, MAX_PLY)  # the principal variation: the best play from here
     pv_length: int = field(np.int64)
@@ -80,9 +82,10 @@ class Search(Record):
 
 
 class Tools(NamedTuple):
-    """The two evaluators, and the two tables."""
+    """The two evaluators, the two tables, and the recorder."""
 
     rater: Rater
     leaf: LeafEvaluator
     table: Array
     cache: Array
+    recorder: Recorder

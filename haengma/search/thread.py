@@ -1,7 +1,8 @@
 """A search thread: the memory for one search at a time, and keeping that within its limits."""
 
+import contextlib
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
 from typing import TypeVar
 
@@ -10,6 +11,7 @@ from haengma.rules import Board
 from haengma.rules.grid import NO_POINT
 from haengma.rules.moves import KO_RULES
 from haengma.search.evaluation_cache import new_cache
+from haengma.search.recorder import Recorder
 from haengma.search.root import representatives
 from haengma.search.settings import MAX_NODES, Limits, Techniques
 from haengma.search.stack import Search, Tools
@@ -36,7 +38,7 @@ class SearchThread:
         self.search = Search.blank()
         leaf = LeafEvaluator.of(value.kind, value.weights, value.gammas)
         tables = new_table(entries), new_cache(entries // 2)
-        self.tools = Tools(evaluator.model.new_rater(), leaf, *tables)
+        self.tools = Tools(evaluator.model.new_rater(), leaf, *tables, Recorder.of())
         self.evaluator, self.value, self.techniques = evaluator, value, techniques
         self._game: tuple[int, int, float] | None = None  # that the cache is about
         uses = self.search.uses
@@ -60,6 +62,16 @@ class SearchThread:
         most_nodes = _NODES_PER_EVALUATION * (limits.evaluations or MAX_NODES)
         search.nodes, search.max_nodes = 0, min(limits.nodes or MAX_NODES, most_nodes)
         search.history[:], search.stack["killer"] = 0, NO_POINT
+
+    @contextlib.contextmanager
+    def recording(self, plies: int) -> Iterator[Recorder]:
+        """A recorder for one search. That starts with an empty cache, so that all of it is seen."""
+        usual, self._game = self.tools, None
+        self.tools = usual._replace(recorder=Recorder.of(plies))
+        try:
+            yield self.tools.recorder
+        finally:
+            self.tools = usual
 
     def within(self, seconds: float | None, start: float, work: Callable[[], Result]) -> Result:
         """Do some work, which must end soon after `search.must_stop` is set.
