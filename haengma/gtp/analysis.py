@@ -1,173 +1,138 @@
-"""The GTP commands that show a Go program's user what Haengma thinks: GoGui's, and Leela Zero's."""
+"""Live analysis for a Go program's user, in Leela Zero's format and in KataGo's."""
 
+import math
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterator, Sequence
 
-from haengma.errors import HaengmaError
+from haengma.gtp.analysis_options import AnalysisOptions, parse_analysis
 from haengma.gtp.protocol import Command, Stream
 from haengma.gtp.session import Session
-from haengma.policy import RatedMove
-from haengma.policy.explanation import gamma_text, reasons_for
-from haengma.rules import Board, Colour
-from haengma.rules.grid import parse_colour
-from haengma.rules.knowledge import safe_points, simple_eyes
+from haengma.player.pass_and_resign import scored_by_area
+from haengma.rules.grid import BLACK
 from haengma.search.multi_pv import Candidate, analyse
-from haengma.text import printable
 
-_GOGUI_MENU = (
-    "gfx/Move Probabilities/haengma-probabilities",
-    "string/Features of a Point/haengma-features %p",
-    "gfx/Safe Stones and Territory/haengma-safety",
-    "gfx/Eyes/haengma-eyes",
-    "gfx/Ownership/haengma-ownership",
-    "gfx/Principal Line/haengma-line",
-)
-_TINTS = {Colour.BLACK: "#2b6cd4", Colour.WHITE: "#e08a3c"}
-_SHARE_FOR_ANALYSIS = 0.3  # of a move's time, under lz-genmove_analyze
+_SHARE_FOR_ANALYSIS = 0.3  # of a move's time, when it analyses and then moves
 _SECONDS_FOR_ANALYSIS = 0.3  # where no clock limits the move
+_HALVING_GAP = 0.01  # in win rate: a move that is this far from the best gets half as many visits
+_VISITS_PER_RIVAL = 200  # are added to the total, so that a bad move's one visit weighs little
+_DEVIATION_PER_SPREAD = math.pi / math.sqrt(3)  # of a logistic distribution
+
+Report = Callable[[list[Candidate]], str]
 
 
 class AnalysisCommands:
-    """They look at a session's board with its player's evaluators, and search."""
+    """They analyse a session's board with its player's search."""
 
     def __init__(self, session: Session) -> None:
         self._session = session
 
     def commands(self) -> dict[str, Command]:
-        """The commands by name."""
+        """The commands by name. Any input ends an analysis, so `stop` has nothing left to do."""
         return {
-            "gogui-analyze_commands": lambda: "\n".join(_GOGUI_MENU),
-            "haengma-probabilities": self._probabilities,
-            "haengma-features": self._features,
-            "haengma-safety": self._safety,
-            "haengma-eyes": self._eyes,
-            "haengma-ownership": self._ownership,
-            "haengma-line": self._line,
-            "lz-analyze": self._analyse,
-            "lz-genmove_analyze": self._analyse_and_move,
+            "lz-analyze": lambda *words: self._analyse(words, is_katago=False),
+            "kata-analyze": lambda *words: self._analyse(words, is_katago=True),
+            "lz-genmove_analyze": lambda *words: self._analyse_and_move(words, is_katago=False),
+            "kata-genmove_analyze": lambda *words: self._analyse_and_move(words, is_katago=True),
+            "stop": lambda: None,
         }
 
-    def _ranked(self) -> list[RatedMove]:
-        board = self._session.position()
-        return self._session.player.evaluators(board)[1].rank_moves(board)
-
-    def _probabilities(self) -> str:
-        ranked = self._ranked()
-        shown = [each for each in ranked if each.probability >= 0.01 and each.vertex != "pass"]
-        lines = [
-            f"COLOR {_heat(each.probability / ranked[0].probability)} {each.vertex}"
-            for each in shown
-        ]
-        labels = (f"{each.vertex} {each.probability * 100:.0f}" for each in shown)
-        lines += _line_of("LABEL", labels)
-        return "\n".join([*lines, f"TEXT In percent. The likeliest move is {ranked[0].vertex}."])
-
-    def _features(self, vertex: str) -> str:
-        ranked = self._ranked()
-        for rank, move in enumerate(ranked, 1):
-            if move.vertex.upper() == vertex.upper():
-                reasons = reasons_for(move, len(move.features))
-                rows = [
-                    f"{gamma_text(factor):>8} {group}: {words}" for factor, group, words in reasons
-                ]
-                title = f"{move.vertex}: {move.probability:.1%}, number {rank} of {len(ranked)}"
-                return "\n".join([title, *map(printable, rows)])
-        raise HaengmaError(f"{vertex} is not a legal move")
-
-    def _safety(self) -> str:
-        marks = self._tinted(safe_points)
-        return "\n".join([*marks, "TEXT Safe even if their owner always passes. Black's are blue."])
-
-    def _eyes(self) -> str:
-        marks = self._tinted(simple_eyes)
-        return "\n".join([*marks, "TEXT One-point eyes. Black's are blue."])
-
-    def _tinted(self, points: Callable[[Board, Colour], set[str]]) -> list[str]:
-        board = self._session.position()
-        lines = (_line_of(f"COLOR {_TINTS[side]}", sorted(points(board, side))) for side in Colour)
-        return [line for each in lines for line in each]
-
-    def _ownership(self) -> str:
-        board = self._session.position()
-        found = self._session.player.evaluators(board)[0].assess(board)
-        shares = " ".join(f"{vertex} {share:.2f}" for vertex, share in found.ownership.items())
-        status = f"Black's lead is {found.score:+.1f}, and chance {found.win_probability:.0%}."
-        return f"INFLUENCE {shares}\nTEXT {status}"
-
-    def _line(self) -> str:
-        board, player = self._session.position(), self._session.player
-        found = player.searcher(board).search(board, player.limits)
-        sides = (board.to_move, board.to_move.opponent)
-        moves = " ".join(
-            f"{sides[ply % 2].letter.lower()} {move}" for ply, move in enumerate(found.line)
+    def _analyse(self, words: Sequence[str], is_katago: bool) -> Stream:
+        options = parse_analysis(words, self._session.board)
+        return Stream(
+            _timed(*self._start(options, is_katago), options.interval), ends_on_input=True
         )
-        status = f"{board.to_move}'s lead is {found.score:+.1f}, at depth {found.depth}."
-        return f"VAR {moves}\nTEXT {status}"
 
-    def _analyse(self, *words: str) -> Stream:
-        side, interval = _parse_analysis(words)
-        return Stream(_reports(self._candidates(side), interval), ends_on_input=True)
-
-    def _analyse_and_move(self, *words: str) -> Stream:
+    def _analyse_and_move(self, words: Sequence[str], is_katago: bool) -> Stream:
+        """The player knows nothing of moves to avoid, so with those the analysis chooses."""
         session, start = self._session, time.monotonic()
-        side, interval = _parse_analysis(words)
-        mover = side or session.position().to_move
-        seconds, candidates = session.limits_for(mover).seconds, self._candidates(mover)
-        share = _SECONDS_FOR_ANALYSIS if seconds is None else _SHARE_FOR_ANALYSIS * seconds
+        options = parse_analysis(words, session.board)
+        mover = options.side or session.board.to_move
+        seconds, (analysis, report) = (
+            session.limits_for(mover).seconds,
+            self._start(options, is_katago),
+        )
+        share = 1 if options.avoid else _SHARE_FOR_ANALYSIS
+        end = start + (_SECONDS_FOR_ANALYSIS if seconds is None else share * seconds)
 
         def lines() -> Iterator[str | None]:
-            yield from _reports(candidates, interval, start + share)
-            yield f"play {session.move(mover, spent=time.monotonic() - start)}"
+            last = yield from _timed(analysis, report, options.interval, end)
+            vertex = last[0].move if options.avoid else None
+            yield f"play {session.move(mover, spent=time.monotonic() - start, vertex=vertex)}"
 
         return Stream(lines(), ends_on_input=False)
 
-    def _candidates(self, side: Colour | None) -> Iterator[list[Candidate]]:
-        board = self._session.position(side)
-        return analyse(self._session.player.searcher(board), board)
+    def _start(
+        self, options: AnalysisOptions, is_katago: bool
+    ) -> tuple[Iterator[list[Candidate]], Report]:
+        player = self._session.player
+        board = scored_by_area(self._session.position(options.side), player.scoring)
+        analysis = analyse(player.searcher(board), board, options.avoid, options.min_moves)
+        if not is_katago:
+            return analysis, lambda found: _leela_line(found[: options.max_moves])
+        _, spread, ownership = player.evaluators(board)[0].estimate(board)
+        rows = ownership.reshape(-1, board.width)[::-1] * (1 if board.to_move == BLACK else -1)
+        tail = " ownership " + " ".join(f"{share:.3f}" for share in rows.flat)
+        tail = tail if "ownership" in options.switched_on else ""
+        shared = _DEVIATION_PER_SPREAD * spread, "rootinfo" in options.switched_on
+        return analysis, lambda found: _katago_line(found[: options.max_moves], *shared) + tail
 
 
-def _line_of(keyword: str, items: Iterable[str]) -> list[str]:
-    """A line of GoGui's graphics, unless it would be empty."""
-    return [f"{keyword} {text}"] if (text := " ".join(items)) else []
-
-
-def _heat(share: float) -> str:
-    """From pale to deep green."""
-    channels = ((220, 20), (240, 160), (200, 60))
-    return "#" + bytes(round(pale + share**0.5 * (deep - pale)) for pale, deep in channels).hex()
-
-
-def _parse_analysis(words: tuple[str, ...]) -> tuple[Colour | None, float]:
-    """`[colour] [interval] CENTISECONDS`, and any `minmoves N`."""
-    rest = [word for word in words if word.lower() != "interval"]
-    if [word.lower() for word in rest[-2:-1]] == ["minmoves"]:
-        del rest[-2:]
-    side = parse_colour(rest.pop(0)) if rest and rest[0].isalpha() else None
-    if len(rest) > 1 or not all(
-        word.isascii() and word.isdecimal() and len(word) < 9 for word in rest
-    ):
-        raise HaengmaError("syntax error: give a colour, and an interval in centiseconds")
-    return side, int(rest[0]) / 100 if rest else 1.0
-
-
-def _reports(
-    analysis: Iterator[list[Candidate]], interval: float, end: float = float("inf")
-) -> Iterator[str | None]:
+def _timed(
+    analysis: Iterator[list[Candidate]], report: Report, interval: float, end: float = math.inf
+) -> Generator[str | None, None, list[Candidate]]:
     """A line at once, one for each interval, and one at the `end`. None is a chance to stop."""
     due = 0.0
-    for candidates in analysis:
-        now = time.monotonic()
-        is_due = now >= min(due, end)
+    while True:
+        candidates, now = next(analysis), time.monotonic()
+        is_due = bool(candidates) and now >= min(due, end)
         due = now + interval if is_due else due
-        yield " ".join(map(_info, candidates, range(len(candidates)))) if is_due else None
-        if now >= end:
-            return
+        yield report(candidates) if is_due else None
+        if is_due and now >= end:
+            return candidates
 
 
-def _info(candidate: Candidate, order: int) -> str:
-    """Alpha-beta has no confidence bound, so `lcb` repeats the chance."""
-    chance, prior = round(10_000 * candidate.win_probability), round(10_000 * candidate.prior)
-    return (
-        f"info move {candidate.move} visits {max(candidate.evaluations, 1)} winrate {chance}"
-        f" prior {prior} lcb {chance} order {order} pv {' '.join(candidate.line)}"
+def visits_of(candidates: list[Candidate]) -> list[int]:
+    """The work so far, shared out as a Monte Carlo search would have: mostly to the best move.
+
+    Clients take the move with most visits for the best, and the mean of the win rates, weighted by
+    visits, for the position's. That mean is within 1.2% of the first candidate's win rate.
+    """
+    best, *rivals = candidates
+    total = sum(each.work for each in candidates) + _VISITS_PER_RIVAL * len(rivals)
+    gaps = [(each.win_probability - best.win_probability) / _HALVING_GAP for each in rivals]
+    weights = [0.5 / (1 + gap * gap) / max(len(rivals) / 7, 1) for gap in gaps]
+    visits = [max(int(total * weight / (1 + sum(weights))), 1) for weight in weights]
+    return [total - sum(visits), *visits]
+
+
+def _line(candidates: list[Candidate], figures: Callable[[Candidate], str]) -> str:
+    return " ".join(
+        f"info move {each.move} visits {visits} {figures(each)} order {order}"
+        f" pv {' '.join(each.line)}"
+        for order, (each, visits) in enumerate(zip(candidates, visits_of(candidates), strict=True))
     )
+
+
+def _leela_line(candidates: list[Candidate]) -> str:
+    """Alpha-beta has no confidence bound, so `lcb` repeats the win rate."""
+
+    def figures(each: Candidate) -> str:
+        rate, prior = round(10_000 * each.win_probability), round(10_000 * each.prior)
+        return f"winrate {rate} prior {prior} lcb {rate}"
+
+    return _line(candidates, figures)
+
+
+def _katago_line(candidates: list[Candidate], deviation: float, with_root: bool) -> str:
+    def value(each: Candidate) -> str:
+        leads = (f"{key} {each.lead:.2f}" for key in ("scoreMean", "scoreLead", "scoreSelfplay"))
+        rate, utility = each.win_probability, 2 * each.win_probability - 1
+        return (
+            f"utility {utility:.4f} winrate {rate:.4f} {' '.join(leads)} scoreStdev {deviation:.2f}"
+        )
+
+    def figures(each: Candidate) -> str:
+        return f"{value(each)} prior {each.prior:.4f} lcb {each.win_probability:.4f}"
+
+    root = f" rootInfo visits {sum(visits_of(candidates))} {value(candidates[0])}"
+    return _line(candidates, figures) + (root if with_root else "")

@@ -4,7 +4,8 @@ import time
 from dataclasses import replace
 
 from haengma.player.status import FinalStatus, final_status
-from haengma.rules import Board, Colour
+from haengma.rules import Board, Colour, is_self_atari
+from haengma.rules.board import in_board_order
 from haengma.rules.grid import PASS
 from haengma.search.deepening import SearchResult
 from haengma.search.searcher import Searcher
@@ -31,10 +32,32 @@ def search_or_pass(
             return None
         may_pass = not (must_play or opponent_passed)
 
-    result = _search(searcher, _scored_by_area(board, scoring), limits, may_pass, start)
-    # What seemed dead may be in seki, where any move loses.
-    is_ruinous = not may_pass and status.is_settled and result.score < lead - _COST_OF_PLAYING_ON
-    return None if is_ruinous else result
+    result = _search(searcher, scored_by_area(board, scoring), limits, may_pass, start)
+    seems_ruinous = not may_pass and status.is_settled and result.score < lead - _COST_OF_PLAYING_ON
+    if not (seems_ruinous or result.move == "pass"):
+        return result
+    if must_capture and (move := cleanup_move(board, scoring, result.move)):
+        return replace(result, move=move)
+    return None if seems_ruinous else result  # what seems dead may be in seki, where any move loses
+
+
+def cleanup_move(board: Board, scoring: str, suggestion: str) -> str | None:
+    """A move toward capturing the opponent's dead stones, if there is one that breaks no seki.
+
+    That is a liberty of theirs that is no self-atari, or else the `suggestion` if it costs nothing.
+    """
+    status, after = final_status(board, scoring), board.copy()
+    dead = [stone for stone in in_board_order(board, status.dead) if board[stone] != board.to_move]
+    for liberties in sorted(map(board.liberties, dead), key=len):
+        for move in in_board_order(board, liberties):
+            if board.is_legal(move) and not is_self_atari(board, move):
+                return move
+    if not dead or suggestion == "pass":
+        return None
+    after.play(suggestion)
+    gain = final_status(after, scoring).score - status.score
+    loss = -gain if board.to_move == Colour.BLACK else gain
+    return suggestion if loss <= _COST_OF_PLAYING_ON else None
 
 
 def should_resign(board: Board, result: SearchResult) -> bool:
@@ -57,7 +80,7 @@ def _has_stones_to_capture(board: Board, status: FinalStatus, scoring: str, must
     return (must or is_disputable) and any(board[each] != board.to_move for each in status.dead)
 
 
-def _scored_by_area(board: Board, scoring: str) -> Board:
+def scored_by_area(board: Board, scoring: str) -> Board:
     """The evaluators count area, which is territory plus a point for each stone ever played."""
     if scoring == "area":
         return board

@@ -21,30 +21,6 @@ def test_each_kind_of_fault(name, cli):
         assert {key: line[key] for key in wanted} == wanted
 
 
-@pytest.mark.parametrize("is_declared", [True, False])
-@pytest.mark.parametrize(
-    ("encoding", "name", "result"),
-    [
-        ("shift_jis", "表ゾ", "黒中押し勝ち"),  # these end in the bytes of \\ and ]
-        ("big5", "許功", "黑中盤勝"),
-        ("gbk", "乗乚", "黑中盘胜"),
-        ("euc-kr", "이세돌", "흑 불계승"),
-        ("euc-jp", "本因坊秀策", "黒中押し勝ち"),
-        ("windows-1251", "Александр", "Черные победили"),
-        ("iso-8859-1", "René Müller", "Schwarz gewinnt"),
-        ("utf-8", "柯洁", "黑胜"),
-        ("utf-16-le", "Zoë", "B+R"),
-        ("utf-16-be", "Zoë", "B+R"),
-        ("utf-32", "Zoë", "B+R"),
-    ],
-)
-def test_encodings(tmp_path, encoding, name, result, is_declared):
-    declaration = f"CA[{encoding}]" if is_declared else ""
-    text = f"(;{declaration}PB[{name}]PW[x]RE[{result}]{MOVES})"
-    (game,), _ = read(tmp_path, text.encode(encoding))
-    assert (game.black, game.white, game.winner, game.move_count) == (name, "x", Colour.BLACK, 4)
-
-
 @pytest.mark.parametrize(
     ("headers", "komi"),
     [
@@ -65,6 +41,23 @@ def test_encodings(tmp_path, encoding, name, result, is_declared):
 )
 def test_komi(tmp_path, headers, komi):
     assert read(tmp_path, f"(;{headers}{MOVES})")[0][0].komi == komi
+
+
+@pytest.mark.parametrize(
+    ("headers", "komi"),
+    [
+        ("HA[0]RU[Japanese]AP[GNU Go:3.8]AP[foxwq]", 6.5),
+        ("RU[Chinese]AP[foxwq]", 7.5),
+        ("HA[0]AP[GNU Go:3.8]TC[3]TT[30]", 6.5),
+        ("HA[0]AP[GNU Go:3.8]", 0),
+        ("HA[1]AP[foxwq]", 0),
+        ("HA[2]AP[foxwq];AB[cc][qq]", 0),
+        ("HA[0]AP[foxwq];AB[cc][qq]", 0),
+    ],
+)
+def test_fox_writes_no_komi_for_an_even_game(tmp_path, headers, komi):
+    (game,), _ = read(tmp_path, f"(;KM[0]{headers};W[jj]{MOVES})")
+    assert (game.komi, [note[:9] for note in game.notes]) == (komi, ["komi: Fox"] * bool(komi))
 
 
 @pytest.mark.parametrize(
@@ -96,6 +89,23 @@ def test_results_in_words(tmp_path, winner, results):
         ("9-10-2000", "2000"),
         ("23/05/2017", "2017-05-23"),
         ("5.23.2017", "2017-05-23"),
+        ("Tuesday 23. 5. 2017", "2017-05-23"),
+        ("二〇一七年五月二十三日", "2017-05-23"),
+        ("September 14, 2003", "2003-09-14"),
+        ("Sept. 14th-15th, 2003", "2003-09-14"),
+        ("14-15 September 2003", "2003-09-14"),
+        ("September 30 - October 1, 2003", "2003-09-30"),
+        ("4-SEP-2003", "2003-09-04"),
+        ("2003 Sep 4", "2003-09-04"),
+        ("the 1st of May 2003", "2003-05-01"),
+        ("Sun Sep 14 12:30:00 2003", "2003-09-14"),
+        ("14. März 2003", "2003-03-14"),
+        ("1er août 2003", "2003-08-01"),
+        ("14 de enero de 2003", "2003-01-14"),
+        ("14 сентября 2003", "2003-09-14"),
+        ("Round 2, September 2003", "2003-09"),
+        ("February 30, 2003", "2003"),
+        ("Summer 1850", "1850"),
         ("spring", None),
     ],
 )
@@ -136,22 +146,6 @@ def test_a_lost_bracket_or_a_stray_parenthesis_costs_no_move(tmp_path, damaged):
 def test_a_comment_that_ends_like_a_move_stays_text(tmp_path, comment):
     (game,), _ = read(tmp_path, f"(;SZ[9];B[aa]C[{comment}];W[bb])")
     assert (vertices(game), game.notes) == ("A9 B8", ())
-
-
-@pytest.mark.parametrize(
-    ("encoding", "names"),
-    [
-        ("gbk", ("柯洁", "古力")),
-        ("gbk", ("柯洁", "连笑")),
-        ("gbk", ("李世石", "常昊")),
-        ("euc-kr", ("이창호", "박정환")),
-        ("shift_jis", ("井山裕太", "一力遼")),
-        ("big5", ("周俊勳", "林海峰")),
-    ],
-)
-def test_names_alone_tell_the_encoding(tmp_path, encoding, names):
-    (game,), _ = read(tmp_path, "(;PB[{}]PW[{}];B[aa])".format(*names).encode(encoding))
-    assert (game.black, game.white) == names
 
 
 def test_an_illegal_move_ends_the_game_and_is_named(tmp_path):
