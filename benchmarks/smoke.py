@@ -25,6 +25,7 @@ GNUGO = shutil.which("gnugo", path=os.pathsep.join([*os.get_exec_path(), "/usr/g
 RUNS = [
     "endings.py games.zip 3",
     "evaluators.py games.zip 5",
+    "gammas.py flat 1 10",
     "groups.py games.zip games.zip 1",
     "korf.py puzzles.tsv",
     "measure.py games games.zip",
