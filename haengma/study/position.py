@@ -7,7 +7,7 @@ from haengma.patterns.database import as_on_board
 from haengma.policy import MoveEvaluator, RatedMove
 from haengma.rules import Board, Colour, is_simple_eye, safe_territory, unconditionally_alive
 from haengma.rules.board import in_board_order
-from haengma.search import Limits, Searcher
+from haengma.search import SearchResult
 from haengma.study.listings import weight_row
 from haengma.value import StateEvaluator
 
@@ -29,9 +29,9 @@ def explain_position(
     value: StateEvaluator,
     top: int = 5,
     played: str | None = None,
-    limits: Limits | None = None,
+    search: SearchResult | None = None,
 ) -> dict[str, Any]:
-    """The `top` moves and the one `played`, as `haengma explain` has them. `limits` search too."""
+    """The `top` moves and the one `played`, and any `search`, as `haengma explain` has them."""
     ranked, assessment = list(enumerate(model.rank_moves(board), 1)), value.assess(board)
     of_the_game = (_move(model, board, *each) for each in ranked if each[1].vertex == played)
     knowledge = {
@@ -46,7 +46,7 @@ def explain_position(
         "value": assessment.score,
         "win_probability": assessment.win_probability,
         "ownership": assessment.ownership,
-        "search": limits and asdict(Searcher(model, value=value).search(board, limits)),
+        "search": search and asdict(search),
     }
 
 

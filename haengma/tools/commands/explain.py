@@ -10,6 +10,7 @@ from haengma.errors import HaengmaError, require_range
 from haengma.policy import MoveEvaluator
 from haengma.policy.explanation import Factor, gamma_text, weightiest
 from haengma.rules import Board, Colour
+from haengma.search import SearchTrace
 from haengma.study.position import KNOWLEDGE, explain_position
 from haengma.text import counted, printable
 from haengma.tools.console import Display, Report, table
@@ -17,6 +18,8 @@ from haengma.tools.options import Features, GameArgument, GameNumber, Model, Val
 from haengma.tools.outputs import require_output, write_text
 from haengma.tools.player_options import LimitOptions
 from haengma.tools.reading import read_one
+from haengma.tools.search_options import SearchOptions
+from haengma.tools.tree_drawing import draw_trace
 from haengma.value import StateEvaluator
 
 _MARKS = "123456789"
@@ -26,6 +29,7 @@ _WEIGHTIEST = 8
 def run(
     file: GameArgument,
     search: LimitOptions,
+    search_options: SearchOptions,
     move: Annotated[int | None, option("Explain the position before this move.", "N")] = None,
     game: GameNumber = 1,
     model: Model = shipped.DEFAULT,
@@ -38,7 +42,7 @@ def run(
     ] = None,
 ) -> Report:
     """It takes the game's last position unless you give --move, which counts from 1. With a limit
-    such as --seconds, it searches the position too.
+    such as --seconds, or with --tree, it searches the position too.
     """
     require_range("the number of moves", top, 0)
     limits = search.limits()
@@ -50,14 +54,17 @@ def run(
     number = record.move_count + 1 if move is None else move
     board, size = record.board(number), (record.width, record.height)
     played = record.moves[number - 1].vertex if number <= record.move_count else None
-    evaluator = MoveEvaluator.load(model, size)
-    data = explain_position(board, evaluator, StateEvaluator.load(value, size), top, played, limits)
+    evaluator, leaves = MoveEvaluator.load(model, size), StateEvaluator.load(value, size)
+    found = search_options.search(board, evaluator, leaves, limits)
+    data = explain_position(board, evaluator, leaves, top, played, found)
     if svg is not None:
         picture = evaluator.explain(board, top).to_svg()
         write_text(svg, picture.encode(errors="replace"))
     yield {"source": record.source, "move": number} | data
     yield f"{printable(record.source)}, move {number}"
     yield from _display(board, data)
+    if isinstance(found, SearchTrace):
+        yield f"\n{draw_trace(found)}"
 
 
 def _display(board: Board, data: dict[str, Any]) -> Display:
