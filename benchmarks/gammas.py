@@ -54,7 +54,7 @@ def main(folder: Path, games: int = 40, evaluations: int = 500) -> None:
         ("order, prune and set the depth", PLAYER, max(evaluations // ODDS, 1)),
         ("only order the flat side's search", FULL_WIDTH, evaluations),
     ]
-    print("| The real gammas | Evaluations | Wins | 95% interval |\n|---|--:|--:|--:|")
+    print("| The real gammas | Evaluations a move | Wins | 95% interval |\n|---|--:|--:|--:|")
     for number, (use, techniques, allowed) in enumerate(rows, 1):
         match = Match((engine(techniques, allowed), flat))
         result = summary_of(match.play(games, Workers(), folder / f"match-{number}"))
