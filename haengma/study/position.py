@@ -9,7 +9,7 @@ from haengma.policy.explainer import ExplainedMove, Explainer
 from haengma.rules import Board, Colour, safe_territory, unconditionally_alive
 from haengma.rules.board import in_board_order
 from haengma.rules.knowledge import simple_eyes
-from haengma.search import Limits, Searcher
+from haengma.search import SearchResult
 from haengma.study.listings import weight_row
 from haengma.value import StateEvaluator
 
@@ -26,9 +26,9 @@ def explain_position(
     value: StateEvaluator,
     top: int = 5,
     played: str | None = None,
-    limits: Limits | None = None,
+    search: SearchResult | None = None,
 ) -> dict[str, Any]:
-    """The `top` moves and the one `played`, as `haengma explain` has them. `limits` search too."""
+    """The `top` moves and the one `played`, and any `search`, as `haengma explain` has them."""
     ranked, assessment = model.rank_moves(board), value.assess(board)
     explainer = Explainer(model.model, board, ranked)
     listed = [explainer.explain(move.vertex) for move in ranked[:top]]
@@ -51,7 +51,7 @@ def explain_position(
         "value": assessment.score,
         "win_probability": assessment.win_probability,
         "ownership": assessment.ownership,
-        "search": limits and asdict(Searcher(model, value=value).search(board, limits)),
+        "search": search and asdict(search),
     }
 
 

@@ -5,6 +5,7 @@ from typing import Annotated
 from haengma import shipped
 from haengma.errors import HaengmaError, require_range
 from haengma.policy import MoveEvaluator
+from haengma.search import SearchTrace
 from haengma.study.position import explain_position
 from haengma.text import printable
 from haengma.tools.console import Report
@@ -13,12 +14,15 @@ from haengma.tools.options import Features, GameArgument, GameNumber, Model, Val
 from haengma.tools.outputs import require_output, write_text
 from haengma.tools.player_options import LimitOptions
 from haengma.tools.reading import read_one
+from haengma.tools.search_options import SearchOptions
+from haengma.tools.tree_drawing import draw_trace
 from haengma.value import StateEvaluator
 
 
 def run(
     file: GameArgument,
     search: LimitOptions,
+    search_options: SearchOptions,
     move: Annotated[int | None, option("Explain the position before this move.", "N")] = None,
     game: GameNumber = 1,
     model: Model = shipped.DEFAULT,
@@ -34,7 +38,7 @@ def run(
     ] = None,
 ) -> Report:
     """It takes the game's last position unless you give --move, which counts from 1. With a limit
-    such as --seconds, it searches the position too.
+    such as --seconds, or with --tree, it searches the position too.
     """
     require_range("the number of moves", top, 0)
     limits = search.limits()
@@ -46,11 +50,14 @@ def run(
     number = record.move_count + 1 if move is None else move
     board, size = record.board(number), (record.width, record.height)
     played = record.moves[number - 1].vertex if number <= record.move_count else None
-    evaluator = MoveEvaluator.load(model, size)
-    data = explain_position(board, evaluator, StateEvaluator.load(value, size), top, played, limits)
+    evaluator, leaves = MoveEvaluator.load(model, size), StateEvaluator.load(value, size)
+    found = search_options.search(board, evaluator, leaves, limits)
+    data = explain_position(board, evaluator, leaves, top, played, found)
     if svg is not None:
         picture = evaluator.explain(board, top).to_svg()
         write_text(svg, picture.encode(errors="replace"))
     yield {"source": record.source, "move": number} | data
     yield f"{printable(record.source)}, move {number}"
     yield from position_display(board, data, details)
+    if isinstance(found, SearchTrace):
+        yield f"\n{draw_trace(found)}"
