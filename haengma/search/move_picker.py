@@ -125,12 +125,16 @@ def _pick_tactical(
 
     The candidates that still have a chance after this are the pruned ones.
     """
-    node.pruned = 0
+    pruned = 0
     for index, point in enumerate(candidates):
-        if chances[index] and _is_tactical(board, point, search.uses.quiescence):
+        if not chances[index]:
+            continue
+        if _is_tactical(board, point, search.uses.quiescence):
             _offer(board, search, node, point, chances[index])
             chances[index] = 0
-        node.pruned += chances[index] > 0
+        else:
+            pruned += 1
+    node.pruned = pruned
 
 
 @kernel

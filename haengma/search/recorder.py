@@ -75,9 +75,10 @@ class Recorder(NamedTuple):
 
     def finish_iteration(self, score: int) -> None:
         """Note that the root has returned this score. Later events may be cut short by a limit."""
-        tally = self.tally
-        tally.finished_events, tally.finished_picks = tally.events, tally.picks
-        tally.finished_score = score
+        if len(self.events):  # Python is slow to reach a record's fields
+            tally = self.tally
+            tally.finished_events, tally.finished_picks = tally.events, tally.picks
+            tally.finished_score = score
 
 
 @kernel
