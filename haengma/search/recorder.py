@@ -1,6 +1,7 @@
 """The recorder: counts of what a search does, and on request a log of its first plies.
 
-The search only writes here, so recording cannot change it. `tree.py` reads the log.
+The search only writes here, so recording cannot change it. `tree_reader.py` reads the log. The
+`trace_` functions are inlined, so that without a log they cost a comparison and not a call.
 """
 
 from typing import NamedTuple
@@ -8,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from haengma.features.context import MAX_CANDIDATES
-from haengma.kernels import Array, Record, field, kernel
+from haengma.kernels import Array, Record, field, inline, kernel
 from haengma.rules.grid import NO_POINT
 from haengma.rules.state import BoardState
 from haengma.search.transposition_table import key_of
@@ -81,21 +82,21 @@ class Recorder(NamedTuple):
             tally.finished_score = score
 
 
-@kernel
+@inline
 def trace_entry(recorder: Recorder, ply: int, depth: int, alpha: int, beta: int) -> None:
     """A position is entered."""
     if ply <= recorder.tally.plies:
         _log(recorder, ENTERED, NO_POINT, depth, alpha, beta)
 
 
-@kernel
+@inline
 def trace_exit(recorder: Recorder, ply: int, reason: int) -> None:
     """The position is left before any move is tried."""
     if ply <= recorder.tally.plies:
         _log(recorder, reason, NO_POINT, 0, 0, 0)
 
 
-@kernel
+@inline
 def trace_order(
     recorder: Recorder, ply: int, board: BoardState, moves: Array, pruned: int, table_move: int
 ) -> None:
@@ -107,7 +108,7 @@ def trace_order(
             _log(recorder, LISTED, scored.move, scored.cost, 0, 0)
 
 
-@kernel
+@inline
 def trace_out_of_reach(recorder: Recorder, ply: int, move: int) -> None:
     """A move is not tried, as it lies beyond the horizon."""
     recorder.tally.beyond_horizon += 1
@@ -115,14 +116,14 @@ def trace_out_of_reach(recorder: Recorder, ply: int, move: int) -> None:
         _log(recorder, OUT_OF_REACH, move, 0, 0, 0)
 
 
-@kernel
+@inline
 def trace_score(recorder: Recorder, ply: int, move: int, score: int, penalty: int) -> None:
     """A search of a move has given its player this score, of which the penalty is still to pay."""
     if ply < recorder.tally.plies:
         _log(recorder, RETURNED, move, score, penalty, 0)
 
 
-@kernel
+@inline
 def trace_cutoff(recorder: Recorder, ply: int, move: int, first_move: int) -> None:
     """A move has caused a beta cut-off."""
     recorder.tally.cutoffs += 1
@@ -131,7 +132,7 @@ def trace_cutoff(recorder: Recorder, ply: int, move: int, first_move: int) -> No
         _log(recorder, BETA_CUTOFF, move, 0, 0, 0)
 
 
-@kernel
+@inline
 def trace_candidates(recorder: Recorder, ply: int, board: BoardState, candidates: Array) -> None:
     """The move picker starts on a position."""
     recorder.tally.picks += ply < recorder.tally.plies
@@ -142,7 +143,7 @@ def trace_candidates(recorder: Recorder, ply: int, board: BoardState, candidates
             pick.candidates[index] = point
 
 
-@kernel
+@inline
 def trace_chances(recorder: Recorder, ply: int, stage: int, chances: Array) -> None:
     """The move picker has finished a stage."""
     if _is_logging_pick(recorder, ply):
@@ -151,14 +152,14 @@ def trace_chances(recorder: Recorder, ply: int, stage: int, chances: Array) -> N
             pick.chances[stage, index] = chance
 
 
-@kernel
+@inline
 def trace_pruning(recorder: Recorder, ply: int, reached_max_moves: bool) -> None:
     """The move picker has enough moves, either by their number or by their probability."""
     if _is_logging_pick(recorder, ply):
         recorder.picks[recorder.tally.picks - 1].reached_max_moves = reached_max_moves
 
 
-@kernel
+@inline
 def _is_logging_pick(recorder: Recorder, ply: int) -> bool:
     return ply < recorder.tally.plies and recorder.tally.picks <= len(recorder.picks)
 
