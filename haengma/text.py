@@ -1,5 +1,6 @@
 """Small helpers for text that people read."""
 
+import math
 import re
 
 _UNPRINTABLE = re.compile("[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -13,3 +14,8 @@ def printable(text: object) -> str:
 def counted(number: int, noun: str) -> str:
     """`1 game`, or `2,500 games`."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def two_figures(number: float) -> str:
+    """A positive number to at least two figures, without an exponent."""
+    return f"{number:,.{max(1 - math.floor(math.log10(number)), 0)}f}"

@@ -4,10 +4,9 @@ from collections.abc import Callable, Iterable
 
 from haengma.gtp.protocol import Command
 from haengma.gtp.session import Session
-from haengma.policy.explainer import factor_text
 from haengma.rules import Board, Colour
 from haengma.rules.knowledge import safe_points, simple_eyes
-from haengma.text import printable
+from haengma.text import printable, two_figures
 
 _GOGUI_MENU = (
     "gfx/Move Probabilities/haengma-probabilities",
@@ -53,7 +52,7 @@ class Views:
     def _features(self, vertex: str) -> str:
         board = self._session.position()
         move = self._session.player.evaluators(board)[1].explain_move(board, vertex)
-        rows = [f"x{factor_text(each.factor)} {each.labelled}" for each in move.themes]
+        rows = [f"x{two_figures(each.factor)} {each.labelled}" for each in move.themes]
         return "\n".join(map(printable, [move.title, move.summary, *rows]))
 
     def _safety(self) -> str:

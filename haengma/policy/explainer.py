@@ -16,14 +16,12 @@ from haengma.policy.remarks import Commentator, Remark
 from haengma.rules import Board
 from haengma.rules.board import point_of
 from haengma.rules.grid import PASS, parse_vertex, vertex_of
+from haengma.text import two_figures
 
 RIVALS = 10
 _NOTABLE = 1.25  # the least factor that a summary or a comparison speaks of
-_PURPOSES = (
-    themes.TACTICS,
-    themes.SAFETY,
-    themes.ANSWERING,
-)  # a summary gives the first that helps
+# A summary says what a move does, and then adds the first of these that helps it.
+_PURPOSES = (themes.TACTICS, themes.SAFETY, themes.ANSWERING)
 
 
 @dataclass(frozen=True)
@@ -70,16 +68,16 @@ class ExplainedMove:
         ratios = {name: _factor(ours, name) / _factor(theirs, name) for name in ours | theirs}
         ratio = self.probability / other.probability
         first, second = (each.replace("pass", "the pass") for each in (self.vertex, other.vertex))
-        how = f"{factor_text(ratio)} times" if ratio >= 1.05 else "about"
+        how = f"{two_figures(ratio)} times" if ratio >= 1.05 else "about"
         sentence = f"{first[0].upper()}{first[1:]} is {how} as likely as {second}"
         if "pass" in (self.vertex, other.vertex):
             return f"{sentence}."
         order = sorted(ratios, key=lambda name: -ratios[name])
         ahead = [name for name in order if ratios[name] >= _NOTABLE][:2] or order[:1]
-        gains = " and on ".join(f"{name} (×{factor_text(ratios[name])})" for name in ahead)
+        gains = " and on ".join(f"{name} (×{two_figures(ratios[name])})" for name in ahead)
         sentence += f". It gains most on {gains}" if ratios[ahead[0]] >= 1.05 else ""
         if ratios[order[-1]] <= 1 / _NOTABLE:
-            sentence += f", and loses on {order[-1]} (×{factor_text(ratios[order[-1]])})"
+            sentence += f", and loses on {order[-1]} (×{two_figures(ratios[order[-1]])})"
         return f"{sentence}."
 
     def contrast_with(self, other: "ExplainedMove") -> list[str]:
@@ -99,11 +97,6 @@ def _paired(*moves: ExplainedMove) -> list[dict[str, Theme]]:
 
 def _factor(found: dict[str, Theme], name: str) -> float:
     return found[name].factor if name in found else 1.0
-
-
-def factor_text(factor: float) -> str:
-    """A factor to two figures, without an exponent."""
-    return f"{factor:,.{max(1 - math.floor(math.log10(factor)), 0)}f}"
 
 
 class Explainer:

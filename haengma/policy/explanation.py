@@ -6,10 +6,11 @@ from dataclasses import dataclass
 
 from haengma.patterns import Pattern
 from haengma.patterns.database import pattern_rows
-from haengma.policy.explainer import ExplainedMove, factor_text
+from haengma.policy.explainer import ExplainedMove
 from haengma.policy.rated_move import RatedMove
 from haengma.rules import Board, Colour
 from haengma.rules.picture import CELL, board_size, draw_shape, svg, text
+from haengma.text import two_figures
 
 _LAST_MOVE = "△"
 _LINE, _PANEL, _LETTERS = 17, 620, 66  # pixels, pixels, and characters on a line
@@ -79,5 +80,5 @@ def _bar(left: float, y: float, factor: float) -> str:
     return (
         f'<rect x="{start:.1f}" y="{y - 5}" width="{max(length, 1):.1f}" height="10"'
         f' fill="{colour}"/>'
-        + text(middle + _LONGEST_BAR + 54, y, f"×{factor_text(factor)}", 12, 'text-anchor="end"')
+        + text(middle + _LONGEST_BAR + 54, y, f"×{two_figures(factor)}", 12, 'text-anchor="end"')
     )

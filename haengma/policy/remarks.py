@@ -17,7 +17,7 @@ from haengma.rules import Board, Colour, unconditionally_alive
 from haengma.rules.board import point_of
 from haengma.rules.grid import NO_POINT, opponent, vertex_of
 from haengma.rules.state import past_move
-from haengma.text import counted
+from haengma.text import counted, two_figures
 
 _CLOSE, _LOCAL = 5, 8  # in Coulom's distance: a knight's move, and a three-space jump
 _RECENT = 10  # moves
@@ -45,6 +45,7 @@ class Commentator:
             side: [point_of(board, each) for each in sorted(board.stones(side))] for side in Colour
         }
         self._alive = {each for side in Colour for each in unconditionally_alive(board, side)}
+        self._earlier_moves = board.moves[-_RECENT:-1][::-1]
         self._last = past_move(board.state, 1)
         self._last_move = _last_move_in_words(board) if self._last > NO_POINT else ""
 
@@ -85,10 +86,8 @@ class Commentator:
     def _beside(self, move: Reading) -> Remark:
         nearest = (self._nearest(move, colour) for colour in (move.mover, move.enemy))
         near = [each for each in nearest if each and distance_between(move.point, each) <= _LOCAL]
-        return Remark(
-            f"stands near {_owned(move, near)}" if near else "takes an open point",
-            vertices_of(near),
-        )
+        text = f"stands near {_owned(move, near)}" if near else "takes an open point"
+        return Remark(text, vertices_of(near))
 
     def _answering(self, move: Reading, is_tenuki: bool) -> Iterator[Remark]:
         if not self._last_move:
@@ -99,21 +98,16 @@ class Commentator:
         yield Remark(f"{how} {self._last_move}", vertices_of([self._last]), far <= _LOCAL)
 
     def _following_up(self, move: Reading) -> Iterator[Remark]:
-        for moves_ago in range(2, _RECENT + 1):
+        """The latest of the earlier moves that is close, and still on the board."""
+        for moves_ago, (colour, vertex) in enumerate(self._earlier_moves, 2):
             stone = past_move(move.board, moves_ago)
-            is_near = stone > NO_POINT and distance_between(move.point, stone) <= _CLOSE
-            if (
-                is_near
-                and (colour := self._board[vertex_of(stone)])
-                == self._board.moves[-moves_ago].colour
-            ):
-                how = "follows up" if colour == move.mover else "comes back to"
-                text = f"{how} {colour}'s {vertex_of(stone)}, played {moves_ago} moves ago"
-                yield Remark(text, vertices_of([stone]))
+            if move.colour[stone] == colour and distance_between(move.point, stone) <= _CLOSE:
+                how = "follows up" if colour == move.mover else "comes back to the area of"
+                yield Remark(f"{how} {colour}'s {vertex}, played {moves_ago} moves ago", (vertex,))
                 return
 
     def _groups(self, move: Reading) -> Iterator[Remark]:
-        """Each side's weakest group nearby, if it is cramped and the model judges groups."""
+        """Each side's nearest cramped group, if the model judges groups at all."""
         weakness, cramped = self._context.planes[WEAKNESS], []
         for colour in (move.mover, move.enemy):
             near = sorted(
@@ -163,17 +157,15 @@ def _liberties(move: Reading) -> Iterator[Remark]:
     """What the move does for the weakest block of each side that it touches, if that is weak."""
     for colour in (move.mover, move.enemy):
         stone = min(move.blocks(colour), key=move.liberties, default=None)
-        if (
-            stone
-            and (before := move.liberties(stone)) <= _FEW_LIBERTIES
-            and _is_pressed(move, stone)
-        ):
+        if stone and move.liberties(stone) <= _FEW_LIBERTIES and _is_pressed(move, stone):
+            before = move.liberties(stone)
             with move.played():
                 after = move.liberties(stone)
             change = f"from {before} to {after}" if after != before else f"at {before}"
             how = "raises" if after > before else "reduces" if after < before else "keeps"
             text = f"{how} the liberties of {move.phrase(stone)} {change}"
-            yield Remark(text, vertices_of(move.stones(stone)))
+            helps = after > before if colour == move.mover else after < before
+            yield Remark(text, vertices_of(move.stones(stone)), helps)
 
 
 def _rescues(move: Reading) -> Iterator[Remark]:
@@ -183,9 +175,8 @@ def _rescues(move: Reading) -> Iterator[Remark]:
         with move.played():
             is_out = move.liberties(stone) > 1
         if is_out:
-            yield Remark(
-                f"so frees {move.phrase(stone)} from atari", vertices_of(move.stones(stone))
-            )
+            points = vertices_of(move.stones(stone))
+            yield Remark(f"so frees {move.phrase(stone)} from atari", points)
             return
 
 
@@ -205,8 +196,8 @@ def _record_of(pattern: Pattern | None) -> list[Remark]:
     if pattern is None:
         return []
     where = "in this very position" if pattern.is_whole_board else "in this pattern"
-    rate = pattern.played / pattern.available
-    often = f"{100 * rate:.{2 if rate < 0.995 else 3}g}% of the time"
+    percent = 100 * pattern.played / pattern.available
+    often = f"{two_figures(percent if percent == 100 else min(percent, 99))}% of the time"
     if pattern.played < TRUSTED_PLAYS:
         often = f"on {pattern.played} of {counted(pattern.available, 'turn')}"
     return [Remark(f"was played at once {often} {where} (#{pattern.index})")]

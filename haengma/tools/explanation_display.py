@@ -7,11 +7,11 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from haengma.policy import ExplainedMove, Theme
-from haengma.policy.explainer import RIVALS, factor_text
+from haengma.policy.explainer import RIVALS
 from haengma.policy.explanation import gamma_text
 from haengma.rules import Board, Colour
 from haengma.study.position import KNOWLEDGE
-from haengma.text import counted
+from haengma.text import counted, two_figures
 from haengma.tools.console import Display, hanging, table
 
 _MARKS = "123456789"
@@ -54,11 +54,11 @@ def _in_words(row: dict[str, Any], was_played: bool, in_full: bool) -> Display:
     yield hanging("   ", move.summary)
     if in_full:
         yield from (
-            hanging(f"{'×' + factor_text(each.factor):>8}  ", each.labelled) for each in themes
+            hanging(f"{'×' + two_figures(each.factor):>8}  ", each.labelled) for each in themes
         )
     else:
         yield hanging(
-            "   ", ", ".join(f"{each.theme} ×{factor_text(each.factor)}" for each in themes)
+            "   ", ", ".join(f"{each.theme} ×{two_figures(each.factor)}" for each in themes)
         )
 
 

@@ -9,9 +9,10 @@ from haengma.features import GROUPS, load_groups
 from haengma.features.inputs import SCALES
 from haengma.policy import MoveEvaluator, Recipe, themes, train
 from haengma.policy.attribution import Attribution
-from haengma.policy.explainer import Explainer, factor_text
+from haengma.policy.explainer import Explainer
 from haengma.rules import Board, Colour
 from haengma.rules.board import point_of
+from haengma.text import two_figures
 from tests.support import HANE
 
 VERTEX = r"\b[A-HJ-Z][0-9]{1,2}\b"
@@ -98,7 +99,7 @@ def test_an_escape_is_explained_by_its_tactics():
     assert by_name["tactics"].factor > 2
     assert "the atari at F4" in by_name["answering the last move"].text
     assert "tactics" not in [each.theme for each in elsewhere.themes]
-    ratio = factor_text(escape.probability / elsewhere.probability)
+    ratio = two_figures(escape.probability / elsewhere.probability)
     assert escape.why_ahead_of(elsewhere).startswith(f"E3 is {ratio} times as likely as G8.")
     with pytest.raises(HaengmaError, match="may not play E4"):
         model.explain_move(board, "E4")
@@ -125,4 +126,4 @@ def test_a_users_group_is_a_theme(games):
 
 @pytest.mark.parametrize(("factor", "text"), [(1234.5, "1,234"), (12.34, "12"), (0.01234, "0.012")])
 def test_a_factor_has_two_figures(factor, text):
-    assert factor_text(factor) == text
+    assert two_figures(factor) == text

@@ -3,11 +3,12 @@
 from typing import Any
 
 from haengma.policy import MoveEvaluator
-from haengma.policy.explainer import ExplainedMove, Explainer, factor_text
+from haengma.policy.explainer import ExplainedMove, Explainer
 from haengma.records import Game
 from haengma.rules.diagram import rows_of
 from haengma.rules.picture import star_cells
 from haengma.study.game_review import CAVEAT, Turn
+from haengma.text import two_figures
 from haengma.tools.pages import render, rounded
 
 _LEAST_EXPLAINED = 0.001  # a probability; words for every point would take a minute
@@ -47,7 +48,7 @@ class ReviewPage:
 
     def _words(self, move: ExplainedMove) -> list[Any]:
         """Its name, its summary, and a factor and a sentence for each theme."""
-        themes = [[factor_text(each.factor), self._number(each.labelled)] for each in move.themes]
+        themes = [[two_figures(each.factor), self._number(each.labelled)] for each in move.themes]
         return [move.name, self._number(move.summary), themes]
 
     def _number(self, sentence: str) -> int:
