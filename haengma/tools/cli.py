@@ -11,7 +11,7 @@ from typer.core import TyperGroup
 
 from haengma import __version__
 from haengma.errors import HaengmaError
-from haengma.tools.commands import load_command
+from haengma.tools.commands import HELP_SETTINGS, load_command
 
 # Each command has a module in `commands`, which is imported only when it is asked for.
 COMMANDS_BY_JOB = {
@@ -86,7 +86,7 @@ app = Typer(
     add_completion=False,
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    context_settings=HELP_SETTINGS,
 )
 
 

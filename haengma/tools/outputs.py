@@ -24,7 +24,12 @@ def require_output(output: str, inputs: Iterable[str | None], is_model: bool = T
     if RECORD_NAME.search(output) or starts_like_a_record(output):
         raise HaengmaError(f"will not replace {output}: it holds games")
     if any(each and Path(each).exists() and Path(each).samefile(output) for each in inputs):
-        raise HaengmaError(f"will not replace {output}: it is also an input of this command")
+        what = (
+            "holds a model or samples"
+            if storage.is_ours(output)
+            else "holds games or declares features"
+        )
+        raise HaengmaError(f"will not replace {output}: it is also an input, which {what}")
     if storage.is_ours(output) and not is_model:
         raise HaengmaError(f"will not replace {output}: it holds a model, or training samples")
 

@@ -38,7 +38,7 @@ def from_contents(file: storage.Contents) -> tuple[str, Array, dict[str, Any]]:
         raise HaengmaError(f"{file.path} is no state evaluator: fit one with `train-value`")
     kind, count = file.value("kind", str), file.value("weights", int)
     architecture = file.metadata.get("architecture", _UNNAMED.get(kind))
-    if architecture != _ARCHITECTURES.get(kind):
+    if kind in _ARCHITECTURES and architecture != _ARCHITECTURES[kind]:
         raise HaengmaError(
             f"{file.path} has the unknown architecture {architecture!r}: upgrade Haengma to read it"
         )

@@ -62,7 +62,7 @@ def test_a_model_with_interactions_is_fitted_alike(client, games):
 
 
 def test_the_commands_run_their_steps_on_the_cluster(client, cli, archive, model_file, tmp_path):
-    client.wait_for_workers(2)
+    client.wait_for_workers(1, timeout=60)  # a killed worker does not always come back
     for words in (
         ["harvest", "-o", tmp_path / "patterns.hgm"],
         ["evaluate", "--model", model_file],

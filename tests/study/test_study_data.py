@@ -35,4 +35,4 @@ def test_the_strongest_pattern_comes_first(nine):
 
 
 def test_a_rectangle_is_given_by_any_two_corners():
-    assert rectangle(Board(9), ["J1", "H2"]) == ["H1", "H2", "J1", "J2"]
+    assert rectangle(Board(9), "J1:H2") == ["H1", "H2", "J1", "J2"]

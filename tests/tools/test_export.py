@@ -122,7 +122,7 @@ def test_no_cell_can_run_as_a_formula(export, cli, archive, tmp_path):
         ("m.hgm --format csv -o m.hgm", "holds a model"),
         ("--format mm -o g.sgf --games g.sgf", "holds games"),
         ("--format cmput455 -o g.txt", "holds games"),
-        ("--format csv -o -", "must be a file"),
+        ("--format csv -o - --json", "standard output"),
     ],
 )
 def test_bad_input(cli, tmp_path, monkeypatch, model, words, message):

@@ -18,12 +18,14 @@ from typer.main import get_command
 from haengma.errors import HaengmaError
 from haengma.tools.options import STANDARD_OUTPUT, Json
 
+HELP_SETTINGS = {"help_option_names": ["-h", "--help"], "max_content_width": 100}
+
 
 @functools.cache
 def load_command(name: str, summary: str) -> Any:
     """Import a command's module, and make a command of its `run`."""
     run = importlib.import_module(f"{__name__}.{name.replace('-', '_')}").run
-    app = Typer(add_completion=False, rich_markup_mode=None)
+    app = Typer(add_completion=False, rich_markup_mode=None, context_settings=HELP_SETTINGS)
     app.command(name, help=f"{summary}\n\n{inspect.getdoc(run)}")(_for_typer(run))
     return get_command(app)
 
