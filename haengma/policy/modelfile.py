@@ -15,6 +15,7 @@ from haengma.network.interaction_net import parameter_count
 from haengma.patterns import PatternDatabase
 from haengma.patterns.database import pattern_contents, read_patterns
 from haengma.policy.bradley_terry import GAMMA_LIMIT
+from haengma.policy.effects import Effects, effect_arrays, read_effects
 from haengma.policy.rater import Interactions, Model
 
 _MAX_LOG_STRENGTH = 300  # of any team, either way: then no probability overflows or is 0
@@ -49,7 +50,9 @@ def _within_limits(gammas: Array) -> Array:
     return np.clip(gammas.astype(np.float64), 1 / GAMMA_LIMIT, GAMMA_LIMIT)
 
 
-def to_contents(model: Model, evidence: Evidence) -> tuple[dict[str, Array], dict[str, Any]]:
+def to_contents(
+    model: Model, evidence: Evidence, effects: Effects | None
+) -> tuple[dict[str, Array], dict[str, Any]]:
     """The arrays and the metadata. Features that the fit left untouched are not listed."""
     arrays, metadata = pattern_contents(model.extractor.patterns)
     blank_error = evidence.errors[NONE]
@@ -68,21 +71,23 @@ def to_contents(model: Model, evidence: Evidence) -> tuple[dict[str, Array], dic
         arrays["interactions.parameters"] = parameters.astype(np.float16)
         metadata["input_scales"] = [[name, list(SCALES[name].names)] for name in inputs.scales]
         metadata["input_groups"] = inputs.groups
-    return arrays, metadata
+    return arrays | (effect_arrays(effects) if effects else {}), metadata
 
 
-def from_contents(file: storage.Contents, name: object) -> tuple[Model, Evidence, dict[str, Any]]:
+def from_contents(
+    file: storage.Contents, name: object
+) -> tuple[Model, Evidence, dict[str, Any], Effects | None]:
     """The reverse of `to_contents`, with the model's metadata. `name` is what the user asked for.
 
     The shipped model `linear` is the file of `best` without its interactions.
     """
     model, evidence = _read_model(file)
-    about = file.value("model", dict)
+    about, effects = file.value("model", dict), read_effects(file, model)
     if name == "linear":
         about = about | {"preset": "linear", "scores": about["interactions"]["scores_without"]}
         del about["interactions"]
-        model = model._replace(interactions=None)
-    return model, evidence, about
+        model, effects = model._replace(interactions=None), effects and effects.of_gammas
+    return model, evidence, about, effects
 
 
 def _read_model(file: storage.Contents) -> tuple[Model, Evidence]:

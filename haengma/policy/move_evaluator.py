@@ -16,6 +16,7 @@ from haengma.parallel import Workers
 from haengma.patterns import PatternDatabase
 from haengma.policy import modelfile
 from haengma.policy.bradley_terry import total_of
+from haengma.policy.effects import POSITIONS, Effects, measure_effects
 from haengma.policy.explanation import Explanation
 from haengma.policy.metrics import Pruning, Scores, tally_shards
 from haengma.policy.modelfile import Evidence
@@ -36,14 +37,21 @@ class MoveEvaluator:
     """A Bradley-Terry model of move choice. Get one from `train` or `MoveEvaluator.load`.
 
     `metadata` holds its preset, its data, its settings and its held-out scores. The attributes
-    `model` and `evidence` hold its arrays for kernels, and are not part of the API.
+    `model`, `evidence` and `effects` hold its arrays, and are not part of the API.
     """
 
-    def __init__(self, model: Model, evidence: Evidence, metadata: dict[str, Any]) -> None:
+    def __init__(
+        self,
+        model: Model,
+        evidence: Evidence,
+        metadata: dict[str, Any],
+        effects: Effects | None = None,
+    ) -> None:
         self.metadata = metadata
         self.model = model
         self._extractor = model.extractor
         self.evidence = evidence
+        self.effects = effects
         self._weights: dict[int, Weight] = {}
 
     @classmethod
@@ -57,7 +65,7 @@ class MoveEvaluator:
 
     def save(self, path: storage.PathLike) -> None:
         """Write the model, with its patterns. An existing file is replaced atomically."""
-        arrays, metadata = modelfile.to_contents(self.model, self.evidence)
+        arrays, metadata = modelfile.to_contents(self.model, self.evidence, self.effects)
         storage.save(path, arrays, {**metadata, "model": self.metadata})
 
     @property
@@ -75,6 +83,26 @@ class MoveEvaluator:
         """Whether a move's strength is more than the product of its gammas."""
         return self.model.interactions is not None
 
+    @property
+    def has_effects(self) -> bool:
+        """Whether its weights have effects. A file of release 0.1.0 needs `with_effects`."""
+        return self.effects is not None
+
+    def with_effects(
+        self, games: Iterable[Game], *, positions: int = POSITIONS, workers: Workers | None = None
+    ) -> "MoveEvaluator":
+        """The same model, with its effects measured in about this many of the games' positions.
+
+        Give it the games that it was fitted on, or games like them.
+        """
+        require_range("the number of positions", positions, 1)
+        corpus = Corpus(games)
+        fitted_on = max(training_fact(self, "positions", int) or corpus.stones, 1)
+        effects, about = measure_effects(
+            self.model, corpus, fitted_on, positions, workers or Workers()
+        )
+        return MoveEvaluator(self.model, self.evidence, self.metadata | {"effects": about}, effects)
+
     def weights(self, group: str | None = None, *, patterns: int | None = None) -> list[Weight]:
         """Every feature's weight, or one group's.
 
@@ -89,6 +117,13 @@ class MoveEvaluator:
             if group in (None, name)
             for feature in self._features_to_list(name, patterns)
         ]
+
+    def pattern_weight(self, index: int) -> Weight:
+        """The weight of the pattern that has this `index`, which is its number everywhere."""
+        if "pattern" not in self.groups or not self.patterns:
+            raise HaengmaError("the model has no weights for patterns")
+        require_range("a pattern's number", index, 0, len(self.patterns) - 1)
+        return self._weight(int(self._extractor.features_of_patterns()[index]))
 
     def rank_moves(self, board: Board) -> list[RatedMove]:
         """Every legal move and the pass, for the player to move, the likeliest first."""
@@ -181,4 +216,12 @@ def weight_of(evaluator: MoveEvaluator, feature: int) -> Weight:
     group, name, description, pattern = evaluator.model.extractor.describe(feature)
     columns = (evaluator.model.gammas, *evaluator.evidence)
     gamma, error, played, available = (column[feature].item() for column in columns)
-    return Weight(group, name, description, gamma, error, played, available, pattern)
+    effect, effect_error = evaluator.effects.of(feature) if evaluator.effects else (None, None)
+    facts = group, name, description, gamma, error, played, available, pattern
+    return Weight(*facts, effect=effect, effect_error=effect_error)
+
+
+def training_fact(evaluator: MoveEvaluator, key: str, kind: type) -> Any:
+    """What the metadata says of the games that were fitted; or None, as it may hold anything."""
+    data = evaluator.metadata.get("data")
+    return data[key] if isinstance(data, dict) and isinstance(data.get(key), kind) else None

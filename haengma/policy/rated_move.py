@@ -1,7 +1,7 @@
 """What the move evaluator says of a move: its features, their gammas, and their interactions."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from haengma.patterns import Pattern
 
@@ -10,15 +10,22 @@ ELO_PER_NAT = 400 / math.log(10)
 
 @dataclass(frozen=True)
 class Weight:
-    """A feature and its gamma. `error` is the standard error of the gamma's natural logarithm.
+    """A feature, its effect and its gamma.
+
+    The `effect` is the factor by which the whole model raises the odds of a move with the feature,
+    against picking a legal move at random. It is None if it has not been measured. `effect_error`
+    and `error` are the standard errors of the natural logarithms of the effect and of the gamma.
 
     `available` counts the candidate moves in training that had the feature, and `played` those
-    that were chosen. For a pattern, they count only the moves of which it was the largest match.
+    that were chosen. For a pattern, they and the gamma are about the moves of which it was the
+    largest match, while the effect is about all the moves that make it.
     """
 
     group: str
     level: str
     description: str
+    effect: float | None = field(default=None, kw_only=True)
+    effect_error: float | None = field(default=None, kw_only=True)
     gamma: float
     error: float
     played: int

@@ -1,4 +1,4 @@
-"""From games to a model: split, harvest, choose the prior, fit, and score on held-out games."""
+"""From games to a model: split, harvest, choose the prior, fit, score, and measure effects."""
 
 import dataclasses
 import functools
@@ -20,6 +20,7 @@ from haengma.patterns import PatternDatabase
 from haengma.patterns.database import up_to_radius
 from haengma.patterns.harvest import harvested
 from haengma.policy.checkpoint import Checkpoint
+from haengma.policy.effects import POSITIONS, measure_effects
 from haengma.policy.fitting import interactions
 from haengma.policy.fitting.methods import method_called
 from haengma.policy.fitting.problem import Prior, Problem, Saver, State
@@ -95,7 +96,10 @@ def train(
         about["scores"] = fit.score(model)
     if start:
         about["start"] = about["start"] | {"scores": fit.score(start.model)}
-    return MoveEvaluator(model, evidence, about)
+    effects, about["effects"] = measure_effects(
+        model, training, training.stones, POSITIONS, workers
+    )
+    return MoveEvaluator(model, evidence, about, effects)
 
 
 class _Fit:
