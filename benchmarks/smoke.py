@@ -23,6 +23,8 @@ PROBLEM = "(;SZ[9]AB[ag][bg][cg][dg][eg][eh][ei]AW[ah][bh][ch][dh][di];B[bi]C[Co
 PUZZLE = "tiles\toptimal\n1 2 0 3 4 5 6 7 8 9 10 11 12 13 14 15\t2\n"
 GNUGO = shutil.which("gnugo", path=os.pathsep.join([*os.get_exec_path(), "/usr/games"]))
 RUNS = [
+    "effects.py shipped",
+    "effects.py refits games.zip coulom 4 2",
     "endings.py games.zip 3",
     "evaluators.py games.zip 5",
     "groups.py games.zip games.zip 1",

@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass, field
 
-from haengma.patterns import Pattern
+from haengma.patterns import Pattern, name_pattern
 
 ELO_PER_NAT = 400 / math.log(10)
 
@@ -31,6 +31,16 @@ class Weight:
     played: int
     available: int
     pattern: Pattern | None = None
+
+    @property
+    def name(self) -> str | None:
+        """What a pattern's move is called, such as `hane`, if it has a name."""
+        return self.pattern and name_pattern(self.pattern)
+
+    @property
+    def pattern_index(self) -> int | None:
+        """A pattern's number in this model, which `haengma patterns --id` takes."""
+        return self.pattern and self.pattern.index
 
     @property
     def elo(self) -> float:

@@ -19,6 +19,7 @@ from haengma.rules import Colour
 from haengma.rules.grid import EDGE, EMPTY
 
 ADDRESSES = 4**8
+FOR_GO = "these weights are for Go, and not for NoGo, in which a capture is illegal"
 _READING_ORDER = [(x, y) for y in (1, 0, -1) for x in (-1, 0, 1) if x or y]
 _PLACE_VALUES = np.array([4 ** _READING_ORDER.index(cell) for cell in CELLS[: CELLS_IN[1]]])
 

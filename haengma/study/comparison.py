@@ -1,9 +1,10 @@
-"""Where two models differ.
+"""Where two models differ: in their effects, or in their gammas if one of them has no effects.
 
 If every move has a level of some group, multiplying all that group's gammas by a number changes no
-probability. Such a *free scale* says nothing of style, so it is taken out of the differences.
+probability. Such a *free scale* says nothing of style, so it is taken out of the gammas' ratios.
 """
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,33 +13,51 @@ from haengma.errors import HaengmaError
 from haengma.features.pattern_features import UNKNOWN_SHAPE
 from haengma.kernels import Array
 from haengma.policy import MoveEvaluator, Weight
+from haengma.policy.effects import Effects
 from haengma.policy.move_evaluator import weight_of
 from haengma.policy.rated_move import ELO_PER_NAT
+from haengma.study.listings import board_of
 
 _NEARLY_ALL = 0.95  # of the candidates: the pass and the first moves lack a level in most groups
 _LEAST_ERRORS = 2  # a difference of fewer standard errors is not listed
-# It is ranked by what is left after this many. Fewer would put chance first: there are thousands of
-# shapes, and one that stays on a board for a hundred moves is counted as a hundred observations.
+# It is ranked by what is left after this many. Fewer would put chance first, as there are thousands
+# of shapes.
 _RANKING_ERRORS = 5
 
 
 @dataclass(frozen=True)
 class Difference:
-    """A feature in two models. `elo` is how much more the second likes it, give or take `error`."""
+    """A feature in two models. Its second gamma is larger by `elo`, give or take `error`."""
 
     first: Weight
     second: Weight
     elo: float
     error: float
 
+    @property
+    def effect(self) -> float | None:
+        """The second effect divided by the first, if both were measured."""
+        return self.first.effect and self.second.effect and self.second.effect / self.first.effect
+
+    @property
+    def effect_error(self) -> float | None:
+        """The standard error of that ratio's logarithm, if the models share no game."""
+        one, other = self.first.effect_error, self.second.effect_error
+        return None if one is None or other is None else math.hypot(one, other)
+
 
 @dataclass(frozen=True)
 class Comparison:
     """The clearest differences first. `scales` has the Elo that was taken out, by group."""
 
+    by: str  # what was compared: `effect` or `gamma`
+    compared: int  # the features and shapes that both models have met
+    different: int  # how many of those differ clearly, whether they are listed or not
     features: list[Difference]
     shapes: list[Difference]
     scales: dict[str, float]
+    boards: tuple[str | None, str | None]  # the usual size in each model's games, if it is known
+    same_boards: bool
     same_groups: bool
     same_patterns: bool  # whether they come from one harvest
 
@@ -48,37 +67,76 @@ def compare(first: MoveEvaluator, second: MoveEvaluator, most: int) -> Compariso
     names = [name for name in first.groups if name in second.groups]
     if not names:
         raise HaengmaError("the two models have no group of features in common")
-    features, shapes, scales = list[Difference](), list[Difference](), {}
-    for name in names:
-        ours, theirs = _paired(first, second, name)
-        gaps = np.log(second.model.gammas[theirs] / first.model.gammas[ours])
-        errors = np.maximum(
-            np.hypot(first.evidence.errors[ours], second.evidence.errors[theirs]), 1e-6
-        )
-        if len(gaps) and _is_free(first, name):
-            scale = _weighted_median(gaps, errors**-2)
-            gaps, scales[name] = gaps - scale, ELO_PER_NAT * scale
-        order = np.argsort(_RANKING_ERRORS * errors - abs(gaps), kind="stable")
-        is_clear = abs(gaps) > _LEAST_ERRORS * errors
-        for each in order[is_clear[order]][:most].tolist():
-            weights = weight_of(first, int(ours[each])), weight_of(second, int(theirs[each]))
-            found = Difference(*weights, ELO_PER_NAT * gaps[each], ELO_PER_NAT * errors[each])
-            (shapes if found.first.pattern else features).append(found)
-    features.sort(key=lambda each: _RANKING_ERRORS * each.error - abs(each.elo))
-    one, other = first.patterns, second.patterns
-    same_patterns = one.metadata == other.metadata and len(one) == len(other)
-    same_groups = set(first.groups) == set(second.groups)
-    return Comparison(features[:most], shapes, scales, same_groups, same_patterns)
+    scales = {name: _free_scale(first, second, name) for name in names}
+    pairs = [paired_features(first, second, name) for name in names]
+    ours, theirs = np.concatenate(pairs, axis=1)
+    gamma_gaps, gamma_errors = _gamma_gaps(first, second, ours, theirs)
+    sizes = [each.shape[1] for each in pairs]
+    gamma_gaps -= np.repeat([scale or 0 for scale in scales.values()], sizes)
+    if first.effects and second.effects:
+        by, (gaps, errors) = "effect", effect_gaps(first.effects, second.effects, ours, theirs)
+    else:
+        is_met = _is_met(first, second, ours, theirs)
+        by, gaps, errors = "gamma", np.where(is_met, gamma_gaps, np.nan), gamma_errors
+    clear = np.flatnonzero(abs(gaps) > _LEAST_ERRORS * errors)
+    clear = clear[np.argsort((_RANKING_ERRORS * errors - abs(gaps))[clear], kind="stable")]
+
+    def difference(pair: int) -> Difference:
+        weights = weight_of(first, int(ours[pair])), weight_of(second, int(theirs[pair]))
+        gap, error = gamma_gaps[pair].item(), gamma_errors[pair].item()
+        return Difference(*weights, ELO_PER_NAT * gap, ELO_PER_NAT * error)
+
+    patterns = first.model.extractor.features_of_patterns() if "pattern" in names else []
+    is_shape = np.isin(ours[clear], patterns)
+    one, other, boards = first.patterns, second.patterns, (board_of(first), board_of(second))
+    return Comparison(
+        by,
+        compared=int(np.count_nonzero(~np.isnan(gaps))),
+        different=len(clear),
+        features=list(map(difference, clear[~is_shape][:most])),
+        shapes=list(map(difference, clear[is_shape][:most])),
+        scales={name: ELO_PER_NAT * scale for name, scale in scales.items() if scale is not None},
+        boards=boards,
+        same_boards=None in boards or boards[0] == boards[1],
+        same_groups=set(first.groups) == set(second.groups),
+        same_patterns=one.metadata == other.metadata and len(one) == len(other),
+    )
 
 
-def _paired(first: MoveEvaluator, second: MoveEvaluator, name: str) -> tuple[Array, Array]:
-    """The numbers, in each model, of a group's features that both have met."""
+def paired_features(first: MoveEvaluator, second: MoveEvaluator, name: str) -> Array:
+    """Two rows: the numbers, in each model, of a group's features that both have.
+
+    Patterns are paired by their stones, as each harvest numbers them in its own way.
+    """
     ours, theirs = first.model.extractor.features_of(name), second.model.extractor.features_of(name)
     if name == "pattern":
         numbers = second.patterns.shapes.numbers_of(first.patterns.shapes)
         ours, theirs = ours[UNKNOWN_SHAPE:][numbers > 0], theirs[numbers[numbers > 0]]
-    is_met = (first.evidence.available[ours] > 0) & (second.evidence.available[theirs] > 0)
-    return ours[is_met], theirs[is_met]
+    return np.array([ours, theirs])
+
+
+def effect_gaps(first: Effects, second: Effects, ours: Array, theirs: Array) -> tuple[Array, Array]:
+    """The logarithm of each ratio of effects, and its standard error; NaN if one is unmeasured."""
+    errors = np.hypot(first.errors[ours], second.errors[theirs])
+    return second.logs[theirs] - first.logs[ours], errors
+
+
+def _gamma_gaps(
+    first: MoveEvaluator, second: MoveEvaluator, ours: Array, theirs: Array
+) -> tuple[Array, Array]:
+    errors = np.hypot(first.evidence.errors[ours], second.evidence.errors[theirs])
+    return np.log(second.model.gammas[theirs] / first.model.gammas[ours]), np.maximum(errors, 1e-6)
+
+
+def _is_met(first: MoveEvaluator, second: MoveEvaluator, ours: Array, theirs: Array) -> Array:
+    return (first.evidence.available[ours] > 0) & (second.evidence.available[theirs] > 0)
+
+
+def _free_scale(first: MoveEvaluator, second: MoveEvaluator, name: str) -> float | None:
+    """The logarithm of the factor that is common to a group's gammas, if it changes nothing."""
+    pairs = paired_features(first, second, name)
+    gaps, errors = _gamma_gaps(first, second, *pairs[:, _is_met(first, second, *pairs)])
+    return _weighted_median(gaps, errors**-2) if len(gaps) and _is_free(first, name) else None
 
 
 def _is_free(evaluator: MoveEvaluator, name: str) -> bool:

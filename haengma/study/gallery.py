@@ -11,12 +11,10 @@ from haengma.features.pattern_features import UNKNOWN_SHAPE
 from haengma.kernels import Array
 from haengma.parallel import Workers, batches, map_in_threads
 from haengma.patterns import Pattern
-from haengma.patterns.rings import CELLS_IN
-from haengma.policy import MoveEvaluator
+from haengma.policy import MoveEvaluator, Weight
 from haengma.records import Game
 from haengma.records.corpus import Corpus
 from haengma.study.finder import Occurrence
-from haengma.study.names import names_of
 
 _MOST_PLAYED, _OF_EACH_SIZE, _STRONGEST = 2500, 150, 600
 _TRUSTED_PLAYS = 20  # for a place among the strongest
@@ -25,12 +23,10 @@ _GAMES_AT_ONCE = 50
 
 
 class GalleryEntry(NamedTuple):
-    """A pattern, with its gamma and the error of that gamma's logarithm."""
+    """A pattern, its weight, and some moves that made it."""
 
     pattern: Pattern
-    gamma: float
-    error: float
-    names: list[str]
+    weight: Weight
     citations: list[Occurrence]
 
 
@@ -44,24 +40,21 @@ def gallery_of(
     if "pattern" not in evaluator.groups:
         return []
     shapes, features = evaluator.patterns.shapes, evaluator.model.extractor.features_of_patterns()
-    gammas, errors = evaluator.model.gammas[features], evaluator.evidence.errors[features]
+    strengths = (evaluator.effects.logs if evaluator.effects else evaluator.model.gammas)[features]
     citations = _citations(evaluator, games, workers)
     rows = np.array(sorted(citations), np.int64) if games else np.arange(len(shapes))
     rings = np.pad(shapes.rings, (0, len(shapes.boards)))
-    rows = _chosen(rows, rings[rows], shapes.counts[rows, 0], gammas[rows])
-    ringed = rows[rows < len(shapes.rings)]
-    found = names_of(shapes.stones[ringed], CELLS_IN[rings[ringed]])
-    names = defaultdict(list, zip(ringed.tolist(), found, strict=True))
+    rows = _chosen(rows, rings[rows], shapes.counts[rows, 0], strengths[rows])
     return [
-        GalleryEntry(evaluator.patterns[row], gammas[row], errors[row], names[row], citations[row])
+        GalleryEntry(evaluator.patterns[row], evaluator.pattern_weight(row), citations[row])
         for row in rows.tolist()
     ]
 
 
-def _chosen(rows: Array, rings: Array, played: Array, gammas: Array) -> Array:
+def _chosen(rows: Array, rings: Array, played: Array, strengths: Array) -> Array:
     """`rows` has the most played first, and whole boards, which have no rings, last."""
     trusted = np.flatnonzero(played >= _TRUSTED_PLAYS)
-    strongest = rows[trusted[np.argsort(-gammas[trusted])[:_STRONGEST]]]
+    strongest = rows[trusted[np.argsort(-strengths[trusted])[:_STRONGEST]]]
     by_size = [rows[rings == size][:_OF_EACH_SIZE] for size in np.unique(rings)]
     return np.unique(np.concatenate([rows[:_MOST_PLAYED], rows[rings == 1], strongest, *by_size]))
 

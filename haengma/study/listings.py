@@ -1,25 +1,49 @@
-"""What a model has learnt, as rows: its gammas, its patterns, and a linear value's weights."""
+"""What a model has learnt, as rows and sentences: its weights, and a linear value's."""
 
-import heapq
-import itertools
 from typing import Any
 
 import numpy as np
 
 from haengma.errors import HaengmaError
-from haengma.patterns import PatternDatabase
 from haengma.policy import MoveEvaluator, Weight
+from haengma.policy.effects import interval_of
+from haengma.policy.explanation import gamma_text
+from haengma.policy.move_evaluator import training_fact
 from haengma.value import StateEvaluator
 from haengma.value.linear import FAMILIES, STARTS
 
 VALUE_GROUPS = {family.name: family.summary for family in FAMILIES}
+EFFECT = (
+    "An effect is the factor by which the whole model raises the odds of such a move,"
+    " against picking a legal move at random."
+)
+NO_EFFECTS = "has no effects: `haengma effects MODEL GAMES -o NEW` adds them"
+
 _POSITIONS_PER_RARE_PASS = 10_000  # a game that is played out has one in a few hundred
 
 
 def weight_row(weight: Weight) -> dict[str, Any]:
-    """A feature's gamma and counts. `error` is the standard error of `elo`."""
-    names = "group", "level", "description", "gamma", "elo", "error", "played", "available"
-    return {name: getattr(weight, name) for name in names} | {"error": weight.elo_error}
+    """A feature's effect, gamma and counts. `error` is the standard error of `elo`."""
+    what = "group", "level", "pattern_index", "name", "description"
+    figures = "effect", "effect_error", "gamma", "elo", "error", "played", "available"
+    return {key: getattr(weight, key) for key in (*what, *figures)} | {"error": weight.elo_error}
+
+
+def effect_texts(effect: float | None, error: float | None) -> tuple[str, str]:
+    """An effect and its 95% interval, or a dash if it was not measured."""
+    if effect is None or error is None:
+        return "-", ""
+    return gamma_text(effect), " to ".join(map(gamma_text, interval_of(effect, error)))
+
+
+def note_on_effects(model: MoveEvaluator) -> str:
+    """What an effect is, or else how to get some."""
+    return EFFECT if model.has_effects else f"This model {NO_EFFECTS}."
+
+
+def board_of(model: MoveEvaluator) -> str | None:
+    """The commonest size among the games that it was fitted on, such as `9x9`, if it is known."""
+    return next(map(str, training_fact(model, "sizes", list) or ()), None)
 
 
 def note_on_passes(model: MoveEvaluator) -> list[str]:
@@ -33,33 +57,6 @@ def note_on_passes(model: MoveEvaluator) -> list[str]:
     return [
         f"{who} passes in these games, so a first pass has a gamma near 0 and a second stays near"
         " the prior's 1. Haengma's players pass by rule."
-    ]
-
-
-def pattern_gammas(model: MoveEvaluator) -> list[float] | None:
-    """The gamma of each pattern, by its index; or None if the model does not use its patterns."""
-    if "pattern" not in model.groups:
-        return None
-    return model.model.gammas[model.model.extractor.features_of_patterns()].tolist()
-
-
-def top_patterns(
-    database: PatternDatabase, gammas: list[float] | None, top: int, radius: int | None, sort: str
-) -> list[dict[str, Any]]:
-    """The first `top` patterns by `played`, `rate` or `gamma`, of one `radius` or of any."""
-    wanted = (pattern for pattern in database if radius in (None, pattern.radius))
-    if sort == "played":
-        chosen = list(itertools.islice(wanted, top))
-    elif sort == "rate":  # by Laplace's rule, so that 2 out of 2 do not outrank 990 out of 1,000
-        chosen = heapq.nlargest(top, wanted, lambda each: (each.played + 1) / (each.available + 2))
-    elif gammas is not None:
-        chosen = heapq.nlargest(top, wanted, lambda each: gammas[each.index])
-    else:
-        raise HaengmaError("the file has patterns but no gammas: fit them with `train`")
-    return [
-        {name: getattr(each, name) for name in ("index", "radius", "played", "available", "later")}
-        | {"gamma": gammas[each.index] if gammas else None, "diagram": str(each)}
-        for each in chosen
     ]
 
 

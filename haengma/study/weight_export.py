@@ -1,51 +1,83 @@
-"""A model's gammas as CSV or JSON, a part at a time."""
+"""A model's weights as CSV or JSON, a part at a time."""
 
 import csv
 import io
 import json
+import math
 from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
 from haengma.features.group import NONE
-from haengma.parallel import batches
+from haengma.parallel import Workers, batches
 from haengma.patterns import Pattern
 from haengma.patterns.database import pattern_rows
-from haengma.policy import MoveEvaluator
+from haengma.policy import MoveEvaluator, Weight
+from haengma.policy.move_evaluator import weight_of
 
-_HEADER = "id,group,level,gamma,error,played,available,description,diagram"
+Row = dict[str, Any]
+
+# Programs read the first nine by their places, so a new column goes at the end.
+_COLUMNS = (
+    "id,group,level,gamma,error,played,available,description,diagram,"
+    "effect,effect_error,name,pattern_index,notation"
+)
+NOTATION = (
+    "A diagram gives a pattern's rows from the top, with / between them. * is the move, X a stone"
+    " of the mover, O one of the opponent, . an empty point, # a point off the board, and ? a point"
+    " outside the pattern. It stands for its rotations and reflections too. For example,"
+    " .../.*./.OX is a hane: the opponent has a stone just below the move, the mover has one to the"
+    " right of that, and the other six points are empty."
+)
+_ROWS_AT_ONCE = 2000
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n")
 
 
-def exported_rows(evaluator: MoveEvaluator) -> Iterator[dict[str, Any]]:
-    """Every feature whose gamma is not 1, or that the fit has met. `id` is as in the format mm."""
-    extractor, gammas = evaluator.model.extractor, evaluator.model.gammas
-    features = np.delete(np.arange(extractor.offsets[-1]), extractor.offsets[:-1] + NONE)
-    is_listed = (gammas[features] != 1) | (evaluator.evidence.available[features] > 0)
-    columns = (each[features[is_listed]].tolist() for each in (gammas, *evaluator.evidence))
-    for number, *numbers in zip(np.flatnonzero(is_listed).tolist(), *columns, strict=True):
-        group, level, description, pattern = extractor.describe(int(features[number]))
-        cells = number, group, level, *numbers, description, pattern and _diagram(pattern)
-        yield dict(zip(_HEADER.split(","), cells, strict=True))
-
-
-def as_csv(evaluator: MoveEvaluator) -> Iterator[bytes]:
-    """A header, and a row for each weight."""
-    yield f"{_HEADER}\r\n".encode()
-    for rows in batches(exported_rows(evaluator), 10_000):
+def as_csv(evaluator: MoveEvaluator, workers: Workers) -> Iterator[bytes]:
+    """A header, and a row for each weight. CSV has no comments, so the first row has the key."""
+    yield f"{_COLUMNS}\r\n".encode()
+    notation = iter([NOTATION])
+    for rows in _exported_rows(evaluator, workers):
         text = io.StringIO()
-        csv.writer(text).writerows(map(_inert, row.values()) for row in rows)
+        cells = ([*map(_inert, row.values()), next(notation, None)] for row in rows)
+        csv.writer(text).writerows(cells)
         yield text.getvalue().encode(errors="replace")
 
 
-def as_json(evaluator: MoveEvaluator) -> Iterator[bytes]:
+def as_json(evaluator: MoveEvaluator, workers: Workers) -> Iterator[bytes]:
     """One object, with a line for each weight."""
-    about, groups = json.dumps(evaluator.metadata), json.dumps(evaluator.groups)
-    yield f'{{"model": {about}, "groups": {groups}, "weights": ['.encode()
-    for index, row in enumerate(exported_rows(evaluator)):
-        yield f"{',' if index else ''}\n{json.dumps(row)}".encode()
+    header = {"notation": NOTATION, "model": evaluator.metadata, "groups": evaluator.groups}
+    yield f'{json.dumps(header).removesuffix("}")}, "weights": [\n'.encode()
+    for number, rows in enumerate(_exported_rows(evaluator, workers)):
+        yield ((",\n" if number else "") + ",\n".join(map(json.dumps, rows))).encode()
     yield b"\n]}\n"
+
+
+def _exported_rows(evaluator: MoveEvaluator, workers: Workers) -> Iterator[list[Row]]:
+    """Every feature whose gamma is not 1, or that was met. Its `id` is as in the format mm."""
+    offsets = evaluator.model.extractor.offsets
+    is_listed = (evaluator.model.gammas != 1) | (evaluator.evidence.available > 0)
+    if evaluator.effects:
+        is_listed |= ~np.isnan(evaluator.effects.logs)
+    features = np.delete(np.arange(offsets[-1]), offsets[:-1] + NONE)
+    ids = np.flatnonzero(is_listed[features]).tolist()
+    parts = (
+        [_row(number, weight_of(evaluator, int(features[number]))) for number in batch]
+        for batch in batches(ids, _ROWS_AT_ONCE)
+    )
+    return workers.track("Writing weights", parts, math.ceil(len(ids) / _ROWS_AT_ONCE))
+
+
+def _row(number: int, weight: Weight) -> Row:
+    first = "group", "level", "gamma", "error", "played", "available", "description"
+    last = "effect", "effect_error", "name", "pattern_index"
+    return {
+        "id": number,
+        **{key: getattr(weight, key) for key in first},
+        "diagram": weight.pattern and _diagram(weight.pattern),
+        **{key: getattr(weight, key) for key in last},
+    }
 
 
 def _diagram(pattern: Pattern) -> str:

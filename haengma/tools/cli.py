@@ -24,10 +24,11 @@ COMMANDS_BY_JOB = {
         "harvest": "Build a database of the patterns that are often played.",
         "train": "Fit a model that predicts the moves of some games.",
         "evaluate": "Measure how well a model predicts the moves of some games.",
+        "effects": "Add effects to an older model, or measure them again.",
     },
     "Look into a model": {
         "weights": "List what a model has learnt about each feature.",
-        "patterns": "Draw a model's patterns, with their counts and gammas.",
+        "patterns": "Draw a model's patterns, with their names and effects.",
         "report": "Write a model as one web page.",
         "compare": "Show where two models differ most.",
         "export": "Write weights or training data for other programs.",

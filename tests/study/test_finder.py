@@ -5,12 +5,10 @@ import numpy as np
 import pytest
 
 from haengma import HaengmaError, Workers
-from haengma.patterns.rings import CELLS, CELLS_IN
 from haengma.records import Game
 from haengma.rules import Board, Colour
 from haengma.rules.diagram import rows_of
 from haengma.study.finder import find_shape
-from haengma.study.names import names_of
 from haengma.study.shape import MEANINGS, Shape
 from tests.support import after, mirror_image, random_board, read
 
@@ -98,27 +96,3 @@ def test_the_command_reads_a_file_as_people_save_it(cli, archive, tmp_path):
 def test_a_bad_shape_is_refused(text):
     with pytest.raises(HaengmaError, match="a shape"):
         Shape.parse(text)
-
-
-@pytest.mark.parametrize(
-    ("diagram", "names"),
-    [
-        ("...../..OX./..*../...../.....", ["hane"]),
-        ("..X../.XOX./..*../...../.....", ["capture"]),
-        ("..O../.XOX./..*../...../.....", ["hane"]),  # the block may have liberties out of sight
-        ("...../.XO../.O*../...../.....", ["cut"]),
-        ("...../..X../..*X./...../.....", ["empty triangle"]),
-        ("...../.X.../X.*../...../.....", ["tiger's mouth"]),
-        ("..XX./...../..*X./...../.....", ["bamboo joint"]),
-        ("...../...../..*../...../.....", []),
-    ],
-)
-def test_classic_shapes_have_their_names(diagram, names):
-    rows = diagram.split("/")
-    stones = np.array(
-        [[".XO".index(rows[2 - up][2 + across]) for across, up in CELLS[: CELLS_IN[3]]]]
-    )
-    (found,) = names_of(stones, CELLS_IN[[3]])
-    assert set(names) <= set(found)
-    others = set(found) - set(names)
-    assert not others & {"hane", "cut", "empty triangle", "bamboo joint", "capture"}

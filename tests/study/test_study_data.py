@@ -4,7 +4,6 @@ from haengma.rules import Board
 from haengma.rules.board import rectangle
 from haengma.study.archive_summary import summarise
 from haengma.study.game_review import comments_on, review_game
-from haengma.study.listings import pattern_gammas, top_patterns
 from haengma.study.position import explain_position
 
 
@@ -26,12 +25,6 @@ def test_a_review_has_the_greatest_surprises_first(games, nine, network):
     surprises = review_game(games[0], nine, network, top=3)["surprises"]
     assert surprises[0]["surprise"] >= surprises[1]["surprise"] >= surprises[2]["surprise"]
     assert set(comments_on(surprises)) == {0, *(each["move"] for each in surprises)}
-
-
-def test_the_strongest_pattern_comes_first(nine):
-    gammas = pattern_gammas(nine)
-    (row,) = top_patterns(nine.patterns, gammas, 1, None, "gamma")
-    assert row["gamma"] == max(gammas)
 
 
 def test_a_rectangle_is_given_by_any_two_corners():

@@ -4,10 +4,18 @@ from typing import Annotated, Any
 
 from haengma.errors import require_range
 from haengma.policy import MoveEvaluator
-from haengma.study.comparison import Difference, compare
-from haengma.text import printable
-from haengma.tools.console import PATTERN_LEGEND, Report, cards, table
+from haengma.policy.explanation import gamma_text
+from haengma.study.comparison import Comparison, Difference, compare
+from haengma.study.listings import EFFECT, NO_EFFECTS, effect_texts
+from haengma.text import counted, printable
+from haengma.tools.console import PATTERN_LEGEND, Display, Report, cards, table, warn
 from haengma.tools.options import MODELS, Features, ModelSize, argument, option, parse_size
+
+_ON_EFFECTS = (
+    "Chance alone would make about one in twenty differ so. The clearest differences come first.",
+    EFFECT,
+    "B/A is the ratio of the two effects, and Elo is how much larger the gamma is in B.",
+)
 
 
 def run(
@@ -20,37 +28,81 @@ def run(
     """It lists the features and the shapes that one model likes clearly more than the other."""
     require_range("the number to list", top, 0)
     board = parse_size(size)
-    found = compare(MoveEvaluator.load(first, board), MoveEvaluator.load(second, board), top)
+    models = MoveEvaluator.load(first, board), MoveEvaluator.load(second, board)
+    found = compare(*models, top)
+    if not found.same_boards:
+        one, other = found.boards
+        warn(f"{first} is for {one} and {second} for {other}, so they differ for that reason too")
+    for name, model in {first: models[0], second: models[1]}.items():
+        if not model.has_effects:
+            warn(f"only the gammas are compared, as {name} {NO_EFFECTS}")
     rows = {"features": list(map(_data, found.features)), "shapes": list(map(_data, found.shapes))}
     yield {"models": [first, second]} | vars(found) | rows
-    first, second = printable(first), printable(second)
-    if not (found.features or found.shapes):
+    yield from _display(found, printable(first), printable(second))
+
+
+def _display(found: Comparison, first: str, second: str) -> Display:
+    if not found.different:
         yield f"No difference between {first} and {second} is larger than twice its standard error."
         return
-    yield f"Elo is how much more {second} likes a move than {first} does. The clearest come first."
+    yield (
+        f"A is {first}, and B is {second}. Of the {counted(found.compared, found.by)} that both"
+        f" have, {found.different:,} differ by over two standard errors."
+    )
+    if not (found.features or found.shapes):
+        return
+    by_effect = found.by == "effect"
+    yield from _ON_EFFECTS if by_effect else _on_gammas(found)
+    if found.features:
+        effects = [">B/A", ">95% interval", ">Effect in A", ">in B"] if by_effect else []
+        headers = [*effects, ">Elo", ">Played in A", ">in B", "Group", "The move"]
+        yield ""
+        yield table(headers, (_row(each, by_effect) for each in found.features))
+    if found.shapes:
+        yield f"\n{PATTERN_LEGEND}\n"
+        yield cards(_card(each, by_effect) for each in found.shapes)
+
+
+def _on_gammas(found: Comparison) -> Display:
+    yield "Elo is how much larger a gamma is in B than in A. The clearest differences come first."
     yield "A factor that is common to a whole group changes no probability, and is left out."
     yield "The errors are too small, as the positions of a game are not independent."
     if not found.same_groups:
         yield "Their groups differ, so a difference may only be in which group gets the credit."
     if not found.same_patterns:
         yield "Their patterns differ. To compare shapes fairly, train both with one --patterns."
-    if found.features:
-        yield ""
-        headers = [">Elo", ">Error", ">Played in A", ">in B", "Group", "The move"]
-        yield table(headers, map(_row, found.features))
-    if found.shapes:
-        yield f"\n{PATTERN_LEGEND}\n"
-        yield cards(
-            f"{each.elo:+.0f} ± {each.error:.0f} Elo\n"
-            f"played {each.first.played:,} and {each.second.played:,}\n{each.first.pattern}"
-            for each in found.shapes
-        )
 
 
-def _row(difference: Difference) -> list[str]:
+def _row(difference: Difference, by_effect: bool) -> list[str]:
     first, second = difference.first, difference.second
-    gap = f"{difference.elo:+.0f}", f"{difference.error:.0f}"
-    return [*gap, f"{first.played:,}", f"{second.played:,}", first.group, first.description]
+    effects = _effects(difference) if by_effect else []
+    counts = f"{first.played:,}", f"{second.played:,}"
+    return [*effects, _elo(difference), *counts, first.group, first.description]
+
+
+def _card(difference: Difference, by_effect: bool) -> str:
+    first, second = difference.first, difference.second
+    if by_effect:
+        ratio, interval, one, other = _effects(difference)
+        gaps = [f"B/A {ratio} ({interval})", f"effect {one} and {other}"]
+        gaps.append(f"gamma {_elo(difference)} Elo")
+    else:
+        gaps = [f"{_elo(difference)} Elo"]
+    numbers = f"#{first.pattern_index} and #{second.pattern_index}"
+    counts = "played {:,} and {:,}".format(
+        *(each.pattern.played for each in (first, second) if each.pattern)
+    )
+    return "\n".join([*gaps, counts, numbers, first.name or "", str(first.pattern)])
+
+
+def _effects(difference: Difference) -> list[str]:
+    """The ratio, its interval, and the two effects."""
+    both = (gamma_text(each.effect or 0) for each in (difference.first, difference.second))
+    return [*effect_texts(difference.effect, difference.effect_error), *both]
+
+
+def _elo(difference: Difference) -> str:
+    return f"{round(difference.elo):+} ±{difference.error:.0f}"
 
 
 def _data(difference: Difference) -> dict[str, Any]:
@@ -58,10 +110,15 @@ def _data(difference: Difference) -> dict[str, Any]:
     return {
         "group": first.group,
         "level": first.level,
+        "name": first.name,
         "description": first.description,
+        "effect": difference.effect,
+        "effect_error": difference.effect_error,
+        "effects": [first.effect, second.effect],
         "elo": difference.elo,
         "error": difference.error,
         "gammas": [first.gamma, second.gamma],
         "played": [first.played, second.played],
+        "pattern_indices": first.pattern and [first.pattern_index, second.pattern_index],
         "diagram": first.pattern and str(first.pattern),
     }

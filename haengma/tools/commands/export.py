@@ -1,6 +1,5 @@
 """`haengma export`: weights and training data for other programs."""
 
-from collections.abc import Iterable
 from typing import Annotated, Literal
 
 from typer import Option
@@ -10,11 +9,12 @@ from haengma.errors import HaengmaError
 from haengma.policy import MoveEvaluator
 from haengma.records.corpus import Corpus
 from haengma.rules.grid import parse_colour
-from haengma.study.cmput455 import as_table, fit_squares, is_of_squares
+from haengma.study.cmput455 import FOR_GO, as_table, fit_squares, is_of_squares
+from haengma.study.listings import NO_EFFECTS
 from haengma.study.mm_format import mm_input
 from haengma.study.weight_export import as_csv, as_json
 from haengma.text import printable
-from haengma.tools.console import Report, warn
+from haengma.tools.console import Report, warn, working
 from haengma.tools.options import Features, ModelArgument, ModelSize, Side, TextOutput, parse_size
 from haengma.tools.outputs import require_output, write_text
 from haengma.tools.reading import OptionalGames, Source, reading
@@ -35,9 +35,10 @@ def run(
     size: ModelSize = "19",
     features: Features = None,
 ) -> Report:
-    """The formats csv and json list the gammas. The format mm is training data for Rémi Coulom's
-    tool of that name, and needs --games. The format cmput455 is the table of 3x3 weights that the
-    course CMPUT 455 uses; with --games, it is fitted on those games.
+    """The formats csv and json list the effects and the gammas. The format mm is training data for
+    Rémi Coulom's tool of that name, and needs --games. The format cmput455 is the table of 3x3
+    weights that the course CMPUT 455 uses, for Go and not for NoGo; with --games, it is fitted on
+    those games.
     """
     board, source = parse_size(size), games.source()
     require_output(output, [*source.archives, model, *(features or ())], is_model=False)
@@ -51,19 +52,26 @@ def run(
     evaluator = MoveEvaluator.load(model, board)
     if form == "cmput455":
         squares = _squares(evaluator, model, board, source)
-        parts: Iterable[bytes] = [as_table(squares, parse_colour(colour or "black"))]
+        warn(FOR_GO)  # the file has no room for it: its readers take every line for a weight
+        written = write_text(output, as_table(squares, parse_colour(colour or "black")))
     elif form == "mm":
         with reading(source) as reader:
             corpus = Corpus(reader.games())
         corpus.require_stones("export")
-        parts = mm_input(evaluator.model.extractor, corpus)
+        written = write_text(output, mm_input(evaluator.model.extractor, corpus))
     else:
-        if evaluator.has_interactions:
-            warn("only the gammas are exported, which are the model `linear`, and not the network")
-        parts = as_csv(evaluator) if form == "csv" else as_json(evaluator)
-    written = write_text(output, parts)
+        written = _write_weights(evaluator, form, output)
     yield {"format": form, "file": output, "bytes": written}
     yield f"Wrote {written:,} bytes to {printable(output)}."
+
+
+def _write_weights(evaluator: MoveEvaluator, form: str, output: str) -> int:
+    if evaluator.has_interactions:
+        warn("the network is not exported, so the gammas alone predict like the model `linear`")
+    if not evaluator.has_effects:
+        warn(f"the model {NO_EFFECTS}")
+    with working(jobs=1) as workers:
+        return write_text(output, (as_csv if form == "csv" else as_json)(evaluator, workers))
 
 
 def _squares(

@@ -1,6 +1,7 @@
 """`haengma patterns`: a gallery of a model's shapes, or of eye spaces."""
 
 from dataclasses import asdict
+from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from typer import Option
@@ -13,9 +14,10 @@ from haengma.patterns.eyespaces import LARGEST
 from haengma.policy import MoveEvaluator, modelfile
 from haengma.policy.explanation import gamma_text
 from haengma.study.eye_diagrams import eye_spaces
-from haengma.study.listings import pattern_gammas, top_patterns
-from haengma.text import counted
-from haengma.tools.console import PATTERN_LEGEND, Report, cards
+from haengma.study.listings import board_of, effect_texts, note_on_effects
+from haengma.study.pattern_list import PatternList
+from haengma.text import counted, printable
+from haengma.tools.console import PATTERN_LEGEND, Display, Report, cards
 from haengma.tools.options import MODELS, Features, ModelSize, argument, option, parse_size
 
 
@@ -23,9 +25,13 @@ def run(
     file: Annotated[str, argument(f"Give a pattern database, {MODELS}.", "FILE")] = shipped.DEFAULT,
     top: Annotated[int, option("Draw this many patterns.", "N")] = 12,
     radius: Annotated[int | None, option("Draw only this size; 72 is a whole board.", "R")] = None,
+    name: Annotated[str | None, option("Draw only moves of this name, as in hane.", "NAME")] = None,
+    index: Annotated[
+        int | None, option("Draw the one pattern that `explain` cites by this number.", "N", "--id")
+    ] = None,
     sort: Annotated[
-        Literal["played", "rate", "gamma"],
-        Option(help="Sort by how often a pattern was played, by its rate of play, or by gamma."),
+        Literal["played", "rate", "effect", "gamma"],
+        Option(help="Sort by how often a pattern was played, or by its rate, effect or gamma."),
     ] = "played",
     points: Annotated[int | None, option("Draw only eye spaces of this many points.", "N")] = None,
     place: Annotated[
@@ -35,49 +41,72 @@ def run(
     size: ModelSize = "19",
     features: Features = None,
 ) -> Report:
-    """`haengma patterns eye-spaces` draws eye spaces instead, with their vital points."""
+    """Each model numbers its own patterns, so with --id give the model and the --size that were
+    used. `haengma patterns eye-spaces` draws eye spaces instead, with their vital points.
+    """
     require_range("the number of patterns", top, 0, 10**9)
+    is_chosen = radius is not None or name is not None or sort != "played"
     if file == "eye-spaces":
-        if radius is not None or sort != "played":
-            raise HaengmaError("--radius and --sort are not for `patterns eye-spaces`")
+        if is_chosen or index is not None:
+            raise HaengmaError(
+                "--radius, --name, --id and --sort are not for `patterns eye-spaces`"
+            )
         yield from _eye_spaces(top, points, place)
-    elif points is not None or place:
+        return
+    if points is not None or place:
         raise HaengmaError("--points and --place are for `patterns eye-spaces`")
-    else:
-        yield from _patterns(file, parse_size(size), top, radius, sort)
+    if is_chosen and index is not None:
+        raise HaengmaError("--id draws one pattern, so leave out --radius, --name and --sort")
+    patterns = _load(file, parse_size(size))
+    _require_radius(patterns.database, file, radius)
+    rows = patterns.top(top, sort, radius, name) if index is None else [patterns.row(index)]
+    yield {"total": len(patterns.database), "patterns": rows}
+    yield from _display(patterns, file, rows)
 
 
-def _patterns(name: str, size: tuple[int, int], top: int, radius: int | None, sort: str) -> Report:
+def _load(name: str, size: tuple[int, int]) -> PatternList:
     file = storage.load(shipped.locate(name, *size))
     if "groups" in file.metadata:
-        model = MoveEvaluator(*modelfile.from_contents(file, name))
-        database, gammas = model.patterns, pattern_gammas(model)
-    else:
-        database, gammas = PatternDatabase(*read_patterns(file)), None
+        return PatternList(MoveEvaluator(*modelfile.from_contents(file, name)))
+    return PatternList(PatternDatabase(*read_patterns(file)))
+
+
+def _require_radius(database: PatternDatabase, file: str, radius: int | None) -> None:
     if radius == opening_book.RADIUS and not (database and database[-1].is_whole_board):
-        raise HaengmaError(f"{name} has no whole boards: `harvest --whole-boards` finds them")
+        raise HaengmaError(f"{file} has no whole boards: `harvest --whole-boards` finds them")
     if radius not in (None, opening_book.RADIUS):
-        require_range(f"the radius of a local pattern in {name}", radius or 0, 3, database.radius)
-    rows = top_patterns(database, gammas, top, radius, sort)
-    yield {"total": len(database), "patterns": rows}
-    yield f"{len(rows):,} of {counted(len(database), 'pattern')}. {PATTERN_LEGEND}"
+        require_range(f"the radius of a local pattern in {file}", radius or 0, 3, database.radius)
+
+
+def _display(patterns: PatternList, file: str, rows: list[dict[str, Any]]) -> Display:
+    model, total = patterns.model, counted(len(patterns.database), "pattern")
+    board = model and board_of(model)
+    owner = printable(f"{Path(file).name}, for {board}" if board else Path(file).name)
+    yield f"{len(rows):,} of the {total} of {owner}."
+    if not rows:
+        return
+    yield PATTERN_LEGEND
+    if model:
+        yield note_on_effects(model)
+        yield "A gamma applies only where no larger pattern matches, and shares its credit."
     yield "When it was available, * was played at once, or later by the same player, or neither."
     if any(each["radius"] == opening_book.RADIUS for each in rows):
         yield "On a symmetric board, a move is available once on each of its equivalent points."
-    if rows and rows[0]["gamma"] is not None:
-        yield "A pattern's gamma applies where no larger one matches."
     yield ""
     yield cards(map(_card, rows))
 
 
 def _card(row: dict[str, Any]) -> str:
     size = "whole board" if row["radius"] == opening_book.RADIUS else f"radius {row['radius']}"
+    effect, interval = effect_texts(row["effect"], row["effect_error"])
     lines = [
         f"#{row['index']}, {size}",
+        row["name"] or "",
+        *([] if row["effect"] is None else [f"effect {effect}", f"95%: {interval}"]),
+        *([] if row["gamma"] is None else [f"gamma {gamma_text(row['gamma'])}"]),
         f"played {row['played']:,} ({row['played'] / row['available']:.1%})",
         f"later {row['later']:,} ({row['later'] / row['available']:.1%})",
         f"available {row['available']:,}",
-        *([] if row["gamma"] is None else [f"gamma {gamma_text(row['gamma'])}"]),
         row["diagram"],
     ]
     return "\n".join(lines)

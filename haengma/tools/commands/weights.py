@@ -9,13 +9,24 @@ from haengma.features import GROUPS
 from haengma.policy import MoveEvaluator, Weight, modelfile
 from haengma.policy.explanation import gamma_text
 from haengma.policy.move_evaluator import FEW_LEVELS
-from haengma.study.listings import VALUE_GROUPS, note_on_passes, value_rows, weight_row
+from haengma.study.listings import (
+    VALUE_GROUPS,
+    effect_texts,
+    note_on_effects,
+    note_on_passes,
+    value_rows,
+    weight_row,
+)
 from haengma.text import printable
 from haengma.tools.console import Report, show_report, table
 from haengma.tools.options import Features, Json, ModelArgument, ModelSize, option, parse_size
 from haengma.value import StateEvaluator, valuefile
 
-_HEADERS = ["Level", ">Gamma", ">Elo", ">Error", ">Played", ">Available", "The move"]
+_EFFECT_HEADERS = [">Effect", ">95% interval"]
+_HEADERS = [">Gamma", ">Elo", ">Played", ">Available", "The move"]
+_ON_PATTERNS = (
+    "An effect is of all moves that make the shape; the rest, of those with no larger one."
+)
 
 
 def run(
@@ -32,7 +43,9 @@ def run(
     features: Features = None,
     json: Json = False,
 ) -> None:
-    """A feature's gamma multiplies the odds that a move with that feature is played."""
+    """A feature's effect is the factor by which the whole model raises the odds of a move that has
+    it, against picking a legal move at random. Its gamma is its own factor in the move's strength.
+    """
     board, top = parse_size(size), 10 if top is None and not json else top
     require_range("the number of levels", top or 0, 0)
     if value is not None:
@@ -49,25 +62,30 @@ def _of_model(model: MoveEvaluator, group: str | None, top: int | None) -> Repor
     yield {"model": model.metadata, "weights": list(map(weight_row, weights))}
     if "source" in model.metadata:
         yield f"Fitted on: {printable(model.metadata['source'])}"
-    yield "A gamma multiplies a move's odds. Compare gammas within a group. Errors are in Elo."
+    yield note_on_effects(model)
+    yield "A gamma is only the credit that the other features leave. Compare gammas within a group."
     if model.has_interactions:
-        yield "A network adds interactions to these gammas. `haengma explain` shows them."
+        yield "A network adds interactions to the gammas. `haengma explain` shows them."
+    headers = ["Level", *(_EFFECT_HEADERS if model.has_effects else ()), *_HEADERS]
     for name, members in itertools.groupby(weights, key=lambda weight: weight.group):
-        rows = list(map(_row, members))
+        rows = [_row(weight, model.has_effects) for weight in members]
         yield f"\n{name}: {printable(GROUPS[name].description)}"
-        yield table(_HEADERS, rows)
+        yield table(headers, rows)
         if name == "pass":
             yield from note_on_passes(model)
         if name == "pattern":
             yield f"{len(rows) - 1:,} of {len(model.patterns):,}. `haengma patterns` draws them."
+            yield from [_ON_PATTERNS] if model.has_effects else []
         elif len(GROUPS[name].levels) > FEW_LEVELS:
             yield f"The {len(rows):,} most played of {len(GROUPS[name].levels):,} levels."
 
 
-def _row(weight: Weight) -> list[str]:
-    strength = gamma_text(weight.gamma), f"{round(weight.elo):+}", f"{weight.elo_error:.0f}"
+def _row(weight: Weight, has_effects: bool) -> list[str]:
+    effect = effect_texts(weight.effect, weight.effect_error) if has_effects else ()
+    gamma = gamma_text(weight.gamma), f"{round(weight.elo):+} ±{weight.elo_error:.0f}"
     counts = f"{weight.played:,}", f"{weight.available:,}"
-    return [weight.level, *strength, *counts, weight.description]
+    words = f"{name}: {weight.description}" if (name := weight.name) else weight.description
+    return [weight.level, *effect, *gamma, *counts, words]
 
 
 def _of_value(value: StateEvaluator, group: str | None, top: int | None) -> Report:

@@ -7,14 +7,14 @@ from typing import Any
 from haengma.features import GROUPS
 from haengma.patterns.database import pattern_rows
 from haengma.policy import MoveEvaluator, Scores, Weight
+from haengma.policy.effects import interval_of
 from haengma.policy.move_evaluator import FEW_LEVELS
 from haengma.study.gallery import GalleryEntry
-from haengma.study.names import NAMES
+from haengma.study.listings import EFFECT
 from haengma.tools.pages import render, rounded
 
 _LEVELS_OF_A_LARGE_GROUP = 24
-_DECADES = 2  # a chart reaches this far either side of a gamma of 1
-_Z = 1.96
+_DECADES = 3  # a chart reaches this far either side of 1
 
 
 def render_report(
@@ -29,14 +29,16 @@ def render_report(
         games.setdefault(id(game), (len(games), title))
     patterns = [
         {
+            "index": each.pattern.index,
+            "name": each.weight.name,
             "diagram": pattern_rows(each.pattern),
             "radius": each.pattern.radius,
             "isWhole": each.pattern.is_whole_board,
-            "gamma": rounded(each.gamma),
-            "error": rounded(each.error),
+            "effect": each.weight.effect and rounded(each.weight.effect),
+            "gamma": rounded(each.weight.gamma),
+            "interval": list(map(rounded, _figures(each.weight, model.has_effects)[1:])),
             "played": each.pattern.played,
             "available": each.pattern.available,
-            "names": each.names,
             "cited": [(games[id(game)][0], move) for game, move in each.citations],
         }
         for each in entries
@@ -47,12 +49,15 @@ def render_report(
         model=model,
         source=str(model.metadata.get("source", "")),
         charts=[_chart(model, group) for group in model.groups if group != "pattern"],
-        ticks=[
-            (10.0**power, _place(power * math.log(10))) for power in range(-_DECADES, _DECADES + 1)
-        ],
+        ticks=[(10.0**power, _place(10.0**power)) for power in range(-_DECADES, _DECADES + 1)],
         scores=scores,
-        names=[name for name in NAMES if any(name in each.names for each in entries)],
-        data={"patterns": patterns, "games": [title for _, title in games.values()]},
+        names=sorted({str(each["name"]) for each in patterns if each["name"]}),
+        definition=EFFECT,
+        data={
+            "patterns": patterns,
+            "games": [title for _, title in games.values()],
+            "hasEffects": model.has_effects,
+        },
     )
 
 
@@ -60,21 +65,29 @@ def _chart(model: MoveEvaluator, group: str) -> dict[str, Any]:
     weights = model.weights(group, patterns=_LEVELS_OF_A_LARGE_GROUP)
     levels = len(GROUPS[group].levels)
     if levels > FEW_LEVELS:
-        weights.sort(key=lambda weight: -weight.gamma)
+        weights.sort(key=lambda weight: _figures(weight, model.has_effects), reverse=True)
     return {
         "name": group,
         "description": GROUPS[group].description,
         "levels": levels,
-        "bars": list(map(_bar, weights)),
+        "bars": [_bar(weight, model.has_effects) for weight in weights],
     }
 
 
-def _bar(weight: Weight) -> dict[str, Any]:
-    """Places along the chart, in percent."""
-    middle, reach = math.log(weight.gamma), _Z * weight.error
-    low, high = _place(middle - reach), _place(middle + reach)
-    return {"weight": weight, "place": _place(middle), "low": low, "high": high}
+def _figures(weight: Weight, has_effects: bool) -> tuple[float, ...]:
+    """What the page leads with, and its 95% interval. They are missing for an unmeasured effect."""
+    if not has_effects:
+        return weight.gamma, *interval_of(weight.gamma, weight.error)
+    if weight.effect is None or weight.effect_error is None:
+        return ()
+    return weight.effect, *interval_of(weight.effect, weight.effect_error)
 
 
-def _place(log_gamma: float) -> float:
-    return round(min(max(50 + 45 * log_gamma / (_DECADES * math.log(10)), 0), 100), 2)
+def _bar(weight: Weight, has_effects: bool) -> dict[str, Any]:
+    """`places` has those of the bar's end and of its whisker's ends, if there is a bar."""
+    return {"weight": weight, "places": list(map(_place, _figures(weight, has_effects)))}
+
+
+def _place(factor: float) -> float:
+    """Along the chart, in percent."""
+    return round(min(max(50 + 45 * math.log10(factor) / _DECADES, 0), 100), 2)

@@ -1,9 +1,12 @@
 const AT_ONCE = 24;
 const SYMBOLS = { "?": "anything", X: "the mover's stone", O: "the opponent's stone", ".": "empty", "#": "off the board" };
+// What a card leads with. It is null for an effect that was not measured, and those come last.
+const lead = (pattern) => (data.hasEffects ? pattern.effect : pattern.gamma);
 const ORDERS = {
   played: (a, b) => b.played - a.played,
+  effect: (a, b) => b.effect - a.effect,
+  weakest: (a, b) => (lead(a) ?? Number.MAX_VALUE) - (lead(b) ?? Number.MAX_VALUE),
   gamma: (a, b) => b.gamma - a.gamma,
-  weakest: (a, b) => a.gamma - b.gamma,
   size: (a, b) => b.radius - a.radius || b.played - a.played,
   smallest: (a, b) => a.radius - b.radius || b.played - a.played,
 };
@@ -41,15 +44,19 @@ function card({ pattern, symmetry }) {
   const cells = cellsOf(pattern.diagram).map((cell) => turn(cell, reverse(symmetry)));
   const size = pattern.isWhole ? "whole board" : `radius ${pattern.radius}`;
   const board = fill(drawBoard(cells, 0.6), { role: "img", "aria-label": pattern.diagram.join(" / ") }, []);
-  const spread = Math.exp(1.96 * pattern.error);
+  const gamma = `γ ${figure(pattern.gamma)}`;
+  const effect = pattern.effect === null ? "effect not measured" : `effect ${figure(pattern.effect)}`;
   const cited = pattern.cited.map(([game, move]) => html("li", {}, `${data.games[game]}, move ${move}`));
-  return html("li", { class: "card", "data-gamma": pattern.gamma, "data-played": pattern.played, "data-radius": pattern.radius },
+  const facts = ["index", "effect", "gamma", "played", "radius"].map((key) => [`data-${key}`, pattern[key]]);
+  return html("li", { class: "card", ...Object.fromEntries(facts) },
     html("div", { class: "frame" }, board),
-    html("p", { class: "names" }, pattern.names.join(", ")),
-    html("p", {}, html("b", {}, `γ ${figure(pattern.gamma)}`), " ",
-      html("span", { class: "interval" }, `${figure(pattern.gamma / spread)}–${figure(pattern.gamma * spread)}`)),
+    html("p", { class: "name" }, pattern.name ?? "\u00a0"),
+    html("p", {}, html("b", {}, data.hasEffects ? effect : gamma), " ",
+      html("span", { class: "interval" }, pattern.interval.map(figure).join("–"))),
+    ...(data.hasEffects ? [html("p", {}, gamma)] : []),
     html("p", {}, `${pattern.played.toLocaleString("en")} plays`),
-    html("p", { class: "faint" }, `${percent(pattern.played / pattern.available)} of its chances; ${size}`),
+    html("p", { class: "faint" }, `${percent(pattern.played / pattern.available)} of its chances`),
+    html("p", { class: "faint" }, `#${pattern.index}, ${size}`),
     ...(cited.length ? [html("ul", {}, ...cited)] : []));
 }
 
@@ -62,7 +69,7 @@ function showMore() {
 function update() {
   const name = byId("name").value;
   matches = data.patterns
-    .filter((pattern) => !name || pattern.names.includes(name))
+    .filter((pattern) => !name || pattern.name === name)
     .sort(ORDERS[byId("sort").value])
     .map((pattern) => ({ pattern, symmetry: fit(pattern) }))
     .filter((match) => match.symmetry !== undefined);

@@ -1,0 +1,86 @@
+"""The patterns of a model or of a bare database, chosen by size, name or number, as rows."""
+
+import difflib
+import itertools
+from collections.abc import Iterable
+from typing import Any, cast
+
+import numpy as np
+
+from haengma.errors import HaengmaError, require_range
+from haengma.kernels import Array
+from haengma.patterns import PatternDatabase, move_names, name_pattern, opening_book
+from haengma.patterns.rings import MIN_RADIUS
+from haengma.policy import MoveEvaluator
+from haengma.study.listings import NO_EFFECTS
+
+
+class PatternList:
+    """`model` is None for a database, and for a model that does not use its patterns."""
+
+    def __init__(self, source: MoveEvaluator | PatternDatabase) -> None:
+        self.database = source.patterns if isinstance(source, MoveEvaluator) else source
+        is_weighed = isinstance(source, MoveEvaluator) and "pattern" in source.groups
+        self.model = cast(MoveEvaluator, source) if is_weighed else None
+
+    def row(self, index: int) -> dict[str, Any]:
+        """The pattern that has this number, with its name, its weights and its counts."""
+        if not self.database:
+            raise HaengmaError("the file has no patterns")
+        require_range("a pattern's number", index, 0, len(self.database) - 1)
+        pattern, weight = self.database[index], self.model and self.model.pattern_weight(index)
+        return {
+            "index": index,
+            "name": name_pattern(pattern),
+            **{key: weight and getattr(weight, key) for key in ("effect", "effect_error", "gamma")},
+            **{key: getattr(pattern, key) for key in ("radius", "played", "available", "later")},
+            "diagram": str(pattern),
+        }
+
+    def top(
+        self, count: int, sort: str = "played", radius: int | None = None, name: str | None = None
+    ) -> list[dict[str, Any]]:
+        """The first rows by `played`, `rate`, `effect` or `gamma`, of a `radius` and a `name`."""
+        order = np.argsort(-self._scores(sort), kind="stable")
+        indices: Iterable[int] = order[self._has_radius(radius)[order]].tolist()
+        if name is not None:
+            wanted = _known_name(name)
+            indices = (each for each in indices if name_pattern(self.database[each]) == wanted)
+        return list(map(self.row, itertools.islice(indices, count)))
+
+    def _scores(self, sort: str) -> Array:
+        played, available, _ = self.database.shapes.counts.T
+        if sort == "played":  # they are in that order already, with the whole boards last
+            return np.zeros(len(played))
+        if sort == "rate":  # by Laplace's rule, so that 2 out of 2 do not outrank 990 out of 1,000
+            return (played + 1) / (available + 2)
+        if not self.model:
+            raise HaengmaError(f"the file has patterns but no {sort}s: fit them with `train`")
+        features = self.model.model.extractor.features_of_patterns()
+        if sort == "gamma":
+            return self.model.model.gammas[features]
+        if not self.model.effects:
+            raise HaengmaError(f"the model {NO_EFFECTS}")
+        return self.model.effects.logs[features]
+
+    def _has_radius(self, radius: int | None) -> Array:
+        shapes = self.database.shapes
+        whole_boards = np.full(len(shapes.boards), opening_book.RADIUS)
+        radii = np.concatenate([shapes.rings + MIN_RADIUS - 1, whole_boards])
+        return np.ones(len(radii), bool) if radius is None else radii == radius
+
+
+def _known_name(name: str) -> str:
+    """A name as Haengma spells it. Capitals, hyphens, spaces and apostrophes do not matter."""
+
+    def plain(text: str) -> str:
+        return "".join(filter(str.isalnum, text.lower()))
+
+    names = {plain(each): each for each in move_names()}
+    if plain(name) in names:
+        return names[plain(name)]
+    if close := difflib.get_close_matches(plain(name), names, cutoff=0.7):
+        hint = f"did you mean {' or '.join(names[each] for each in close)}?"
+    else:
+        hint = f"the names are {', '.join(sorted(names.values()))}"
+    raise HaengmaError(f"no move is called {name!r}: {hint}")

@@ -1,0 +1,44 @@
+"""`haengma effects`: measure a model's effects, for a file that has none or on other games."""
+
+import itertools
+from typing import Annotated
+
+from haengma.policy import MoveEvaluator
+from haengma.policy.effects import POSITIONS
+from haengma.study.listings import board_of
+from haengma.text import counted
+from haengma.tools.console import Report, warn, wrote
+from haengma.tools.options import MODELS, Features, Output, argument, option
+from haengma.tools.outputs import require_output
+from haengma.tools.reading import Source, reading
+
+_POSITIONS = "Measure in a random sample of about N positions. The default is 2 million."
+
+
+def run(
+    model: Annotated[str, argument(f"Give {MODELS}.", "MODEL")],
+    source: Source,
+    output: Output,
+    positions: Annotated[int | None, option(_POSITIONS, "N")] = None,
+    features: Features = None,
+) -> Report:
+    """It writes a copy of the model with the same weights and predictions. Give it the games that
+    the model was fitted on, or games like them. A model that `train` writes has effects already.
+    """
+    require_output(output, [*source.archives, model, *(features or ())])
+    most = POSITIONS if positions is None else positions
+    with reading(source) as reader:
+        games = reader.games()
+        first = next(games)
+        old = MoveEvaluator.load(model, (first.width, first.height))
+        new = old.with_effects(
+            itertools.chain([first], games), positions=most, workers=reader.workers
+        )
+    measured = new.metadata["effects"]
+    if board_of(old) not in (None, board := measured["sizes"][0]):
+        warn(f"the model is for {board_of(old)}, so its effects on {board} games may mislead")
+    new.save(output)
+    yield reader.counts() | {"positions": measured["positions"], "file": output}
+    yield str(reader)
+    yield f"Measured the effects in {counted(measured['positions'], 'position')}."
+    yield wrote(output)
