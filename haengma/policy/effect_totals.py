@@ -60,7 +60,7 @@ class _GameSums(NamedTuple):
 
     sums: Array
     met: Array
-    count: Array  # the length of that list
+    length: Array  # of that list
 
 
 class _Nesting(NamedTuple):
@@ -146,8 +146,8 @@ def _count_inner_patterns(
 def _count_move(game: _GameSums, feature: int, probability: float, chance: float) -> None:
     sums = game.sums[feature]
     if not sums[MOVES]:
-        game.met[game.count[0]] = feature
-        game.count[0] += 1
+        game.met[game.length[0]] = feature
+        game.length[0] += 1
     sums[MOVES] += 1
     sums[BY_MODEL] += probability
     sums[BY_CHANCE] += chance
@@ -157,7 +157,7 @@ def _count_move(game: _GameSums, feature: int, probability: float, chance: float
 @kernel
 def _close_game(game: _GameSums, totals: Totals) -> None:
     """Move a game's sums into the totals, which leaves `game` ready for the next."""
-    for feature in game.met[: game.count[0]]:
+    for feature in game.met[: game.length[0]]:
         sums = game.sums[feature]
         totals.games[feature] += 1
         for row in range(VARIANCE):
@@ -166,4 +166,4 @@ def _close_game(game: _GameSums, totals: Totals) -> None:
         for column in range(_SUMS):
             totals.sums[feature, column] += sums[column]
             sums[column] = 0
-    game.count[0] = 0
+    game.length[0] = 0

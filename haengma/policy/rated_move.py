@@ -35,12 +35,12 @@ class Weight:
     @property
     def name(self) -> str | None:
         """What a pattern's move is called, such as `hane`, if it has a name."""
-        return self.pattern and name_pattern(self.pattern)
+        return name_pattern(self.pattern) if self.pattern else None
 
     @property
     def pattern_index(self) -> int | None:
         """A pattern's number in this model, which `haengma patterns --id` takes."""
-        return self.pattern and self.pattern.index
+        return self.pattern.index if self.pattern else None
 
     @property
     def elo(self) -> float:

@@ -86,8 +86,7 @@ def compare(first: MoveEvaluator, second: MoveEvaluator, most: int) -> Compariso
         gap, error = gamma_gaps[pair].item(), gamma_errors[pair].item()
         return Difference(*weights, ELO_PER_NAT * gap, ELO_PER_NAT * error)
 
-    patterns = first.model.extractor.features_of_patterns() if "pattern" in names else []
-    is_shape = np.isin(ours[clear], patterns)
+    is_shape = np.repeat([name == "pattern" for name in names], sizes)[clear]
     one, other, boards = first.patterns, second.patterns, (board_of(first), board_of(second))
     return Comparison(
         by,

@@ -37,7 +37,6 @@ def test_shapes_are_paired_by_their_stones(nine, model, cli, model_file):
     assert any(each.first.pattern.index != each.second.pattern.index for each in shapes)
     for each in shapes:
         assert sorted(each.first.pattern._stones) == sorted(each.second.pattern._stones)
-    assert "patterns differ" in cli("compare", model_file, "coulom", "--size", 9)
     assert json.loads(cli("compare", model_file, model_file, "--json"))["features"] == []
 
 
@@ -46,3 +45,40 @@ def test_whole_boards_are_paired_too(best):
     assert len(shapes.boards) > 0
     assert shapes.numbers_of(shapes).tolist() == list(range(1, len(shapes) + 1))
     assert not MoveEvaluator.load("playout", 9).patterns.shapes.numbers_of(shapes)[-1]
+
+
+def test_effects_show_a_changed_taste_and_not_a_free_scale(model, games):
+    other = changed(changed(model, "distance", 10), "self-atari", 8).with_effects(games)
+    found = compare(model, other, 3)
+    assert (found.by, found.features[0].first.group) == ("effect", "self-atari")
+    assert 3 < found.features[0].effect < 12
+    assert not compare(model, changed(model, "pattern", 1).with_effects(games), 3).features
+
+
+def test_other_presets_have_nearly_the_same_effects_and_other_gammas():
+    found = compare(MoveEvaluator.load("coulom"), MoveEvaluator.load("best"), 10**6)
+    common = [each for each in found.shapes if each.first.pattern.played > 50_000]
+    assert all(abs(math.log(each.effect)) < 0.2 for each in common)
+    assert max(abs(each.elo) for each in common) > 200
+
+
+def test_listing_nothing_still_counts_the_differences(cli, model_file):
+    words = "compare", model_file, "coulom", "--size", 9, "--top", 0
+    found = json.loads(cli(*words, "--json"))
+    assert (found["features"], found["shapes"], found["different"] > 100) == ([], [], True)
+    assert f"{found['different']:,} differ" in cli(*words)
+    assert not cli.errors
+    assert "No difference" in cli("compare", model_file, model_file, "--top", 0)
+
+
+def test_models_of_different_boards_get_a_warning(cli, model_file):
+    found = json.loads(cli("compare", model_file, "playout", "--json"))
+    assert (found["boards"], found["same_boards"]) == (["9x9", "19x19"], False)
+    assert "is for 9x9 and playout for 19x19" in cli.errors
+
+
+def test_without_effects_the_gammas_are_compared(cli, model, tmp_path):
+    changed(model, "self-atari", 10).save(tmp_path / "old.hgm")
+    text = cli("compare", tmp_path / "old.hgm", "coulom", "--size", 9)
+    assert "patterns differ" in text
+    assert "haengma effects" in cli.errors

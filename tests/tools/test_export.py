@@ -131,3 +131,21 @@ def test_bad_input(cli, tmp_path, monkeypatch, model, words, message):
     Path("g.sgf").write_text("(;SZ[5];B[cc])")
     Path("g.txt").write_text("(;SZ[5];B[cc])", "utf-16")
     assert message in cli("export", *words.split(), status=1)
+
+
+def test_the_notation_is_explained_by_a_row_that_is_there(export):
+    first, *rows = csv.DictReader(export("csv", "playout").splitlines())
+    assert first["notation"] == json.loads(export("json", "playout"))["notation"]
+    assert not any(row["notation"] for row in rows)
+    (row,) = (row for row in rows if row["diagram"] and f" {row['diagram']} " in first["notation"])
+    assert row["name"] == "hane"
+
+
+def test_an_export_reports_its_progress(export, cli, model_file):
+    export("csv", model_file)
+    assert "Writing weights" in cli.errors
+
+
+def test_the_table_of_squares_is_said_to_be_for_go(export, cli):
+    table_in(export("cmput455"))
+    assert "not for NoGo" in cli.errors

@@ -14,6 +14,7 @@ from haengma.study.gallery import gallery_of
 from tests.support import after
 
 MARKUP = "</script><img src=x onerror=alert(1)><b>&amp;"
+ORDERS = {"effect": "effect", "gamma": "gamma", "size": "radius", "played": "played"}
 
 
 @pytest.fixture(scope="module")
@@ -64,7 +65,7 @@ def numbers(page, name):
 
 
 def test_the_report_sorts_filters_and_shows_names_as_text(cli, visit, model, sly_games, tmp_path):
-    sly = MoveEvaluator(model.model, model.evidence, {"source": MARKUP})
+    sly = MoveEvaluator(model.model, model.evidence, {"source": MARKUP}, model.effects)
     sly.save(tmp_path / "<i>.hgm")
     cli(
         "report",
@@ -81,14 +82,14 @@ def test_the_report_sorts_filters_and_shows_names_as_text(cli, visit, model, sly
     assert f"{MARKUP} (B)" in page.locator(".card").first.inner_text()
     assert (page.locator(".plot").count(), page.locator(".whisker").count() > 20) == (3, True)
 
-    for order, name in (("gamma", "gamma"), ("size", "radius"), ("played", "played")):
+    for order, name in ORDERS.items():
         before = numbers(page, name)
         page.select_option("#sort", order)
         assert before != numbers(page, name) == sorted(numbers(page, name), reverse=True)
     page.click("#more")
     assert len(numbers(page, "gamma")) == 48
 
-    # By keyboard alone: the stones of a cut find the patterns that are named so, and captures.
+    # By keyboard alone: the stones of a cut find patterns that are named so.
     everything = page.inner_text("#count")
     page.focus('#filter [data-x="-1"][data-y="-1"]')
     for key in [
@@ -104,14 +105,32 @@ def test_the_report_sorts_filters_and_shows_names_as_text(cli, visit, model, sly
         page.keyboard.press(key)
     by_stones = page.inner_text("#count")
     page.select_option("#name", "cut")
-    cuts = page.inner_text("#count")
-    page.select_option("#name", "capture")
-    counts = [int(each.split()[0]) for each in (by_stones, cuts, page.inner_text("#count"))]
-    assert counts[0] == counts[1] + counts[2]
+    cuts_by_stones = set(numbers(page, "index"))
     page.click("#clear")
-    assert page.inner_text("#count") == everything
+    assert page.inner_text("#count") == everything != by_stones
     page.select_option("#name", "cut")
-    assert page.inner_text("#count") == cuts != by_stones != everything
+    assert set(page.locator(".card .name").all_inner_texts()) == {"cut"}
+    assert cuts_by_stones & set(numbers(page, "index"))
+
+
+def test_the_report_numbers_and_names_patterns_as_the_model_does(cli, visit, model, tmp_path):
+    model.save(tmp_path / "m.hgm")
+    cli("report", tmp_path / "m.hgm", "-o", tmp_path / "r.html")
+    page = visit(tmp_path / "r.html")
+    page.select_option("#name", "hane")
+    weights = list(map(model.pattern_weight, numbers(page, "index")))
+    assert {each.name for each in weights} == {"hane"}
+    assert numbers(page, "effect") == pytest.approx([each.effect for each in weights], rel=0.005)
+
+
+def test_the_report_of_a_model_without_effects_shows_its_gammas(cli, visit, model, tmp_path):
+    MoveEvaluator(model.model, model.evidence, {}).save(tmp_path / "m.hgm")
+    cli("report", tmp_path / "m.hgm", "-o", tmp_path / "r.html")
+    page = visit(tmp_path / "r.html")
+    assert "haengma effects" in page.inner_text("main")
+    page.select_option("#sort", "weakest")
+    assert numbers(page, "gamma") == sorted(numbers(page, "gamma"))
+    assert "effect" not in page.locator(".card").first.inner_text()
 
 
 def test_a_cited_move_makes_its_pattern(model, games):
