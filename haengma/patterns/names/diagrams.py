@@ -51,7 +51,7 @@ WINDOW_OFFSETS = np.array([up * STRIDE + across for across, up in WINDOW])
 
 _SHIFT = {cell: 8 * index for index, cell in enumerate(WINDOW)}
 _SQUARE = sum(ANYTHING << _SHIFT[cell] for cell in WINDOW if distance(*cell) <= 3)
-_BITS = {
+BITS = {  # by the mover, and a point's colour
     BLACK: np.array(list(map(bits_of, ".XO#")), np.uint8),
     WHITE: np.array(list(map(bits_of, ".OX#")), np.uint8),
 }
@@ -97,13 +97,16 @@ class Matcher:
         # The 3x3 square around a move rules out nearly all, and games have only so many squares.
         self._possible = functools.lru_cache(4096)(self._allowed_by)
 
-    def names(
-        self, board: BoardState, point: int, mover: int, unknown: Array | None = None
-    ) -> Iterator[MoveName]:
-        """Each name that fits, once. `unknown` marks the cells of WINDOW that could be anything."""
-        bits = _BITS[mover][board.colour[point + WINDOW_OFFSETS]]
-        if unknown is not None:
-            bits[unknown] = ANYTHING
+    def names(self, board: BoardState, point: int, mover: int) -> Iterator[MoveName]:
+        """Each name that fits, once."""
+        bits = BITS[mover][board.colour[point + WINDOW_OFFSETS]]
+        return (_named(image, stones, mover) for image, stones in self._fits(board, point, bits))
+
+    def first_name(self, board: BoardState, point: int, bits: Array) -> str | None:
+        """The first name that fits a window with these `bits`, without its sentence."""
+        return next((image.rule.name for image, _ in self._fits(board, point, bits)), None)
+
+    def _fits(self, board: BoardState, point: int, bits: Array) -> Iterator[tuple[_Image, Stones]]:
         window, found = int.from_bytes(bits.tobytes(), "little"), set()
         for image in self._possible(window & _SQUARE):
             rule = image.rule
@@ -115,7 +118,7 @@ class Matcher:
             }
             if all(stones.values()) and (rule.when is None or rule.when(board, stones)):
                 found.add(rule.name)
-                yield _named(image, stones, mover)
+                yield image, stones
 
     def _allowed_by(self, square: int) -> list[_Image]:
         return [image for image in self._images if not square & image.forbidden]

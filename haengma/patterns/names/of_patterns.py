@@ -4,33 +4,41 @@ import threading
 
 import numpy as np
 
-from haengma.kernels import Array
+from haengma.kernels import Array, kernel
 from haengma.patterns.database import Pattern
-from haengma.patterns.names import tactics
-from haengma.patterns.names.diagrams import WINDOW, WINDOW_OFFSETS
+from haengma.patterns.names.diagrams import BITS, WINDOW, WINDOW_OFFSETS
 from haengma.patterns.names.of_moves import matcher, name_move
-from haengma.patterns.names.reading import Reading
 from haengma.patterns.rings import CELLS, OFFSETS
+from haengma.patterns.wildcards import ANYTHING
 from haengma.rules import Board
+from haengma.rules.blocks import find_liberty, is_in_atari, liberty_count
 from haengma.rules.grid import (
     BLACK,
     EDGE,
     EMPTY,
     MARGIN,
+    NEIGHBOURS,
     WHITE,
+    column_of,
     distance,
+    is_stone,
     point_at,
+    row_of,
     vertex_of,
 )
 from haengma.rules.moves import set_up
 from haengma.rules.state import BoardState, clear
 
 _DISTANCES = np.array([distance(*cell) for cell in WINDOW])
+_BITS = BITS[BLACK]
 # A pattern's cells in a straight line from the move: to the left, to the right, down and up.
-_RAYS = [
-    [CELLS.index((far * across, far * up)) for far in range(1, MARGIN + 1)]
-    for across, up in ((-1, 0), (1, 0), (0, -1), (0, 1))
-]
+_RAYS = np.array(
+    [
+        [CELLS.index((far * across, far * up)) for far in range(1, MARGIN + 1)]
+        for across, up in ((-1, 0), (1, 0), (0, -1), (0, 1))
+    ]
+)
+_QUIET, _ATARI, _CAPTURE = range(3)
 
 
 class _Scratch(threading.local):
@@ -38,6 +46,7 @@ class _Scratch(threading.local):
 
     def __init__(self) -> None:
         self.board = BoardState.blank()
+        self.bits = np.empty(len(WINDOW), np.uint8)
 
 
 _scratch = _Scratch()
@@ -51,17 +60,11 @@ def name_pattern(pattern: Pattern) -> str | None:
     """
     if pattern.is_whole_board:
         return name_move(*_whole_board(pattern))
-    move = _laid_out(pattern)
-    if tactics.captured_blocks(move):
-        return "capture"
-    for block in move.blocks(move.enemy):
-        liberties = {each for stone in move.stones(block) for each in move.around(stone, EMPTY)}
-        if len(liberties) == 2 and all(move.distance(each) <= pattern.radius for each in liberties):
-            return "atari"
-    is_on_board = move.board.colour[move.point + WINDOW_OFFSETS] != EDGE
-    unknown = is_on_board & (pattern.radius < _DISTANCES)
-    names = matcher().names(move.board, move.point, move.mover, unknown)
-    return next((each.name for each in names), None)
+    board, bits = _scratch.board, _scratch.bits
+    point, threat = _look_at(board, pattern.cells, pattern.radius, bits)
+    if threat != _QUIET:
+        return "capture" if threat == _CAPTURE else "atari"
+    return matcher().first_name(board, point, bits)
 
 
 def _whole_board(pattern: Pattern) -> tuple[Board, str]:
@@ -72,21 +75,52 @@ def _whole_board(pattern: Pattern) -> tuple[Board, str]:
     return board, vertex_of(point_at(column, board.height - 1 - row))
 
 
-def _laid_out(pattern: Pattern) -> Reading:
-    """The pattern on a board, which has its edges, and is empty wherever it shows nothing."""
-    cells = pattern.cells
-    left, right, below, above = (_room(cells, ray) for ray in _RAYS)
-    board, point = _scratch.board, point_at(left, below)
+@kernel
+def _look_at(board: BoardState, cells: Array, radius: int, bits: Array) -> tuple[int, int]:
+    """Lay a pattern out, and fill in its window. Returns the move's point, and its threat.
+
+    It is compiled because an export names some 300,000 patterns.
+    """
+    point = _lay_out(board, cells)
+    for index in range(len(bits)):
+        colour = board.colour[point + WINDOW_OFFSETS[index]]
+        is_unknown = colour != EDGE and _DISTANCES[index] > radius
+        bits[index] = ANYTHING if is_unknown else _BITS[colour]
+    return point, _threat(board, point, radius)
+
+
+@kernel
+def _lay_out(board: BoardState, cells: Array) -> int:
+    """The board gets the pattern's edges, and is empty wherever the pattern shows nothing."""
+    left, right = _room(cells, _RAYS[0]), _room(cells, _RAYS[1])
+    below, above = _room(cells, _RAYS[2]), _room(cells, _RAYS[3])
+    point = point_at(left, below)
     clear(board, left + 1 + right, below + 1 + above)
-    is_stone = (cells == BLACK) | (cells == WHITE)
-    board.colour[point + OFFSETS[: len(cells)][is_stone]] = cells[is_stone]
+    for cell in range(len(cells)):
+        if is_stone(cells[cell]):
+            board.colour[point + OFFSETS[cell]] = cells[cell]
     set_up(board, point, EMPTY)  # builds the blocks
-    return Reading(board, point, BLACK)
+    return point
 
 
-def _room(cells: Array, ray: list[int]) -> int:
+@kernel
+def _room(cells: Array, ray: Array) -> int:
     """How many points lie between the move and the edge; more than a window's if it is unseen."""
     for room, cell in enumerate(ray):
         if cell < len(cells) and cells[cell] == EDGE:
             return room
     return MARGIN + 1
+
+
+@kernel
+def _threat(board: BoardState, point: int, radius: int) -> int:
+    """It is an atari only if the block's other liberty is in sight, and so is known to be empty."""
+    threat = _QUIET
+    for step in NEIGHBOURS:
+        if is_in_atari(board, point + step, WHITE):
+            return _CAPTURE
+        if board.colour[point + step] == WHITE and liberty_count(board, point + step) == 2:
+            other = find_liberty(board, point + step, point)
+            across, up = column_of(other) - column_of(point), row_of(other) - row_of(point)
+            threat = _ATARI if distance(across, up) <= radius else threat
+    return threat
