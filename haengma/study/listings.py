@@ -17,8 +17,10 @@ EFFECT = (
     "An effect is the factor by which the whole model raises the odds of such a move,"
     " against picking a legal move at random."
 )
+MARGIN = "Its margin gives a 95% interval: ×/÷2 means from half to double."  # noqa: RUF001
 NO_EFFECTS = "has no effects: `haengma effects MODEL GAMES -o NEW` adds them"
 
+_WIDEST_IN_PERCENT = 1.15  # a wider interval is too lopsided for one percentage
 _POSITIONS_PER_RARE_PASS = 10_000  # a game that is played out has one in a few hundred
 
 
@@ -30,15 +32,18 @@ def weight_row(weight: Weight) -> dict[str, Any]:
 
 
 def effect_texts(effect: float | None, error: float | None) -> tuple[str, str]:
-    """An effect and its 95% interval, or a dash if it was not measured."""
+    """An effect and the margin of its 95% interval, or a dash if it was not measured."""
     if effect is None or error is None:
         return "-", ""
-    return gamma_text(effect), " to ".join(map(gamma_text, interval_of(effect, error)))
+    _, reach = interval_of(1, error)
+    if reach >= _WIDEST_IN_PERCENT:
+        return gamma_text(effect), f"×/÷{reach:.1f}"  # noqa: RUF001
+    return gamma_text(effect), f"±{reach - 1:.{1 if reach < 1.01 else 0}%}"
 
 
 def note_on_effects(model: MoveEvaluator) -> str:
     """What an effect is, or else how to get some."""
-    return EFFECT if model.has_effects else f"This model {NO_EFFECTS}."
+    return f"{EFFECT}\n{MARGIN}" if model.has_effects else f"This model {NO_EFFECTS}."
 
 
 def board_of(model: MoveEvaluator) -> str | None:

@@ -6,7 +6,7 @@ from haengma.errors import require_range
 from haengma.policy import MoveEvaluator
 from haengma.policy.explanation import gamma_text
 from haengma.study.comparison import Comparison, Difference, compare
-from haengma.study.listings import EFFECT, NO_EFFECTS, effect_texts
+from haengma.study.listings import EFFECT, MARGIN, NO_EFFECTS, effect_texts
 from haengma.text import counted, printable
 from haengma.tools.console import PATTERN_LEGEND, Display, Report, cards, table, warn
 from haengma.tools.options import MODELS, Features, ModelSize, argument, option, parse_size
@@ -14,7 +14,8 @@ from haengma.tools.options import MODELS, Features, ModelSize, argument, option,
 _ON_EFFECTS = (
     "Chance alone would make about one in twenty differ so. The clearest differences come first.",
     EFFECT,
-    "B/A is the ratio of the two effects, and Elo is how much larger the gamma is in B.",
+    f"B/A is the ratio of the two effects. {MARGIN}",
+    "Elo is how much larger the gamma is in B.",
 )
 
 
@@ -54,7 +55,7 @@ def _display(found: Comparison, first: str, second: str) -> Display:
     by_effect = found.by == "effect"
     yield from _ON_EFFECTS if by_effect else _on_gammas(found)
     if found.features:
-        effects = [">B/A", ">95% interval", ">Effect in A", ">in B"] if by_effect else []
+        effects = [">B/A", ">Margin", ">Effect in A", ">in B"] if by_effect else []
         headers = [*effects, ">Elo", ">Played in A", ">in B", "Group", "The move"]
         yield ""
         yield table(headers, (_row(each, by_effect) for each in found.features))
@@ -83,8 +84,8 @@ def _row(difference: Difference, by_effect: bool) -> list[str]:
 def _card(difference: Difference, by_effect: bool) -> str:
     first, second = difference.first, difference.second
     if by_effect:
-        ratio, interval, one, other = _effects(difference)
-        gaps = [f"B/A {ratio} ({interval})", f"effect {one} and {other}"]
+        ratio, margin, one, other = _effects(difference)
+        gaps = [f"B/A {ratio} {margin}", f"effect {one} and {other}"]
         gaps.append(f"gamma {_elo(difference)} Elo")
     else:
         gaps = [f"{_elo(difference)} Elo"]
@@ -96,7 +97,7 @@ def _card(difference: Difference, by_effect: bool) -> str:
 
 
 def _effects(difference: Difference) -> list[str]:
-    """The ratio, its interval, and the two effects."""
+    """The ratio, its margin, and the two effects."""
     both = (gamma_text(each.effect or 0) for each in (difference.first, difference.second))
     return [*effect_texts(difference.effect, difference.effect_error), *both]
 

@@ -98,11 +98,11 @@ def _display(patterns: PatternList, file: str, rows: list[dict[str, Any]]) -> Di
 
 def _card(row: dict[str, Any]) -> str:
     size = "whole board" if row["radius"] == opening_book.RADIUS else f"radius {row['radius']}"
-    effect, interval = effect_texts(row["effect"], row["effect_error"])
+    effect, margin = effect_texts(row["effect"], row["effect_error"])
     lines = [
         f"#{row['index']}, {size}",
         row["name"] or "",
-        *([] if row["effect"] is None else [f"effect {effect}", f"95%: {interval}"]),
+        *([] if row["effect"] is None else [f"effect {effect} {margin}"]),
         *([] if row["gamma"] is None else [f"gamma {gamma_text(row['gamma'])}"]),
         f"played {row['played']:,} ({row['played'] / row['available']:.1%})",
         f"later {row['later']:,} ({row['later'] / row['available']:.1%})",

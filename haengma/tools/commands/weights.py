@@ -22,10 +22,11 @@ from haengma.tools.console import Report, show_report, table
 from haengma.tools.options import Features, Json, ModelArgument, ModelSize, option, parse_size
 from haengma.value import StateEvaluator, valuefile
 
-_EFFECT_HEADERS = [">Effect", ">95% interval"]
-_HEADERS = [">Gamma", ">Elo", ">Played", ">Available", "The move"]
+_WITH_EFFECTS = [">Effect", ">Margin", ">Gamma", ">Elo"]
+_WITHOUT_EFFECTS = [">Gamma", ">Elo", ">Error in Elo"]
 _ON_PATTERNS = (
-    "An effect is of all moves that make the shape; the rest, of those with no larger one."
+    "A pattern's effect is about every move that makes it. Its gamma and these counts are only"
+    " about the moves that make no larger pattern."
 )
 
 
@@ -66,7 +67,8 @@ def _of_model(model: MoveEvaluator, group: str | None, top: int | None) -> Repor
     yield "A gamma is only the credit that the other features leave. Compare gammas within a group."
     if model.has_interactions:
         yield "A network adds interactions to the gammas. `haengma explain` shows them."
-    headers = ["Level", *(_EFFECT_HEADERS if model.has_effects else ()), *_HEADERS]
+    figures = _WITH_EFFECTS if model.has_effects else _WITHOUT_EFFECTS
+    headers = ["Level", *figures, ">Played", ">Available", "The move"]
     for name, members in itertools.groupby(weights, key=lambda weight: weight.group):
         rows = [_row(weight, model.has_effects) for weight in members]
         yield f"\n{name}: {printable(GROUPS[name].description)}"
@@ -81,11 +83,14 @@ def _of_model(model: MoveEvaluator, group: str | None, top: int | None) -> Repor
 
 
 def _row(weight: Weight, has_effects: bool) -> list[str]:
-    effect = effect_texts(weight.effect, weight.effect_error) if has_effects else ()
-    gamma = gamma_text(weight.gamma), f"{round(weight.elo):+} ±{weight.elo_error:.0f}"
+    gamma = gamma_text(weight.gamma), f"{round(weight.elo):+}"
+    if has_effects:
+        figures: tuple[str, ...] = *effect_texts(weight.effect, weight.effect_error), *gamma
+    else:
+        figures = *gamma, f"{weight.elo_error:.0f}"
     counts = f"{weight.played:,}", f"{weight.available:,}"
     words = f"{name}: {weight.description}" if (name := weight.name) else weight.description
-    return [weight.level, *effect, *gamma, *counts, words]
+    return [weight.level, *figures, *counts, words]
 
 
 def _of_value(value: StateEvaluator, group: str | None, top: int | None) -> Report:
