@@ -13,7 +13,7 @@ from haengma.rules.picture import CELL, board_size, draw_shape, svg, text
 from haengma.text import two_figures
 
 _LAST_MOVE = "△"
-_LINE, _PANEL, _LETTERS = 17, 620, 66  # pixels, pixels, and characters on a line
+_LINE, _PANEL, _LETTERS = 17, 620, 61  # pixels, pixels, and characters on a line
 _INSET = 120  # pixels, for a pattern
 _PIXELS_PER_NAT, _LONGEST_BAR = 16, 54
 
