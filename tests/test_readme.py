@@ -10,6 +10,7 @@ import pytest
 
 ROOT = Path(__file__).parents[1]
 README = (ROOT / "README.md").read_text("utf-8")
+EXAMPLES = re.findall(r"^\$ haengma (.*)\n((?:(?!\$ |```).*\n)*)", README, re.M)
 PAGES = ["README.md", *sorted(f"docs/{page.name}" for page in (ROOT / "docs").glob("*.md"))]
 
 
@@ -28,12 +29,22 @@ def test_the_first_command(cli):
 
 
 def test_commands_print_what_is_shown(cli):
+    examples = [each for each in EXAMPLES if ".zip" not in each[0]]
+    assert len(examples) > 8
+    check_examples(cli, examples)
+
+
+def test_the_professional_position_is_explained_as_shown(cli, real_games, monkeypatch):
+    monkeypatch.chdir(real_games)
+    (example,) = (each for each in EXAMPLES if ".zip" in each[0])
+    check_examples(cli, [example])
+
+
+def check_examples(cli, examples):
     """A "…" stands for any text, and spacing does not count.
 
     Nor do counts of nodes, as a network's rounding depends on the processor.
     """
-    examples = re.findall(r"^\$ haengma (.*)\n((?:(?!\$ |```).*\n)*)", README, re.M)
-    assert len(examples) > 8
     for command, shown in examples:
         printed = " ".join(cli(*shlex.split(command), typed="quit\n").split())
         pieces = re.split(r"…|[\d,]+(?= nodes)", shown or "…")

@@ -8,7 +8,7 @@ over every order in which a random other move can be changed into this one, scal
 import functools
 import itertools
 import math
-from collections import Counter
+from collections import defaultdict
 
 import numpy as np
 
@@ -45,13 +45,17 @@ class Attribution:
             )
         ]
 
-    def log_factors(self, point: int) -> Counter[str]:
+    def log_factors(self, point: int) -> dict[str, float]:
         """For a stone, by group or scale. They add up to its log-strength less the `average`."""
-        found, levels = Counter[str](), self._rater.levels[:, candidate_on(self.context, point)]
+        found, levels = (
+            defaultdict[str, float](float),
+            self._rater.levels[:, candidate_on(self.context, point)],
+        )
         for tables, level in zip(self._tables, levels, strict=True):
-            found.update({name: table[level] for name, table in tables.items()})
+            for name, table in tables.items():
+                found[name] += table[level]
         for share in self.interactions(point):
-            found.update({share.kind: math.log(share.factor)})
+            found[share.kind] += math.log(share.factor)
         return found
 
     def interactions(self, point: int) -> list[Share]:

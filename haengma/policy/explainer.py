@@ -2,7 +2,6 @@
 
 import functools
 import math
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -130,8 +129,8 @@ class Explainer:
         pattern = next((each.pattern for each in move.features if each.pattern), None)
         names, remarks = self._commentator.remarks(vertex, pattern)
         remarks |= _own_features(move)
-        sums = self._sums(vertex).copy()
-        sums.subtract(self._baseline)
+        sums = self._sums(vertex)
+        sums = sums | {theme: sums[theme] - usual for theme, usual in self._baseline.items()}
         factors = themes.factors_of(sums, total, remarks)
         listed = tuple(
             _theme(name, factor, vertex, remarks[name]) for name, factor in factors.items()
@@ -143,7 +142,7 @@ class Explainer:
         name = names[0].name if names else None
         return ExplainedMove(vertex, rank, move.probability, name, f"{vertex} {what}{why}.", listed)
 
-    def _sums_by_theme(self, vertex: str) -> Counter[str]:
+    def _sums_by_theme(self, vertex: str) -> dict[str, float]:
         return themes.sums_by_theme(self._attribution.log_factors(point_of(self._board, vertex)))
 
     def _pass_in_words(self) -> str:
@@ -156,7 +155,7 @@ def _own_features(move: RatedMove) -> dict[str, list[Remark]]:
     own = [
         each.description
         for each in move.features
-        if each.group not in themes.THEME_OF and not GROUPS[each.group].scales
+        if each.group not in themes.THEMES_OF and not GROUPS[each.group].scales
     ]
     return {themes.OWN_FEATURES: list(map(Remark, own))} if own else {}
 

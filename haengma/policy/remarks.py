@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+import numpy as np
+
 from haengma.features.context import FeatureContext
 from haengma.features.history import distance_between
 from haengma.features.life import WEAKNESS
@@ -13,8 +15,9 @@ from haengma.patterns.names.reading import NEARBY, Reading
 from haengma.patterns.names.tactics import captured_blocks
 from haengma.patterns.names.whole_board import TENUKI
 from haengma.policy import themes
-from haengma.rules import Board, Colour, unconditionally_alive
-from haengma.rules.board import point_of
+from haengma.rules import Board, Colour
+from haengma.rules.benson import Safety, find_safe_points
+from haengma.rules.board import all_points, point_of
 from haengma.rules.grid import NO_POINT, opponent, vertex_of
 from haengma.rules.state import past_move
 from haengma.text import counted, two_figures
@@ -41,10 +44,11 @@ class Commentator:
 
     def __init__(self, board: Board, context: FeatureContext) -> None:
         self._board, self._context = board, context
-        self._stones = {
-            side: [point_of(board, each) for each in sorted(board.stones(side))] for side in Colour
-        }
-        self._alive = {each for side in Colour for each in unconditionally_alive(board, side)}
+        points = np.array(all_points(board))
+        colours = board.state.colour[points]
+        self._stones = {side: points[colours == side].tolist() for side in Colour}
+        self._safety = Safety.blank()
+        find_safe_points(board.state, self._safety)
         self._earlier_moves = board.moves[-_RECENT:-1][::-1]
         self._last = past_move(board.state, 1)
         self._last_move = _last_move_in_words(board) if self._last > NO_POINT else ""
@@ -116,7 +120,7 @@ class Commentator:
             )
             near = [each for each in near if each not in _captives(move)]
             weak = (each for each in near if weakness[each] >= _CRAMPED)
-            cramped += [each for each in weak if vertex_of(each) not in self._alive][:1]
+            cramped += [each for each in weak if self._safety.owner[each] != colour][:1]
         groups = [f"{Colour(move.colour[each])}'s group at {vertex_of(each)}" for each in cramped]
         if groups:
             have = "has" if len(groups) == 1 else "both have"

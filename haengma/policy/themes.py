@@ -1,7 +1,7 @@
 """The few themes that a player knows, and which of a model's features count toward each."""
 
 import math
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Collection, Mapping
 
 SHAPE = "shape"
@@ -17,15 +17,15 @@ PASSING = "passing"
 MOST_THEMES = 7
 _SLIGHT = math.log(1.1)
 
-# Groups, scales, and the network's other kinds of input.
+# Groups, scales, and the network's other kinds of input. One that is under two themes is halved.
 _SOURCES = {
     SHAPE: (
-        *("pattern", "neighbourhood", "urgency", "later", "radius", "stones"),
+        *("pattern", "neighbourhood", "urgency", "later", "radius", "stones", "approach"),
         *("own blocks", "enemy blocks", "own size", "enemy size"),
     ),
     ANSWERING: (
         *("distance", "nearness", "reply", "approach", "last move", "last moves", "last jump"),
-        *("distance to the previous move", "steps to the previous move"),
+        *("distance to the previous move", "steps to the previous move", "extension", "answer"),
     ),
     FOLLOWING_UP: (
         *("distance-before", "follow-up", "quiet"),
@@ -51,7 +51,11 @@ _SOURCES = {
     OPENING: ("opening",),
     None: ("pass", "phase", "gammas"),
 }
-THEME_OF = {source: theme for theme, sources in _SOURCES.items() for source in sources}
+THEMES_OF = {
+    source: [theme for theme in _SOURCES if source in _SOURCES[theme]]
+    for sources in _SOURCES.values()
+    for source in sources
+}
 # If a theme does not apply to a move, its features describe the next best thing.
 _INSTEAD = {
     FOLLOWING_UP: (ANSWERING,),
@@ -62,12 +66,13 @@ _INSTEAD = {
 }
 
 
-def sums_by_theme(log_factors: Mapping[str, float]) -> Counter[str]:
+def sums_by_theme(log_factors: Mapping[str, float]) -> defaultdict[str, float]:
     """Shares by group or scale, added up by theme."""
-    sums = Counter[str]()
+    sums = defaultdict[str, float](float)
     for source, share in log_factors.items():
-        if theme := THEME_OF.get(source, OWN_FEATURES):
-            sums.update({theme: share})
+        themes = THEMES_OF.get(source, [OWN_FEATURES])
+        for theme in filter(None, themes):
+            sums[theme] += share / len(themes)
     return sums
 
 

@@ -12,11 +12,11 @@ import numpy as np
 
 from haengma.kernels import Array, Record, field, kernel
 from haengma.parallel import Workers, batches, map_in_threads
+from haengma.patterns.wildcards import ANYTHING, MAX_SIDE, Image, Shape
 from haengma.records import Game
 from haengma.rules.grid import EDGE, MAX_SIZE, PASS, column_of, opponent, point_at, row_of
 from haengma.rules.state import BoardState, clear
 from haengma.rules.steps import take_step
-from haengma.study.shape import ANYTHING, MAX_SIDE, Image, Shape
 
 _SPAN = MAX_SIZE + MAX_SIDE  # of the places for a shape's corner, which may be off the board
 _GAMES_AT_ONCE = 200

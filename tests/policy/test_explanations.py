@@ -37,7 +37,7 @@ def all_explained(model, board):
 def test_every_built_in_feature_has_a_theme():
     scales = {scale.name for group in GROUPS.values() for scale in group.scales}
     marked = {name for name, group in GROUPS.items() if not group.scales}
-    assert {*scales, *marked, *SCALES} - set(themes.THEME_OF) == set()
+    assert {*scales, *marked, *SCALES} - set(themes.THEMES_OF) == set()
 
 
 def test_the_themes_multiply_to_the_probability(shipped, games):
@@ -53,7 +53,7 @@ def test_the_shares_add_up_to_the_log_strength(everything, games):
         attribution = Attribution(everything.model, board)
         for move in everything.rank_moves(board):
             if move.vertex != "pass":
-                total = attribution.log_factors(point_of(board, move.vertex)).total()
+                total = sum(attribution.log_factors(point_of(board, move.vertex)).values())
                 assert total + attribution.average == pytest.approx(
                     math.log(move.strength), abs=1e-4
                 )

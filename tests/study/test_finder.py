@@ -5,11 +5,11 @@ import numpy as np
 import pytest
 
 from haengma import HaengmaError, Workers
+from haengma.patterns.wildcards import MEANINGS, Shape
 from haengma.records import Game
 from haengma.rules import Board, Colour
 from haengma.rules.diagram import rows_of
 from haengma.study.finder import find_shape
-from haengma.study.shape import MEANINGS, Shape
 from tests.support import after, mirror_image, random_board, read
 
 

@@ -32,6 +32,10 @@ _JOBS = {
     "every feature group": [f"{_TRAIN} --preset linear --with {','.join(sorted(BUILT_IN))}"],
     "the interactions": [f"{_TRAIN} --preset best --interaction-epochs 1"],
     "the search": [f"explain games.xz --move 9 --nodes 20 --value {value}" for value in VALUES],
+    "the names of moves": [
+        *(f"explain games.xz --game {game} --move 50 --top 81" for game in (1, 2, 3)),
+        "patterns --size 9 --top 300",
+    ],
     "the players": [f"gtp --player {name} --nodes 20" for name in ("search", "sample", "go1")],
     "the tools for study": [
         f"find XO/OX {_GAMES}",

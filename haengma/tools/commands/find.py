@@ -7,8 +7,8 @@ from typing import Annotated, Any
 
 from haengma.arena.rating import interval
 from haengma.errors import HaengmaError, require_range
+from haengma.patterns.wildcards import MEANINGS, Shape
 from haengma.study.finder import Continuation, find_shape
-from haengma.study.shape import MEANINGS, Shape
 from haengma.text import counted
 from haengma.tools.console import Display, Report, table
 from haengma.tools.options import argument, option
