@@ -4,6 +4,8 @@ import math
 from collections import defaultdict
 from collections.abc import Collection, Mapping
 
+from haengma.features import FeatureGroup
+
 SHAPE = "shape"
 ANSWERING = "answering the last move"
 FOLLOWING_UP = "following up"
@@ -49,7 +51,8 @@ _SOURCES = {
         *("nearest own stone", "nearest enemy stone"),
     ),
     OPENING: ("opening",),
-    None: ("pass", "phase", "gammas"),
+    PASSING: ("pass",),
+    None: ("phase", "gammas"),
 }
 THEMES_OF = {
     source: [theme for theme in _SOURCES if source in _SOURCES[theme]]
@@ -64,6 +67,13 @@ _INSTEAD = {
     OPENING: (SHAPE,),
     SHAPE: (OPENING,),
 }
+
+
+def themes_of(group: FeatureGroup) -> list[str]:
+    """The themes that a group's gammas count toward."""
+    sources = [scale.name for scale in group.scales] or [group.name]
+    found = (theme for source in sources for theme in THEMES_OF.get(source, [OWN_FEATURES]))
+    return list(dict.fromkeys(filter(None, found)))
 
 
 def sums_by_theme(log_factors: Mapping[str, float]) -> defaultdict[str, float]:

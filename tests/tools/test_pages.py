@@ -146,7 +146,7 @@ def test_a_cited_move_makes_its_pattern(model, games):
 
 
 def test_the_review_steps_through_the_game_and_explains_a_point(
-    cli, visit, sly_games, games, tmp_path
+    cli, nine, visit, sly_games, games, tmp_path
 ):
     words = ["review", sly_games, "--game", 2, "--model", "coulom", "-o", tmp_path / "r.html"]
     first = json.loads(cli(*words, "--json"))["surprises"][0]
@@ -160,8 +160,13 @@ def test_the_review_steps_through_the_game_and_explains_a_point(
 
     side = page.locator("#board svg").bounding_box()["width"]
     page.click("#board svg", position={"x": side * 1.3 / 10.6, "y": side * 1.3 / 10.6})
-    assert page.inner_text("#point").startswith("Why A9 has")
-    assert "line 1" in page.inner_text("#features") or "first line" in page.inner_text("#features")
+    assert page.inner_text("#point").startswith("A9")
+    assert "explains only" in page.inner_text("#about")
+    page.locator("#likeliest button").first.click()
+    explained = nine.explain(games[1].board(3), 1).explained[0]
+    assert page.inner_text("#about") == explained.summary
+    assert all(each.labelled in page.inner_text("#features") for each in explained.themes)
+    page.click("#board svg", position={"x": side * 1.3 / 10.6, "y": side * 1.3 / 10.6})
     page.focus("#board")
     page.keyboard.press("ArrowDown")
     assert "A8" in page.inner_text("#point")

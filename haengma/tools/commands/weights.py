@@ -66,7 +66,7 @@ def _of_model(model: MoveEvaluator, group: str | None, top: int | None) -> Repor
     yield note_on_effects(model)
     yield "A gamma is only the credit that the other features leave. Compare gammas within a group."
     if model.has_interactions:
-        yield "A network adds interactions to the gammas. `haengma explain` shows them."
+        yield "A network adds interactions to the gammas. `haengma explain --details` shows them."
     figures = _WITH_EFFECTS if model.has_effects else _WITHOUT_EFFECTS
     headers = ["Level", *figures, ">Played", ">Available", "The move"]
     for name, members in itertools.groupby(weights, key=lambda weight: weight.group):

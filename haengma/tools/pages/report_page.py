@@ -9,6 +9,7 @@ from haengma.patterns.database import pattern_rows
 from haengma.policy import MoveEvaluator, Scores, Weight
 from haengma.policy.effects import interval_of
 from haengma.policy.move_evaluator import FEW_LEVELS
+from haengma.policy.themes import themes_of
 from haengma.study.gallery import GalleryEntry
 from haengma.study.listings import EFFECT
 from haengma.tools.pages import render, rounded
@@ -69,6 +70,7 @@ def _chart(model: MoveEvaluator, group: str) -> dict[str, Any]:
     return {
         "name": group,
         "description": GROUPS[group].description,
+        "themes": themes_of(GROUPS[group]),
         "levels": levels,
         "bars": [_bar(weight, model.has_effects) for weight in weights],
     }
