@@ -28,4 +28,4 @@ def test_a_review_has_the_greatest_surprises_first(games, nine, network):
 
 
 def test_a_rectangle_is_given_by_any_two_corners():
-    assert rectangle(Board(9), ["J1", "H2"]) == ["H1", "H2", "J1", "J2"]
+    assert rectangle(Board(9), "J1:H2") == ["H1", "H2", "J1", "J2"]
