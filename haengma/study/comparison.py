@@ -17,6 +17,7 @@ from haengma.policy.effects import Effects
 from haengma.policy.move_evaluator import weight_of
 from haengma.policy.rated_move import ELO_PER_NAT
 from haengma.study.listings import board_of
+from haengma.study.pattern_list import cores_of
 
 _NEARLY_ALL = 0.95  # of the candidates: the pass and the first moves lack a level in most groups
 _LEAST_ERRORS = 2  # a difference of fewer standard errors is not listed
@@ -87,13 +88,18 @@ def compare(first: MoveEvaluator, second: MoveEvaluator, most: int) -> Compariso
         return Difference(*weights, ELO_PER_NAT * gap, ELO_PER_NAT * error)
 
     is_shape = np.repeat([name == "pattern" for name in names], sizes)[clear]
+    shapes = clear[is_shape]
+    if by == "effect" and len(shapes):  # nested patterns would show the same moves over and over
+        indices = ours[shapes] - first.model.extractor.features_of_patterns()[0]
+        _, firsts = np.unique(cores_of(first.patterns)[indices], return_index=True)
+        shapes = shapes[np.sort(firsts)]
     one, other, boards = first.patterns, second.patterns, (board_of(first), board_of(second))
     return Comparison(
         by,
         compared=int(np.count_nonzero(~np.isnan(gaps))),
         different=len(clear),
         features=list(map(difference, clear[~is_shape][:most])),
-        shapes=list(map(difference, clear[is_shape][:most])),
+        shapes=list(map(difference, shapes[:most])),
         scales={name: ELO_PER_NAT * scale for name, scale in scales.items() if scale is not None},
         boards=boards,
         same_boards=None in boards or boards[0] == boards[1],

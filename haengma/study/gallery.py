@@ -11,10 +11,12 @@ from haengma.features.pattern_features import UNKNOWN_SHAPE
 from haengma.kernels import Array
 from haengma.parallel import Workers, batches, map_in_threads
 from haengma.patterns import Pattern
+from haengma.patterns.shapes import PLAYED
 from haengma.policy import MoveEvaluator, Weight
 from haengma.records import Game
 from haengma.records.corpus import Corpus
 from haengma.study.finder import Occurrence
+from haengma.study.pattern_list import cores_of
 
 _MOST_PLAYED, _OF_EACH_SIZE, _STRONGEST = 2500, 150, 600
 _TRUSTED_PLAYS = 20  # for a place among the strongest
@@ -44,16 +46,18 @@ def gallery_of(
     citations = _citations(evaluator, games, workers)
     rows = np.array(sorted(citations), np.int64) if games else np.arange(len(shapes))
     rings = np.pad(shapes.rings, (0, len(shapes.boards)))
-    rows = _chosen(rows, rings[rows], shapes.counts[rows, 0], strengths[rows])
+    is_core = cores_of(evaluator.patterns)[rows] == rows
+    is_trusted = is_core & (shapes.counts[rows, PLAYED] >= _TRUSTED_PLAYS)
+    rows = _chosen(rows, rings[rows], is_trusted, strengths[rows])
     return [
         GalleryEntry(evaluator.patterns[row], evaluator.pattern_weight(row), citations[row])
         for row in rows.tolist()
     ]
 
 
-def _chosen(rows: Array, rings: Array, played: Array, strengths: Array) -> Array:
+def _chosen(rows: Array, rings: Array, is_trusted: Array, strengths: Array) -> Array:
     """`rows` has the most played first, and whole boards, which have no rings, last."""
-    trusted = np.flatnonzero(played >= _TRUSTED_PLAYS)
+    trusted = np.flatnonzero(is_trusted)
     strongest = rows[trusted[np.argsort(-strengths[trusted])[:_STRONGEST]]]
     by_size = [rows[rings == size][:_OF_EACH_SIZE] for size in np.unique(rings)]
     return np.unique(np.concatenate([rows[:_MOST_PLAYED], rows[rings == 1], strongest, *by_size]))

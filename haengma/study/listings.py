@@ -38,7 +38,7 @@ def effect_texts(effect: float | None, error: float | None) -> tuple[str, str]:
     _, reach = interval_of(1, error)
     if reach >= _WIDEST_IN_PERCENT:
         return gamma_text(effect), f"×/÷{reach:.1f}"  # noqa: RUF001
-    return gamma_text(effect), f"±{reach - 1:.{1 if reach < 1.01 else 0}%}"
+    return gamma_text(effect), f"±{reach - 1:.{1 if reach < 1.0095 else 0}%}"
 
 
 def note_on_effects(model: MoveEvaluator) -> str:

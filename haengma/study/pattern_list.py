@@ -11,8 +11,11 @@ from haengma.errors import HaengmaError, require_range
 from haengma.kernels import Array
 from haengma.patterns import PatternDatabase, move_names, name_pattern, opening_book
 from haengma.patterns.rings import MIN_RADIUS
+from haengma.patterns.shapes import PLAYED
 from haengma.policy import MoveEvaluator
 from haengma.study.listings import NO_EFFECTS
+
+_MOSTLY = 2 / 3
 
 
 class PatternList:
@@ -68,6 +71,17 @@ class PatternList:
         whole_boards = np.full(len(shapes.boards), opening_book.RADIUS)
         radii = np.concatenate([shapes.rings + MIN_RADIUS - 1, whole_boards])
         return np.ones(len(radii), bool) if radius is None else radii == radius
+
+
+def cores_of(database: PatternDatabase) -> Array:
+    """By pattern: the smallest one inside it that is made by mostly the same moves, or itself."""
+    shapes, cores = database.shapes, np.arange(len(database))
+    played, inner = shapes.counts[:, PLAYED], shapes.inner - 1
+    for rings in range(2, shapes.max_rings + 1):
+        rows = np.flatnonzero((shapes.rings == rings) & (inner >= 0))
+        rows = rows[played[rows] >= _MOSTLY * played[inner[rows]]]
+        cores[rows] = cores[inner[rows]]
+    return cores
 
 
 def _known_name(name: str) -> str:

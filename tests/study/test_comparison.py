@@ -82,3 +82,8 @@ def test_without_effects_the_gammas_are_compared(cli, model, tmp_path):
     text = cli("compare", tmp_path / "old.hgm", "coulom", "--size", 9)
     assert "patterns differ" in text
     assert "haengma effects" in cli.errors
+
+
+def test_nested_patterns_of_the_same_moves_are_listed_once():
+    shapes = compare(MoveEvaluator.load("coulom"), MoveEvaluator.load("best"), 8).shapes
+    assert len({(each.first.effect, each.second.effect) for each in shapes}) == 8

@@ -12,7 +12,7 @@ from haengma.tools.console import PATTERN_LEGEND, Display, Report, cards, table,
 from haengma.tools.options import MODELS, Features, ModelSize, argument, option, parse_size
 
 _ON_EFFECTS = (
-    "Chance alone would make about one in twenty differ so. The clearest differences come first.",
+    "Between fits on different games, one in twenty would by chance. The clearest come first.",
     EFFECT,
     f"B/A is the ratio of the two effects. {MARGIN}",
     "Elo is how much larger the gamma is in B.",
@@ -67,7 +67,7 @@ def _display(found: Comparison, first: str, second: str) -> Display:
 def _on_gammas(found: Comparison) -> Display:
     yield "Elo is how much larger a gamma is in B than in A. The clearest differences come first."
     yield "A factor that is common to a whole group changes no probability, and is left out."
-    yield "The errors are too small, as the positions of a game are not independent."
+    yield "The standard errors (±) are too small, as the positions of a game are much alike."
     if not found.same_groups:
         yield "Their groups differ, so a difference may only be in which group gets the credit."
     if not found.same_patterns:
@@ -103,7 +103,8 @@ def _effects(difference: Difference) -> list[str]:
 
 
 def _elo(difference: Difference) -> str:
-    return f"{round(difference.elo):+} ±{difference.error:.0f}"
+    """Its standard error is too small, and so is shown only if there is no margin to go by."""
+    return f"{round(difference.elo):+}" + ("" if difference.effect else f" ±{difference.error:.0f}")
 
 
 def _data(difference: Difference) -> dict[str, Any]:
