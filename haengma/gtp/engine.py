@@ -83,9 +83,10 @@ class Engine:
         """Set White's points."""
         self._board.komi = parse_float(komi)
 
-    def do_kgs_rules(self, rules: str) -> None:
+    def do_kgs_rules(self, rules: str, *more: str) -> None:
         """Choose the scoring, and what White gets for a handicap."""
-        self._session.player.scoring, self._session.free_stones = rule_set_called(rules)
+        name = "_".join([rules, *more])
+        self._session.player.scoring, self._session.free_stones = rule_set_called(name)
 
     do_kata_set_rules = do_kgs_rules
 
@@ -128,7 +129,8 @@ class Engine:
                     (parse_float(main), parse_float(period) if count else 0, 1, count)
                 )
             case "canadian", (main, period, stones):
-                self.do_time_settings(main, period, stones)
+                # gtp2ogs passes off a Fischer clock as this, with a main time that may be negative.
+                self.do_time_settings("0" if parse_float(main) < 0 else main, period, stones)
             case _:
                 raise HaengmaError("syntax error: not one of KGS's time systems")
 

@@ -153,4 +153,6 @@ class Player:
         evaluator = self.evaluators(board)[1] if is_search else self._models.for_size(*size)
         strengths = legal_strengths(evaluator.model, board)
         sensible = sensible_moves(board)
+        if not (board.stones(board.to_move) or board.captures(board.to_move.opponent)):
+            sensible = sensible - {"pass"} or sensible  # a handicap does not own the whole board
         return {vertex: strength for vertex, strength in strengths.items() if vertex in sensible}

@@ -118,7 +118,8 @@ class Corpus(Sequence[Shard]):
     def require_stones(self, purpose: str) -> None:
         """Refuse to go on with nothing."""
         if not self.stones:
-            why = "no stone is played in these games" if self.games else "no game is left"
+            who = "" if self._player is None else f" by {self._player}"
+            why = f"no stone is played{who} in these games" if self.games else "no game is left"
             raise HaengmaError(f"nothing to {purpose}: {why}")
 
     def _choices(self, game: Game) -> Array:

@@ -105,11 +105,10 @@ class Game:
         turns = np.flatnonzero(self.steps["is_move"])
         move = len(turns) + 1 if move is None else move
         if not 1 <= move <= len(turns) + 1:
-            has = counted(len(turns), "move")
-            wanted = f"one from 1 to {len(turns) + 1}" if len(turns) else "move 1"
-            raise HaengmaError(
-                f"{self.source or 'the game'} has {has}: ask for {wanted}, not {move}"
-            )
+            has = f"{self.source or 'the game'} has {counted(len(turns), 'move')}"
+            wanted = f"a number from 1 to {len(turns) + 1}" if len(turns) else "move 1"
+            end = f" ({len(turns) + 1} is the last position)" if len(turns) else ""
+            raise HaengmaError(f"{has}: ask for {wanted}, not {move}{end}")
         komi = DEFAULT_KOMI if self.komi is None else self.komi
         board = Board(self.width, self.height, komi=komi, ko=ko)
         is_end = move > len(turns)
@@ -125,8 +124,9 @@ class Game:
 def board_as_recorded(game: Game, move: int | None, ko: str) -> Board:
     """Like `Game.board`, but the number counts the file's moves, and may be past the end."""
     placing = game.handicap_moves
-    if move is None or move < 1:
-        return game.board(move, ko=ko)
+    if move is None:
+        return game.board(ko=ko)
+    require_range("the number of the move", move, 1)
     if move > len(placing):
         return game.board(min(move - len(placing), game.move_count + 1), ko=ko)
     later = [each.vertex for each in placing[move - 1 :] if each.vertex != "pass"]

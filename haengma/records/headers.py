@@ -13,6 +13,7 @@ HALF = re.compile("半|반|half|1\u20442|1/2")
 
 _DIGITS = str.maketrans("\u3007零一二三四五六七八九", "00123456789")
 _TENS = re.compile("([1-9]?)十([1-9]?)")
+_PROFESSIONAL = re.compile("[职職][业業]|[专專][业業]|프로|プロ")
 _RANK = re.compile(
     r"(?<![0-9])(p?)([0-9]{1,2})(?:[.,][0-9]{1,3}|st|nd|rd|th)?[ -]?"
     r"(?:(?P<kyu>k|级|級|급|кю)|(?P<professional>d?p)|d|段|단|дан)"
@@ -59,7 +60,8 @@ def parse_rank(text: str) -> str | None:
         return None
     if match["kyu"]:
         return f"{int(match[2])}k"
-    return f"{int(match[2])}{'p' if match[1] or match['professional'] else 'd'}"
+    is_professional = match[1] or match["professional"] or _PROFESSIONAL.search(text)
+    return f"{int(match[2])}{'p' if is_professional else 'd'}"
 
 
 def parse_rating(text: str) -> int | None:

@@ -79,5 +79,5 @@ MinCount = Annotated[
     int | None,
     option("Keep the patterns played this often. By default, more games raise the bar.", "N"),
 ]
-Seed = Annotated[int | None, option("Draw random numbers from this seed, to repeat a run.", "N")]
+Seed = Annotated[int | None, option("Fix any random choices by this seed, to repeat a run.", "N")]
 Jobs = Annotated[int | None, option("Use this many cores. By default, all are used.", "N")]

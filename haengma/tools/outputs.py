@@ -13,7 +13,12 @@ from haengma.records.reader import starts_like_a_record
 from haengma.tools.options import STANDARD_OUTPUT
 
 
-def require_output(output: str, inputs: Iterable[str | None], is_model: bool = True) -> None:
+def require_output(
+    output: str,
+    inputs: Iterable[str | None],
+    features: list[str] | None = None,
+    is_model: bool = True,
+) -> None:
     """Refuse a file that cannot be written, or that must not be. What is not a model is text."""
     if output == STANDARD_OUTPUT and not is_model:
         return
@@ -21,17 +26,22 @@ def require_output(output: str, inputs: Iterable[str | None], is_model: bool = T
     storage.require_writable(output)
     if not Path(output).exists():
         return
-    if RECORD_NAME.search(output) or starts_like_a_record(output):
-        raise HaengmaError(f"will not replace {output}: it holds games")
-    if any(each and Path(each).exists() and Path(each).samefile(output) for each in inputs):
-        what = (
-            "holds a model or samples"
-            if storage.is_ours(output)
-            else "holds games or declares features"
-        )
-        raise HaengmaError(f"will not replace {output}: it is also an input, which {what}")
-    if storage.is_ours(output) and not is_model:
-        raise HaengmaError(f"will not replace {output}: it holds a model, or training samples")
+    is_input, is_ours = _is_among(output, inputs), storage.is_ours(output)
+    if _is_among(output, features or ()):
+        why = "it is also an input, which declares features"
+    elif is_input:
+        why = f"it is also an input, which holds {'a model or samples' if is_ours else 'games'}"
+    elif RECORD_NAME.search(output) or starts_like_a_record(output):
+        why = "it holds games"
+    elif is_ours and not is_model:
+        why = "it holds a model, or training samples"
+    else:
+        return
+    raise HaengmaError(f"will not replace {output}: {why}")
+
+
+def _is_among(file: str, others: Iterable[str | None]) -> bool:
+    return any(each and Path(each).exists() and Path(each).samefile(file) for each in others)
 
 
 def require_new(output: str | None) -> None:

@@ -38,6 +38,7 @@ def replies(script, ko="positional", engine=None):
     ("script", "last"),
     [
         ("protocol_version", "= 2"),
+        ("kgs-time_settings canadian -10 30 1", "="),
         ("7 name # a comment\r\n\n  \n", "=7 Haengma"),
         ("\ufeffknown_command\treg_genmove", "= true"),
         ("known_command dance", "= false"),
@@ -256,6 +257,7 @@ HERE = Path(__file__).parent
         ("kgs-rules aga", "b C3,b G7,b C7", "B+78.5"),
         ("kata-set-rules Chinese-OGS", "b C3,b G7", "B+78.5"),
         ("kgs-rules new_zealand", "b C3,b G7", "B+80.5"),
+        ("kgs-rules chinese\nkata-set-rules New Zealand", "b C3,b G7", "B+80.5"),
         ("kgs-rules chinese", "b C3", "B+80.5"),
         ("kgs-rules chinese", "b C3,w pass,b G7", "B+80.5"),
     ],
@@ -320,3 +322,9 @@ def test_loadsgf_counts_the_moves_that_place_a_handicap(move, mover, black, whit
 def test_white_is_paid_for_a_loaded_handicap():
     script = f"kgs-rules chinese\nloadsgf {HERE / 'handicap-chinese-loadsgf.sgf'}\nfinal_score"
     assert replies(script)[-1] == "= B+6.5"
+
+
+@pytest.mark.parametrize(("size", "stones"), [(7, 4), (9, 9)])
+def test_white_does_not_pass_at_the_sight_of_a_handicap(size, stones):
+    script = f"boardsize {size}\nkomi 0.5\nfixed_handicap {stones}\ngenmove w"
+    assert replies(script, engine=Engine(Player("greedy")))[-1][2:] in Board(size).vertices()

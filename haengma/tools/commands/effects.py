@@ -25,7 +25,7 @@ def run(
     """It writes a copy of the model with the same weights and predictions. Give it the games that
     the model was fitted on, or games like them. A model that `train` writes has effects already.
     """
-    require_output(output, [*source.archives, model, *(features or ())])
+    require_output(output, [*source.archives, model], features)
     most = POSITIONS if positions is None else positions
     with reading(source) as reader:
         games = reader.games()

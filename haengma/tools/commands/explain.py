@@ -43,7 +43,7 @@ def run(
     require_range("the number of moves", top, 0)
     limits = search.limits()
     if svg is not None:
-        require_output(svg, [file, model, value, *(features or ())], is_model=False)
+        require_output(svg, [file, model, value], features, is_model=False)
         if svg.lower().endswith((".png", ".jpg", ".jpeg", ".pdf")):
             raise HaengmaError(f"the picture is SVG, so {svg} is the wrong name for it")
     record = read_one(file, game)

@@ -41,7 +41,7 @@ def run(
     those games.
     """
     board, source = parse_size(size), games.source()
-    require_output(output, [*source.archives, model, *(features or ())], is_model=False)
+    require_output(output, [*source.archives, model], features, is_model=False)
     if form == "mm" and not source.archives:
         raise HaengmaError("the format mm holds training data: name some games with --games")
     if form in ("csv", "json") and source.archives:

@@ -35,7 +35,7 @@ def run(
     yield str(reader)
     sizes = f"up to radius {patterns.radius}{' or of the whole board' if whole_boards else ''}"
     yield (
-        f"{counted(positions, 'position')} hold {counted(len(patterns), 'pattern')} {sizes}"
-        f" with at least {counted(min_count, 'play')}."
+        f"Found {counted(len(patterns), 'pattern')} {sizes} with at least"
+        f" {counted(min_count, 'play')}, in {counted(positions, 'position')}."
     )
     yield wrote(output)

@@ -26,7 +26,7 @@ def run(
 ) -> Report:
     """With --games, the page cites games for each pattern, and plots how well it predicts them."""
     board, source = None if size is None else parse_size(size), games.source()
-    require_output(output, [*source.archives, model, *(features or ())], is_model=False)
+    require_output(output, [*source.archives, model], features, is_model=False)
     with reading(source) as reader:
         read = list(reader.games()) if source.archives else []
         usual = (read[0].width, read[0].height) if read else 19

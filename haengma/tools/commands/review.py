@@ -50,7 +50,7 @@ def run(
     for output in outputs or ():
         if not (_is_record(output) or output.lower().endswith((".html", ".htm"))):
             raise HaengmaError(f"a review is written as .sgf or .html, not as {output}")
-        require_output(output, [file, model, value, *(features or ())], is_model=False)
+        require_output(output, [file, model, value], features, is_model=False)
     record = read_one(file, game)
     size = record.width, record.height
     evaluator = MoveEvaluator.load(model, size)

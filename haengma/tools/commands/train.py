@@ -67,7 +67,7 @@ def run(
     """It harvests patterns, fits a weight (a gamma) to each pattern and feature, and scores the
     model on games that it has held out. Meanwhile it keeps a checkpoint beside the output.
     """
-    require_output(output, [*source.archives, valid, start, patterns, *(features or ())])
+    require_output(output, [*source.archives, valid, start, patterns], features)
     added, without = _names(added) + declare_groups(features), _names(without)
     seed = source.seed or 0
     recipe = Recipe(**vars(options), added=added, without=without, seed=seed, player=moves_of)
