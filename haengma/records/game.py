@@ -107,8 +107,8 @@ class Game:
         if not 1 <= move <= len(turns) + 1:
             has = f"{self.source or 'the game'} has {counted(len(turns), 'move')}"
             wanted = f"a number from 1 to {len(turns) + 1}" if len(turns) else "move 1"
-            end = f" ({len(turns) + 1} is the last position)" if len(turns) else ""
-            raise HaengmaError(f"{has}: ask for {wanted}, not {move}{end}")
+            last = f" ({len(turns) + 1} is the last position)" if len(turns) else ""
+            raise HaengmaError(f"{has}: ask for {wanted}, not {move}{last}")
         komi = DEFAULT_KOMI if self.komi is None else self.komi
         board = Board(self.width, self.height, komi=komi, ko=ko)
         is_end = move > len(turns)

@@ -1,24 +1,26 @@
 """How `explain` shows a position: the board, its moves in words, and on request their features."""
 
 import math
+import shlex
 from typing import Any
 
 from rich.table import Column, Table
 from rich.text import Text
 
+from haengma import shipped
 from haengma.policy import ExplainedMove, Theme
 from haengma.policy.explainer import RIVALS
 from haengma.policy.explanation import gamma_text
 from haengma.rules import Board, Colour
 from haengma.study.position import KNOWLEDGE
-from haengma.text import counted, two_figures
+from haengma.text import counted, printable, two_figures
 from haengma.tools.console import Display, hanging, table
 
 _MARKS = "123456789"
 _WEIGHTIEST = 8
 
 
-def position_display(board: Board, data: dict[str, Any], details: bool) -> Display:
+def position_display(board: Board, data: dict[str, Any], model: str, details: bool) -> Display:
     """The result of `explain_position`. Only the first and the played move are told in full."""
     moves, played = data["moves"], data["played"]
     last = f" The last move was {board.moves[-1].vertex}." if board.moves else ""
@@ -27,7 +29,7 @@ def position_display(board: Board, data: dict[str, Any], details: bool) -> Displ
     marks.pop("pass", None)
     yield board.diagram(marks)
     if moves:
-        yield from _legend(details)
+        yield from _legend(board, model, details)
         for move in moves + ([played] if played and played not in moves else []):
             yield from _in_words(move, move == played, details or move in (moves[0], played))
             yield from _features(move) if details else ()
@@ -36,9 +38,12 @@ def position_display(board: Board, data: dict[str, Any], details: bool) -> Displ
     yield from _position(board, data, details)
 
 
-def _legend(details: bool) -> Display:
+def _legend(board: Board, model: str, details: bool) -> Display:
     yield "\nEach theme multiplies a move's odds, and ×1 is average. For shape and for territory,"
     yield f"the average is of the {RIVALS} likeliest moves, and for the other themes of all moves."
+    size = board.width if board.width == board.height else f"{board.width}x{board.height}"
+    which = f"{model} --size {size}" if model in shipped.NAMES else shlex.quote(model)
+    yield f"`haengma patterns {printable(which)} --id N` draws the pattern #N."
     if details:
         yield "A move's strength is the product of its features' gammas, and of any interactions."
         yield "Beside them is its pattern, in which * is the move and # the edge."

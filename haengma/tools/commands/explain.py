@@ -58,6 +58,6 @@ def run(
         write_text(svg, picture.encode(errors="replace"))
     yield {"source": record.source, "move": number} | data
     yield f"{printable(record.source)}, move {number}"
-    yield from position_display(board, data, details)
+    yield from position_display(board, data, model, details)
     if isinstance(found, SearchTrace):
         yield f"\n{draw_trace(found)}"
