@@ -53,7 +53,8 @@ class Views:
         board = self._session.position()
         move = self._session.player.evaluators(board)[1].explain_move(board, vertex)
         rows = [f"x{two_figures(each.factor)} {each.labelled}" for each in move.themes]
-        return "\n".join(map(printable, [move.title, move.summary, *rows]))
+        title = f"{move.vertex}: {move.probability:.1%}, number {move.rank}"
+        return "\n".join(map(printable, [title, move.summary, *rows]))
 
     def _safety(self) -> str:
         marks = self._tinted(safe_points)
