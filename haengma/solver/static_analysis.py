@@ -39,7 +39,7 @@ def is_finished(board: BoardState, proof: Proof) -> bool:
 def final_value(board: BoardState, proof: Proof) -> int:
     """The value of a finished game. A cycle is a draw, or a whole win for whoever passed more."""
     step = proof.steps[board.move_count]
-    if proof.target != NO_POINT or _is_passed_out(board, proof):
+    if proof.target != NO_POINT or step.cycle < 0 or _is_passed_out(board, proof):
         return _value_as_it_stands(board, proof)
     passes = step.passes - proof.steps[step.cycle].passes
     return board.width * board.height * (int(passes > 0) - int(passes < 0))
