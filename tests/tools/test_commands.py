@@ -141,7 +141,7 @@ def test_explain_accounts_for_each_move(cli, archive, games, model):
         shares = [each["factor"] for each in move["interactions"]]
         assert math.prod(gammas + shares) == pytest.approx(move["strength"], rel=1e-4)
         assert bool(shares) == (model == "best")
-    assert ("Interactions multiply" in cli(*words)) == (model == "best")
+    assert ("Interactions multiply" in cli(*words, "--details")) == (model == "best")
 
 
 def test_explain_shows_what_the_rules_know(cli, tmp_path):

@@ -34,6 +34,7 @@ _JOBS = {
     "the search": [f"explain games.xz --move 9 --nodes 20 --value {value}" for value in VALUES],
     "the names of moves": [
         *(f"explain games.xz --game {game} --move 50 --top 81" for game in (1, 2, 3)),
+        "review games.xz --game 1 -o page.html",
         "patterns --size 9 --top 300",
     ],
     "the players": [f"gtp --player {name} --nodes 20" for name in ("search", "sample", "go1")],
