@@ -25,6 +25,7 @@ import numba
 import numpy as np
 import platformdirs
 from numba.core import caching, serialize
+from numba.core.runtime import rtsys
 
 # The packages that hold kernels. Each calls only into those before it.
 _PACKAGES = (
@@ -126,6 +127,11 @@ class KernelCache(caching.FunctionCache):  # type: ignore[misc]
 
     _impl_class = _Serialiser
 
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        """Numba would first import all that it takes to compile, and SciPy's linear algebra."""
+        rtsys.initialize(context)
+        return self._load_overload(signature, context)
+
     def _index_key(self, signature: Any, codegen: Any) -> Any:
         return signature, codegen.magic_tuple()  # and not the bytecode, which follows the layout
 
@@ -134,7 +140,9 @@ class KernelCache(caching.FunctionCache):  # type: ignore[misc]
         try:
             return super()._load_overload(signature, context)
         except Exception:  # a damaged pickle can raise anything
-            return self.flush()
+            with self._guard_against_spurious_io_errors():
+                self.flush()
+            return None
 
     def _guard_against_spurious_io_errors(self) -> contextlib.suppress:
         return contextlib.suppress(Exception)  # a cache that cannot be used only costs time
