@@ -1,7 +1,7 @@
 """The feature context: what is worked out once for a position, for every feature group to use.
 
-Most of it lies in *planes*, each of which holds a small number for every point. A loop over a
-whole plane compiles to vector instructions, which do 32 points at once. *Own* means the mover's.
+Most of it lies in planes, each of which holds a small number for every point. *Own* means the
+mover's.
 """
 
 import itertools
@@ -11,16 +11,18 @@ import numpy as np
 
 from haengma.features.influence import Influence
 from haengma.kernels import Array, Record, byte, field, inline, kernel
-from haengma.patterns.matcher import Matcher, catch_up, largest_match, match
+from haengma.patterns.hashtable import Table
+from haengma.patterns.matcher import Matcher, catch_up, match
 from haengma.patterns.opening_book import known_position, match_board
 from haengma.rules.benson import Safety
-from haengma.rules.grid import EDGE, EMPTY, MAX_AREA, NEIGHBOURS, ORIGIN, PASS, POINTS, STRIDE
-from haengma.rules.moves import list_playable
+from haengma.rules.grid import EDGE, EMPTY, MAX_AREA, NEIGHBOURS, PASS, POINTS
+from haengma.rules.planes import list_marked, mark_playable, span
 from haengma.rules.regions import Regions
-from haengma.rules.state import BoardState, points_of
+from haengma.rules.state import BoardState
 
 MAX_CANDIDATES = MAX_AREA + 1
 _MAX_PLANES = 64
+_PACKED = 11 * 64  # room for the candidates, and for a vector that starts at the last
 
 _unused_planes = iter(range(_MAX_PLANES))
 
@@ -31,7 +33,7 @@ def new_planes(count: int) -> list[int]:
 
 
 # The planes that every context has. LIBERTIES and STONES are those of a stone's block.
-SIDE, KIND, NEXT_TO, LIBERTIES, STONES, SCRATCH, MORE_SCRATCH = new_planes(7)
+IS_CANDIDATE, SIDE, KIND, NEXT_TO, LIBERTIES, STONES, SCRATCH, MORE_SCRATCH = new_planes(8)
 # A SIDE is EMPTY, EDGE or one of these.
 OWN, ENEMY = 1, 2
 # A KIND is EMPTY, or one of these. A stone's kind is that plus its liberties, up to 3.
@@ -46,7 +48,7 @@ MOST = 14  # liberties and stones are counted up to this
 class Lookup(NamedTuple):
     """A pattern database as kernels see it."""
 
-    table: Array
+    table: Table
     grades: Array  # by pattern number; see `pattern_features.grades_of`
     has_boards: bool
 
@@ -66,34 +68,42 @@ class Fault(Record):
 class FeatureContext(Record):
     """The candidates are the mover's legal points under basic ko, in board order, then the pass."""
 
-    candidate_count: int = field(np.int64)
-    candidates: Array = field(np.uint16, MAX_CANDIDATES)
-    planes: Array = field(np.uint8, _MAX_PLANES, POINTS)
-    rings_match: Array = field(np.int32, POINTS)  # the number of the largest pattern of rings, or 0
-    pattern: Array = field(np.int32, POINTS)  # the same, unless a whole board matches
-    is_known_position: bool = field(np.bool_)
-    group: int = field(np.int64)  # from 1: the one whose kernel is running
-    fault: Fault = field(Fault)
-
-    width: int = field(np.int64)
-    height: int = field(np.int64)
-    influence: Influence = field(Influence)
     matcher: Matcher = field(Matcher)
+    planes: Array = field(np.uint8, _MAX_PLANES, POINTS)
+    packed: Array = field(np.uint8, _MAX_PLANES, _PACKED)  # these three are for `crossing`
+    packed_grades: Array = field(np.uint8, 3, _PACKED)
+    picks: Array = field(np.uint8, _PACKED)
+    grades: Array = field(np.uint32, 3, POINTS)  # by mover: those of the matcher's largest pattern
+    whole_board: Array = field(np.int32, POINTS)  # in a known position: that pattern, or 0
+    masses: Array = field(np.int16, POINTS)  # see `surroundings.symmetry_for`
+    index: Array = field(np.uint16, POINTS)  # which of the candidates a legal move is
+    influence: Influence = field(Influence)
     regions: Regions = field(Regions)
     safety: Safety = field(Safety)
 
+    candidate_count: int = field(np.int64)
+    candidates: Array = field(np.uint16, MAX_CANDIDATES)
+    listed: Array = field(np.uint16, MAX_AREA)  # room for `marked`
+    is_known_position: bool = field(np.bool_)
+    group: int = field(np.int64)  # from 1: the one whose kernel is running
+    fault: Fault = field(Fault)
+    width: int = field(np.int64)
+    height: int = field(np.int64)
+
 
 @inline
-def span(board: BoardState) -> range:
-    """The board's part of a plane, with some margin: a length that suits vector instructions."""
-    return range(ORIGIN, ORIGIN + (board.height // 4 + 1) * 4 * STRIDE)
+def marked(board: BoardState, context: FeatureContext) -> Array:
+    """The points that are marked in the plane SCRATCH. The next call overwrites them."""
+    return context.listed[: list_marked(board.height, context.planes[SCRATCH], context.listed)]
 
 
-@kernel
-def fill(board: BoardState, plane: Array, value: int) -> None:
-    """Give every point the same value."""
+@inline
+def candidates_next_to(board: BoardState, context: FeatureContext, kinds: int) -> Array:
+    """The candidates that have one of these bits in NEXT_TO. The next call overwrites them."""
+    planes = context.planes
     for point in span(board):
-        plane[point] = value
+        planes[SCRATCH, point] = (planes[NEXT_TO, point] & kinds) * planes[IS_CANDIDATE, point]
+    return marked(board, context)
 
 
 @kernel
@@ -101,10 +111,13 @@ def update_context(board: BoardState, context: FeatureContext, lookup: Lookup) -
     """Bring the candidates, their patterns and the planes that every context has up to date."""
     if (context.width, context.height) != (board.width, board.height):
         _start_afresh(board, context)
-    stones = list_playable(board, context.candidates)
-    context.candidates[stones] = PASS
-    context.candidate_count = stones + 1
-    _match_patterns(board, context, lookup, context.candidates[:stones])
+    planes, candidates = context.planes, context.candidates
+    mark_playable(board, planes[IS_CANDIDATE], planes[SCRATCH], context.listed)
+    stones = list_marked(board.height, planes[IS_CANDIDATE], candidates)
+    candidates[stones], context.candidate_count = PASS, stones + 1
+    for index in range(stones + 1):
+        context.index[candidates[index]] = index
+    _match_patterns(board, context, lookup)
     _look_at_stones(board, context)
 
 
@@ -120,32 +133,33 @@ def _start_afresh(board: BoardState, context: FeatureContext) -> None:
 
 
 @kernel
-def _match_patterns(
-    board: BoardState, context: FeatureContext, lookup: Lookup, points: Array
-) -> None:
-    mover, matcher, pattern = board.to_move, context.matcher, context.pattern
+def _match_patterns(board: BoardState, context: FeatureContext, lookup: Lookup) -> None:
+    mover, matcher = board.to_move, context.matcher
     catch_up(matcher, board)
-    match(matcher, lookup.table, points, mover)
-    for point in points:
-        pattern[point] = context.rings_match[point] = largest_match(matcher, point, mover)
+    renewed = match(matcher, lookup.table, context.planes[IS_CANDIDATE], mover)
+    for point in matcher.renewed[:renewed]:
+        context.grades[mover, point] = lookup.grades[matcher.largest[mover, point]]
     known = known_position(board, lookup.table) if lookup.has_boards else 0
     context.is_known_position = known != 0
     if known:
-        for point in points:
-            pattern[point] = match_board(lookup.table, known, point) or pattern[point]
+        for point in context.candidates[: context.candidate_count - 1]:
+            context.whole_board[point] = match_board(lookup.table, known, point)
 
 
 @kernel
 def kind_of(colour: int, liberties: int, mover: int) -> int:
     """What a point of this colour is to the mover. Where there is no stone, `liberties` is 0."""
-    base = OWN_KIND if (colour == mover) | (colour == EMPTY) else ENEMY_KIND
-    return EDGE_KIND if colour == EDGE else base + min(liberties, 3)
+    base = byte(OWN_KIND if (colour == mover) | (colour == EMPTY) else ENEMY_KIND)
+    return byte(EDGE_KIND) if colour == EDGE else byte(base + byte(min(liberties, 3)))
 
 
 @kernel
 def _look_at_stones(board: BoardState, context: FeatureContext) -> None:
     planes, mover = context.planes, byte(board.to_move)
-    for point in points_of(board):
+    for point in span(board):
+        planes[SCRATCH, point] = board.block[point] != 0
+        planes[LIBERTIES, point] = planes[STONES, point] = 0
+    for point in marked(board, context):
         block = board.block[point]
         planes[LIBERTIES, point] = min(board.liberties[block], MOST)
         planes[STONES, point] = min(board.stones[block], MOST)
@@ -155,9 +169,10 @@ def _look_at_stones(board: BoardState, context: FeatureContext) -> None:
         planes[KIND, point] = kind
         is_stone = (colour != EMPTY) & (colour != EDGE)
         planes[SIDE, point] = (OWN if colour == mover else ENEMY) if is_stone else colour
-        planes[SCRATCH, point] = (byte(1) << (kind & 7)) >> 1
+        bit = byte(min(planes[LIBERTIES, point], byte(3)) + (planes[LIBERTIES, point] > 2))
+        planes[SCRATCH, point] = bit if colour == mover else byte(bit * ENEMY_IN_ATARI)
     for point in span(board):
         bits = byte(0)
         for step in NEIGHBOURS:
             bits |= planes[SCRATCH, point + step]
-        planes[NEXT_TO, point] = bits & 63
+        planes[NEXT_TO, point] = bits

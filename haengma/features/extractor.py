@@ -15,8 +15,9 @@ from haengma.errors import HaengmaError
 from haengma.features import pattern_features
 from haengma.features.catalogue import group_called
 from haengma.features.context import RAISED, FeatureContext, Lookup, update_context
-from haengma.features.group import COMPILE_LOCK, MAX_SCALES, NONE, FeatureGroup, kernel_address
-from haengma.features.scale import VALUES, PlaneBuilder, in_order
+from haengma.features.crossing import Crossings, cross, pack_planes
+from haengma.features.group import COMPILE_LOCK, NONE, kernel_address
+from haengma.features.scale import PlaneBuilder, in_order
 from haengma.kernels import Array, call, kernel
 from haengma.patterns import Pattern, PatternDatabase
 from haengma.patterns.matcher import prepare_matcher
@@ -31,8 +32,7 @@ class Plan(NamedTuple):
 
     builders: Array  # their addresses
     markers: Array  # by group: its kernel's address, or 0 for a crossed group
-    planes: Array  # by group and scale
-    terms: Array  # by group, scale and value in the plane: a level is the sum of its terms
+    crossings: Crossings
     offsets: Array
     lookup: Lookup
 
@@ -72,10 +72,9 @@ class Extractor:
     @functools.cached_property
     def _plan(self) -> Plan:
         markers = np.array([kernel_address(group) for group in self.groups], np.int64)
-        planes, terms = map(np.array, zip(*map(_crossing, self.groups), strict=True))
         known = self.patterns.shapes
         lookup = Lookup(known.table, pattern_features.grades_of(known), len(known.boards) > 0)
-        return Plan(markers[:0], markers, planes, terms, self.offsets, lookup)
+        return Plan(markers[:0], markers, Crossings.of(self.groups), self.offsets, lookup)
 
     def new_context(self) -> FeatureContext:
         """A context for this extractor, and for one thread."""
@@ -131,16 +130,6 @@ class Extractor:
         return Extractor, (self.names, self.patterns)
 
 
-def _crossing(group: FeatureGroup) -> tuple[Array, Array]:
-    """A group's planes and terms. The last scale counts in ones, as a number's last digit does."""
-    planes, terms = np.zeros(MAX_SCALES, np.int64), np.zeros((MAX_SCALES, VALUES), np.int32)
-    for index, scale in enumerate(group.scales):
-        terms *= len(scale.names)
-        planes[index], terms[index] = scale.plane, scale.grades
-    terms[0] += 1
-    return planes, terms
-
-
 @kernel
 def extract(
     board: BoardState, context: FeatureContext, plan: Plan, levels: Array, start: int
@@ -149,6 +138,7 @@ def extract(
     update_context(board, context, plan.lookup)
     for builder in plan.builders:
         call(builder, (board, context, plan.lookup))
+    pack_planes(board, context, plan.crossings.planes)
     count = context.candidate_count
     points = context.candidates[: count - 1]
     for group, marker in enumerate(plan.markers):
@@ -159,29 +149,8 @@ def extract(
             context.group = group + 1
             call(marker, (board, context, points, row))
         else:
-            _cross(context, plan.planes[group], plan.terms[group], points, row)
+            cross(context, plan.crossings.scales[group], row)
     return count
-
-
-@kernel
-def _cross(
-    context: FeatureContext, planes: Array, terms: Array, points: Array, levels: Array
-) -> None:
-    every = context.planes
-    first, second, third = every[planes[0]], every[planes[1]], every[planes[2]]
-    for index in range(len(points)):
-        point = points[index]
-        levels[index] = terms[0, first[point]] + terms[1, second[point]] + terms[2, third[point]]
-    levels[len(points)] = NONE
-
-
-@kernel
-def candidate_on(context: FeatureContext, point: int) -> int:
-    """Which of the candidates a legal move is."""
-    index = 0
-    while context.candidates[index] != point:
-        index += 1
-    return index
 
 
 @kernel
@@ -199,6 +168,6 @@ def _extract_game(
             start = teams.starts[position]
             count = extract(board, context, plan, teams.levels, start)
             teams.starts[position + 1] = start + count
-            teams.winners[position] = start + candidate_on(context, step.point)
+            teams.winners[position] = start + context.index[step.point]
             position += 1
         take_step(board, steps, index)

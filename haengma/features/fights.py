@@ -1,5 +1,7 @@
 """Tactics beyond Coulom's: double threats, snapbacks, and ladders against two liberties."""
 
+import numpy as np
+
 from haengma.features.context import (
     ENEMY_IN_ATARI,
     ENEMY_WITH_TWO,
@@ -7,20 +9,22 @@ from haengma.features.context import (
     NEXT_TO,
     OWN_WITH_MORE,
     OWN_WITH_TWO,
+    SCRATCH,
     FeatureContext,
     Lookup,
-    fill,
+    marked,
     new_planes,
 )
 from haengma.features.group import NONE, marked_group
 from haengma.features.scale import Measure, plane_builder
 from haengma.features.tactics import is_lost_after
-from haengma.kernels import Array, kernel
+from haengma.kernels import Array, kernel, signed
 from haengma.rules.blocks import adjacent_blocks, count_neighbours, find_liberty, liberty_count
 from haengma.rules.grid import EMPTY, NEIGHBOURS, NO_POINT, opponent
 from haengma.rules.ladders import is_laddered
 from haengma.rules.moves import is_playable, play, undo
-from haengma.rules.state import BoardState, points_of
+from haengma.rules.planes import span
+from haengma.rules.state import BoardState
 
 IS_LADDERED, _LADDER = new_planes(2)
 
@@ -71,12 +75,17 @@ _NO_LADDER, _SNAPBACK, _SAVES, _ADDS, _SELF_LADDER = range(5)
 
 @plane_builder()
 def ladder_planes(board: BoardState, context: FeatureContext, lookup: Lookup) -> None:
-    """Mark the blocks that a ladder catches, by their anchors."""
+    """Mark the stones that a ladder catches."""
     planes = context.planes
-    fill(board, planes[IS_LADDERED], False)
-    for point in points_of(board):
-        if (board.block[point] == point) & (planes[LIBERTIES, point] <= 2):
-            planes[IS_LADDERED, point] = is_laddered(board, point)
+    for point in span(board):
+        is_anchor = board.block[point] == np.uint16(point)
+        planes[SCRATCH, point] = is_anchor & (planes[LIBERTIES, point] <= 2)
+        planes[IS_LADDERED, point] = False
+    for point in marked(board, context):
+        if is_laddered(board, point):
+            stone = signed(point)
+            for _ in range(board.stones[point]):
+                planes[IS_LADDERED, stone], stone = True, signed(board.next_stone[stone])
 
 
 @plane_builder(ladder_planes)
@@ -91,7 +100,7 @@ def ladder_role(board: BoardState, context: FeatureContext, point: int) -> int:
     is_needed = False
     for step in NEIGHBOURS:
         is_own = board.colour[point + step] == board.to_move
-        is_needed |= is_own & (context.planes[IS_LADDERED, board.block[point + step]] != 0)
+        is_needed |= is_own & (context.planes[IS_LADDERED, point + step] != 0)
     room = count_neighbours(board, point, EMPTY)
     has_support = context.planes[NEXT_TO, point] & OWN_WITH_MORE and room >= 2
     if room >= 3 or has_support or not is_lost_after(board, point):

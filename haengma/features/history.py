@@ -10,9 +10,7 @@ from haengma.features.context import (
     SIDE,
     FeatureContext,
     Lookup,
-    fill,
     new_planes,
-    span,
 )
 from haengma.features.group import marked_group
 from haengma.features.scale import NOTHING, Measure, plane_builder
@@ -32,6 +30,7 @@ from haengma.rules.grid import (
     distance,
     row_of,
 )
+from haengma.rules.planes import fill, span
 from haengma.rules.state import BoardState, past_move
 
 NEAREST, FURTHEST = 2, 17

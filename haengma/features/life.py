@@ -10,9 +10,7 @@ from haengma.features.context import (
     SIDE,
     FeatureContext,
     Lookup,
-    fill,
     new_planes,
-    span,
 )
 from haengma.features.influence import spread_influence
 from haengma.features.neighbours import most_around
@@ -21,6 +19,7 @@ from haengma.kernels import Array, byte, inline, kernel
 from haengma.patterns.eyespaces import NO_SPACE, is_vital, space_at, wall_of
 from haengma.rules.benson import find_safe_points
 from haengma.rules.grid import DIAGONALS, EDGE, EMPTY, NEIGHBOURS, opponent
+from haengma.rules.planes import fill, span
 from haengma.rules.regions import find_regions, region_points, split_into_regions
 from haengma.rules.state import BoardState, points_of
 
@@ -40,9 +39,9 @@ def _influence_planes(board: BoardState, context: FeatureContext, lookup: Lookup
     for index, colour in enumerate((board.to_move, opponent(board.to_move))):
         reach, plane = context.influence.reach[colour], context.planes[_INFLUENCE + index]
         for point in span(board):
-            steps = 0
+            steps = np.int32(0)
             for floor in _REACHES:
-                steps += reach[point] >= np.float32(floor)
+                steps = np.int32(steps + (reach[point] >= np.float32(floor)))
             plane[point] = steps
 
 

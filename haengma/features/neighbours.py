@@ -11,11 +11,11 @@ from haengma.features.context import (
     FeatureContext,
     Lookup,
     new_planes,
-    span,
 )
 from haengma.features.scale import NOTHING, Measure, plane_builder
 from haengma.kernels import Array, byte, inline, kernel
 from haengma.rules.grid import EMPTY, NEIGHBOURS, STRIDE
+from haengma.rules.planes import span
 from haengma.rules.state import BoardState
 
 # Each of these is a pair of planes: for the mover's stones, and for the opponent's.
@@ -74,10 +74,10 @@ def _count_joins(board: BoardState, context: FeatureContext, side: int) -> None:
             byte(planes[SCRATCH, east] * is_east_new),
             byte(planes[SCRATCH, north] * (is_north_new & (block[north] != block[east]))),
         )
-        blocks = liberties = 0
+        blocks = liberties = byte(0)
         for index, step in enumerate(NEIGHBOURS):
-            blocks += joined[index] > 0
-            liberties += joined[index] + (planes[SIDE, point + step] == EMPTY)
+            blocks = byte(blocks + (joined[index] > 0))
+            liberties = byte(liberties + joined[index] + (planes[SIDE, point + step] == EMPTY))
         planes[_BLOCKS + side - OWN, point] = blocks
         planes[_AFTER + side - OWN, point] = liberties - blocks
 
@@ -113,9 +113,9 @@ def _crowd_planes(board: BoardState, context: FeatureContext, lookup: Lookup) ->
     for side in (OWN, ENEMY):
         in_row, crowd = context.planes[SCRATCH], context.planes[_CROWD + side - OWN]
         for point in span(board):
-            count = 0
+            count = byte(0)
             for step in range(-_CROWD_REACH, _CROWD_REACH + 1):
-                count += context.planes[SIDE, point + step] == byte(side)
+                count = byte(count + (context.planes[SIDE, point + step] == byte(side)))
             in_row[point] = count
         for point in span(board):
             count = 0

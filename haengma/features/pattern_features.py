@@ -6,12 +6,13 @@ pattern inside it that has been played often enough to trust.
 
 import numpy as np
 
-from haengma.features.context import FeatureContext, Lookup, fill, new_planes
+from haengma.features.context import FeatureContext, Lookup, new_planes
 from haengma.features.group import marked_group
 from haengma.features.scale import NOTHING, Measure, Scale, percent_ranges, plane_builder
 from haengma.kernels import Array
 from haengma.patterns.rings import MIN_RADIUS
 from haengma.patterns.shapes import Shapes
+from haengma.rules.planes import span
 from haengma.rules.state import BoardState
 
 UNKNOWN_SHAPE = 1
@@ -25,17 +26,21 @@ _RAREST = 30
 @marked_group("pattern", {"unknown": "makes a shape that is not in the database"})
 def pattern(board: BoardState, context: FeatureContext, points: Array, levels: Array) -> None:
     """The largest known shape around the move. Each pattern of the database is one more level."""
-    for index, point in enumerate(points):
-        levels[index] = UNKNOWN_SHAPE + context.pattern[point]
+    largest = context.matcher.largest[board.to_move]
+    for index in range(len(points)):
+        levels[index] = UNKNOWN_SHAPE + largest[points[index]]
+    if context.is_known_position:
+        for index, point in enumerate(points):
+            levels[index] = UNKNOWN_SHAPE + (context.whole_board[point] or largest[point])
 
 
 def grades_of(shapes: Shapes) -> Array:
-    """By pattern number: its rarity, its share of later plays in percent, and its radius.
+    """By pattern number, a byte each: its rarity, its percentage of later plays, and its radius.
 
     A pattern of rarity r is played at once in about one of 2^(r/2) chances.
     """
     played, available, later = shapes.counts.T
-    grades = np.zeros((len(shapes) + 1, 4), np.uint8)  # a fourth column keeps the rows aligned
+    grades = np.zeros((len(shapes) + 1, 4), np.uint8)
     grades[0, _RARITY_COLUMN] = _RAREST
     grades[1:, _RARITY_COLUMN] = np.minimum(2 * np.log2((available + 1) / played), _RAREST)
     grades[1:, _LATER_COLUMN] = 100 * (later + 1.0) / (available - played + 3)
@@ -44,22 +49,21 @@ def grades_of(shapes: Shapes) -> Array:
     for rings in range(2, shapes.max_rings + 1):
         rows = rare[shapes.rings[rare] == rings]
         grades[rows + 1] = grades[shapes.inner[rows]]
-    return grades
+    return grades.view("<u4").ravel().astype(np.uint32)
 
 
 @plane_builder()
 def _count_planes(board: BoardState, context: FeatureContext, lookup: Lookup) -> None:
-    planes, points = context.planes, context.candidates[: context.candidate_count - 1]
-    for point in points:
-        grades = lookup.grades[context.rings_match[point]]
-        planes[_URGENCY, point] = grades[_RARITY_COLUMN]
-        planes[_LATER, point] = grades[_LATER_COLUMN]
-        planes[_RADIUS, point] = grades[_RADIUS_COLUMN]
-    fill(board, planes[_OPENING], NOTHING)
+    planes, grades = context.planes, context.grades[board.to_move]
+    for point in span(board):
+        planes[_URGENCY, point] = grades[point] >> 8 * _RARITY_COLUMN
+        planes[_LATER, point] = grades[point] >> 8 * _LATER_COLUMN
+        planes[_RADIUS, point] = grades[point] >> 8 * _RADIUS_COLUMN
+        planes[_OPENING, point] = NOTHING
     if context.is_known_position:
-        for point in points:
-            number = context.pattern[point] * (context.pattern[point] != context.rings_match[point])
-            planes[_OPENING, point] = lookup.grades[number, _RARITY_COLUMN]
+        for point in context.candidates[: context.candidate_count - 1]:
+            of_board = lookup.grades[context.whole_board[point]]
+            planes[_OPENING, point] = of_board >> 8 * _RARITY_COLUMN
 
 
 def _rates(*rarities: int) -> dict[int, str]:

@@ -1,10 +1,11 @@
 """Where a move is: its lines, the phase of the game, and the stones along its side."""
 
-from haengma.features.context import OWN, SIDE, FeatureContext, Lookup, fill, new_planes
+from haengma.features.context import OWN, SIDE, FeatureContext, Lookup, new_planes
 from haengma.features.group import NONE, marked_group
 from haengma.features.scale import Measure, plane_builder
 from haengma.kernels import Array, kernel
 from haengma.rules.grid import EMPTY, ORIGIN, STRIDE, column_of, is_stone, point_at, row_of
+from haengma.rules.planes import fill
 from haengma.rules.state import BoardState, points_of
 
 LINES = 4
@@ -26,8 +27,9 @@ def _lines_of(board: BoardState, point: int) -> tuple[int, int]:
 @marked_group("line", {f"{line}": f"is on line {line}" for line in range(1, LINES + 1)})
 def line(board: BoardState, context: FeatureContext, points: Array, levels: Array) -> None:
     """The distance from the edge."""
-    for index, point in enumerate(points):
-        number = line_of(board, point)
+    _mark_lines(board, context)
+    for index in range(len(points)):
+        number = context.planes[_LINE, points[index]]
         levels[index] = number if number <= LINES else NONE
 
 
@@ -39,11 +41,16 @@ def phase_of(board: BoardState) -> int:
 
 @plane_builder()
 def _place_planes(board: BoardState, context: FeatureContext, lookup: Lookup) -> None:
+    _mark_lines(board, context)
+    fill(board, context.planes[_PHASE], phase_of(board))
+
+
+@kernel
+def _mark_lines(board: BoardState, context: FeatureContext) -> None:
     if not context.planes[_LINE, ORIGIN]:  # the lines last until the board's size changes
         for point in points_of(board):
             context.planes[_LINE, point] = line_of(board, point)
             context.planes[_OTHER_LINE, point] = max(_lines_of(board, point))
-    fill(board, context.planes[_PHASE], phase_of(board))
 
 
 LINE = Measure("line", _place_planes, _LINE, "is on line {}")

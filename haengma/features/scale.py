@@ -15,6 +15,7 @@ import numpy as np
 
 from haengma.features.context import FeatureContext, Lookup
 from haengma.kernels import Array, callback
+from haengma.patterns.hashtable import empty_table
 from haengma.rules.state import BoardState
 
 NOTHING = 255  # in a plane: there is nothing to measure
@@ -31,7 +32,7 @@ class PlaneBuilder:
     @functools.cached_property
     def compiled(self) -> Any:
         """The callback."""
-        lookup = Lookup(np.zeros(0, np.int64), np.zeros((0, 0), np.uint8), False)
+        lookup = Lookup(empty_table(0), np.zeros(0, np.uint32), False)
         return callback(self.function, BoardState.blank(), FeatureContext.blank(), lookup)
 
 

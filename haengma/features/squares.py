@@ -6,9 +6,9 @@ centre's neighbours. A square's *code* holds their sides, two bits each.
 
 import numpy as np
 
-from haengma.features.context import EDGE_KIND, ENEMY, KIND, OWN, SIDE, FeatureContext
+from haengma.features.context import EDGE_KIND, ENEMY, IS_CANDIDATE, KIND, OWN, SIDE, FeatureContext
 from haengma.features.group import NONE, FeatureGroup, Levels, Marker, marked_group
-from haengma.kernels import Array, kernel, signed
+from haengma.kernels import Array, kernel
 from haengma.rules.diagram import SYMBOLS
 from haengma.rules.grid import EDGE, EMPTY, NO_POINT, STRIDE, SYMMETRIES, transform
 from haengma.rules.state import BoardState, past_move
@@ -22,7 +22,6 @@ _SOURCES = np.argsort(
         for symmetry in range(SYMMETRIES)
     ]
 )
-_TURNED_STEPS = _STEPS[_SOURCES]
 
 
 def _digits(base: int, count: int) -> Array:
@@ -118,6 +117,9 @@ def _number_steps() -> Array:
 
 
 _STEP_TURNS = _number_steps()
+_NEAR_STEPS = np.flatnonzero(_STEP_TURNS[:, 0]) - MIDDLE
+# By symmetry, half of a code, and that half's value: its part of the turned square's code.
+_TURNED_HALVES = (4 ** np.argsort(_SOURCES).reshape(-1, 2, 4) @ _digits(4, 4).T).astype(np.uint16)
 
 
 @kernel
@@ -126,18 +128,13 @@ def square_after_step(sides: Array, centre: int, step: int) -> int:
     if abs(step) > MIDDLE or not _STEP_TURNS[MIDDLE + step, 0]:
         return NONE
     place, turn, other_turn = _STEP_TURNS[MIDDLE + step]
-    code = _code(sides, centre, turn)
-    if other_turn != turn:
-        code = min(code, _code(sides, centre, other_turn))
+    low = high = 0
+    for cell in range(4):
+        low |= sides[centre + _STEPS[cell]] << 2 * cell
+        high |= sides[centre + _STEPS[4 + cell]] << 2 * cell
+    one, other = _TURNED_HALVES[turn], _TURNED_HALVES[other_turn]
+    code = min(one[0, low] | one[1, high], other[0, low] | other[1, high])
     return 1 + (place - 1) * _SQUARE_COUNT + _SQUARE_NUMBER[code]
-
-
-@kernel
-def _code(sides: Array, centre: int, symmetry: int) -> int:
-    code = 0
-    for cell in range(8):
-        code |= sides[centre + _TURNED_STEPS[symmetry, cell]] << 2 * cell
-    return code
 
 
 def _stepped_group(name: str, centre: str, sentence: str, marker: Marker) -> FeatureGroup:
@@ -152,33 +149,32 @@ def _stepped_group(name: str, centre: str, sentence: str, marker: Marker) -> Fea
 
 
 @kernel
-def _mark_steps(
-    context: FeatureContext, origin: int, is_of_origin: bool, points: Array, levels: Array
-) -> None:
+def _mark_steps(context: FeatureContext, origin: int, is_of_origin: bool, levels: Array) -> None:
     if origin > NO_POINT:
-        for index, point in enumerate(points):
-            if abs(point - origin) <= MIDDLE:
-                centre = origin if is_of_origin else signed(point)
-                levels[index] = square_after_step(context.planes[SIDE], centre, point - origin)
+        for step in _NEAR_STEPS:
+            if context.planes[IS_CANDIDATE, origin + step]:
+                centre = origin if is_of_origin else origin + step
+                level = square_after_step(context.planes[SIDE], centre, step)
+                levels[context.index[origin + step]] = level
 
 
 def _mark_reply(board: BoardState, context: FeatureContext, points: Array, levels: Array) -> None:
     """The 3x3 square around the previous move, @, and the step from there."""
-    _mark_steps(context, past_move(board, 1), True, points, levels)
+    _mark_steps(context, past_move(board, 1), True, levels)
 
 
 def _mark_approach(
     board: BoardState, context: FeatureContext, points: Array, levels: Array
 ) -> None:
     """The 3x3 square around the move, and the step to it from the previous move."""
-    _mark_steps(context, past_move(board, 1), False, points, levels)
+    _mark_steps(context, past_move(board, 1), False, levels)
 
 
 def _mark_follow_up(
     board: BoardState, context: FeatureContext, points: Array, levels: Array
 ) -> None:
     """The 3x3 square around the mover's own last move, @, and the step from there."""
-    _mark_steps(context, past_move(board, 2), True, points, levels)
+    _mark_steps(context, past_move(board, 2), True, levels)
 
 
 reply = _stepped_group("reply", "@", "answers {} with a step {}", _mark_reply)

@@ -6,21 +6,24 @@ from haengma.features.context import ENEMY, LIBERTIES, SIDE, FeatureContext, Loo
 from haengma.features.fights import IS_LADDERED, ladder_planes
 from haengma.features.life import WEAKNESS, group_planes
 from haengma.features.scale import plane_builder
-from haengma.kernels import Array, kernel
+from haengma.kernels import Array, byte, kernel
+from haengma.kernels.masks import list_nonzero
 from haengma.patterns.rings import CELLS, CELLS_IN, IMAGE, OFFSETS, rings_in
 from haengma.rules.grid import (
+    EDGE,
     EMPTY,
     NO_POINT,
+    STRIDE,
     column_of,
     distance,
-    is_stone,
     row_of,
     transform,
     vertex_of,
 )
-from haengma.rules.state import BoardState, past_move, points_of
+from haengma.rules.planes import span
+from haengma.rules.state import BoardState, past_move
 
-(STATE,) = new_planes(1)
+STATE, _IS_SHOWN = new_planes(2)
 
 CELL_COUNT = int(CELLS_IN[rings_in(13)])
 CONDITIONS = (
@@ -45,6 +48,8 @@ RECENT_SIDE = 2 * RECENT_REACH + 1
 RECENT_INPUTS = RECENT_MOVES * RECENT_SIDE**2
 
 _CRAMPED, _SOME_ROOM = 6, 3  # in WEAKNESS
+# What decides the side: near things outweigh far ones, and an enemy stone an own one.
+_OWN_MASS, _EDGE_MASS, _ENEMY_MASS = 200, 330, 470
 
 
 @plane_builder(group_planes, ladder_planes)
@@ -53,47 +58,61 @@ def stone_planes(board: BoardState, context: FeatureContext, lookup: Lookup) -> 
     planes = context.planes
     if not planes[STATE, 0]:  # the margin lasts until the board's size changes
         for point in range(planes.shape[1]):
-            planes[STATE, point] = OFF_BOARD
-    for point in points_of(board):
+            planes[STATE, point], context.masses[point] = OFF_BOARD, _EDGE_MASS
+    for point in span(board):
         liberties, weakness = planes[LIBERTIES, point], planes[WEAKNESS, point]
-        if liberties <= 2:
-            condition = 2 * liberties - 1 - planes[IS_LADDERED, board.block[point]]
-        elif liberties == 3:
-            condition = 4 + (weakness < _CRAMPED)
-        else:
-            condition = 6 + (weakness < _CRAMPED) + (weakness < _SOME_ROOM)
-        state = 1 + condition + CONDITION_COUNT * (planes[SIDE, point] == ENEMY)
-        planes[STATE, point] = state if is_stone(board.colour[point]) else EMPTY
+        is_empty, is_edge = planes[SIDE, point] == EMPTY, planes[SIDE, point] == EDGE
+        room = byte((weakness < _CRAMPED) + ((weakness < _SOME_ROOM) & (liberties > 3)))
+        in_danger = byte(2 * liberties - 1 - planes[IS_LADDERED, point])
+        condition = in_danger if liberties <= 2 else byte(room + (4 if liberties == 3 else 6))
+        is_enemy = planes[SIDE, point] == ENEMY
+        state = byte(1 + condition + CONDITION_COUNT * is_enemy)
+        mass = np.int16(condition + (_ENEMY_MASS if is_enemy else _OWN_MASS))
+        planes[STATE, point] = EMPTY if is_empty else OFF_BOARD if is_edge else state
+        context.masses[point] = 0 if is_empty else _EDGE_MASS if is_edge else mass
 
 
-_OFFSETS = OFFSETS[:CELL_COUNT].copy()
-_FIRST_INPUT = np.ascontiguousarray(IMAGE[:CELL_COUNT].T * OFF_BOARD - 1)  # by symmetry and cell
+# The cells lie in a *window*: a stretch of a plane that starts this far before the move.
+_CORNER = int(OFFSETS[:CELL_COUNT].max())
+_WINDOW = (2 * _CORNER // STRIDE + 1) * STRIDE
+
+
+def _in_window(by_cell: Array, kind: type) -> Array:
+    """Rows of a value for each cell, as rows for the whole window, with 0 between the cells."""
+    rows: Array = np.zeros((len(by_cell), _WINDOW), kind)
+    rows[:, _CORNER + OFFSETS[:CELL_COUNT]] = by_cell[:, :CELL_COUNT]
+    return rows
+
+
+_FIRST_INPUT = _in_window(IMAGE.T * OFF_BOARD - 1, np.int16)  # by symmetry
 # The edge shows only on the four straight lines from the move.
-_LAST_SHOWN = np.array([OFF_BOARD - bool(across and up) for across, up in CELLS[:CELL_COUNT]])
-# What decides the side: near things outweigh far ones, and an enemy stone an own one.
-_LEVERS = np.array([np.multiply(cell, 4000 * 0.62 ** distance(*cell)) for cell in CELLS], np.int64)
-_MASSES = np.array([0, *range(200, 200 + CONDITION_COUNT), *range(470, 470 + CONDITION_COUNT), 330])
+(_LAST_SHOWN,) = _in_window(np.array([[OFF_BOARD - all(cell) for cell in CELLS]]), np.uint8)
+_LEVERS = _in_window(
+    np.array([np.multiply(cell, 4000 * 0.62 ** distance(*cell)) for cell in CELLS]).T, np.int16
+)
 
 
 @kernel
 def symmetry_for(context: FeatureContext, point: int) -> int:
     """The turn that brings the centre of mass of the surroundings to the right, and a little up."""
-    across = up = 0
-    for cell in range(CELL_COUNT):
-        mass = _MASSES[context.planes[STATE, point + _OFFSETS[cell]]]
-        across += mass * _LEVERS[cell, 0]
-        up += mass * _LEVERS[cell, 1]
+    masses, across, up = context.masses[point - _CORNER :], np.int32(0), np.int32(0)
+    for place in range(_WINDOW):
+        across = np.int32(across + masses[place] * _LEVERS[0, place])
+        up = np.int32(up + masses[place] * _LEVERS[1, place])
     return (across < 0) + 2 * (up < 0) + 4 * (abs(up) > abs(across))
 
 
 @kernel
 def list_surroundings(board: BoardState, context: FeatureContext, point: int, inputs: Array) -> int:
     """An input for each stone nearby, and for each of the last moves. Returns how many."""
-    symmetry, count = symmetry_for(context, point), 0
-    for cell in range(CELL_COUNT):
-        state = context.planes[STATE, point + _OFFSETS[cell]]
-        inputs[count] = _FIRST_INPUT[symmetry, cell] + state
-        count += (state != EMPTY) & (state <= _LAST_SHOWN[cell])
+    symmetry, is_shown = symmetry_for(context, point), context.planes[_IS_SHOWN]
+    states = context.planes[STATE, point - _CORNER :]
+    for place in range(_WINDOW):
+        is_shown[place] = (states[place] != EMPTY) & (states[place] <= _LAST_SHOWN[place])
+    count = list_nonzero(is_shown, 0, _WINDOW, inputs)
+    for index in range(count):
+        place = inputs[index]
+        inputs[index] = _FIRST_INPUT[symmetry, place] + states[place]
     for age in range(RECENT_MOVES):
         move = past_move(board, age + 1)
         if move > NO_POINT:

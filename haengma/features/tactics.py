@@ -3,17 +3,21 @@
 from haengma.features.context import (
     ENEMY_IN_ATARI,
     ENEMY_WITH_TWO,
+    IS_CANDIDATE,
     NEXT_TO,
     OWN_IN_ATARI,
     OWN_WITH_MORE,
+    SCRATCH,
+    SIDE,
     FeatureContext,
+    candidates_next_to,
+    marked,
 )
-from haengma.features.group import NONE, marked_group
-from haengma.kernels import Array, kernel
+from haengma.features.group import marked_group
+from haengma.kernels import Array, byte, kernel
 from haengma.rules.atari import is_self_atari
 from haengma.rules.blocks import (
     adjacent_blocks,
-    count_neighbours,
     is_in_atari,
     liberty_count,
     touches,
@@ -21,6 +25,7 @@ from haengma.rules.blocks import (
 from haengma.rules.grid import EMPTY, NEIGHBOURS, NO_POINT, PASS, opponent
 from haengma.rules.ladders import is_caught, is_ladder_atari, is_laddered
 from haengma.rules.moves import play, undo
+from haengma.rules.planes import span
 from haengma.rules.state import BoardState, past_move
 
 FIRST_PASS, SECOND_PASS = range(1, 3)
@@ -53,13 +58,12 @@ def passing(board: BoardState, context: FeatureContext, points: Array, levels: A
 )
 def capture(board: BoardState, context: FeatureContext, points: Array, levels: Array) -> None:
     """Taking stones off the board."""
-    for index, point in enumerate(points):
-        if context.planes[NEXT_TO, point] & ENEMY_IN_ATARI:
-            level = LADDER_CAPTURE
-            for block in adjacent_blocks(board, point):
-                if is_in_atari(board, block, opponent(board.to_move)):
-                    level = min(level, _capture_level(board, point, block))
-            levels[index] = level
+    for point in candidates_next_to(board, context, ENEMY_IN_ATARI):
+        level = LADDER_CAPTURE
+        for block in adjacent_blocks(board, point):
+            if is_in_atari(board, block, opponent(board.to_move)):
+                level = min(level, _capture_level(board, point, block))
+        levels[context.index[point]] = level
 
 
 @kernel
@@ -115,12 +119,12 @@ def is_newly_in_atari(board: BoardState, point: int) -> bool:
 )
 def extension(board: BoardState, context: FeatureContext, points: Array, levels: Array) -> None:
     """Playing on the last liberty of a block that has just been put in atari."""
-    for index, point in enumerate(points):
-        if context.planes[NEXT_TO, point] & OWN_IN_ATARI:
-            for block in adjacent_blocks(board, point):
-                if levels[index] == NONE and is_newly_in_atari(board, block):
-                    is_lost = is_lost_after(board, point)
-                    levels[index] = LADDER_EXTENSION if is_lost else FREE_EXTENSION
+    for point in candidates_next_to(board, context, OWN_IN_ATARI):
+        for block in adjacent_blocks(board, point):
+            if is_newly_in_atari(board, block):
+                is_lost = is_lost_after(board, point)
+                levels[context.index[point]] = LADDER_EXTENSION if is_lost else FREE_EXTENSION
+                break
 
 
 @kernel
@@ -135,10 +139,15 @@ def is_lost_after(board: BoardState, point: int) -> bool:
 @marked_group("self-atari", {"yes": "leaves its own block with one liberty"})
 def self_atari(board: BoardState, context: FeatureContext, points: Array, levels: Array) -> None:
     """Putting oneself in atari."""
-    for index, point in enumerate(points):
-        has_support = (context.planes[NEXT_TO, point] & OWN_WITH_MORE) != 0
-        if not (has_support | (count_neighbours(board, point, EMPTY) >= 2)):
-            levels[index] = is_self_atari(board, point, board.to_move)
+    planes = context.planes
+    for point in span(board):
+        room = byte(0)
+        for step in NEIGHBOURS:
+            room = byte(room + (planes[SIDE, point + step] == EMPTY))
+        has_support = (planes[NEXT_TO, point] & OWN_WITH_MORE) != 0
+        planes[SCRATCH, point] = planes[IS_CANDIDATE, point] & (not (has_support | (room >= 2)))
+    for point in marked(board, context):
+        levels[context.index[point]] = is_self_atari(board, point, board.to_move)
 
 
 @marked_group(
@@ -151,15 +160,11 @@ def self_atari(board: BoardState, context: FeatureContext, points: Array, levels
 )
 def atari(board: BoardState, context: FeatureContext, points: Array, levels: Array) -> None:
     """Leaving an opposing block with one liberty."""
-    for index, point in enumerate(points):
-        if context.planes[NEXT_TO, point] & ENEMY_WITH_TWO:
-            levels[index] = PLAIN_ATARI if board.ko_point == NO_POINT else KO_ATARI
-            for block in adjacent_blocks(board, point):
-                is_enemy = board.colour[block] == opponent(board.to_move)
-                if (
-                    is_enemy
-                    and board.liberties[block] == 2
-                    and is_ladder_atari(board, block, point)
-                ):
-                    levels[index] = LADDER_ATARI
-                    break
+    for point in candidates_next_to(board, context, ENEMY_WITH_TWO):
+        level = PLAIN_ATARI if board.ko_point == NO_POINT else KO_ATARI
+        for block in adjacent_blocks(board, point):
+            is_enemy = board.colour[block] == opponent(board.to_move)
+            if is_enemy and board.liberties[block] == 2 and is_ladder_atari(board, block, point):
+                level = LADDER_ATARI
+                break
+        levels[context.index[point]] = level

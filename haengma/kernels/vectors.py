@@ -1,7 +1,7 @@
 """Vectors of floats that stay in the processor's registers, which no loop can ask Numba for.
 
 LLVM splits a vector into whatever registers the processor has, so any length is right anywhere.
-These run only in kernels, on one-dimensional arrays of float32.
+These run only in kernels, on one-dimensional arrays. All but `xor_eight` are for float32.
 """
 
 from typing import Any
@@ -29,12 +29,13 @@ class _VectorModel(models.PrimitiveModel):  # type: ignore[misc]
 _VECTOR = _Vector(f"vector{LANES}")
 
 
-def _address(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    array = context.make_array(signature.args[0])(context, builder, values[0])
+def address_of(context: Any, builder: Any, kind: Any, array: Any, start: Any, vector: Any) -> Any:
+    """For an intrinsic: a pointer to a `vector` from `start` on, in an `array` of this `kind`."""
+    array = context.make_array(kind)(context, builder, array)
     if context.enable_boundscheck:
-        for index in (values[1], builder.add(values[1], values[1].type(LANES - 1))):
+        for index in (start, builder.add(start, start.type(vector.count - 1))):
             cgutils.do_boundscheck(context, builder, index, array.nitems)
-    return builder.bitcast(builder.gep(array.data, [values[1]]), _MACHINE_TYPE.as_pointer())
+    return builder.bitcast(builder.gep(array.data, [start]), vector.as_pointer())
 
 
 @intrinsic  # type: ignore[untyped-decorator]
@@ -42,7 +43,7 @@ def load(_: Any, array: Any, start: Any) -> Any:
     """`load(array, start)` is the vector `array[start : start + LANES]`."""
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        return builder.load(_address(context, builder, signature, values), align=4)
+        return builder.load(address_of(context, builder, array, *values, _MACHINE_TYPE), align=4)
 
     return _VECTOR(array, types.int64), generate
 
@@ -52,7 +53,8 @@ def store(_: Any, array: Any, start: Any, vector: Any) -> Any:
     """`store(array, start, vector)` is the reverse of `load`."""
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        builder.store(values[2], _address(context, builder, signature, values), align=4)
+        address = address_of(context, builder, array, values[0], values[1], _MACHINE_TYPE)
+        builder.store(values[2], address, align=4)
         return context.get_dummy_value()
 
     return types.void(array, types.int64, vector), generate
@@ -87,3 +89,20 @@ def where_positive(_: Any, test: Any, vector: Any) -> Any:
 def zeros(_: Any) -> Any:
     """A vector of zeros."""
     return _VECTOR(), lambda *_: _MACHINE_TYPE(None)
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def xor_eight(_: Any, total: Any, rows: Any) -> Any:
+    """`xor_eight(total, (a, b))` is `total ^= a ^ b`, for any number of arrays of eight int64."""
+
+    def generate(context: Any, builder: Any, _: Any, values: Any) -> Any:
+        kind, zero = ir.VectorType(ir.IntType(64), 8), ir.IntType(64)(0)
+        address = address_of(context, builder, total, values[0], zero, kind)
+        result = builder.load(address, align=8)
+        for row, value in zip(rows, cgutils.unpack_tuple(builder, values[1]), strict=True):
+            loaded = builder.load(address_of(context, builder, row, value, zero, kind), align=8)
+            result = builder.xor(result, loaded)
+        builder.store(result, address, align=8)
+        return context.get_dummy_value()
+
+    return types.void(total, rows), generate

@@ -9,20 +9,24 @@ A product holds a term for every pair of inputs, as in a factorization machine. 
 added anywhere, so doubling every input would make the output four times as large. By Euler's
 theorem, it is then exactly half the sum of each input's vector times the gradient at the sums. That
 input's term is its *share*, which an explanation shows.
+
+Fetching the vectors from memory takes most of the time. So a network that is done with learning
+rounds them to 16-bit integers, which moves a probability by about a ten-thousandth of itself.
 """
 
 from typing import NamedTuple
 
 import numpy as np
 
-from haengma.features.inputs import MAX_INPUTS
-from haengma.kernels import Array, Record, field, loose_kernel
+from haengma.kernels import Array, Record, aligned_zeros, field, kernel, loose_kernel
+from haengma.kernels.masks import list_nonzero
+from haengma.kernels.vectors import LANES, add_product, load, store, zeros
 
 PAIRS = 128
 WIDTH = 2 * PAIRS
 HIDDEN = 64
 
-_ONES = np.ones(MAX_INPUTS, np.float32)
+_MOST_STEPS = 2**15 // 4 - 1  # so that four vectors add up without overflow
 
 
 class Network(NamedTuple):
@@ -39,6 +43,26 @@ class Network(NamedTuple):
         return cls(vectors.reshape(-1, WIDTH), weights.reshape(PAIRS, HIDDEN), output)
 
 
+class QuantisedNetwork(NamedTuple):
+    """A network whose vectors are whole numbers of `steps`, with a step for each column."""
+
+    vectors: Array
+    steps: Array
+    weights: Array
+    output: Array
+
+    @classmethod
+    def of(cls, parameters: Array) -> "QuantisedNetwork":
+        """The nearest to the network with these parameters."""
+        exact, weights, output = Network.of(parameters)
+        steps = abs(exact).max(axis=0, initial=1e-9) / _MOST_STEPS
+        vectors = aligned_zeros(exact.size, np.int16).reshape(exact.shape)
+        vectors[:] = np.rint(exact / steps)
+        aligned = aligned_zeros(weights.size, np.float32).reshape(weights.shape)
+        aligned[:] = weights
+        return cls(vectors, steps, aligned, output)
+
+
 def parameter_count(inputs: int) -> int:
     """How many parameters a network with this many inputs has."""
     return inputs * WIDTH + (PAIRS + 1) * HIDDEN
@@ -48,8 +72,10 @@ class Activations(Record):
     """The network's values for one move. Only the products whose gate is open go further."""
 
     sums: Array = field(np.float32, WIDTH)
+    whole_sums: Array = field(np.int32, WIDTH)  # in the steps of a quantised network
     hidden: Array = field(np.float32, HIDDEN)
-    active_values: Array = field(np.float32, PAIRS)
+    products: Array = field(np.float32, PAIRS)
+    is_open: Array = field(np.uint8, PAIRS)
     active_places: Array = field(np.uint16, PAIRS)
     active_count: int = field(np.int64)
 
@@ -57,35 +83,58 @@ class Activations(Record):
 @loose_kernel
 def forward(network: Network, inputs: Array, activations: Activations) -> float:
     """The output for a move with these inputs."""
-    _sum_rows(activations.sums, network.vectors, inputs, _ONES)
-    count = 0
-    for place in range(PAIRS):
-        gate, value = activations.sums[place], activations.sums[PAIRS + place]
-        activations.active_places[count], activations.active_values[count] = place, gate * value
-        count += gate > 0
-    activations.active_count = count
-    places = activations.active_places[:count]
-    _sum_rows(activations.hidden, network.weights, places, activations.active_values)
-    output = np.float32(0)
-    for unit in range(HIDDEN):
-        output += max(activations.hidden[unit], np.float32(0)) * network.output[unit]
-    return float(output)
+    for column in range(WIDTH):
+        activations.sums[column] = 0
+    _add_rows(activations.sums, network.vectors, inputs)
+    return _output(network.weights, network.output, activations)
+
+
+@kernel
+def forward_quantised(network: QuantisedNetwork, inputs: Array, activations: Activations) -> float:
+    """Like `forward`."""
+    whole = activations.whole_sums
+    for column in range(WIDTH):
+        whole[column] = 0
+    _add_rows(whole, network.vectors, inputs)
+    for column in range(WIDTH):
+        activations.sums[column] = np.float32(whole[column]) * network.steps[column]
+    return _output(network.weights, network.output, activations)
 
 
 @loose_kernel
-def _sum_rows(total: Array, matrix: Array, rows: Array, factors: Array) -> None:
-    """Add up some rows, each times its factor. Four at a time spares loads and stores."""
-    for column in range(len(total)):
-        total[column] = 0
+def _add_rows(total: Array, matrix: Array, rows: Array) -> None:
+    """Four at a time spares loads and stores."""
     whole = len(rows) & ~3
     for at in range(0, whole, 4):
         a, b = matrix[rows[at]], matrix[rows[at + 1]]
         c, d = matrix[rows[at + 2]], matrix[rows[at + 3]]
-        p, q, r, s = factors[at], factors[at + 1], factors[at + 2], factors[at + 3]
-        for column in range(len(total)):
-            total[column] += p * a[column] + q * b[column] + r * c[column] + s * d[column]
-    for at in range(whole, len(rows)):
-        add_scaled(total, matrix[rows[at]], factors[at])
+        for column in range(WIDTH):
+            total[column] += matrix.dtype.type(a[column] + b[column] + c[column] + d[column])
+    for row in rows[whole:]:
+        for column in range(WIDTH):
+            total[column] += matrix[row, column]
+
+
+@loose_kernel
+def _output(weights: Array, output_weights: Array, activations: Activations) -> float:
+    """The rest of the way, from the sums."""
+    sums, places = activations.sums, activations.active_places
+    for place in range(PAIRS):
+        activations.products[place] = sums[place] * sums[PAIRS + place]
+        activations.is_open[place] = sums[place] > 0
+    activations.active_count = count = list_nonzero(activations.is_open, 0, PAIRS, places)
+    for unit in range(0, HIDDEN, 2 * LANES):
+        low, high = zeros(), zeros()
+        for place in places[:count]:
+            product, row = activations.products[place], weights[place]
+            low = add_product(low, product, load(row, unit))
+            high = add_product(high, product, load(row, unit + LANES))
+        store(activations.hidden, unit, low)
+        store(activations.hidden, unit + LANES, high)
+    output = np.float32(0)
+    for unit in range(HIDDEN):
+        output += max(activations.hidden[unit], np.float32(0)) * output_weights[unit]
+    return float(output)
 
 
 @loose_kernel
@@ -111,9 +160,10 @@ def backward(network: Network, activations: Activations, deltas: Activations) ->
         deltas.sums[PAIRS + place] = derivative * activations.sums[place]
 
 
-def shares_of(network: Network, inputs: Array) -> Array:
+def shares_of(network: QuantisedNetwork, inputs: Array) -> Array:
     """Each input's part of the output."""
     activations, deltas = Activations.blank(), Activations.blank()
-    forward(network, inputs, activations)
-    backward(network, activations, deltas)
-    return network.vectors[inputs].astype(np.float64) @ deltas.sums / 2
+    forward_quantised(network, inputs, activations)
+    vectors = network.vectors[inputs] * network.steps
+    backward(Network(vectors, network.weights, network.output), activations, deltas)
+    return vectors.astype(np.float64) @ deltas.sums / 2

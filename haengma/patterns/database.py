@@ -11,7 +11,7 @@ from haengma.kernels import Array
 from haengma.parallel import Workers
 from haengma.patterns import opening_book
 from haengma.patterns.harvest import check_harvest, harvested
-from haengma.patterns.matcher import Matcher, catch_up, largest_match, match, prepare_matcher
+from haengma.patterns.matcher import Matcher, catch_up, match, prepare_matcher
 from haengma.patterns.rings import CELLS, CELLS_IN, MAX_RADIUS, MIN_RADIUS, OFFSETS, rings_in
 from haengma.patterns.shapes import Shapes
 from haengma.records import Game
@@ -19,7 +19,7 @@ from haengma.records.corpus import Corpus
 from haengma.rules import Board
 from haengma.rules.board import point_of
 from haengma.rules.diagram import SYMBOLS
-from haengma.rules.grid import BLACK, EDGE
+from haengma.rules.grid import BLACK, EDGE, POINTS
 from haengma.rules.picture import draw_shape
 
 DEFAULT_RADIUS = 12
@@ -120,10 +120,10 @@ class PatternDatabase(Sequence[Pattern]):
         prepare_matcher(matcher, self.shapes.max_rings)
         catch_up(matcher, board.state)
         point, mover, table = point_of(board, vertex), int(board.to_move), self.shapes.table
-        match(matcher, table, np.array([point], np.uint16), mover)
+        match(matcher, table, (np.arange(POINTS) == point).view(np.uint8), mover)
         known = opening_book.known_position(board.state, table)
         number = opening_book.match_board(table, known, point)
-        number = number or largest_match(matcher, point, mover)
+        number = number or int(matcher.largest[mover, point])
         return self[number - 1] if number else None
 
     def __len__(self) -> int:

@@ -1,43 +1,74 @@
-"""A hash table from a pattern's hash to its number, from 1. It is one array, probed linearly.
+"""A hash table from a pattern's hash to its number, from 1, with a Bloom filter in front.
 
-A slot holds the hash's upper 40 bits and the number below them; 0 is a free slot.
+The slots are probed linearly. One holds a hash's upper 40 bits and the number below them; 0 is a
+free slot. They are too many for the processor's cache, but the filter is a sixteenth of their size.
+It sets three bits of one word for a hash, and so can tell that nearly any other is not there.
 """
+
+from typing import NamedTuple
 
 import numpy as np
 
 from haengma.kernels import Array, kernel, prefetch
 
 _NUMBER_MASK = 2**24 - 1
+_SLOTS_PER_WORD = 16
 MAX_PATTERNS = 4_000_000
 
 
-def empty_table(entries: int) -> Array:
+class Table(NamedTuple):
+    """The length of each array is a power of two."""
+
+    slots: Array
+    filter: Array
+
+
+def empty_table(entries: int) -> Table:
     """A table that this many entries leave at least half empty."""
-    return np.zeros(2 << entries.bit_length(), np.int64)
+    slots = max(2 << entries.bit_length(), _SLOTS_PER_WORD)
+    return Table(np.zeros(slots, np.int64), np.zeros(slots // _SLOTS_PER_WORD, np.int64))
 
 
 @kernel
-def prefetch_slot(table: Array, value: int) -> None:
+def prefetch_slot(table: Table, value: int) -> None:
     """Say that a hash will soon be needed, so that its slot is in the processor's cache by then."""
-    prefetch(table, value & (len(table) - 1))
+    prefetch(table.slots, value & (len(table.slots) - 1))
 
 
 @kernel
-def find(table: Array, value: int) -> int:
+def prefetch_filter(table: Table, value: int) -> None:
+    """The same for its word of the filter."""
+    prefetch(table.filter, value & (len(table.filter) - 1))
+
+
+@kernel
+def may_hold(table: Table, value: int) -> bool:
+    """True for every hash that is stored, and for about one in a hundred others."""
+    return _bits(value) & ~table.filter[value & (len(table.filter) - 1)] == 0
+
+
+@kernel
+def find(table: Table, value: int) -> int:
     """The number stored for a hash, or 0."""
-    return table[_slot(table, value)] & _NUMBER_MASK
+    return table.slots[_slot(table.slots, value)] & _NUMBER_MASK
 
 
 @kernel
-def insert(table: Array, value: int, number: int) -> None:
+def insert(table: Table, value: int, number: int) -> None:
     """Store a number for a hash."""
-    table[_slot(table, value)] = (value & ~_NUMBER_MASK) | number
+    table.slots[_slot(table.slots, value)] = (value & ~_NUMBER_MASK) | number
+    table.filter[value & (len(table.filter) - 1)] |= _bits(value)
 
 
 @kernel
-def _slot(table: Array, value: int) -> int:
+def _bits(value: int) -> int:
+    return 1 << (value >> 40 & 63) | 1 << (value >> 46 & 63) | 1 << (value >> 52 & 63)
+
+
+@kernel
+def _slot(slots: Array, value: int) -> int:
     """Where a hash is, or else the free slot where it would go."""
-    slot = value & (len(table) - 1)
-    while table[slot] and (table[slot] ^ value) & ~_NUMBER_MASK:
-        slot = (slot + 1) & (len(table) - 1)
+    slot = value & (len(slots) - 1)
+    while slots[slot] and (slots[slot] ^ value) & ~_NUMBER_MASK:
+        slot = (slot + 1) & (len(slots) - 1)
     return slot

@@ -6,8 +6,8 @@ moves that are played and undone in between, in a ladder or at a leaf, cost it n
 
 import numpy as np
 
-from haengma.kernels import Array, Record, field, kernel
-from haengma.patterns.hashtable import find, prefetch_slot
+from haengma.kernels import Array, Record, field, kernel, signed
+from haengma.patterns.hashtable import Table, find, may_hold, prefetch_filter, prefetch_slot
 from haengma.patterns.rings import (
     CELL_KEYS,
     CELLS_IN,
@@ -17,109 +17,161 @@ from haengma.patterns.rings import (
     RING_OF_CELL,
     swap_colours,
 )
-from haengma.rules.grid import BLACK, EDGE, MAX_AREA, ORIGIN, POINTS, STRIDE, WHITE
-from haengma.rules.state import BoardState
+from haengma.rules.grid import BLACK, EDGE, EMPTY, MAX_AREA, ORIGIN, POINTS, WHITE
+from haengma.rules.planes import list_marked, span, span_end
+from haengma.rules.state import BoardState, points_of
 
 _NOTHING_CHANGED = MAX_RINGS + 1
+_ROW = 16  # room for a point's rings, in whole lines of the processor's cache
+_CORNER = int(OFFSETS.max())  # no cell comes earlier than this before its centre
+_WINDOW = 512  # from there on, this many points hold all the cells
+_CHANGES_PER_CLEARING = 40  # taking all the stones off at once costs about as much as these
+
+_PLACES = RING_OF_CELL - OFFSETS * _ROW  # of a cell's ring in `ring_hashes`, from the cell's row
+_CHANGE_KEYS = (CELL_KEYS.T[:, np.newaxis] ^ CELL_KEYS.T).copy()  # by old colour, new colour, cell
+_KEYS_UP_TO = np.bitwise_xor.accumulate(np.resize([0, *RING_KEYS], _ROW))
+_IS_INSIDE = -np.tri(_ROW, k=-1, dtype=np.int64)  # all bits are set for a ring among the first n
 
 
 class Matcher(Record):
     """It serves one pattern table. What it has matched is by the colour to move, and point."""
 
-    rings: int = field(np.int64)
-    rows: int = field(np.int64)  # of the tallest board that it has seen
-    colour: Array = field(np.uint8, POINTS)
-    ring_hash: Array = field(np.int64, MAX_RINGS, POINTS)
-    first_changed_ring: Array = field(np.uint8, 3, POINTS)
+    ring_hashes: Array = field(np.int64, POINTS * _ROW)  # by point and ring
+    hashes_when_empty: Array = field(np.int64, POINTS * _ROW)
+    largest: Array = field(np.int32, 3, POINTS)  # the number of the largest pattern, or 0
     matched_rings: Array = field(np.uint8, 3, POINTS)
-    matches: Array = field(np.int32, 3, MAX_RINGS + 1, POINTS)  # the pattern of n rings
+    first_changed_ring: Array = field(np.uint8, 3, POINTS + _WINDOW)
+    ring_in_window: Array = field(np.uint8, _WINDOW)
+    colour: Array = field(np.uint8, POINTS)
+    marks: Array = field(np.uint8, POINTS)
+
+    rings: int = field(np.int64)
+    width: int = field(np.int64)
+    height: int = field(np.int64)
+    renewed: Array = field(np.uint16, MAX_AREA)  # the points that `match` has just looked at
     waiting_points: Array = field(np.uint16, MAX_AREA)
-    waiting_hashes: Array = field(np.int64, MAX_AREA)
+    hashes: Array = field(np.int64, POINTS)  # of the cells in the rings that have matched
+    keys: Array = field(np.int64, MAX_AREA)  # to look up, for each point of a list
 
 
 def prepare_matcher(matcher: Matcher, rings: int) -> None:
     """Make a blank matcher ready to match patterns of up to this many rings."""
-    matcher.rings = rings
-    matcher.colour[:] = EDGE
+    matcher.rings, cells = rings, CELLS_IN[rings]
+    matcher.ring_in_window[:] = _NOTHING_CHANGED
+    matcher.ring_in_window[_CORNER - OFFSETS[:cells]] = RING_OF_CELL[:cells]
 
 
 @kernel
 def catch_up(matcher: Matcher, board: BoardState) -> None:
     """Update the hashes around every point that has changed since the last call."""
-    matcher.rows = max(matcher.rows, board.height)
-    for row in range(matcher.rows):
-        start = ORIGIN + row * STRIDE
-        seen, now = matcher.colour[start:], board.colour[start:]
-        differences = 0
-        for column in range(STRIDE):  # a row at a time, this compiles to vector instructions
-            differences |= seen[column] ^ now[column]
-        if differences:
-            for column in range(STRIDE):
-                if seen[column] != now[column]:
-                    _change(matcher, start + column, now[column])
+    if (matcher.width, matcher.height) != (board.width, board.height):
+        _lay_out(matcher, board)
+    count = _list_changes(matcher, board)
+    if count > board.stone_count + _CHANGES_PER_CLEARING:
+        _clear(matcher, board)
+        count = _list_changes(matcher, board)
+    for point in matcher.waiting_points[:count]:
+        _change(matcher, point, board.colour[point])
+
+
+@kernel
+def _list_changes(matcher: Matcher, board: BoardState) -> int:
+    for point in span(board):
+        matcher.marks[point] = matcher.colour[point] ^ board.colour[point]
+    return list_marked(board.height, matcher.marks, matcher.waiting_points)
+
+
+@kernel
+def _lay_out(matcher: Matcher, board: BoardState) -> None:
+    """Start on an empty board of this size."""
+    matcher.width, matcher.height = board.width, board.height
+    for point in range(POINTS):
+        matcher.colour[point] = EDGE
+    for place in range(ORIGIN * _ROW, span_end(board.height) * _ROW):
+        matcher.ring_hashes[place] = 0
+    for point in points_of(board):
+        _change(matcher, point, EMPTY)
+    for place in range(ORIGIN * _ROW, span_end(board.height) * _ROW):
+        matcher.hashes_when_empty[place] = matcher.ring_hashes[place]
+
+
+@kernel
+def _clear(matcher: Matcher, board: BoardState) -> None:
+    for place in range(ORIGIN * _ROW, span_end(board.height) * _ROW):
+        matcher.ring_hashes[place] = matcher.hashes_when_empty[place]
+    for point in span(board):
+        matcher.colour[point] = EDGE if board.colour[point] == EDGE else EMPTY
+        matcher.first_changed_ring[BLACK, point] = matcher.first_changed_ring[WHITE, point] = 0
 
 
 @kernel
 def _change(matcher: Matcher, point: int, colour: int) -> None:
-    old_colour, matcher.colour[point] = matcher.colour[point], colour
+    keys, matcher.colour[point] = _CHANGE_KEYS[matcher.colour[point], colour], colour
     for cell in range(CELLS_IN[matcher.rings]):
-        centre, ring = point - OFFSETS[cell], RING_OF_CELL[cell]
-        matcher.ring_hash[ring, centre] ^= CELL_KEYS[cell, old_colour] ^ CELL_KEYS[cell, colour]
-        for mover in (BLACK, WHITE):
-            changed = matcher.first_changed_ring[mover]
-            changed[centre] = min(changed[centre], ring)
+        matcher.ring_hashes[point * _ROW + _PLACES[cell]] ^= keys[cell]
+    for mover in (BLACK, WHITE):
+        changed = matcher.first_changed_ring[mover, point - _CORNER :]
+        for place in range(_WINDOW):
+            changed[place] = min(changed[place], matcher.ring_in_window[place])
 
 
 @kernel
-def match(matcher: Matcher, table: Array, points: Array, mover: int) -> None:
-    """Bring the matches around some empty points up to date.
+def match(matcher: Matcher, table: Table, is_wanted: Array, mover: int) -> int:
+    """Bring `largest` up to date at the marked empty points. Returns how many are `renewed`.
 
-    Rings are looked up from the first changed one outward, until one is unknown. A change beyond
-    the first ring that failed to match can make no difference. A look-up waits for memory, so all
-    the points go forward together, a ring at a time, and wait only once.
+    Rings are tried from the first changed one outward, until one is unknown. A change beyond the
+    first ring that failed to match can make no difference. The table's filter does for all but the
+    last ring. It waits for memory, so all the points go forward together, and wait only once.
     """
     changed, matched = matcher.first_changed_ring[mover], matcher.matched_rings[mover]
-    count = 0
-    for point in points:
-        matcher.waiting_points[count] = point
-        count += changed[point] <= matched[point]
-    for index, point in enumerate(matcher.waiting_points[:count]):
-        matched[point], changed[point] = changed[point], _NOTHING_CHANGED
-        value = 0
-        for ring in range(matched[point] + 1):
-            value ^= _hash_of_ring(matcher, point, ring, mover)
-        matcher.waiting_hashes[index] = value
-        prefetch_slot(table, value)
+    for point in range(ORIGIN, span_end(matcher.height)):
+        matcher.marks[point] = (is_wanted[point] != 0) & (changed[point] <= matched[point])
+    renewed = matcher.renewed[: list_marked(matcher.height, matcher.marks, matcher.renewed)]
+    for index, point in enumerate(renewed):
+        rings, value = changed[point], 0
+        for ring in range(_ROW):
+            value ^= matcher.ring_hashes[point * _ROW + ring] & _IS_INSIDE[rings, ring]
+        matched[point], changed[point], matcher.hashes[point] = rings, _NOTHING_CHANGED, value
+        matcher.waiting_points[index] = point
+    count = len(renewed)
     while count:
-        count = _match_next_ring(matcher, table, count, mover)
+        count = _try_next_ring(matcher, table, count, mover)
+    for index, point in enumerate(renewed):
+        matcher.keys[index] = _key(matcher.hashes[point], matched[point], mover)
+        prefetch_slot(table, matcher.keys[index])
+    for index, point in enumerate(renewed):
+        number = find(table, matcher.keys[index])
+        while not number and matched[point]:  # the filter was wrong
+            matched[point] -= 1
+            matcher.hashes[point] ^= matcher.ring_hashes[point * _ROW + matched[point]]
+            number = find(table, _key(matcher.hashes[point], matched[point], mover))
+        matcher.largest[mover, point] = number
+    return len(renewed)
 
 
 @kernel
-def _match_next_ring(matcher: Matcher, table: Array, count: int, mover: int) -> int:
-    """Look up the hashes that wait. Returns how many points go on to a further ring."""
-    left = 0
+def _try_next_ring(matcher: Matcher, table: Table, count: int, mover: int) -> int:
+    """For the points that wait. Returns how many of them go on to a further ring."""
+    matched, points, left = matcher.matched_rings[mover], matcher.waiting_points, 0
     for index in range(count):
-        point, value = matcher.waiting_points[index], matcher.waiting_hashes[index]
-        pattern = find(table, value)
-        if pattern:
-            rings = matcher.matched_rings[mover, point] + 1
-            matcher.matched_rings[mover, point] = rings
-            matcher.matches[mover, rings, point] = pattern
-            if rings < matcher.rings:
-                value ^= _hash_of_ring(matcher, point, rings, mover)
-                matcher.waiting_points[left], matcher.waiting_hashes[left] = point, value
-                prefetch_slot(table, value)
-                left += 1
+        point = points[index]
+        rings, ring_hashes = matched[point], matcher.ring_hashes[point * _ROW :]
+        value = matcher.hashes[point] ^ ring_hashes[rings]
+        matcher.keys[index] = _key(value, rings + 1, mover)
+        prefetch_filter(table, matcher.keys[index])
+        prefetch_filter(table, _key(value ^ ring_hashes[rings + 1], rings + 2, mover))
+    for index in range(count):
+        matcher.marks[index] = may_hold(table, matcher.keys[index])
+    for index in range(count):  # no branch, as none could be predicted
+        point, is_known = points[index], signed(matcher.marks[index])
+        rings = matched[point]
+        matcher.hashes[point] ^= matcher.ring_hashes[point * _ROW + rings] & -is_known
+        matched[point], points[left] = rings + is_known, point
+        left += is_known & (rings + 1 < matcher.rings)
     return left
 
 
 @kernel
-def _hash_of_ring(matcher: Matcher, point: int, ring: int, mover: int) -> int:
-    value = matcher.ring_hash[ring, point] ^ RING_KEYS[ring]
-    return value if mover == BLACK else swap_colours(value)
-
-
-@kernel
-def largest_match(matcher: Matcher, point: int, mover: int) -> int:
-    """After `match`: the number of the largest known pattern around a point, or 0."""
-    return matcher.matches[mover, matcher.matched_rings[mover, point], point]
+def _key(cells: int, rings: int, mover: int) -> int:
+    """The hash of a pattern, from that of the cells of its rings."""
+    return (cells if mover == BLACK else swap_colours(cells)) ^ _KEYS_UP_TO[rings]

@@ -7,7 +7,7 @@ stone, with BLACK for the mover's. Zeros fill the rest.
 import numpy as np
 
 from haengma.kernels import Array, kernel, signed
-from haengma.patterns.hashtable import find, insert
+from haengma.patterns.hashtable import Table, find, insert, may_hold
 from haengma.records.corpus import Shard
 from haengma.rules.diagram import SYMBOLS
 from haengma.rules.grid import (
@@ -37,25 +37,26 @@ _MOVE_KEYS, _SIZE_KEYS = _KEYS[EMPTY].copy(), _KEYS[3].copy()
 
 
 @kernel
-def known_position(board: BoardState, table: Array) -> int:
+def known_position(board: BoardState, table: Table) -> int:
     """The position's hash, as the mover sees it, if the table has a move for it. Otherwise 0."""
     if board.stone_count > MAX_STONES:
         return 0
     value = _SIZE_KEYS[point_at(board.width - 1, board.height - 1)]
     for point in points_of(board):
-        if board.colour[point] != EMPTY:
-            value ^= _KEYS[BLACK if board.colour[point] == board.to_move else WHITE, point]
+        key = _KEYS[BLACK if board.colour[point] == board.to_move else WHITE, point]
+        value ^= key * (board.colour[point] != EMPTY)
     return value if find(table, value) else 0
 
 
 @kernel
-def match_board(table: Array, known: int, point: int) -> int:
+def match_board(table: Table, known: int, point: int) -> int:
     """The number of the pattern for a move in a `known_position`, or 0."""
-    return find(table, known ^ _MOVE_KEYS[point]) if known else 0
+    value = known ^ _MOVE_KEYS[point]
+    return find(table, value) if known and may_hold(table, value) else 0
 
 
 @kernel
-def insert_boards(table: Array, rows: Array, first_number: int) -> None:
+def insert_boards(table: Table, rows: Array, first_number: int) -> None:
     """Enter patterns in all eight orientations. Their positions go in too, for a quick test."""
     for index in range(len(rows)):
         for symmetry in range(SYMMETRIES):
@@ -65,7 +66,7 @@ def insert_boards(table: Array, rows: Array, first_number: int) -> None:
 
 
 @kernel
-def find_boards(table: Array, rows: Array, numbers: Array) -> None:
+def find_boards(table: Table, rows: Array, numbers: Array) -> None:
     """Fill in each row's number in the table, or 0."""
     for index in range(len(rows)):
         numbers[index] = find(table, _hashes(rows[index], 0)[1])

@@ -16,6 +16,7 @@ stands for the player to move and WHITE for the opponent.
 import numpy as np
 
 from haengma.kernels import Array, formula, kernel
+from haengma.kernels.vectors import xor_eight
 from haengma.rules.grid import BLACK, EMPTY, MARGIN, STRIDE, SYMMETRIES, WHITE, distance, transform
 
 MIN_RADIUS = 3
@@ -67,7 +68,7 @@ def add_ring(hashes: Array, stones: Array, ring: int) -> None:
     """Extend a pattern's eight hashes, one for each orientation, by its next ring."""
     for symmetry in range(SYMMETRIES):
         hashes[symmetry] = (hashes[symmetry] if ring else 0) ^ RING_KEYS[ring]
-    for cell in range(CELLS_IN[ring], CELLS_IN[ring + 1]):
-        keys = _TURNED_KEYS[cell, stones[cell]]
-        for symmetry in range(SYMMETRIES):
-            hashes[symmetry] ^= keys[symmetry]
+    for cell in range(CELLS_IN[ring], CELLS_IN[ring + 1], 4):  # a ring has a multiple of four
+        a, b = _TURNED_KEYS[cell, stones[cell]], _TURNED_KEYS[cell + 1, stones[cell + 1]]
+        c, d = _TURNED_KEYS[cell + 2, stones[cell + 2]], _TURNED_KEYS[cell + 3, stones[cell + 3]]
+        xor_eight(hashes, (a, b, c, d))

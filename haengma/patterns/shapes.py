@@ -7,7 +7,15 @@ import numpy as np
 
 from haengma import storage
 from haengma.kernels import Array, kernel
-from haengma.patterns.hashtable import MAX_PATTERNS, empty_table, find, insert, prefetch_slot
+from haengma.patterns.hashtable import (
+    MAX_PATTERNS,
+    Table,
+    empty_table,
+    find,
+    insert,
+    prefetch_filter,
+    prefetch_slot,
+)
 from haengma.patterns.opening_book import ROW, are_sound, find_boards, insert_boards
 from haengma.patterns.rings import CELLS_IN, add_ring
 from haengma.rules.grid import SYMMETRIES
@@ -30,14 +38,14 @@ class Shapes:
     def __init__(self, stones: Array, rings: Array, boards: Array, counts: Array) -> None:
         self.stones, self.rings, self.boards, self.counts = stones, rings, boards, counts
         self.max_rings = int(np.searchsorted(CELLS_IN, stones.shape[1]))
-        self._index: tuple[Array, Array] | None = None
+        self._index: tuple[Table, Array] | None = None
         self._lock = threading.Lock()
 
     def __len__(self) -> int:
         return len(self.counts)
 
     @property
-    def table(self) -> Array:
+    def table(self) -> Table:
         """Every pattern in all eight orientations, so that a look-up need not turn anything."""
         return self._indexed()[0]
 
@@ -95,7 +103,7 @@ class Shapes:
         stones = _CELLS_OF_BYTE.ravel().take(packed).view(np.uint8)
         return cls(stones, rings, boards, np.stack(columns, axis=1))
 
-    def _indexed(self) -> tuple[Array, Array]:
+    def _indexed(self) -> tuple[Table, Array]:
         with self._lock:
             if self._index is None:
                 table = empty_table(SYMMETRIES * (len(self) + len(self.boards)))
@@ -125,7 +133,7 @@ def _padded(file: storage.Contents, name: str, dtype: type, lengths: Array, widt
 
 
 @kernel
-def _insert_shapes(table: Array, stones: Array, rings: Array, inner: Array, hashes: Array) -> None:
+def _insert_shapes(table: Table, stones: Array, rings: Array, inner: Array, hashes: Array) -> None:
     """A few at a time, so that their slots are fetched from memory together."""
     for start in range(0, len(rings), _AT_ONCE):
         few = range(start, min(start + _AT_ONCE, len(rings)))
@@ -136,6 +144,7 @@ def _insert_shapes(table: Array, stones: Array, rings: Array, inner: Array, hash
             prefetch_slot(table, inner[row])
             for value in hashes[row - start]:
                 prefetch_slot(table, value)
+                prefetch_filter(table, value)
         for row in few:
             number = find(table, inner[row])
             inner[row] = number if rings[row] > 1 and number <= row else 0
@@ -144,7 +153,7 @@ def _insert_shapes(table: Array, stones: Array, rings: Array, inner: Array, hash
 
 
 @kernel
-def _find_shapes(table: Array, stones: Array, rings: Array, hashes: Array, numbers: Array) -> None:
+def _find_shapes(table: Table, stones: Array, rings: Array, hashes: Array, numbers: Array) -> None:
     for row in range(len(rings)):
         for ring in range(rings[row]):
             add_ring(hashes, stones[row], ring)

@@ -14,7 +14,6 @@ import numpy as np
 
 from haengma.features import FeatureGroup
 from haengma.features.context import MAX_CANDIDATES
-from haengma.features.extractor import candidate_on
 from haengma.kernels import Array
 from haengma.network.interaction_net import shares_of
 from haengma.policy.bradley_terry import total_of
@@ -49,7 +48,7 @@ class Attribution:
         """For a stone, by group or scale. They add up to its log-strength less the `average`."""
         found, levels = (
             defaultdict[str, float](float),
-            self._rater.levels[:, candidate_on(self.context, point)],
+            self._rater.levels[:, self.context.index[point]],
         )
         for tables, level in zip(self._tables, levels, strict=True):
             for name, table in tables.items():
@@ -62,7 +61,7 @@ class Attribution:
         """The share of each input of the network, if the network sees this move."""
         if not self._model.interactions or point == PASS:
             return []
-        board, candidate = self._board.state, candidate_on(self.context, point)
+        board, candidate = self._board.state, int(self.context.index[point])
         strength, total = self._strengths[candidate], total_of(self._strengths)
         if strength < SHORTLIST * total:
             return []

@@ -7,7 +7,9 @@ in one array, numbered as the extractor numbers features. The gamma of a group's
 import numpy as np
 
 from haengma.features.extractor import Teams
+from haengma.features.group import NONE
 from haengma.kernels import Array, kernel, loose_kernel
+from haengma.kernels.masks import WORD, nonzero_bits, trailing_zeros
 
 GAMMA_LIMIT = 1e15  # either way
 
@@ -24,13 +26,29 @@ def weigh(strengths: Array, gammas: Array, offsets: Array, levels: Array, start:
     """Work out the strengths of the teams in `levels`, from column `start` on."""
     for candidate in range(len(strengths)):
         strengths[candidate] = 1
-    for group in range(0, len(levels) - 1, 2):  # two at a time spares loads and stores
-        first, second = gammas[offsets[group] :], gammas[offsets[group + 1] :]
-        firsts, seconds = levels[group, start:], levels[group + 1, start:]
-        for candidate in range(len(strengths)):
-            strengths[candidate] *= first[firsts[candidate]] * second[seconds[candidate]]
-    if len(levels) % 2:
-        multiply(strengths, gammas[offsets[len(levels) - 1] :], levels[len(levels) - 1, start:])
+    waiting = -1
+    for group in range(len(levels)):
+        if levels[group, start] == NONE:  # then most of the others are too
+            _multiply_few(strengths, gammas[offsets[group] :], levels[group, start:])
+        elif waiting < 0:
+            waiting = group
+        else:  # two at a time spares loads and stores
+            first, second = gammas[offsets[waiting] :], gammas[offsets[group] :]
+            firsts, seconds, waiting = levels[waiting, start:], levels[group, start:], -1
+            for candidate in range(len(strengths)):
+                strengths[candidate] *= first[firsts[candidate]] * second[seconds[candidate]]
+    if waiting >= 0:
+        multiply(strengths, gammas[offsets[waiting] :], levels[waiting, start:])
+
+
+@kernel
+def _multiply_few(strengths: Array, gammas: Array, levels: Array) -> None:
+    for start in range(0, len(strengths), WORD):
+        bits = nonzero_bits(levels, start, len(strengths))
+        while bits:
+            candidate = start + trailing_zeros(bits)
+            strengths[candidate] *= gammas[levels[candidate]]
+            bits &= bits - 1
 
 
 @loose_kernel

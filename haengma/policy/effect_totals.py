@@ -10,9 +10,9 @@ import numpy as np
 
 from haengma.features.context import MAX_CANDIDATES
 from haengma.features.extractor import Extractor
-from haengma.features.group import NONE
 from haengma.features.pattern_features import UNKNOWN_SHAPE
-from haengma.kernels import Array, kernel
+from haengma.kernels import Array, aligned_zeros, inline, kernel
+from haengma.kernels.masks import WORD, nonzero_bits, trailing_zeros
 from haengma.parallel import Workers, batches
 from haengma.policy.bradley_terry import normalise
 from haengma.policy.rater import Model, Rater, rate_candidates
@@ -62,11 +62,17 @@ class _GameSums(NamedTuple):
     met: Array
     length: Array  # of that list
 
+    @classmethod
+    def blank(cls, features: int) -> "_GameSums":
+        sums = aligned_zeros(features * _SUMS, np.float64).reshape(features, _SUMS)
+        return cls(sums, np.empty(features, np.int64), np.zeros(1, np.int64))
+
 
 class _Nesting(NamedTuple):
     """What it takes to go from a move's largest pattern to the smaller ones inside it."""
 
     group: int  # the patterns' place among the groups, or -1
+    offset: int  # what to add to a pattern's number, to get its feature's
     inner: Array
 
 
@@ -75,16 +81,15 @@ def _count_batch(shards: list[Shard], model: Model, share: float) -> tuple[Array
     features, positions = len(model.gammas), 0
     board, rater, nesting = BoardState.blank(), model.new_rater(), _nesting(model.extractor)
     totals, probabilities = Totals.blank(features), np.empty(MAX_CANDIDATES)
-    game = _GameSums(
-        np.zeros_like(totals.sums), np.empty(features, np.int64), np.zeros(1, np.int64)
-    )
+    game, largest = _GameSums.blank(features), _GameSums.blank(len(nesting.inner) + 1)
     for shard in shards:
         is_drawn = np.random.default_rng(shard.number).random(len(shard.steps)) < share
         drawn = shard._replace(is_choice=shard.is_choice & is_drawn)
         positions += int(np.count_nonzero(drawn.is_choice))
         for width, height, steps, is_choice in drawn.games():
             clear(board, width, height)
-            _count_game(board, rater, nesting, steps, is_choice, probabilities, game)
+            _count_game(board, rater, nesting, steps, is_choice, probabilities, game, largest)
+            _credit_inner_patterns(nesting, largest, game)
             _close_game(game, totals)
     model.extractor.require_sound(rater.context)
     met = np.flatnonzero(totals.games)
@@ -93,7 +98,8 @@ def _count_batch(shards: list[Shard], model: Model, share: float) -> tuple[Array
 
 def _nesting(extractor: Extractor) -> _Nesting:
     group = extractor.names.index("pattern") if "pattern" in extractor.names else -1
-    return _Nesting(group, extractor.patterns.shapes.inner)
+    offset = int(extractor.offsets[group]) + UNKNOWN_SHAPE
+    return _Nesting(group, offset, extractor.patterns.shapes.inner)
 
 
 @kernel
@@ -105,53 +111,82 @@ def _count_game(
     is_choice: Array,
     room: Array,
     game: _GameSums,
+    largest: _GameSums,
 ) -> None:
     for index in range(len(steps)):
         if is_turn(board, steps, is_choice, index):
             probabilities = room[: rate_candidates(board, rater, room)]
             normalise(probabilities)
-            _count_levels(rater, probabilities, game)
-            if nesting.group >= 0:
-                _count_inner_patterns(rater, nesting, probabilities, game)
+            for group, levels in enumerate(rater.levels):
+                if group == nesting.group:
+                    _count_patterns(board, rater, nesting, probabilities, game, largest)
+                else:
+                    _count_levels(rater.plan.offsets[group], levels, probabilities, game)
         take_step(board, steps, index)
 
 
 @kernel
-def _count_levels(rater: Rater, probabilities: Array, game: _GameSums) -> None:
+def _count_levels(offset: int, levels: Array, probabilities: Array, game: _GameSums) -> None:
     chance = 1 / len(probabilities)
-    for group in range(len(rater.levels)):
-        offset, levels = rater.plan.offsets[group], rater.levels[group]
-        for candidate, probability in enumerate(probabilities):
-            if levels[candidate] != NONE:
-                _count_move(game, offset + levels[candidate], probability, chance)
+    for start in range(0, len(probabilities), WORD):
+        bits = nonzero_bits(levels, start, len(probabilities))
+        while bits:
+            candidate = start + trailing_zeros(bits)
+            _count_move(game, offset + levels[candidate], probabilities[candidate], chance)
+            bits &= bits - 1
 
 
 @kernel
-def _count_inner_patterns(
-    rater: Rater, nesting: _Nesting, probabilities: Array, game: _GameSums
+def _count_patterns(
+    board: BoardState,
+    rater: Rater,
+    nesting: _Nesting,
+    probabilities: Array,
+    game: _GameSums,
+    largest: _GameSums,
 ) -> None:
-    """A move's level is its largest pattern, but it makes each of the smaller ones too."""
-    context, chance = rater.context, 1 / len(probabilities)
-    offset = rater.plan.offsets[nesting.group] + UNKNOWN_SHAPE
-    for candidate in range(len(probabilities) - 1):
-        point = context.candidates[candidate]
-        number = context.rings_match[point]
-        while number:
-            if number != context.pattern[point]:
-                _count_move(game, offset + number, probabilities[candidate], chance)
-            number = nesting.inner[number - 1]
+    """A move makes its `largest` pattern of rings, whether or not that is its level."""
+    numbers, chance = rater.context.matcher.largest[board.to_move], 1 / len(probabilities)
+    for candidate, probability in enumerate(probabilities[: len(probabilities) - 1]):
+        number = numbers[rater.context.candidates[candidate]]
+        level = rater.levels[nesting.group, candidate] - UNKNOWN_SHAPE
+        if number:
+            _count_move(largest, number, probability, chance)
+        if level != number or not number:
+            _count_move(game, nesting.offset + level, probability, chance)
 
 
 @kernel
 def _count_move(game: _GameSums, feature: int, probability: float, chance: float) -> None:
-    sums = game.sums[feature]
-    if not sums[MOVES]:
-        game.met[game.length[0]] = feature
-        game.length[0] += 1
+    sums = _sums_of(game, feature)
     sums[MOVES] += 1
     sums[BY_MODEL] += probability
     sums[BY_CHANCE] += chance
     sums[VARIANCE] += probability * (1 - probability)
+
+
+@inline
+def _sums_of(game: _GameSums, feature: int) -> Array:
+    """A feature's row, which is about to be added to."""
+    if not game.sums[feature, MOVES]:
+        game.met[game.length[0]] = feature
+        game.length[0] += 1
+    return game.sums[feature]
+
+
+@kernel
+def _credit_inner_patterns(nesting: _Nesting, largest: _GameSums, game: _GameSums) -> None:
+    """A move that makes a pattern makes each of the smaller ones too. This empties `largest`."""
+    for outer in largest.met[: largest.length[0]]:
+        number = outer
+        while number:
+            sums = _sums_of(game, nesting.offset + number)
+            for column in range(_SUMS):
+                sums[column] += largest.sums[outer, column]
+            number = nesting.inner[number - 1]
+        for column in range(_SUMS):
+            largest.sums[outer, column] = 0
+    largest.length[0] = 0
 
 
 @kernel

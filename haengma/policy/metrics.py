@@ -9,9 +9,8 @@ import numpy as np
 
 from haengma.errors import require_range
 from haengma.features.context import MAX_CANDIDATES, FeatureContext
-from haengma.features.extractor import candidate_on
 from haengma.features.place import phase_of
-from haengma.kernels import Array, kernel
+from haengma.kernels import Array, kernel, loose_kernel
 from haengma.parallel import Workers
 from haengma.policy.bradley_terry import normalise
 from haengma.policy.rater import Model, Rater, rate_candidates
@@ -191,11 +190,11 @@ def _score_game(
         if is_turn(board, steps, is_choice, index):
             count = rate_candidates(board, rater, totals.probabilities)
             normalise(totals.probabilities[:count])
-            _score_position(board, rater.context, candidate_on(rater.context, step.point), totals)
+            _score_position(board, rater.context, rater.context.index[step.point], totals)
         take_step(board, steps, index)
 
 
-@kernel
+@loose_kernel
 def _score_position(
     board: BoardState, context: FeatureContext, winner: int, totals: _Accumulator
 ) -> None:
@@ -209,7 +208,7 @@ def _score_position(
         other = probabilities[index]
         is_before = (other > chance) | ((other == chance) & (index < winner))
         rank += is_before
-        mass_before += is_before * other
+        mass_before += other if is_before else 0.0
     sums[_POSITIONS] += 1
     for column, top in enumerate(_TOPS):
         sums[_FIRST_TOP + column] += rank < top

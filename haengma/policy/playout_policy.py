@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from haengma.features.context import EDGE_KIND, kind_of, span
+from haengma.features.context import EDGE_KIND, kind_of
 from haengma.features.local import answer_at
 from haengma.features.pattern_features import UNKNOWN_SHAPE
 from haengma.features.squares import REACH, SIDE_OF_KIND, neighbourhood_at, square_after_step
 from haengma.kernels import Array, Record, field, kernel, loose_kernel
-from haengma.patterns.hashtable import find
+from haengma.patterns.hashtable import Table, find
 from haengma.patterns.rings import CELL_KEYS, CELLS_IN, OFFSETS, RING_KEYS
 from haengma.rules.blocks import adjacent_blocks, find_liberty, is_in_atari, liberty_count
 from haengma.rules.eyes import is_simple_eye
@@ -33,6 +33,7 @@ from haengma.rules.grid import (
     opponent,
 )
 from haengma.rules.moves import is_over, is_playable, is_suicide, play, retakes_ko
+from haengma.rules.planes import span
 from haengma.rules.state import BoardState, past_move, points_of
 
 UNRATED = -1.0
@@ -50,7 +51,7 @@ class Gammas(NamedTuple):
     reply: Array
     answer: Array
     by_step: Array  # those of `nearness`, by the step from the last move, which is in the middle
-    table: Array  # of the patterns
+    table: Table  # of the patterns
     by_square: Array  # the first two together, by neighbourhood; UNRATED until one is met
 
 

@@ -8,7 +8,12 @@ from haengma.features.context import MAX_CANDIDATES, FeatureContext
 from haengma.features.extractor import Extractor, Plan, extract
 from haengma.features.inputs import MAX_INPUTS, InputLayout, Inputs, list_inputs
 from haengma.kernels import Array, kernel
-from haengma.network.interaction_net import Activations, Network, forward, parameter_count
+from haengma.network.interaction_net import (
+    Activations,
+    QuantisedNetwork,
+    forward_quantised,
+    parameter_count,
+)
 from haengma.policy.bradley_terry import total_of, weigh
 from haengma.rules import Board
 from haengma.rules.grid import vertex_of
@@ -31,7 +36,7 @@ class Rater(NamedTuple):
     plan: Plan
     gammas: Array
     input_layout: InputLayout
-    network: Network  # without vectors, if the model has no interactions
+    network: QuantisedNetwork  # without vectors, if the model has no interactions
     context: FeatureContext
     levels: Array
     inputs: Array
@@ -56,7 +61,7 @@ class Model(NamedTuple):
             inputs.plan() if self.interactions else extractor.plan(),
             self.gammas,
             inputs.layout,
-            Network.of(parameters),
+            QuantisedNetwork.of(parameters),
             extractor.new_context(),
             np.empty((len(extractor.groups), MAX_CANDIDATES), np.int32),
             np.empty(MAX_INPUTS, np.uint16),
@@ -84,7 +89,7 @@ def rate_candidates(board: BoardState, rater: Rater, strengths: Array) -> int:
         for candidate in range(count - 1):
             if strengths[candidate] >= SHORTLIST * total:
                 inputs = inputs_of(board, rater, candidate, strengths[candidate] / total)
-                output = forward(rater.network, rater.inputs[:inputs], rater.activations)
+                output = forward_quantised(rater.network, rater.inputs[:inputs], rater.activations)
                 strengths[candidate] *= np.exp(min(max(output, -MAX_OUTPUT), MAX_OUTPUT))
     return count
 

@@ -100,21 +100,6 @@ def is_playable(board: BoardState, point: int, colour: int) -> bool:
 
 
 @kernel
-def list_playable(board: BoardState, points: Array) -> int:
-    """List the mover's legal points under basic ko, in board order. Returns how many there are."""
-    count = 0
-    for point in points_of(board):
-        is_empty = board.colour[point] == EMPTY
-        # Only an empty point without an empty neighbour can be illegal, and those are rare.
-        if not (is_empty & (count_neighbours(board, point, EMPTY) == 0)) or is_playable(
-            board, point, board.to_move
-        ):
-            points[count] = point
-            count += is_empty
-    return count
-
-
-@kernel
 def is_repetition(board: BoardState, ko_rule: int) -> bool:
     """Whether the move just played broke the superko rule. A pass never does."""
     if ko_rule == BASIC or past_move(board, 1) == PASS:
@@ -155,7 +140,7 @@ def judge(board: BoardState, point: int, colour: int, ko_rule: int) -> int:
 
 @kernel
 def list_legal(board: BoardState, colour: int, ko_rule: int, points: Array) -> int:
-    """Like `list_playable`, but for any colour and ko rule, and much slower."""
+    """List a colour's legal points, in board order. Returns how many there are."""
     count = 0
     for point in points_of(board):
         if judge(board, point, colour, ko_rule) == LEGAL:

@@ -7,10 +7,11 @@ from hypothesis import strategies as st
 
 from haengma import HaengmaError, Workers
 from haengma.patterns import PatternDatabase
-from haengma.patterns.matcher import Matcher, catch_up, largest_match, match, prepare_matcher
+from haengma.patterns.matcher import Matcher, catch_up, match, prepare_matcher
 from haengma.records import Game
 from haengma.rules import Board
 from haengma.rules.board import point_of
+from haengma.rules.grid import POINTS
 from tests.support import (
     after,
     coordinates,
@@ -87,10 +88,10 @@ def test_incremental_matches_equal_fresh_ones(database):
     def check(board):
         catch_up(matcher, board.state)
         vertices = board.legal_moves()[::3]
-        points = np.array([point_of(board, vertex) for vertex in vertices], np.uint16)
-        match(matcher, table, points, int(board.to_move))
+        is_wanted = np.isin(np.arange(POINTS), [point_of(board, vertex) for vertex in vertices])
+        match(matcher, table, is_wanted.view(np.uint8), int(board.to_move))
         for vertex in vertices:
-            number = largest_match(matcher, point_of(board, vertex), int(board.to_move))
+            number = matcher.largest[board.to_move, point_of(board, vertex)]
             assert (database[number - 1] if number else None) == database.match(board, vertex)
 
     for size in (9, 5, 7):  # one matcher goes from game to game

@@ -8,6 +8,7 @@ import numpy as np
 from haengma.features.extractor import Teams
 from haengma.features.group import NONE
 from haengma.kernels import Array, kernel
+from haengma.kernels.masks import list_nonzero
 from haengma.parallel import batches
 from haengma.policy.bradley_terry import probabilities_of
 from haengma.policy.fitting.problem import Prior, Problem, Source
@@ -42,7 +43,10 @@ def blank_totals(source: Source) -> Array:
 
 def add_teams(totals: Array, teams: Teams, probabilities: Array, offsets: Array) -> None:
     """Count some more positions."""
-    _tally(totals, offsets, teams, probabilities)
+    groups, most = len(teams.levels), np.diff(teams.starts).max(initial=0)
+    lists = _Lists(*(np.empty(length, np.int64) for length in (groups * most + 1, groups, most)))
+    _tally(totals, offsets, teams, probabilities, lists)
+    totals[offsets[:-1] + NONE] = 0
     log_likelihood = np.log(probabilities[teams.winners]).sum()
     totals[-1, :3] += [len(teams.winners), len(probabilities), log_likelihood]
 
@@ -75,30 +79,60 @@ def _count_batch(shards: list[Any], source: Source, gammas: Array) -> Array:
     return totals
 
 
-@kernel
-def _tally(totals: Array, offsets: Array, teams: Teams, probabilities: Array) -> None:
-    for group in range(len(teams.levels)):
-        rows, levels = totals[offsets[group] :], teams.levels[group]
-        for position, winner in enumerate(teams.winners):
-            start, end = teams.starts[position], teams.starts[position + 1]
-            rows[levels[winner], _PLAYED] += levels[winner] != NONE
-            _tally_group(rows, levels[start:end], probabilities[start:end])
+class _Lists(NamedTuple):
+    """Room for one position."""
+
+    features: Array  # that some candidate has
+    groups: Array  # in which most candidates have a level
+    candidates: Array
 
 
 @kernel
-def _tally_group(totals: Array, levels: Array, probabilities: Array) -> None:
-    """Add one group's features in one position to the totals.
+def _tally(
+    totals: Array, offsets: Array, teams: Teams, probabilities: Array, lists: _Lists
+) -> None:
+    """In a position, whether a feature is played is the toss of a coin.
 
-    Whether a feature is played is the toss of a coin, whose chance is the sum of the
-    probabilities of the candidates that have it.
+    Its chance is the sum of the probabilities of the candidates that have the feature.
     """
-    for index in range(len(levels)):
-        if levels[index] != NONE:
-            totals[levels[index], _SCRATCH] += probabilities[index]
-            totals[levels[index], _AVAILABLE] += 1
-    for index in range(len(levels)):
-        if levels[index] != NONE:
-            row = totals[levels[index]]
+    for position, winner in enumerate(teams.winners):
+        for group in range(len(teams.levels)):
+            totals[offsets[group] + teams.levels[group, winner], _PLAYED] += 1
+        start, end = teams.starts[position], teams.starts[position + 1]
+        count = _add_up(totals, offsets, teams.levels, start, probabilities[start:end], lists)
+        for feature in lists.features[:count]:
+            row = totals[feature]
             chance, row[_SCRATCH] = row[_SCRATCH], 0
             row[_EXPECTED] += chance
             row[_VARIANCE] += chance * (1 - chance)
+
+
+@kernel
+def _add_up(
+    totals: Array, offsets: Array, levels: Array, start: int, probabilities: Array, lists: _Lists
+) -> int:
+    """Sum one position's probabilities by feature. Returns how many features it has listed."""
+    met = common = 0
+    for group in range(len(levels)):
+        row = levels[group, start : start + len(probabilities)]
+        if row[0] != NONE:
+            lists.groups[common], common = group, common + 1
+            continue
+        for at in lists.candidates[: list_nonzero(row, 0, len(row), lists.candidates)]:
+            met = _meet(totals, offsets[group] + row[at], probabilities[at], lists.features, met)
+    # Neighbours often share a level. With the groups taken by turns, no sum waits for the last.
+    for at, probability in enumerate(probabilities):
+        for group in lists.groups[:common]:
+            feature = offsets[group] + levels[group, start + at]
+            met = _meet(totals, feature, probability, lists.features, met)
+    return met
+
+
+@kernel
+def _meet(totals: Array, feature: int, probability: float, met: Array, count: int) -> int:
+    """Count a candidate for a feature, and list the feature if it is new. Returns how many are."""
+    met[count], row = feature, totals[feature]
+    count += row[_SCRATCH] == 0
+    row[_SCRATCH] += probability
+    row[_AVAILABLE] += 1
+    return count

@@ -163,9 +163,8 @@ def _backpropagate(
     interaction_net.backward(network, activations, deltas)
     for unit in range(HIDDEN):
         gradient.output[unit] += residual * max(activations.hidden[unit], np.float32(0))
-    for index, place in enumerate(activations.active_places[: activations.active_count]):
-        factor = residual * activations.active_values[index]
-        add_scaled(gradient.weights[place], deltas.hidden, factor)
+    for place in activations.active_places[: activations.active_count]:
+        add_scaled(gradient.weights[place], deltas.hidden, residual * activations.products[place])
     for number in inputs:
         add_scaled(gradient.vectors[number], deltas.sums, residual)
 

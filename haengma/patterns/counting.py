@@ -1,0 +1,157 @@
+"""The second pass of a harvest: how often each shape was available, played, and played later.
+
+A move changes the patterns of only a few points. So a point is not counted at every turn: when its
+pattern changes, the old one is credited with all the turns for which it stood.
+"""
+
+import math
+
+import numpy as np
+
+from haengma.kernels import Array, Record, byte, field, kernel, prefetch
+from haengma.parallel import Workers, batches
+from haengma.patterns.hashtable import Table
+from haengma.patterns.matcher import Matcher, catch_up, match, prepare_matcher
+from haengma.patterns.opening_book import known_position, match_board
+from haengma.patterns.shapes import AVAILABLE, LATER, PLAYED, Shapes
+from haengma.records.corpus import Corpus, Shard
+from haengma.rules.grid import BLACK, EMPTY, MAX_AREA, PASS, POINTS, WHITE
+from haengma.rules.planes import fill, list_marked, mark_playable, span
+from haengma.rules.state import MAX_MOVES, BoardState, clear
+from haengma.rules.steps import is_turn, take_step
+
+_SHARDS_PER_BATCH = 8
+
+
+class _Counter(Record):
+    """Room to count one game in. `standing`, `since` and `turns` are by the colour to move."""
+
+    matcher: Matcher = field(Matcher)
+    is_playable: Array = field(np.uint8, POINTS)
+    marks: Array = field(np.uint8, POINTS)
+    points: Array = field(np.uint16, MAX_AREA)
+    next_player: Array = field(np.uint8, POINTS)  # who will put the next stone there, or EMPTY
+    player_after: Array = field(np.uint8, MAX_MOVES)  # by step: the same, once it is taken
+
+    standing: Array = field(np.int32, 3, POINTS)  # twice the pattern, and 1 if it is played later
+    since: Array = field(np.int32, 3, POINTS)
+    turns: Array = field(np.int64, 3)
+    credits: Array = field(np.int32, MAX_AREA, 2)  # what stood, and for how many turns
+    credit_count: int = field(np.int64)
+
+
+def count_shapes(corpus: Corpus, shapes: Shapes, workers: Workers) -> Array:
+    """The `counts` that these shapes have in these games."""
+    counts = np.zeros((len(shapes) + 1, 3), np.int64)
+    results = workers.map(_count_batch, batches(corpus, _SHARDS_PER_BATCH), shapes)
+    total = math.ceil(len(corpus) / _SHARDS_PER_BATCH)
+    for batch_counts in workers.track("Counting patterns", results, total):
+        counts += batch_counts
+    _credit_inner_shapes(counts, shapes.inner)
+    return counts[1:]
+
+
+def _count_batch(shards: list[Shard], shapes: Shapes) -> Array:
+    """Counts by pattern number, in which a move counts only for the largest of its rings."""
+    counts = np.zeros((len(shapes) + 1, 3), np.int32)
+    board, counter, has_boards = BoardState.blank(), _Counter.blank(), len(shapes.boards) > 0
+    prepare_matcher(counter.matcher, shapes.max_rings)
+    for shard in shards:
+        for width, height, steps, is_choice in shard.games():
+            clear(board, width, height)
+            _count_game(board, counter, shapes.table, has_boards, steps, is_choice, counts)
+    return counts
+
+
+@kernel
+def _count_game(
+    board: BoardState,
+    counter: _Counter,
+    table: Table,
+    has_boards: bool,
+    steps: Array,
+    is_choice: Array,
+    counts: Array,
+) -> None:
+    _note_later_plays(counter, steps)
+    for index, step in enumerate(steps):
+        if step.point != PASS and is_turn(board, steps, is_choice, index):
+            known = known_position(board, table) if has_boards else 0
+            _count_position(board, counter, table, known, step.point, counts)
+        counter.next_player[step.point] = counter.player_after[index]
+        take_step(board, steps, index)
+    fill(board, counter.is_playable, False)
+    for mover in (BLACK, WHITE):
+        _credit_changes(board, counter, mover, counts)
+        counter.turns[mover] = 0
+    _pay_credits(counter, counts)
+
+
+@kernel
+def _note_later_plays(counter: _Counter, steps: Array) -> None:
+    for point in range(POINTS):
+        counter.next_player[point] = EMPTY
+    for index in range(len(steps) - 1, -1, -1):
+        step = steps[index]
+        counter.player_after[index] = counter.next_player[step.point]
+        counter.next_player[step.point] = step.colour if step.is_move else EMPTY
+
+
+@kernel
+def _count_position(
+    board: BoardState, counter: _Counter, table: Table, known: int, move: int, counts: Array
+) -> None:
+    matcher, mover, points = counter.matcher, board.to_move, counter.points
+    mark_playable(board, counter.is_playable, counter.marks, points)
+    catch_up(matcher, board)
+    match(matcher, table, counter.is_playable, mover)
+    counter.next_player[move] = EMPTY  # at once is not later
+    _credit_changes(board, counter, mover, counts)
+    counter.turns[mover] += 1
+    counts[matcher.largest[mover, move], PLAYED] += 1
+    if known:
+        for point in points[: list_marked(board.height, counter.is_playable, points)]:
+            _add(counts[match_board(table, known, point)], 1, counter.next_player[point] == mover)
+        counts[match_board(table, known, move), PLAYED] += 1
+
+
+@kernel
+def _credit_changes(board: BoardState, counter: _Counter, mover: int, counts: Array) -> None:
+    standing, since, turn = counter.standing[mover], counter.since[mover], counter.turns[mover]
+    _pay_credits(counter, counts)
+    for point in span(board):
+        counter.marks[point] = _standing_now(counter, mover, point) != standing[point]
+    for point in counter.points[: list_marked(board.height, counter.marks, counter.points)]:
+        prefetch(counts, (standing[point] >> 1) * counts.shape[1])
+        credit = counter.credits[counter.credit_count]
+        credit[0], credit[1] = standing[point], turn - since[point]
+        counter.credit_count += 1
+        standing[point], since[point] = _standing_now(counter, mover, point), turn
+
+
+@kernel
+def _pay_credits(counter: _Counter, counts: Array) -> None:
+    """They wait for a turn, while their counts are fetched from memory."""
+    for credit in counter.credits[: counter.credit_count]:
+        _add(counts[credit[0] >> 1], credit[1], credit[0] & 1)
+    counter.credit_count = 0
+
+
+@kernel
+def _standing_now(counter: _Counter, mover: int, point: int) -> int:
+    now = 2 * counter.matcher.largest[mover, point] + (counter.next_player[point] == byte(mover))
+    return np.int32(now if counter.is_playable[point] else 0)
+
+
+@kernel
+def _add(counts: Array, turns: int, is_played_later: int) -> None:
+    counts[AVAILABLE] += turns
+    counts[LATER] += turns * is_played_later
+
+
+@kernel
+def _credit_inner_shapes(counts: Array, inner: Array) -> None:
+    """Add each shape's counts to the one just inside it, which comes earlier in the list."""
+    for row in range(len(inner) - 1, -1, -1):
+        for kind in (PLAYED, AVAILABLE, LATER):
+            counts[inner[row], kind] += counts[row + 1, kind]
