@@ -15,7 +15,7 @@ from collections.abc import Iterator
 
 from haengma.features.history import distance_between
 from haengma.policy import MoveEvaluator
-from haengma.policy.rater import legal_strengths
+from haengma.policy.move_evaluator import legal_strengths
 from haengma.records import read_games
 from haengma.rules import Board, is_self_atari
 from haengma.rules.atari import is_capture_or_escape
@@ -46,7 +46,7 @@ def main(archive: str, name: str, count: str = "100") -> None:
     for index, game in enumerate(games, 1):
         for number, move in enumerate(game.moves, 1):
             board = game.board(number)
-            strengths = legal_strengths(model.model, board)
+            strengths = legal_strengths(model, board)
             if move.vertex != "pass" and move.vertex in strengths:
                 loss = math.log(sum(strengths.values()) / strengths[move.vertex])
                 surprises.append((loss, index, number))

@@ -12,7 +12,7 @@ from collections import Counter
 
 from haengma.patterns import name_move
 from haengma.policy import MoveEvaluator
-from haengma.policy.rater import legal_strengths
+from haengma.policy.move_evaluator import legal_strengths
 from haengma.records import read_games
 
 TOP = 5
@@ -29,7 +29,7 @@ def main(archive: str, per_game: str = "10") -> None:
         numbers = range(1, game.move_count + 1)
         for number in chooser.sample(numbers, min(len(numbers), int(per_game))):
             board = game.board(number)
-            strengths = legal_strengths(model.model, board)
+            strengths = legal_strengths(model, board)
             likeliest = sorted(strengths, key=strengths.__getitem__, reverse=True)[:TOP]
             for move in likeliest:
                 if move != "pass":

@@ -30,6 +30,7 @@ RUNS = [
     "gammas.py flat 1 10",
     "groups.py games.zip games.zip 1",
     "korf.py puzzles.tsv",
+    "library.py games.zip 8 1",
     "measure.py games games.zip",
     "mistakes.py games.zip coulom 2",
     "names.py games.zip 2",

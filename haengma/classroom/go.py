@@ -60,9 +60,9 @@ def go_estimate(state: Go) -> float:
 
 def gamma_weights(evaluator: "MoveEvaluator") -> MoveValues:
     """A move evaluator for `Go`: each move's strength, in proportion to its probability."""
-    from haengma.policy.rater import legal_strengths
+    from haengma.policy.move_evaluator import legal_strengths
 
-    return lambda state: legal_strengths(evaluator.model, state.board)
+    return lambda state: legal_strengths(evaluator, state.board)
 
 
 def _for_mover(board: Board, blacks_lead: float) -> float:

@@ -1,11 +1,16 @@
 """Feature groups that users declare, in files of their own."""
 
+import contextlib
 import functools
+import io
+import pickle
 import re
 import runpy
 import sys
 import traceback
-from collections.abc import Callable, Mapping
+import uuid
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +20,7 @@ from haengma.errors import HaengmaError
 from haengma.features.catalogue import GROUPS, register
 from haengma.features.context import RAISED, FeatureContext
 from haengma.features.group import (
+    COMPILE_LOCK,
     NONE,
     FeatureGroup,
     Levels,
@@ -32,6 +38,25 @@ _NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,39}")
 LevelOf = Callable[[Any, int], int]
 
 
+@dataclass(frozen=True, eq=False, kw_only=True)
+class UsersGroup(FeatureGroup):
+    """A group that a user has declared. A pickle of it holds its function's code."""
+
+    level_of: LevelOf = field(repr=False)
+    token: str = field(repr=False)  # tells this declaration from any other, in every process
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        import cloudpickle
+
+        source = Path(getattr(self.level_of, "py_func", self.level_of).__code__.co_filename)
+        code = cloudpickle.dumps(self.level_of)
+        return _arrived, (self.token, self.name, dict(self.levels), code, source.absolute().parent)
+
+
+# By token, so that a group which comes with every task of a long job is compiled only once.
+_declarations: dict[str, UsersGroup] = {}
+
+
 def feature_group(name: str, levels: Mapping[str, str]) -> Callable[[LevelOf], FeatureGroup]:
     """Declare a group by decorating a function `(board, point)` that gives a legal move's level.
 
@@ -47,9 +72,7 @@ def feature_group(name: str, levels: Mapping[str, str]) -> Callable[[LevelOf], F
         )
 
     def declare(level_of: LevelOf) -> FeatureGroup:
-        compile_it = functools.cache(lambda: _compiled(name, level_of, len(levels)))
-        summary = summary_of(level_of) or "A group of the user's."
-        return register(FeatureGroup(name, summary, Levels.listed(levels), compile=compile_it))
+        return register(_declared(uuid.uuid4().hex, name, levels, level_of))
 
     return declare
 
@@ -59,22 +82,77 @@ def load_groups(path: PathLike) -> list[FeatureGroup]:
     if not Path(path).is_file():
         raise HaengmaError(f"{path}: no such file")
     before = set(GROUPS.values())
-    sys.path.append(folder := str(Path(path).resolve().parent))
     try:
-        runpy.run_path(str(path))
+        with _importing_from(Path(path).resolve().parent):
+            runpy.run_path(str(path))
     except (Exception, SystemExit) as error:
         frames = traceback.extract_tb(error.__traceback__)
         lines = [f", line {frame.lineno}" for frame in frames if frame.filename == str(path)]
         kind = "" if isinstance(error, HaengmaError) else f"{type(error).__name__}: "
         raise HaengmaError(f"{path}{''.join(lines[-1:])}: {kind}{error}") from None
-    finally:
-        sys.path.remove(folder)
     declared = [group for group in GROUPS.values() if group not in before]
     if not declared:
         raise HaengmaError(f"{path} declares no group with @feature_group")
     for group in declared:
         kernel_address(group)
     return declared
+
+
+def pickled_with_groups(value: object, groups: Iterable[FeatureGroup]) -> bytes:
+    """A pickle of something that knows groups by their names, after one of the user's groups."""
+    stream = io.BytesIO()
+    for part in ([group for group in groups if isinstance(group, UsersGroup)], value):
+        pickle.dump(part, stream, pickle.HIGHEST_PROTOCOL)
+    return stream.getvalue()
+
+
+def unpickled_with_groups(pickled: bytes) -> Any:
+    """The reverse. The value gets the groups that came with it, but a name in use is not taken."""
+    stream = io.BytesIO(pickled)
+    with COMPILE_LOCK:
+        groups = pickle.load(stream)
+        displaced = [GROUPS[group.name] for group in groups if group.name in GROUPS]
+        try:
+            for group in groups:
+                register(group)
+            return pickle.load(stream)
+        finally:
+            for group in displaced:
+                register(group)
+
+
+def _declared(token: str, name: str, levels: Mapping[str, str], level_of: LevelOf) -> UsersGroup:
+    _declarations[token] = UsersGroup(
+        name,
+        summary_of(level_of) or "A group of the user's.",
+        Levels.listed(levels),
+        compile=functools.cache(lambda: _compiled(name, level_of, len(levels))),
+        level_of=level_of,
+        token=token,
+    )
+    return _declarations[token]
+
+
+def _arrived(
+    token: str, name: str, levels: dict[str, str], code: bytes, folder: Path
+) -> UsersGroup:
+    """A group from a pickle. Its function may use modules from the folder of its file."""
+    if token in _declarations:
+        return _declarations[token]
+    try:
+        with _importing_from(folder):
+            return _declared(token, name, levels, pickle.loads(code))
+    except ImportError as error:
+        raise HaengmaError(f"the feature group {name!r} cannot be loaded here: {error}") from None
+
+
+@contextlib.contextmanager
+def _importing_from(folder: Path) -> Iterator[None]:
+    sys.path.append(str(folder))
+    try:
+        yield
+    finally:
+        sys.path.remove(str(folder))
 
 
 def _compiled(name: str, function: LevelOf, count: int) -> Any:

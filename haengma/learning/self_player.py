@@ -14,7 +14,7 @@ from haengma.learning.samples import Label, TrainingSample
 from haengma.parallel import Pool
 from haengma.player import final_status
 from haengma.policy import MoveEvaluator
-from haengma.policy.rater import legal_strengths
+from haengma.policy.move_evaluator import legal_strengths
 from haengma.records import Game
 from haengma.rules import Board, Colour
 from haengma.rules.board import DEFAULT_KOMI
@@ -75,7 +75,6 @@ class SelfPlayer:
     def __init__(self, value: StateEvaluator, evaluator: MoveEvaluator, limits: Limits) -> None:
         self._evaluator, self._value, self._limits = evaluator, value, limits
         self._threads = Pool(lambda: DeepeningThread(evaluator, value, Techniques.player()))
-        self._raters = Pool(evaluator.model.new_rater)
 
     def play(self, board: Board, moves: int, random: np.random.Generator) -> Iterator[Board]:
         """Play on `board`. Yields positions that searches reached, each good until the next."""
@@ -125,8 +124,7 @@ class SelfPlayer:
         return Label(found.win_probability, lead, ownership, _only(board, result.move))
 
     def _draw(self, board: Board, random: np.random.Generator) -> str:
-        with self._raters.borrow() as rater:
-            strengths = legal_strengths(self._evaluator.model, board, rater)
+        strengths = legal_strengths(self._evaluator, board)
         moves = sorted(sensible_moves(board))
         chances = np.array([strengths[move] for move in moves]) ** _FLATTENING
         return moves[random.choice(len(moves), p=chances / chances.sum())]

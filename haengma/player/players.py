@@ -1,7 +1,9 @@
 """The players: the search, and the baselines that it is measured against."""
 
+import functools
 import random
 from collections.abc import Callable
+from typing import Any
 
 from haengma import shipped
 from haengma.errors import HaengmaError
@@ -9,7 +11,7 @@ from haengma.player.pass_and_resign import cleanup_move, search_or_pass, should_
 from haengma.player.status import final_status, require_scoring
 from haengma.policy import MoveEvaluator
 from haengma.policy.model_choice import ModelChoice
-from haengma.policy.rater import legal_strengths
+from haengma.policy.move_evaluator import legal_strengths
 from haengma.rules import Board, is_simple_eye
 from haengma.rules.scoring import Count
 from haengma.rules.state import MAX_MOVES
@@ -23,6 +25,7 @@ from haengma.value.value_choice import ValueChoice
 
 # Random play under basic ko need never end. From here on a player passes, while there is room to.
 _LAST_MOVE = MAX_MOVES - 100
+_USERS = "function"  # the name of a player that a user has made from one
 _LEAST_SECONDS_TO_SEARCH = 0.03  # judging the position and starting a search can take this long
 
 
@@ -36,6 +39,9 @@ class Player:
     `model` and `value` are each an evaluator, a file, or a shipped one's name. By default, the
     search takes the model that its state evaluator was fitted with. `scoring` is `area` or
     `territory`.
+
+    Threads may share a player. A pickled copy goes on with the same random numbers if there is a
+    `seed`, and else draws its own.
     """
 
     def __init__(
@@ -64,8 +70,19 @@ class Player:
         self._models = ModelChoice(shipped.QUICK if model is None else model)
         self._values = ValueChoice(value, None if model is None else self._models)
         self.limits, self._techniques, self._resigns = limits, techniques, resigns
-        self._random = random.Random(seed)
+        self._seed, self._random = seed, random.Random(seed)
         self._searchers: dict[tuple[StateEvaluator, MoveEvaluator], Searcher] = {}
+
+    @classmethod
+    def from_function(cls, choose: Callable[[Board], str]) -> "Player":
+        """A player whose move is `choose(board)`, such as your own search, to give to an `Engine`.
+
+        The function gets a copy of the board. It is not asked if a pass would end a won game.
+        """
+        player = cls("greedy")
+        player.name = _USERS
+        player._baselines[_USERS] = functools.partial(_on_a_copy, choose)
+        return player
 
     def prepare(self, board: Board) -> None:
         """Load and compile what a board of this size needs, which else delays the first move."""
@@ -127,6 +144,14 @@ class Player:
             self._searchers[pair] = Searcher(model, self._techniques, value=value)
         return self._searchers[pair]
 
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_searchers": {}}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        if self._seed is None:
+            self._random = random.Random()
+
     def _greedy(self, board: Board) -> str:
         strengths = self._candidates(board)
         return max(strengths, key=strengths.__getitem__)
@@ -151,8 +176,12 @@ class Player:
     def _candidates(self, board: Board) -> dict[str, float]:
         is_search, size = self.name == "search", (board.width, board.height)
         evaluator = self.evaluators(board)[1] if is_search else self._models.for_size(*size)
-        strengths = legal_strengths(evaluator.model, board)
+        strengths = legal_strengths(evaluator, board)
         sensible = sensible_moves(board)
         if not (board.stones(board.to_move) or board.captures(board.to_move.opponent)):
             sensible = sensible - {"pass"} or sensible  # a handicap does not own the whole board
         return {vertex: strength for vertex, strength in strengths.items() if vertex in sensible}
+
+
+def _on_a_copy(choose: Callable[[Board], str], board: Board) -> str:
+    return choose(board.copy())

@@ -9,7 +9,7 @@ from haengma import shipped
 from haengma.errors import HaengmaError
 from haengma.kernels import Array
 from haengma.rules import Board, Colour, is_self_atari
-from haengma.rules.board import all_points
+from haengma.rules.board import SIGNS, all_points
 from haengma.rules.grid import EMPTY, NEIGHBOURS, vertex_of
 from haengma.rules.scoring import Count, count_area
 from haengma.value.state_evaluator import StateEvaluator
@@ -19,7 +19,6 @@ SCORINGS = ("area", "territory")
 _DEAD_EARLY, _DEAD = -0.4, -0.2  # a block's mean ownership, from its own side
 _NEARLY_OVER = 0.8  # how surely the points are owned, on average
 _SURE = 0.6
-_SIGNS = np.array([0, 1, -1, 0])  # by colour
 
 
 @dataclass(frozen=True)
@@ -58,7 +57,7 @@ def final_status(board: Board, scoring: str = "area") -> FinalStatus:
     lead = count_area(cleared.state, count)
 
     points = np.array(all_points(board))
-    owners = _SIGNS[count.owner[points]]
+    owners = SIGNS[count.owner[points]]
     neutral = points[owners == 0].tolist()
     seki = _blocks_beside(cleared, [each for each in neutral if not _can_be_filled(cleared, each)])
     eyes = _regions_beside(count, seki)
@@ -68,7 +67,7 @@ def final_status(board: Board, scoring: str = "area") -> FinalStatus:
     if scoring == "territory":
         prisoners = board.captures(Colour.BLACK) - board.captures(Colour.WHITE)
         is_territory = (cleared.state.colour[points] == EMPTY) & ~np.isin(points, eyes)
-        lead = owners[is_territory].sum() + prisoners - _SIGNS[board.state.colour[dead]].sum()
+        lead = owners[is_territory].sum() + prisoners - SIGNS[board.state.colour[dead]].sum()
     dead_stones, seki_stones = (frozenset(map(vertex_of, each)) for each in (dead, seki))
     by_vertex = dict(zip(board.vertices(), owners.tolist(), strict=True))
     return FinalStatus(dead_stones, seki_stones, float(lead) - board.komi, is_settled, by_vertex)
@@ -89,7 +88,7 @@ def _ownerships(board: Board, judge: StateEvaluator) -> Array:
 
 def _dead_points(board: Board, ownership: Array, least: float) -> list[int]:
     points = np.array(all_points(board))
-    blocks, held = board.state.block[points], ownership * _SIGNS[board.state.colour[points]]
+    blocks, held = board.state.block[points], ownership * SIGNS[board.state.colour[points]]
     return points[np.bincount(blocks, held - least)[blocks] < 0].tolist()
 
 

@@ -17,21 +17,23 @@ from haengma.features.context import MAX_CANDIDATES
 from haengma.features.extractor import candidate_on
 from haengma.kernels import Array
 from haengma.network.interaction_net import shares_of
+from haengma.policy.board_rater import levels_of
 from haengma.policy.bradley_terry import total_of
 from haengma.policy.rated_move import Share
 from haengma.policy.rater import SHORTLIST, Model, inputs_of, weigh_candidates
 from haengma.rules import Board
+from haengma.rules.board import scratch_state
 from haengma.rules.grid import PASS
 
 
 class Attribution:
-    """One position, as one model sees it. The board must not change meanwhile."""
+    """One position, as one model sees it."""
 
     def __init__(self, model: Model, board: Board) -> None:
-        self._model, self._board, self._rater = model, board, model.new_rater()
+        self._model, self._board, self._rater = model, scratch_state(board), model.new_rater()
         strengths = np.empty(MAX_CANDIDATES)
-        self._strengths = strengths[: weigh_candidates(board.state, self._rater, strengths)]
-        self.context = self._rater.context
+        self._strengths = strengths[: weigh_candidates(self._board, self._rater, strengths)]
+        self.context, self._levels = self._rater.context, levels_of(self._rater)
         # The average is over the stones, unless there is only the pass, which comes last.
         others = slice(max(len(self._strengths) - 1, 1))
         self.average = float(np.log(self._strengths[others]).mean())
@@ -40,17 +42,15 @@ class Attribution:
             for group, gammas, levels in zip(
                 model.extractor.groups,
                 np.split(model.gammas, model.extractor.offsets[1:-1]),
-                self._rater.levels,
+                self._levels,
                 strict=True,
             )
         ]
 
     def log_factors(self, point: int) -> dict[str, float]:
         """For a stone, by group or scale. They add up to its log-strength less the `average`."""
-        found, levels = (
-            defaultdict[str, float](float),
-            self._rater.levels[:, candidate_on(self.context, point)],
-        )
+        found = defaultdict[str, float](float)
+        levels = self._levels[:, candidate_on(self.context, point)]
         for tables, level in zip(self._tables, levels, strict=True):
             for name, table in tables.items():
                 found[name] += table[level]
@@ -62,7 +62,7 @@ class Attribution:
         """The share of each input of the network, if the network sees this move."""
         if not self._model.interactions or point == PASS:
             return []
-        board, candidate = self._board.state, candidate_on(self.context, point)
+        board, candidate = self._board, candidate_on(self.context, point)
         strength, total = self._strengths[candidate], total_of(self._strengths)
         if strength < SHORTLIST * total:
             return []

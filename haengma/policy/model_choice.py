@@ -46,3 +46,6 @@ class ModelChoice:
             tally_shards(corpus, evaluator.model, workers, pruning)
             for evaluator, corpus in corpora.items()
         ).scores()
+
+    def __getstate__(self) -> dict[str, object]:
+        return vars(self) | {"_loaded": {}}  # what is shipped need not travel

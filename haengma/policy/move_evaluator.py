@@ -1,6 +1,7 @@
 """The move evaluator: a gamma for every feature, and what follows from them."""
 
 import math
+import threading
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
@@ -8,22 +9,27 @@ import numpy as np
 
 from haengma import shipped, storage
 from haengma.errors import HaengmaError, require_range
+from haengma.features.custom import pickled_with_groups, unpickled_with_groups
 from haengma.features.group import NONE
+from haengma.kernels import Array
 from haengma.parallel import Workers
 from haengma.patterns import PatternDatabase
 from haengma.policy import modelfile
 from haengma.policy.attribution import Attribution
+from haengma.policy.board_rater import BoardRater
+from haengma.policy.bradley_terry import normalise
 from haengma.policy.effects import POSITIONS, Effects, measure_effects
 from haengma.policy.explainer import ExplainedMove, Explainer
 from haengma.policy.explanation import Explanation
 from haengma.policy.metrics import Pruning, Scores, tally_shards
 from haengma.policy.modelfile import Evidence
 from haengma.policy.rated_move import RatedMove, Share, Weight
-from haengma.policy.rater import Model, legal_strengths
+from haengma.policy.rater import Model
 from haengma.records import Game
 from haengma.records.corpus import Corpus
 from haengma.rules import Board
-from haengma.rules.grid import parse_vertex, vertex_of
+from haengma.rules.board import boards_of_one_size
+from haengma.rules.grid import parse_vertex, vertex_names, vertex_of
 
 if TYPE_CHECKING:
     from haengma.policy.matrix import FeatureMatrix
@@ -34,8 +40,9 @@ FEW_LEVELS = 40
 class MoveEvaluator:
     """A Bradley-Terry model of move choice. Get one from `train` or `MoveEvaluator.load`.
 
-    `metadata` holds its preset, its data, its settings and its held-out scores. The attributes
-    `model`, `evidence` and `effects` hold its arrays, and are not part of the API.
+    `metadata` holds its preset, its data, its settings and its held-out scores. Threads may share
+    it, and a pickle of it carries the code of any groups of the user's. The attributes `model`,
+    `evidence`, `effects` and `rater` are not part of the API.
     """
 
     def __init__(
@@ -51,6 +58,7 @@ class MoveEvaluator:
         self.evidence = evidence
         self.effects = effects
         self._weights: dict[int, Weight] = {}
+        self._this_thread = threading.local()
 
     @classmethod
     def load(
@@ -85,6 +93,15 @@ class MoveEvaluator:
     def has_effects(self) -> bool:
         """Whether its weights have effects. A file of release 0.1.0 needs `with_effects`."""
         return self.effects is not None
+
+    @property
+    def rater(self) -> BoardRater:
+        """This thread's own, which so stays close to the game that the thread is in."""
+        try:
+            return self._this_thread.rater
+        except AttributeError:
+            self._this_thread.rater = BoardRater(self.model)
+            return self._this_thread.rater
 
     def with_effects(
         self, games: Iterable[Game], *, positions: int = POSITIONS, workers: Workers | None = None
@@ -123,20 +140,38 @@ class MoveEvaluator:
         require_range("a pattern's number", index, 0, len(self.patterns) - 1)
         return self._weight(int(self._extractor.features_of_patterns()[index]))
 
-    def rank_moves(self, board: Board) -> list[RatedMove]:
-        """Every legal move and the pass, for the player to move, the likeliest first."""
-        rater, ranked = self.model.new_rater(), []
-        strengths = legal_strengths(self.model, board, rater)
-        total = sum(strengths.values())
-        for index, point in enumerate(rater.context.candidates[: rater.context.candidate_count]):
-            if strength := strengths.get(vertex := vertex_of(int(point))):
-                levels = rater.levels[:, index]
-                team = (self._extractor.offsets[:-1] + levels)[levels != NONE]
-                features = tuple(map(self._weight, team.tolist()))
-                product = math.prod(each.gamma for each in features)
-                interaction = 1.0 if math.isclose(strength, product) else strength / product
-                ranked.append(RatedMove(vertex, strength / total, strength, features, interaction))
-        return sorted(ranked, key=lambda move: -move.strength)
+    def probabilities(self, board: Board) -> Array:
+        """The probability of each point, row by row from A1, and then of the pass.
+
+        A move that is illegal, by superko too, has 0. The array is new, and the caller's to keep.
+        """
+        return self.rater.rate(board, as_probabilities=True)
+
+    def batch_probabilities(self, boards: Iterable[Board]) -> Array:
+        """The same for boards of one size, with a row for each. No boards give the shape (0, 0).
+
+        Each board is rated as it comes, so a generator may yield one board again and again.
+        """
+        rows = list(map(self.probabilities, boards_of_one_size(boards)))
+        return np.array(rows) if rows else np.empty((0, 0))
+
+    def rank_moves(self, board: Board, top: int | None = None) -> list[RatedMove]:
+        """Every legal move and the pass, or the `top` likeliest of them, the likeliest first."""
+        if top is not None:
+            require_range("the number of moves", top, 0)
+        strengths = self.rater.rate(board, as_probabilities=False)
+        normalise(probabilities := strengths.copy())
+        order = np.argsort(-strengths, kind="stable")[: np.count_nonzero(strengths)][:top]
+        vertices, ranked = list(map(board.vertex_at, order.tolist())), []
+        teams = self.rater.teams([parse_vertex(at, board.width, board.height) for at in vertices])
+        for index, vertex, levels in zip(order, vertices, teams, strict=True):
+            team = (self._extractor.offsets[:-1] + levels)[levels != NONE]
+            features = tuple(map(self._weight, team.tolist()))
+            probability, strength = probabilities.item(index), strengths.item(index)
+            product = math.prod(each.gamma for each in features)
+            interaction = 1.0 if math.isclose(strength, product) else strength / product
+            ranked.append(RatedMove(vertex, probability, strength, features, interaction))
+        return ranked
 
     def explain(self, board: Board, top: int = 3) -> Explanation:
         """The `top` likeliest moves, in words and ready to be drawn."""
@@ -188,6 +223,14 @@ class MoveEvaluator:
         parts = f"{len(self.groups)} groups and {len(self.patterns):,} patterns"
         return f"<MoveEvaluator of {parts}{more}>"
 
+    def __getstate__(self) -> bytes:
+        """As bytes, or joblib would make the arrays read-only, and kernels compile again."""
+        kept = {name: value for name, value in vars(self).items() if name != "_this_thread"}
+        return pickled_with_groups(kept | {"_weights": {}}, self._extractor.groups)
+
+    def __setstate__(self, state: bytes) -> None:
+        vars(self).update(unpickled_with_groups(state), _this_thread=threading.local())
+
     def _features_to_list(self, group: str, most: int | None) -> list[int]:
         features = self._extractor.features_of(group)
         if group == "pattern":  # they are in order already, after `unknown`
@@ -202,6 +245,13 @@ class MoveEvaluator:
         if feature not in self._weights:
             self._weights[feature] = weight_of(self, feature)
         return self._weights[feature]
+
+
+def legal_strengths(evaluator: MoveEvaluator, board: Board) -> dict[str, float]:
+    """The strength of every legal move and of the pass, in board order."""
+    strengths = evaluator.rater.rate(board, as_probabilities=False).tolist()
+    pairs = zip(vertex_names(board.width, board.height), strengths, strict=True)
+    return {vertex: strength for vertex, strength in pairs if strength}
 
 
 def weight_of(evaluator: MoveEvaluator, feature: int) -> Weight:

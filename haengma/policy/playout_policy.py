@@ -36,6 +36,7 @@ from haengma.rules.moves import is_over, is_playable, is_suicide, play, retakes_
 from haengma.rules.state import BoardState, past_move, points_of
 
 UNRATED = -1.0
+GAMMA_RANGE = 1e6  # either way, so that a strength has room in 32 bits
 _AROUND = OFFSETS[: CELLS_IN[1]].copy()
 _SQUARE = np.array([0, *_AROUND])
 _NEAR = range(-REACH, REACH + 1)
@@ -72,22 +73,43 @@ def play_out(
     board: BoardState, policy: Policy, gammas: Gammas, randoms: Array, chances: Array
 ) -> int:
     """Play until both pass, or the `randoms` run out. Notes each move's chance, and counts them."""
+    start_playout(board, policy)
+    for index, uniform in enumerate(randoms):
+        weigh_points(board, policy, gammas)
+        move, chances[index] = draw(board, policy, uniform)
+        if not play_and_follow(board, policy, move):
+            return index + 1
+    return len(randoms)
+
+
+@kernel
+def start_playout(board: BoardState, policy: Policy) -> None:
+    """Forget the last board, and look at this one."""
     for point in range(POINTS):
         for mover in (BLACK, WHITE):
             policy.kinds[mover, point], policy.sides[mover, point] = EDGE_KIND, EDGE
-            policy.lasting[mover, point] = 0
+            policy.lasting[mover, point] = policy.is_stale[point] = 0
+    policy.stale_count = 0
     for point in points_of(board):
         _look_at(board, policy, point)
-    for index, uniform in enumerate(randoms):
-        _renew_stale_points(board, policy, gammas)
-        _weigh(board, policy, gammas)
-        move, chances[index] = _draw(board, policy, uniform)
-        start = board.journal_length
-        play(board, move, board.to_move)
-        if is_over(board):
-            return index + 1
-        _follow_journal(board, policy, start)
-    return len(randoms)
+
+
+@kernel
+def play_and_follow(board: BoardState, policy: Policy, move: int) -> bool:
+    """Play a move, and note the points that it makes stale. Returns whether the game goes on."""
+    start = board.journal_length
+    play(board, move, board.to_move)
+    _follow_journal(board, policy, start)
+    return not is_over(board)
+
+
+@kernel
+def fill_randoms(randoms: Array, seed: int) -> int:
+    """Numbers from 0 to 1, by Knuth's linear congruential generator. Returns the next seed."""
+    for index in range(len(randoms)):
+        seed = seed * 6364136223846793005 + 1442695040888963407
+        randoms[index] = (seed >> 32 & 0xFFFFFFFF) / 2**32
+    return seed
 
 
 @kernel
@@ -144,8 +166,9 @@ def _pattern_gamma(
 
 
 @kernel
-def _weigh(board: BoardState, policy: Policy, gammas: Gammas) -> None:
+def weigh_points(board: BoardState, policy: Policy, gammas: Gammas) -> None:
     """Fill in `policy.strengths`."""
+    _renew_stale_points(board, policy, gammas)
     strengths, last, mover = policy.strengths, past_move(board, 1), board.to_move
     _copy(board, policy.lasting[mover], strengths)
     if board.ko_point != NO_POINT and retakes_ko(board, board.ko_point, mover):
@@ -201,7 +224,7 @@ def _note_last_liberty(board: BoardState, policy: Policy, stone: int) -> None:
 
 
 @loose_kernel
-def _draw(board: BoardState, policy: Policy, uniform: float) -> tuple[int, float]:
+def draw(board: BoardState, policy: Policy, uniform: float) -> tuple[int, float]:
     """A move and its chance. The column is drawn first, since whole rows are quick to add."""
     totals, total = policy.column_totals, 0.0
     for column in range(STRIDE):

@@ -10,8 +10,6 @@ from haengma.features.inputs import MAX_INPUTS, InputLayout, Inputs, list_inputs
 from haengma.kernels import Array, kernel
 from haengma.network.interaction_net import Activations, Network, forward, parameter_count
 from haengma.policy.bradley_terry import total_of, weigh
-from haengma.rules import Board
-from haengma.rules.grid import vertex_of
 from haengma.rules.state import BoardState
 
 SHORTLIST = 0.003  # the network sees only moves to which the gammas give this probability
@@ -62,17 +60,6 @@ class Model(NamedTuple):
             np.empty(MAX_INPUTS, np.uint16),
             Activations.blank(),
         )
-
-
-def legal_strengths(model: Model, board: Board, rater: Rater | None = None) -> dict[str, float]:
-    """The strength of every legal move and of the pass, in board order."""
-    rater, strengths = rater or model.new_rater(), np.empty(MAX_CANDIDATES)
-    count = rate_candidates(board.state, rater, strengths)
-    model.extractor.require_sound(rater.context)
-    vertices = map(vertex_of, rater.context.candidates[:count].tolist())
-    allowed = {*board.legal_moves(), "pass"}
-    pairs = zip(vertices, strengths.tolist(), strict=False)
-    return {vertex: strength for vertex, strength in pairs if vertex in allowed}
 
 
 @kernel

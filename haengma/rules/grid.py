@@ -4,6 +4,7 @@ Every board lies in the same one-dimensional array, with a wide margin of `EDGE`
 neighbour is then a fixed step away, and no loop has to test for the edge.
 """
 
+import functools
 import re
 from enum import IntEnum
 
@@ -129,8 +130,18 @@ def vertex_of(point: int) -> str:
     return f"{COLUMN_LETTERS[column_of(point)]}{row_of(point) + 1}"
 
 
+@functools.cache
+def vertex_names(width: int, height: int) -> tuple[str, ...]:
+    """The name of every point of a board, row by row from A1, and then `pass`."""
+    points = (point_at(column, row) for row in range(height) for column in range(width))
+    return tuple(map(vertex_of, (*points, PASS)))
+
+
+@functools.lru_cache(4 * MAX_AREA)
 def parse_vertex(vertex: str, width: int, height: int) -> int:
     """The point that a GTP name stands for, in any case; `PASS` for `pass`."""
+    if not isinstance(vertex, str):
+        raise HaengmaError(f"{vertex!r} is not a point: `Board.vertex_at` names one by its index")
     if vertex.lower() == "pass":
         return PASS
     match = _VERTEX.fullmatch(vertex)

@@ -1,7 +1,7 @@
 """Handcoded knowledge as questions to ask of a `Board`. The modules beside this one answer them."""
 
 from haengma.rules import atari, benson, eyes, ladders
-from haengma.rules.board import Board, all_points, mover_of, point_of, stone_at
+from haengma.rules.board import Board, all_points, mover_of, point_of, scratch_state, stone_at
 from haengma.rules.grid import Colour, vertex_of
 
 
@@ -27,7 +27,8 @@ def is_exact_eye(board: Board, vertex: str, colour: Colour) -> bool:
 def is_self_atari(board: Board, vertex: str, colour: Colour | None = None) -> bool:
     """Whether the move is legal and leaves its own block one liberty, after any captures."""
     point, mover = point_of(board, vertex), mover_of(board, colour)
-    return board.is_legal(vertex, colour) and atari.is_self_atari(board.state, point, mover)
+    is_legal = board.is_legal(vertex, colour)
+    return is_legal and atari.is_self_atari(scratch_state(board), point, mover)
 
 
 def is_in_ladder(board: Board, vertex: str) -> bool:
@@ -35,7 +36,7 @@ def is_in_ladder(board: Board, vertex: str) -> bool:
 
     A block with one liberty moves first, and with two the attacker does. Three are safe.
     """
-    return ladders.is_laddered(board.state, stone_at(board, vertex))
+    return ladders.is_laddered(scratch_state(board), stone_at(board, vertex))
 
 
 def unconditionally_alive(board: Board, colour: Colour) -> set[str]:

@@ -4,13 +4,22 @@ from haengma.errors import HaengmaError
 from haengma.kernels import Array, kernel
 from haengma.rules.blocks import (
     add_stone,
+    adjacent_blocks,
     count_neighbours,
     is_in_atari,
     liberty_count,
     remove_block,
 )
 from haengma.rules.grid import EMPTY, NEIGHBOURS, NO_POINT, PASS, opponent
-from haengma.rules.state import BoardState, past_move, points_of, rewind
+from haengma.rules.state import (
+    STONE_KEYS,
+    BoardState,
+    PastMove,
+    index_of,
+    past_move,
+    points_of,
+    rewind,
+)
 
 BASIC, POSITIONAL, SITUATIONAL = range(3)
 KO_RULES = {"basic": BASIC, "positional": POSITIONAL, "situational": SITUATIONAL}
@@ -126,17 +135,33 @@ def is_repetition(board: BoardState, ko_rule: int) -> bool:
 def last_seen(board: BoardState, ko_rule: int) -> int:
     """After how many moves this position or situation last stood on the board; -1 if it is new."""
     for index in range(board.move_count - 1, -1, -1):
-        earlier = board.history[index]
-        if earlier.hash == board.hash and (
-            ko_rule == POSITIONAL or earlier.colour == board.to_move
-        ):
+        if _was_played_in(board.history[index], board.hash, board.to_move, ko_rule):
             return index
     return -1
 
 
 @kernel
+def _was_played_in(move: PastMove, position: int, mover: int, ko_rule: int) -> bool:
+    """Whether a past move was played in the position that has this hash, as superko sees it."""
+    return move.hash == position and (ko_rule == POSITIONAL or move.colour == mover)
+
+
+@kernel
+def _hash_after(board: BoardState, point: int, colour: int) -> int:
+    """The hash that the board would have after a stone on this empty point, and its captures."""
+    position, enemy = board.hash ^ STONE_KEYS[colour, point], opponent(colour)
+    for block in adjacent_blocks(board, point):
+        if is_in_atari(board, block, enemy):
+            stone = block
+            for _ in range(board.stones[block]):
+                position ^= STONE_KEYS[enemy, stone]
+                stone = board.next_stone[stone]
+    return position
+
+
+@kernel
 def judge(board: BoardState, point: int, colour: int, ko_rule: int) -> int:
-    """LEGAL, or the reason why the move is not."""
+    """LEGAL, or the reason why the move is not. The board is only read."""
     if point == PASS:
         return LEGAL
     if board.colour[point] != EMPTY:
@@ -145,23 +170,62 @@ def judge(board: BoardState, point: int, colour: int, ko_rule: int) -> int:
         return SUICIDE
     if retakes_ko(board, point, colour):
         return KO
-    if ko_rule == BASIC:
-        return LEGAL
-    play(board, point, colour)
-    repeats = is_repetition(board, ko_rule)
-    undo(board)
-    return SUPERKO if repeats else LEGAL
+    if ko_rule != BASIC:
+        position = _hash_after(board, point, colour)
+        for index in range(board.move_count):
+            if _was_played_in(board.history[index], position, opponent(colour), ko_rule):
+                return SUPERKO
+    return LEGAL
 
 
 @kernel
-def list_legal(board: BoardState, colour: int, ko_rule: int, points: Array) -> int:
-    """Like `list_playable`, but for any colour and ko rule, and much slower."""
-    count = 0
-    for point in points_of(board):
-        if judge(board, point, colour, ko_rule) == LEGAL:
-            points[count] = point
-            count += 1
-    return count
+def play_if_legal(board: BoardState, point: int, colour: int, ko_rule: int) -> int:
+    """Judge a move, and play it if it is LEGAL."""
+    legality = judge(board, point, colour, ko_rule)
+    if legality == LEGAL:
+        play(board, point, colour)
+    return legality
+
+
+@kernel
+def mark_legal(board: BoardState, colour: int, ko_rule: int, is_legal: Array) -> None:
+    """Fill in `is_legal`, which is in board order and ends in the pass."""
+    for index, point in enumerate(points_of(board)):
+        is_legal[index] = is_playable(board, point, colour)
+    is_legal[index_of(board, PASS)] = True
+    forbid_repetitions(board, colour, ko_rule, is_legal)
+
+
+@kernel
+def forbid_repetitions(board: BoardState, colour: int, ko_rule: int, values: Array) -> None:
+    """Set `values`, which are in board order, to 0 for the moves that superko forbids.
+
+    A stone can only repeat a position in which one of its colour stood on its point. That one has
+    since been captured, so it is enough to look at the captives, which the journal lists.
+    """
+    if ko_rule == BASIC:
+        return
+    end = board.journal_length
+    for index in range(board.move_count - 1, -1, -1):
+        move = board.history[index]
+        if move.captured and move.colour != colour:
+            for entry in board.journal[move.journal_length : end]:
+                is_captive = entry.colour == colour and board.colour[entry.point] == EMPTY
+                if is_captive and _repeats_its_life(board, entry.point, colour, ko_rule, index):
+                    values[index_of(board, entry.point)] = 0
+        end = move.journal_length
+
+
+@kernel
+def _repeats_its_life(board: BoardState, point: int, colour: int, ko_rule: int, last: int) -> bool:
+    """Whether a move repeats a position from the life of the stone that stood there at `last`."""
+    position = _hash_after(board, point, colour)
+    for index in range(last, -1, -1):
+        if board.history[index].point == point:
+            break
+        if _was_played_in(board.history[index], position, opponent(colour), ko_rule):
+            return True
+    return False
 
 
 @kernel

@@ -7,6 +7,7 @@ from haengma.rules import Board
 from haengma.rules.atari import is_escape, is_self_atari
 from haengma.rules.benson import Safety, find_safe_points
 from haengma.rules.blocks import count_neighbours
+from haengma.rules.board import scratch_state
 from haengma.rules.eyes import is_exact_eye, is_simple_eye
 from haengma.rules.grid import BLACK, EMPTY, PASS, POINTS, opponent, vertex_of
 from haengma.rules.moves import is_playable
@@ -25,7 +26,7 @@ class MoveFilter(Record):
 def sensible_moves(board: Board) -> set[str]:
     """The legal moves that make sense for the player to move. If no stone does, the pass."""
     move_filter = MoveFilter.blank()
-    mark_sensible(board.state, move_filter, board.komi)
+    mark_sensible(scratch_state(board), move_filter, board.komi)
     marked = set(map(vertex_of, np.flatnonzero(move_filter.is_sensible).tolist()))
     return marked & {*board.legal_moves(), "pass"} or {"pass"}
 

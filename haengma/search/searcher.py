@@ -1,11 +1,14 @@
 """The search as users see it: it takes a `Board` and limits, and can be shared by threads."""
 
+import functools
 import math
+from typing import Any
 
 from haengma.errors import require_range
 from haengma.parallel import Pool
 from haengma.policy import MoveEvaluator
 from haengma.rules import Board
+from haengma.rules.board import scratch_state
 from haengma.rules.grid import vertex_of
 from haengma.search.deepening import DeepeningThread, SearchResult
 from haengma.search.evaluation_cache import expand
@@ -31,9 +34,8 @@ class Searcher:
         value: StateEvaluator | None = None,
     ) -> None:
         self.techniques = techniques or (Techniques.player() if value else Techniques.textbook())
-        leaves = value or StateEvaluator.load("influence")
-        self._threads = Pool(lambda: DeepeningThread(evaluator, leaves, self.techniques))
-        self.search(Board(1), Limits(depth=1))
+        self._evaluators = evaluator, value or StateEvaluator.load("influence")
+        self._start()
 
     def search(
         self,
@@ -68,6 +70,17 @@ class Searcher:
         with self._threads.borrow() as thread:
             thread.prepare(board, Limits(), may_pass=True, avoid=avoid)
             root = thread.search.stack[0]
-            expand(board.state, thread.search, thread.tools, root, True)
+            expand(scratch_state(board), thread.search, thread.tools, root, True)
             moves = root.moves[: root.count].tolist()
         return {vertex_of(move): math.exp(-cost / PLY) for move, cost, _ in moves}
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "_threads"}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self._start()
+
+    def _start(self) -> None:
+        self._threads = Pool(functools.partial(DeepeningThread, *self._evaluators, self.techniques))
+        self.search(Board(1), Limits(depth=1))

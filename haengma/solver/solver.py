@@ -1,6 +1,8 @@
 """The public face of the solver."""
 
+import threading
 from collections.abc import Sequence
+from typing import Any
 
 from haengma import shipped
 from haengma.errors import HaengmaError
@@ -27,7 +29,7 @@ _LEAST_ENTRIES, _MOST_ENTRIES = 2**17, 2**23
 
 
 class Solver:
-    """Proves the score of a small board, or the fate of a group. One solver is for one thread.
+    """Proves the score of a small board, or the fate of a group. Threads that share it take turns.
 
     `model` and `value` are as for a `Player`. They change how long a proof takes, and never its
     result. Loading and compiling do not count toward the `seconds`.
@@ -44,6 +46,7 @@ class Solver:
         self._values = ValueChoice(value, None if model is None else ModelChoice(model))
         self._prover: tuple[object, ProofSearch] | None = None
         self._searcher: Searcher | None = None
+        self._turn = threading.Lock()
 
     def solve(
         self,
@@ -58,13 +61,15 @@ class Solver:
         `ko` is `positional`, `situational` or `long-cycle`, and by default the board's own rule.
         """
         Budget(seconds, nodes)  # checks them
-        return solve_board(self._open(board, ko), Budget(seconds, nodes))
+        with self._turn:
+            return solve_board(self._open(board, ko), Budget(seconds, nodes))
 
     def proof(
         self, board: Board, value: int, *, ko: str | None = None, seconds: float | None = None
     ) -> str | None:
         """The proof of a `value` as SGF, with a game for each side's part; None if out of time."""
-        return proof_of(self._open(board, ko), board, value, Budget(seconds, None))
+        with self._turn:
+            return proof_of(self._open(board, ko), board, value, Budget(seconds, None))
 
     def solve_problem(
         self,
@@ -85,12 +90,19 @@ class Solver:
         Budget(seconds, nodes)  # checks them
         problem = Problem(board, goal, target, region)
         value, model = self._values.for_size(*_PROBLEM_SIZE)
-        prover = self._prover_for(_PROBLEM_SIZE, _PROBLEM_ENTRIES)
-        if self._searcher is None:
-            self._searcher = Searcher(model, _PROBLEM_TECHNIQUES, value=value)
-            first = Board.from_diagram(_FIRST_PROBLEM)
-            Problem(first, None, None, None).solve(self._searcher, value, prover, Budget(None, 200))
-        return problem.solve(self._searcher, value, prover, Budget(seconds, nodes))
+        with self._turn:
+            prover = self._prover_for(_PROBLEM_SIZE, _PROBLEM_ENTRIES)
+            if self._searcher is None:
+                self._searcher = Searcher(model, _PROBLEM_TECHNIQUES, value=value)
+                first = Problem(Board.from_diagram(_FIRST_PROBLEM), None, None, None)
+                first.solve(self._searcher, value, prover, Budget(None, 200))
+            return problem.solve(self._searcher, value, prover, Budget(seconds, nodes))
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_prover": None, "_searcher": None, "_turn": None}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, _turn=threading.Lock())
 
     def _open(self, board: Board, ko: str | None) -> ProofSearch:
         rule = board.ko if ko is None else ko

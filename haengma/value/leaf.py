@@ -6,12 +6,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from haengma.features.group import COMPILE_LOCK
 from haengma.features.influence import Influence
 from haengma.kernels import Array, Record, call, callback, field, kernel
 from haengma.network.encoding import NetworkInput, encode
 from haengma.network.value_net import Activations, fit_to_board, forward
-from haengma.policy.playout_policy import Gammas, Policy, play_out
-from haengma.policy.playouts import MOVES_PER_POINT, most_moves, take_back
+from haengma.policy.playout_policy import Gammas, Policy, fill_randoms, play_out
+from haengma.policy.playouts import LONGEST_PLAYOUT, most_moves, take_back
 from haengma.rules.grid import BLACK, MAX_AREA
 from haengma.rules.scoring import Count, count_area
 from haengma.rules.state import BoardState, points_of, sign_of
@@ -19,7 +20,6 @@ from haengma.value.linear import PER_POINT, sum_weights
 from haengma.value.output import LEAST_SPREAD, ValueOutput, read_outputs, spread_of
 from haengma.value.static import estimate_lead
 
-LONGEST_PLAYOUT = MOVES_PER_POINT * MAX_AREA
 _INFLUENCE_VARIANCE = 0.5  # for each point of the board
 _LOGISTIC_VARIANCE = np.pi**2 / 3  # of a logistic distribution whose spread is 1
 
@@ -55,7 +55,8 @@ class LeafEvaluator(NamedTuple):
         """Compile the kernel of one of the KINDS, if that has not been done."""
         workspace = Workspace.blank()
         workspace.output.prior_weights[:] = 1  # without a policy head, a search goes by the gammas
-        return cls(_compiled(kind).address, weights, gammas, workspace)
+        with COMPILE_LOCK:
+            return cls(_compiled(kind).address, weights, gammas, workspace)
 
 
 @kernel
@@ -92,7 +93,7 @@ def _by_playouts(board: BoardState, weights: Array, gammas: Gammas, workspace: W
         output.ownership[index] = 0
     for _ in range(playouts):
         randoms = workspace.randoms[: most_moves(board)]
-        seed = _fill_randoms(randoms, seed)
+        seed = fill_randoms(randoms, seed)
         moves = play_out(board, workspace.policy, gammas, randoms, workspace.chances)
         lead = sign * count_area(board, workspace.count)
         take_back(board, moves)
@@ -102,15 +103,6 @@ def _by_playouts(board: BoardState, weights: Array, gammas: Gammas, workspace: W
     output.lead = total / playouts
     variance = max(squares / playouts - output.lead**2, 0.0) / _LOGISTIC_VARIANCE
     output.spread = np.sqrt(LEAST_SPREAD**2 + variance)
-
-
-@kernel
-def _fill_randoms(randoms: Array, seed: int) -> int:
-    """Numbers from 0 to 1, by Knuth's linear congruential generator. Returns the next seed."""
-    for index in range(len(randoms)):
-        seed = seed * 6364136223846793005 + 1442695040888963407
-        randoms[index] = (seed >> 32 & 0xFFFFFFFF) / 2**32
-    return seed
 
 
 KINDS: dict[str, Callable[[BoardState, Array, Gammas, Workspace], None]] = {

@@ -1,24 +1,31 @@
 """The state evaluator as users see it: it takes a `Board`, and says who is ahead."""
 
+import functools
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Generic, NamedTuple, TypeVar
 
 import numpy as np
 
 from haengma import shipped, storage
 from haengma.errors import require_range
-from haengma.kernels import Array, aligned_zeros
+from haengma.kernels import Array, aligned_zeros, kernel
+from haengma.kernels.direct import Direct
 from haengma.parallel import Pool
 from haengma.policy.move_evaluator import MoveEvaluator
 from haengma.policy.playout_policy import Gammas
 from haengma.policy.playouts import playout_gammas
-from haengma.rules import Board, Colour
-from haengma.rules.board import all_points
-from haengma.rules.grid import BLACK, SYMMETRIES, WHITE
+from haengma.rules import Board
+from haengma.rules.board import SIGNS, all_points, boards_of_one_size, require_board
+from haengma.rules.grid import BLACK, SYMMETRIES
+from haengma.rules.memory import copy_state
 from haengma.rules.scoring import Count, count_area
+from haengma.rules.state import BoardState, sign_of
 from haengma.value import valuefile
 from haengma.value.leaf import NO_GAMMAS, LeafEvaluator, evaluate_leaf
 from haengma.value.output import logistic
+
+Number = TypeVar("Number", float, Array)
 
 _PLAYOUTS = 16  # for each position of a search; `assess` plays eight times as many
 
@@ -35,20 +42,29 @@ class Assessment:
     ownership: dict[str, float]
 
 
+class Values(NamedTuple, Generic[Number]):
+    """An `Assessment` whose `ownership` is an array, row by row from A1.
+
+    For a batch, each field is an array whose first axis is the boards.
+    """
+
+    score: Number
+    win_probability: Number
+    ownership: Array
+
+
 class StateEvaluator:
     """Says who is ahead. Get one from `StateEvaluator.load`.
 
     `kind` is `network`, `linear`, `playouts` or `influence`. `metadata` says what it was fitted on.
-    The attributes `weights` and `gammas` are for kernels, and not part of the API.
+    Threads may share it. The attributes `weights` and `gammas` are not part of the API.
     """
 
     def __init__(
         self, kind: str, weights: Array, metadata: dict[str, Any], gammas: Gammas = NO_GAMMAS
     ) -> None:
         self.kind, self.metadata = kind, metadata
-        self.weights, self.gammas = aligned_zeros(len(weights), np.float32), gammas
-        self.weights[:] = weights
-        self._leaves = Pool(lambda: LeafEvaluator.of(kind, self.weights, gammas))
+        self._start(weights, gammas)
 
     @classmethod
     def load(
@@ -73,18 +89,33 @@ class StateEvaluator:
 
         The answer is a mean over so many `symmetries` of the board. Fewer are quicker.
         """
+        score, win_probability, ownership = self.values(board, symmetries=symmetries)
+        by_vertex = dict(zip(board.vertices(), ownership.tolist(), strict=True))
+        return Assessment(score, win_probability, by_vertex)
+
+    def values(self, board: Board, *, symmetries: int = SYMMETRIES) -> Values[float]:
+        """What `assess` gives, with the ownership as an array."""
+        require_board(board)
         if board.is_over():
             count = Count.blank()
             score = count_area(board.state, count) - board.komi
-            owners = count.owner[all_points(board)]
-            ownership = (owners == BLACK) * 1.0 - (owners == WHITE)
-            win = 0.5 + np.sign(score) / 2
-        else:
-            lead, spread, ownership = self.estimate(board, symmetries=symmetries)
-            score = lead - board.komi
-            win = logistic(score / spread)
-        by_vertex = dict(zip(board.vertices(), ownership.tolist(), strict=True))
-        return Assessment(float(score), float(win), by_vertex)
+            owners = SIGNS[count.owner[all_points(board)]]
+            return Values(score, float(0.5 + np.sign(score) / 2), owners.astype(np.float64))
+        lead, spread, ownership = self.estimate(board, symmetries=symmetries)
+        score = lead - board.komi
+        return Values(score, float(logistic(score / spread)), ownership)
+
+    def batch_values(
+        self, boards: Iterable[Board], *, symmetries: int = SYMMETRIES
+    ) -> Values[Array]:
+        """The same for boards of one size. With no boards, the arrays are empty.
+
+        Each board is assessed as it comes, so a generator may yield one board again and again.
+        """
+        rows = [self.values(board, symmetries=symmetries) for board in boards_of_one_size(boards)]
+        if not rows:
+            return Values(np.empty(0), np.empty(0), np.empty((0, 0)))
+        return Values(*map(np.array, zip(*rows, strict=True)))
 
     def estimate(self, board: Board, *, symmetries: int = SYMMETRIES) -> tuple[float, float, Array]:
         """Black's lead before komi, its spread, and the ownership row by row from A1.
@@ -92,15 +123,48 @@ class StateEvaluator:
         Unlike `assess`, it estimates even a game that both players have passed in.
         """
         require_range("the number of symmetries", symmetries, 1, SYMMETRIES)
-        area, seen = board.width * board.height, []
-        with self._leaves.borrow() as leaf:
-            workspace, output = leaf.workspace, leaf.workspace.output
-            for symmetry in range(symmetries if self.kind in ("network", "playouts") else 1):
-                workspace.symmetry = symmetry
-                evaluate_leaf(board.state, leaf)
-                seen.append(np.append([output.lead, output.spread], output.ownership[:area]))
-        mean, sign = np.mean(seen, axis=0), 1 if board.to_move == Colour.BLACK else -1
-        return sign * mean[0], mean[1], np.clip(sign * mean[2:], -1, 1)
+        require_board(board)
+        looks = symmetries if self.kind in ("network", "playouts") else 1
+        ownership = np.zeros(board.width * board.height)
+        with self._estimators.borrow() as estimate:
+            lead, spread = estimate(board.state_words, looks, ownership)
+        return lead, spread, ownership
 
     def __repr__(self) -> str:
         return f"<StateEvaluator: {self.kind}>"
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "_estimators"}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """The arrays are copied, as joblib and Dask may deliver them read-only."""
+        vars(self).update(state)
+        self._start(self.weights, Gammas._make(map(np.array, self.gammas)))
+
+    def _start(self, weights: Array, gammas: Gammas) -> None:
+        self.weights, self.gammas = aligned_zeros(len(weights), np.float32), gammas
+        self.weights[:] = weights
+        self._estimators = Pool(functools.partial(_new_estimator, self.kind, self.weights, gammas))
+
+
+def _new_estimator(kind: str, weights: Array, gammas: Gammas) -> Callable[..., tuple[float, float]]:
+    memory = LeafEvaluator.of(kind, weights, gammas), BoardState.blank()
+    return Direct(_estimate, BoardState, 0, np.empty(0), fixed=memory).call
+
+
+@kernel
+def _estimate(
+    leaf: LeafEvaluator, scratch: BoardState, board: BoardState, symmetries: int, ownership: Array
+) -> tuple[float, float]:
+    """Black's mean lead and its spread. It fills in `ownership`, which starts at 0."""
+    copy_state(board, scratch)  # evaluators try moves, and other threads may be reading the board
+    output, sign, lead, spread = leaf.workspace.output, sign_of(board, BLACK), 0.0, 0.0
+    for symmetry in range(symmetries):
+        leaf.workspace.symmetry = symmetry
+        evaluate_leaf(scratch, leaf)
+        lead, spread = lead + output.lead, spread + output.spread
+        for index in range(len(ownership)):
+            ownership[index] += output.ownership[index]
+    for index in range(len(ownership)):
+        ownership[index] = min(max(sign * ownership[index] / symmetries, -1), 1)
+    return sign * lead / symmetries, spread / symmetries

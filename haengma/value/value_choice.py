@@ -30,3 +30,6 @@ class ValueChoice:
         fitted_with = self._shipped_models.get(str(value.metadata.get("model")))
         models = self._models or fitted_with or self._shipped_models[shipped.QUICK]
         return value, models.for_size(width, height)
+
+    def __getstate__(self) -> dict[str, object]:
+        return vars(self) | {"_loaded": {}}  # what is shipped need not travel

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from haengma import HaengmaError
 from haengma.policy import MoveEvaluator, Playouts, Recipe, train
-from haengma.policy.rater import legal_strengths
+from haengma.policy.move_evaluator import legal_strengths
 from haengma.rules import Board, is_simple_eye
 from tests.support import after, random_board
 
@@ -18,7 +18,7 @@ def allowed(model, board):
     """The probabilities that the whole extractor gives, among the moves that a playout makes."""
     strengths = {
         vertex: strength
-        for vertex, strength in legal_strengths(model.model, board).items()
+        for vertex, strength in legal_strengths(model, board).items()
         if vertex != "pass" and not is_simple_eye(board, vertex, board.to_move)
     }
     total = sum(strengths.values())

@@ -10,7 +10,7 @@ import pytest
 
 from haengma import Workers
 from haengma.policy import MoveEvaluator
-from haengma.policy.rater import legal_strengths
+from haengma.policy.move_evaluator import legal_strengths
 from haengma.rules import Board, Colour
 from haengma.rules.diagram import rows_of
 from haengma.study.cmput455 import fit_squares
@@ -49,7 +49,7 @@ def test_the_example_reproduces_the_probabilities_of_a_fit_of_squares(
     board = after(Board(7, 5), "C3 D3 D4 B1 A5 D2")
     words = [sys.executable, "-S", EXAMPLE, tmp_path / "cmput455", "/".join(rows_of(board.state))]
     lines = subprocess.run(words, capture_output=True, text=True, check=True).stdout.splitlines()
-    strengths = legal_strengths(fit_squares(games[:40], Workers(1)).model, board)
+    strengths = legal_strengths(fit_squares(games[:40], Workers(1)), board)
     del strengths["pass"]
     expected = {
         vertex: strength / sum(strengths.values()) for vertex, strength in strengths.items()

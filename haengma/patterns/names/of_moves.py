@@ -14,7 +14,7 @@ from haengma.patterns.names.sides import SIDES
 from haengma.patterns.names.steps import STEPS
 from haengma.patterns.names.whole_board import CENTRE, TENUKI, centre_names, tenuki_names
 from haengma.rules import Board, Colour
-from haengma.rules.board import mover_of
+from haengma.rules.board import mover_of, scratch_state
 from haengma.rules.grid import (
     PASS,
     parse_vertex,
@@ -56,7 +56,7 @@ def _names(board: Board, move: str, colour: Colour | None) -> Iterator[MoveName]
     point = parse_vertex(move, board.width, board.height)
     if point == PASS:
         return iter([_PASS])
-    return _names_of_stone(Reading(board.state, point, mover_of(board, colour)))
+    return _names_of_stone(Reading(scratch_state(board), point, mover_of(board, colour)))
 
 
 def _names_of_stone(move: Reading) -> Iterator[MoveName]:
