@@ -1,5 +1,6 @@
 """Helpers for the tests: random games, symmetries, and ways to run programs."""
 
+import contextlib
 import random
 import shlex
 import subprocess
@@ -10,7 +11,7 @@ from hypothesis import strategies as st
 
 from haengma.policy import MoveEvaluator
 from haengma.records import read_games
-from haengma.rules import Board, is_simple_eye
+from haengma.rules import Board, IllegalMoveError, is_simple_eye
 from haengma.rules.grid import COLUMN_LETTERS
 
 HAENGMA = [sys.executable, "-m", "haengma"]
@@ -60,6 +61,22 @@ def random_play(board, seed, moves=None):
         board.play(chooser.choice(legal or ["pass"]))
         if board.is_over():
             return
+
+
+def unruly_play(board, seed, steps):
+    """Yields the board after each step of a game with undos, moves out of turn and repetitions."""
+    chooser = random.Random(seed)
+    for _ in range(steps):
+        luck = chooser.random()
+        if luck < 0.1 and board.moves:
+            board.undo()
+        elif luck < 0.15:
+            board.to_move = board.to_move.opponent
+        else:
+            with contextlib.suppress(IllegalMoveError):
+                colour = board.to_move.opponent if luck > 0.95 else None
+                board.play(chooser.choice([*board.vertices(), "pass"]), colour, ko="basic")
+        yield board
 
 
 def random_board(width, height, seed, moves=None, **rules):
