@@ -51,15 +51,15 @@ def jobs(games, best):
 
 
 def gist(answer):
-    """Another process may add floats in another order, so they agree only to rounding."""
+    """What is exact, and the floats, which another process may add up in another order."""
     match answer:
         case Explanation(board, moves, explained):
-            return [str(board), explained[0].summary, *(move.probability for move in moves)]
+            return (board, explained[0].summary), [move.probability for move in moves]
         case Assessment(score, win_probability):
-            return [score, win_probability]
+            return None, [score, win_probability]
         case SearchResult(move, score):
-            return [move, score]
-    return answer
+            return move, [score]
+    return answer, []
 
 
 def by_spawning(jobs):
@@ -84,7 +84,8 @@ def by_dask(jobs):
 @pytest.mark.parametrize("send", [by_spawning, by_joblib, by_dask])
 def test_another_process_gives_the_same_answers(jobs, send):
     for answer, (call, target) in zip(send(jobs), jobs, strict=True):
-        assert gist(answer) == pytest.approx(gist(call(target)), rel=1e-3)
+        (words, numbers), (our_words, our_numbers) = gist(answer), gist(call(target))
+        assert (words, numbers) == (our_words, pytest.approx(our_numbers, rel=1e-3))
 
 
 def test_a_solver_that_has_worked():

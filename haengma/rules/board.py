@@ -69,7 +69,7 @@ class Board:
     The attributes `state` and `state_words` are for kernels, and not part of the API.
     """
 
-    # This leaves `__dict__` to the attributes that users add.
+    # This leaves `__dict__` to the attributes that users add, which a pickle takes as they are.
     __slots__ = ("__dict__", "__weakref__", "_extent", "_ko", "_komi", "state", "state_words")
 
     def __init__(
@@ -85,7 +85,7 @@ class Board:
         moves.require_ko_rule(ko)
         self.komi = komi
         self._ko = ko
-        self._extent = int(width), int(height)
+        self._extent = int(width), int(height)  # not `_size`, which a subclass may well have
         self.state, self.state_words = empty_state(*self._extent)
 
     @classmethod
@@ -378,7 +378,9 @@ def in_board_order(board: Board, vertices: Iterable[str]) -> list[str]:
 
 def mover_of(board: Board, colour: Colour | None) -> int:
     """The colour that is given, or else the player to move, as kernels take it."""
-    return board.state_words.item(TO_MOVE) if colour is None else int(Colour(colour))
+    if colour is None:
+        return board.state_words.item(TO_MOVE)
+    return int(colour if isinstance(colour, Colour) else Colour(colour))  # the call is slow
 
 
 def rectangle(board: Board, corners: str) -> list[str]:

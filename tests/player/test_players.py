@@ -123,3 +123,13 @@ def test_a_move_takes_at_most_a_minute_unless_the_limits_ask_for_more():
     week, board = Clock(7 * 86_400), Board(19)
     assert limits_within(Limits(nodes=9), week, board) == Limits(seconds=60, nodes=9)
     assert limits_within(Limits(seconds=300), week, board) == Limits(seconds=300)
+
+
+def test_a_function_chooses_on_a_copy_unless_a_pass_wins():
+    def last_point(board):
+        board.play(board.legal_moves()[-1])
+        return board.moves[-1].vertex
+
+    player, board = Player.from_function(last_point), Board(3, komi=0)
+    assert (player.choose_move(board), board.moves) == ("C3", [])
+    assert player.choose_move(after(board, "B2 pass")) == "pass"

@@ -13,9 +13,11 @@ from haengma.shipped import VALUES
 # Numba asks `compile` for each kernel and signature that is new to the process, whether or not it
 # is on disk. So this finds a gap even if the cache is full.
 WATCHER = """
-import io, json, sys
+import io, json, pickle, sys
 from pathlib import Path
 from haengma.kernels.compiler import Callback, Dispatcher
+from haengma.policy import MoveEvaluator, Playouts
+from haengma.rules import Board
 from haengma.tools.cli import app
 
 app(["compile", "--json"], standalone_mode=False)
@@ -28,6 +30,9 @@ for kind in (Callback, Dispatcher):
 for line in lines:
     sys.stdin = io.TextIOWrapper(io.BytesIO(typed.encode()))
     app(line.split(), standalone_mode=False)
+line, board = "the library", Board(9)
+assert len({board, pickle.loads(pickle.dumps(board))}) == 1
+MoveEvaluator.load(size=9).rank_moves(board), Playouts(size=9).scores(board, 1)
 Path("missed").write_text("\\n".join(missed))
 """
 GAMES = "games.sgf --limit 12"

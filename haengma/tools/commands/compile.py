@@ -2,6 +2,8 @@
 
 import contextlib
 import io
+import operator
+import pickle
 import shutil
 import sys
 import tempfile
@@ -76,9 +78,20 @@ def run(context: Context) -> Report:
             print(f"{number:2}/{len(_JOBS)}  Compiling {task}", file=sys.stderr, flush=True)
             for line in lines:
                 _run_unseen(context, line)
+    _call_the_library()
     seconds = time.monotonic() - start
     yield {"cache": str(cache), "seconds": seconds}
     yield f"Everything is compiled, after {seconds:.0f} s. The cache is in {printable(cache)}."
+
+
+def _call_the_library() -> None:
+    """These have kernels that no command needs."""
+    from haengma.policy import Playouts
+    from haengma.rules import Board
+
+    board = Board(2)
+    Playouts(size=2).play(board)
+    operator.contains({board}, pickle.loads(pickle.dumps(board)))  # it is hashed, and compared
 
 
 def _writable_cache() -> Path:
