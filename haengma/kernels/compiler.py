@@ -1,4 +1,4 @@
-"""Small extensions to Numba. Only this file, `cache` and `vectors` touch its internals."""
+"""Small extensions to Numba. Only the files of this package touch its internals."""
 
 import functools
 import logging

@@ -28,7 +28,10 @@ class Direct:
     @functools.cached_property
     def call(self) -> Callable[..., Any]:
         """The kernel, with the fixed arguments filled in. It is compiled when first asked for."""
-        entry = self._kernel.compile(tuple(map(_type_of, (*self._fixed, *self._examples))))
+        types = tuple(map(_type_of, (*self._fixed, *self._examples)))
+        if types not in self._kernel.overloads:
+            self._kernel.compile(types)
+        entry = self._kernel.get_overload(types)
         return functools.partial(entry, *map(_raw, self._fixed)) if self._fixed else entry
 
 
