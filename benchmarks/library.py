@@ -2,8 +2,8 @@
 
     python benchmarks/library.py GAMES/pro19-test.zip [GAMES [ROUNDS]]
 
-It takes the first 200 games, and reads them and loads the models before the clock starts. What is
-compared is timed by turns, and each figure is the median of five rounds, in CPU time.
+It takes the first 50 games, and reads them and loads the models before the clock starts. What is
+compared is timed by turns, and each figure is the median of 21 rounds, in CPU time.
 """
 
 import functools
@@ -115,7 +115,7 @@ def print_playouts(games: list[Game], rounds: int) -> None:
     print(f"\nA playout's move takes {without:.2f} µs, and {with_it:.2f} µs with {HANE.name}.")
 
 
-def main(archive: str, count: int = 200, rounds: int = 5) -> None:
+def main(archive: str, count: int = 50, rounds: int = 21) -> None:
     """Print two Markdown tables and a line."""
     games = list(itertools.islice(read_games(archive), count))
     print_loops(games, rounds)
