@@ -28,7 +28,7 @@ from haengma.rules.state import BoardState
 _STEPS = 6
 _HERE_AND_BESIDE = (0, *NEIGHBOURS)
 _SOURCE_BY_LIBERTIES = np.array([0, 0.2, 0.5, 0.8, 0.9, 1], np.float32)
-_LIBERTY_BITS = (np.minimum(np.arange(MAX_AREA), len(_SOURCE_BY_LIBERTIES) - 1) << 2).astype("u1")
+_MOST_LIBERTIES = len(_SOURCE_BY_LIBERTIES) - 1
 
 
 class Influence(Record):
@@ -68,7 +68,7 @@ def _list_changes(board: BoardState, influence: Influence) -> int:
         now[point] = board.colour[point] ^ EDGE
         marks[point] = (board.colour[point] == BLACK) | (board.colour[point] == WHITE)
     for point in points[: list_marked(board.height, marks, points)]:
-        now[point] |= _LIBERTY_BITS[liberty_count(board, point)]
+        now[point] |= min(liberty_count(board, point), _MOST_LIBERTIES) << 2
     for point in range(ORIGIN, span_end(influence.rows)):
         marks[point], influence.seen[point] = influence.seen[point] ^ now[point], now[point]
     return list_marked(influence.rows, marks, points)

@@ -4,7 +4,7 @@ import functools
 import logging
 from typing import Any
 
-from llvmlite import ir
+from llvmlite import binding, ir
 from numba.core import ccallback, compiler, compiler_machinery, registry, typed_passes, types
 from numba.core import ir as numba_ir
 from numba.extending import intrinsic
@@ -56,7 +56,7 @@ class Compiler(compiler.CompilerBase):  # type: ignore[misc]
 
     def define_pipelines(self) -> list[Any]:
         """The usual passes, and ours. Numba asks only for a kernel that is not in the cache."""
-        _announce_once()
+        _begin_compiling()
         passes = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
         passes.add_pass_after(_UnsignedIndices, typed_passes.IRLegalization)
         passes.finalize()
@@ -64,7 +64,10 @@ class Compiler(compiler.CompilerBase):  # type: ignore[misc]
 
 
 @functools.cache
-def _announce_once() -> None:
+def _begin_compiling() -> None:
+    # On x86, LLVM would turn many a `min` or `max` into a branch, which no board lets it predict.
+    if binding.get_process_triple().startswith("x86_64"):
+        binding.set_option("haengma", "-x86-cmov-converter=false")
     logging.getLogger(__name__).info("compiling; this takes a minute or two, the first time only")
 
 

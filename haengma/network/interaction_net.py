@@ -18,7 +18,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from haengma.kernels import Array, Record, aligned_zeros, field, kernel, loose_kernel
+from haengma.kernels import Array, Record, aligned_zeros, field, kernel, loose_kernel, prefetch
 from haengma.kernels.masks import list_nonzero
 from haengma.kernels.vectors import LANES, add_product, load, store, zeros
 
@@ -26,6 +26,7 @@ PAIRS = 128
 WIDTH = 2 * PAIRS
 HIDDEN = 64
 
+_CACHE_LINE = 64
 _MOST_STEPS = 2**15 // 4 - 1  # so that four vectors add up without overflow
 
 
@@ -106,6 +107,9 @@ def _add_rows(total: Array, matrix: Array, rows: Array) -> None:
     """Four at a time spares loads and stores."""
     whole = len(rows) & ~3
     for at in range(0, whole, 4):
+        for row in rows[at + 4 : at + 8]:
+            for column in range(0, WIDTH, _CACHE_LINE // matrix.itemsize):
+                prefetch(matrix, row * WIDTH + column)
         a, b = matrix[rows[at]], matrix[rows[at + 1]]
         c, d = matrix[rows[at + 2]], matrix[rows[at + 3]]
         for column in range(WIDTH):

@@ -6,7 +6,7 @@ moves that are played and undone in between, in a ladder or at a leaf, cost it n
 
 import numpy as np
 
-from haengma.kernels import Array, Record, field, kernel, signed
+from haengma.kernels import Array, Record, field, inline, kernel, signed
 from haengma.patterns.hashtable import Table, find, may_hold, prefetch_filter, prefetch_slot
 from haengma.patterns.rings import (
     CELL_KEYS,
@@ -29,8 +29,9 @@ _CHANGES_PER_CLEARING = 40  # taking all the stones off at once costs about as m
 
 _PLACES = RING_OF_CELL - OFFSETS * _ROW  # of a cell's ring in `ring_hashes`, from the cell's row
 _CHANGE_KEYS = (CELL_KEYS.T[:, np.newaxis] ^ CELL_KEYS.T).copy()  # by old colour, new colour, cell
-_KEYS_UP_TO = np.bitwise_xor.accumulate(np.resize([0, *RING_KEYS], _ROW))
-_IS_INSIDE = -np.tri(_ROW, k=-1, dtype=np.int64)  # all bits are set for a ring among the first n
+_BLANK_ROW = np.resize(RING_KEYS, _ROW)
+_FEW = 6
+_IS_INSIDE = -np.tri(_ROW, _FEW, -1, np.int64)  # all bits are set for a ring among the first n
 
 
 class Matcher(Record):
@@ -49,9 +50,8 @@ class Matcher(Record):
     width: int = field(np.int64)
     height: int = field(np.int64)
     renewed: Array = field(np.uint16, MAX_AREA)  # the points that `match` has just looked at
-    waiting_points: Array = field(np.uint16, MAX_AREA)
-    hashes: Array = field(np.int64, POINTS)  # of the cells in the rings that have matched
-    keys: Array = field(np.int64, MAX_AREA)  # to look up, for each point of a list
+    hashes: Array = field(np.int64, MAX_AREA)  # for each of those, of the rings that match
+    changes: Array = field(np.uint16, MAX_AREA)
 
 
 def prepare_matcher(matcher: Matcher, rings: int) -> None:
@@ -70,7 +70,7 @@ def catch_up(matcher: Matcher, board: BoardState) -> None:
     if count > board.stone_count + _CHANGES_PER_CLEARING:
         _clear(matcher, board)
         count = _list_changes(matcher, board)
-    for point in matcher.waiting_points[:count]:
+    for point in matcher.changes[:count]:
         _change(matcher, point, board.colour[point])
 
 
@@ -78,7 +78,7 @@ def catch_up(matcher: Matcher, board: BoardState) -> None:
 def _list_changes(matcher: Matcher, board: BoardState) -> int:
     for point in span(board):
         matcher.marks[point] = matcher.colour[point] ^ board.colour[point]
-    return list_marked(board.height, matcher.marks, matcher.waiting_points)
+    return list_marked(board.height, matcher.marks, matcher.changes)
 
 
 @kernel
@@ -88,7 +88,7 @@ def _lay_out(matcher: Matcher, board: BoardState) -> None:
     for point in range(POINTS):
         matcher.colour[point] = EDGE
     for place in range(ORIGIN * _ROW, span_end(board.height) * _ROW):
-        matcher.ring_hashes[place] = 0
+        matcher.ring_hashes[place] = _BLANK_ROW[place % _ROW]
     for point in points_of(board):
         _change(matcher, point, EMPTY)
     for place in range(ORIGIN * _ROW, span_end(board.height) * _ROW):
@@ -121,57 +121,57 @@ def match(matcher: Matcher, table: Table, is_wanted: Array, mover: int) -> int:
 
     Rings are tried from the first changed one outward, until one is unknown. A change beyond the
     first ring that failed to match can make no difference. The table's filter does for all but the
-    last ring. It waits for memory, so all the points go forward together, and wait only once.
+    last ring. Both wait for memory, so each step is taken for all the points before the next.
     """
     changed, matched = matcher.first_changed_ring[mover], matcher.matched_rings[mover]
     for point in range(ORIGIN, span_end(matcher.height)):
         matcher.marks[point] = (is_wanted[point] != 0) & (changed[point] <= matched[point])
-    renewed = matcher.renewed[: list_marked(matcher.height, matcher.marks, matcher.renewed)]
-    for index, point in enumerate(renewed):
-        rings, value = changed[point], 0
-        for ring in range(_ROW):
-            value ^= matcher.ring_hashes[point * _ROW + ring] & _IS_INSIDE[rings, ring]
-        matched[point], changed[point], matcher.hashes[point] = rings, _NOTHING_CHANGED, value
-        matcher.waiting_points[index] = point
-    count = len(renewed)
-    while count:
-        count = _try_next_ring(matcher, table, count, mover)
-    for index, point in enumerate(renewed):
-        matcher.keys[index] = _key(matcher.hashes[point], matched[point], mover)
-        prefetch_slot(table, matcher.keys[index])
-    for index, point in enumerate(renewed):
-        number = find(table, matcher.keys[index])
+    count = list_marked(matcher.height, matcher.marks, matcher.renewed)
+    for index in range(count):
+        _go_back(matcher, table, index, mover)
+    for index in range(count):
+        _go_outward(matcher, table, index, mover)
+    for index, point in enumerate(matcher.renewed[:count]):
+        value = matcher.hashes[index]
+        number = find(table, value)
         while not number and matched[point]:  # the filter was wrong
             matched[point] -= 1
-            matcher.hashes[point] ^= matcher.ring_hashes[point * _ROW + matched[point]]
-            number = find(table, _key(matcher.hashes[point], matched[point], mover))
+            value ^= _hash_of_ring(matcher, point, matched[point], mover)
+            number = find(table, value)
         matcher.largest[mover, point] = number
-    return len(renewed)
+    return count
+
+
+@inline
+def _go_back(matcher: Matcher, table: Table, index: int, mover: int) -> None:
+    """To the rings inside the first changed one, which still match."""
+    point, value = signed(matcher.renewed[index]), 0
+    rings = signed(matcher.first_changed_ring[mover, point])
+    for ring in range(_FEW):  # without a branch, as none could be predicted
+        value ^= _hash_of_ring(matcher, point, ring, mover) & _IS_INSIDE[rings, ring]
+    for ring in range(_FEW, rings):
+        value ^= _hash_of_ring(matcher, point, ring, mover)
+    matcher.hashes[index] = value
+    for further in range(3):
+        value ^= _hash_of_ring(matcher, point, rings + further, mover)
+        prefetch_filter(table, value)
+
+
+@inline
+def _go_outward(matcher: Matcher, table: Table, index: int, mover: int) -> None:
+    point, value = signed(matcher.renewed[index]), matcher.hashes[index]
+    rings = signed(matcher.first_changed_ring[mover, point])
+    while rings < matcher.rings:
+        larger = value ^ _hash_of_ring(matcher, point, rings, mover)
+        if not may_hold(table, larger):
+            break
+        value, rings = larger, rings + 1
+    prefetch_slot(table, value)
+    matcher.hashes[index], matcher.matched_rings[mover, point] = value, rings
+    matcher.first_changed_ring[mover, point] = _NOTHING_CHANGED
 
 
 @kernel
-def _try_next_ring(matcher: Matcher, table: Table, count: int, mover: int) -> int:
-    """For the points that wait. Returns how many of them go on to a further ring."""
-    matched, points, left = matcher.matched_rings[mover], matcher.waiting_points, 0
-    for index in range(count):
-        point = points[index]
-        rings, ring_hashes = matched[point], matcher.ring_hashes[point * _ROW :]
-        value = matcher.hashes[point] ^ ring_hashes[rings]
-        matcher.keys[index] = _key(value, rings + 1, mover)
-        prefetch_filter(table, matcher.keys[index])
-        prefetch_filter(table, _key(value ^ ring_hashes[rings + 1], rings + 2, mover))
-    for index in range(count):
-        matcher.marks[index] = may_hold(table, matcher.keys[index])
-    for index in range(count):  # no branch, as none could be predicted
-        point, is_known = points[index], signed(matcher.marks[index])
-        rings = matched[point]
-        matcher.hashes[point] ^= matcher.ring_hashes[point * _ROW + rings] & -is_known
-        matched[point], points[left] = rings + is_known, point
-        left += is_known & (rings + 1 < matcher.rings)
-    return left
-
-
-@kernel
-def _key(cells: int, rings: int, mover: int) -> int:
-    """The hash of a pattern, from that of the cells of its rings."""
-    return (cells if mover == BLACK else swap_colours(cells)) ^ _KEYS_UP_TO[rings]
+def _hash_of_ring(matcher: Matcher, point: int, ring: int, mover: int) -> int:
+    value = matcher.ring_hashes[point * _ROW + ring]
+    return value if mover == BLACK else swap_colours(value)

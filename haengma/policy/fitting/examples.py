@@ -11,12 +11,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from haengma.features.extractor import Teams
 from haengma.kernels import Array
 from haengma.policy.bradley_terry import probabilities_of
 from haengma.policy.fitting.expected_counts import add_teams, blank_totals
 from haengma.policy.fitting.problem import Problem, Source
 
 SHARDS_PER_ROUND = 12
+BREADTH = 32  # a candidate is drawn with this many times its probability
 
 
 class Examples(NamedTuple):
@@ -61,7 +63,7 @@ def draw_examples(
 ) -> Examples:
     """Examples from seeded shards, with chances by these gammas. `totals` gets their counts."""
     # A small problem can afford more candidates, and needs them to end close to the optimum.
-    breadth = max(32, 2**21 // problem.positions)
+    breadth = max(BREADTH, 2**21 // problem.positions)
     parts = []
     for examples, counted in problem.workers.map(
         _draw_from_shard, shards, problem.source, gammas, breadth, totals is not None
@@ -82,17 +84,24 @@ def _draw_from_shard(
         probabilities = probabilities_of(teams, gammas, offsets)
         if is_counted:
             add_teams(totals, teams, probabilities, offsets)
-        is_kept = random.random(len(probabilities)) < breadth * probabilities
-        is_kept[teams.winners] = True
-        kept = np.flatnonzero(is_kept)
-        features = np.add(
-            teams.levels.take(kept, axis=1).T, offsets[:-1], dtype=np.int32, order="C"
-        )
-        biases = -np.log(np.minimum(breadth * probabilities[kept], 1)).astype(np.float32)
-        starts = np.searchsorted(kept, teams.starts)
-        winners = np.searchsorted(kept, teams.winners) - starts[:-1]
-        parts.append(Examples(features, biases, np.diff(starts), winners))
+        kept, chances = draw_candidates(teams, breadth * probabilities, random, teams.winners)
+        features = np.add(kept.levels.T, offsets[:-1], dtype=np.int32, order="C")
+        biases = -np.log(chances).astype(np.float32)
+        winners = kept.winners - kept.starts[:-1]
+        parts.append(Examples(features, biases, np.diff(kept.starts), winners))
     return _joined(parts), totals
+
+
+def draw_candidates(
+    teams: Teams, chances: Array, random: np.random.Generator, sure: Array | None = None
+) -> tuple[Teams, Array]:
+    """The `sure` candidates and those that are drawn by these chances; and the chance of each."""
+    is_kept = random.random(len(chances)) < chances
+    if sure is not None:
+        is_kept[sure] = True
+    kept = np.flatnonzero(is_kept)
+    starts, winners = np.searchsorted(kept, teams.starts), np.searchsorted(kept, teams.winners)
+    return Teams(teams.levels.take(kept, axis=1), starts, winners), np.minimum(chances[kept], 1)
 
 
 def _joined(parts: list[Examples]) -> Examples:

@@ -44,8 +44,13 @@ def blank_totals(source: Source) -> Array:
 def add_teams(totals: Array, teams: Teams, probabilities: Array, offsets: Array) -> None:
     """Count some more positions."""
     groups, most = len(teams.levels), np.diff(teams.starts).max(initial=0)
-    lists = _Lists(*(np.empty(length, np.int64) for length in (groups * most + 1, groups, most)))
-    _tally(totals, offsets, teams, probabilities, lists)
+    room = _Room(
+        np.empty(groups * most + 1, np.int64),
+        np.empty(most, np.uint8),
+        np.empty(most, np.int64),
+        np.zeros(most + 1),
+    )
+    _tally(totals, offsets, teams, probabilities, room)
     totals[offsets[:-1] + NONE] = 0
     log_likelihood = np.log(probabilities[teams.winners]).sum()
     totals[-1, :3] += [len(teams.winners), len(probabilities), log_likelihood]
@@ -79,28 +84,31 @@ def _count_batch(shards: list[Any], source: Source, gammas: Array) -> Array:
     return totals
 
 
-class _Lists(NamedTuple):
-    """Room for one position."""
+class _Room(NamedTuple):
+    """For one position. A *run* is candidates in a row that have the same level of a group."""
 
     features: Array  # that some candidate has
-    groups: Array  # in which most candidates have a level
-    candidates: Array
+    is_last: Array  # by candidate: whether a run ends with it
+    lasts: Array
+    before: Array  # by candidate: the sum of the earlier ones' probabilities
 
 
 @kernel
-def _tally(
-    totals: Array, offsets: Array, teams: Teams, probabilities: Array, lists: _Lists
-) -> None:
+def _tally(totals: Array, offsets: Array, teams: Teams, probabilities: Array, room: _Room) -> None:
     """In a position, whether a feature is played is the toss of a coin.
 
     Its chance is the sum of the probabilities of the candidates that have the feature.
     """
     for position, winner in enumerate(teams.winners):
-        for group in range(len(teams.levels)):
-            totals[offsets[group] + teams.levels[group, winner], _PLAYED] += 1
         start, end = teams.starts[position], teams.starts[position + 1]
-        count = _add_up(totals, offsets, teams.levels, start, probabilities[start:end], lists)
-        for feature in lists.features[:count]:
+        total, met = 0.0, 0
+        for index in range(end - start):
+            total += probabilities[start + index]
+            room.before[index + 1] = total
+        for group, levels in enumerate(teams.levels):
+            totals[offsets[group] + levels[winner], _PLAYED] += 1
+            met = _add_runs(totals, offsets[group], levels[start:end], room, met)
+        for feature in room.features[:met]:
             row = totals[feature]
             chance, row[_SCRATCH] = row[_SCRATCH], 0
             row[_EXPECTED] += chance
@@ -108,31 +116,15 @@ def _tally(
 
 
 @kernel
-def _add_up(
-    totals: Array, offsets: Array, levels: Array, start: int, probabilities: Array, lists: _Lists
-) -> int:
-    """Sum one position's probabilities by feature. Returns how many features it has listed."""
-    met = common = 0
-    for group in range(len(levels)):
-        row = levels[group, start : start + len(probabilities)]
-        if row[0] != NONE:
-            lists.groups[common], common = group, common + 1
-            continue
-        for at in lists.candidates[: list_nonzero(row, 0, len(row), lists.candidates)]:
-            met = _meet(totals, offsets[group] + row[at], probabilities[at], lists.features, met)
-    # Neighbours often share a level. With the groups taken by turns, no sum waits for the last.
-    for at, probability in enumerate(probabilities):
-        for group in lists.groups[:common]:
-            feature = offsets[group] + levels[group, start + at]
-            met = _meet(totals, feature, probability, lists.features, met)
+def _add_runs(totals: Array, offset: int, levels: Array, room: _Room, met: int) -> int:
+    """Add up one group's probabilities by feature. Returns how many features are now listed."""
+    for index in range(len(levels) - 1):
+        room.is_last[index] = levels[index] != levels[index + 1]
+    room.is_last[len(levels) - 1], first = True, 0
+    for last in room.lasts[: list_nonzero(room.is_last, 0, len(levels), room.lasts)]:
+        room.features[met], row = offset + levels[last], totals[offset + levels[last]]
+        met += row[_SCRATCH] == 0
+        row[_SCRATCH] += room.before[last + 1] - room.before[first]
+        row[_AVAILABLE] += last + 1 - first
+        first = last + 1
     return met
-
-
-@kernel
-def _meet(totals: Array, feature: int, probability: float, met: Array, count: int) -> int:
-    """Count a candidate for a feature, and list the feature if it is new. Returns how many are."""
-    met[count], row = feature, totals[feature]
-    count += row[_SCRATCH] == 0
-    row[_SCRATCH] += probability
-    row[_AVAILABLE] += 1
-    return count

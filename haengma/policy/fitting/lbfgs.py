@@ -13,7 +13,7 @@ from haengma.kernels import Array
 from haengma.policy.bradley_terry import GAMMA_LIMIT
 from haengma.policy.fitting.expected_counts import ExpectedCounts, count_expected
 from haengma.policy.fitting.problem import Problem, Saver, State, first_state
-from haengma.policy.fitting.sample import Sample, shards_that_fit
+from haengma.policy.fitting.sample import Sample, fits_in_memory
 
 TOLERANCE = 1e-5  # a fit stops when a round gains less than this for a position
 STEPS_PER_ROUND = 25
@@ -47,9 +47,9 @@ def _measurer(problem: Problem, counts: ExpectedCounts) -> Callable[[Array], tup
         expected = [sample.expected(group) for group in range(len(problem.source.sizes))]
         return sample.log_likelihood(), np.concatenate(expected)
 
-    if shards_that_fit(problem, counts.candidates) < len(problem.shards):
+    if not fits_in_memory(problem, counts.candidates):
         return by_counting
-    sample = Sample(problem, counts.candidates)
+    sample = Sample("Extracting features", problem, problem.prior.centre)
     return in_memory
 
 

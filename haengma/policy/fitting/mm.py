@@ -20,18 +20,20 @@ import numpy as np
 
 from haengma.features.group import NONE
 from haengma.kernels import Array
-from haengma.parallel import Workers
 from haengma.policy.bradley_terry import GAMMA_LIMIT
-from haengma.policy.fitting.expected_counts import ExpectedCounts, count_expected
+from haengma.policy.fitting.expected_counts import ExpectedCounts
 from haengma.policy.fitting.problem import Prior, Problem, Saver, Source, State, first_state
-from haengma.policy.fitting.sample import Sample
+from haengma.policy.fitting.sample import Sample, evenly
 
 # A fit stops when the log-posterior of a position gains less than this, in a round or a sweep.
-ROUND_TOLERANCE = 2e-3
+ROUND_TOLERANCE = 1e-2
 SWEEP_TOLERANCE = 5e-6
 MAX_ROUNDS = 20
 MAX_SWEEPS = 200
 SWEEPS_PER_SAMPLED_ROUND = 12
+WHOLE_POSITIONS = 40_000  # no more than these are kept with all their candidates
+SAMPLED_POSITIONS = 1_000_000
+_GROWTH = 8
 
 # The sample and the whole archive weigh the same for a feature that the sample expects this often.
 _PSEUDO_COUNT = 5.0
@@ -46,25 +48,40 @@ def start(problem: Problem) -> State:
 
 
 def fit(problem: Problem, state: State, save: Saver) -> tuple[State, ExpectedCounts]:
-    """Fit until nothing more is gained."""
-    sample = None
+    """Fit until a round has little to gain. The counts are those from that round's start."""
+    if not state["rounds"][0]:
+        state = state | {"gammas": _first_guess(problem)}
     while True:
-        gammas, rounds = state["gammas"], int(state["rounds"][0])
-        counts = count_expected(f"Counting features, round {rounds + 1}", problem, gammas)
+        gammas, rounds = state["gammas"], int(state["rounds"][0]) + 1
+        now = _Round(f"Counting features, round {rounds}", problem, gammas)
+        counts, gain = now.counts, math.inf
         posterior = (counts.log_likelihood + problem.prior.log_density(gammas)) / counts.positions
-        gain = posterior - state["posterior"][0] if rounds else math.inf
-        if abs(gain) < ROUND_TOLERANCE or rounds >= MAX_ROUNDS:
-            return state, counts
-        if gain < 0:  # the sample misled that round, so go only half as far
+        if rounds > 1 and posterior < state["posterior"][0] - SWEEP_TOLERANCE:
+            # The sample misled the last round, so go only half as far.
             state = state | {"gammas": np.sqrt(gammas * state["origin"])}
         else:
-            sample = sample or Sample(problem, counts.candidates)
-            if sample.is_whole and rounds:
-                return state, counts
-            better = _Round(gammas, problem, counts, sample).run(problem.workers)
+            better = now.run(MAX_SWEEPS if _is_small(problem) else SWEEPS_PER_SAMPLED_ROUND)
+            gain = now.gain_at(better)
             state = {"gammas": better, "origin": gammas, "posterior": np.array([posterior])}
-        state["rounds"] = np.array([rounds + 1])
+        state["rounds"] = np.array([rounds])
+        if gain < ROUND_TOLERANCE or rounds >= MAX_ROUNDS:
+            return state, counts
+        del now  # or two samples would be in memory at once
         save(state)
+
+
+def _first_guess(problem: Problem) -> Array:
+    """The gammas of one round on a part of the games, which starts from a smaller part again."""
+    if _is_small(problem):
+        return problem.prior.centre
+    shards = evenly(problem.shards, math.ceil(len(problem.shards) / _GROWTH))
+    positions = math.ceil(problem.positions * len(shards) / len(problem.shards))
+    part = problem._replace(shards=shards, positions=positions)
+    return _Round("Making a first guess", part, _first_guess(part)).run(SWEEPS_PER_SAMPLED_ROUND)
+
+
+def _is_small(problem: Problem) -> bool:
+    return problem.positions <= WHOLE_POSITIONS or len(problem.shards) == 1
 
 
 def _free_scales(source: Source, counts: ExpectedCounts) -> list[Array]:
@@ -89,41 +106,43 @@ def _centred(gammas: Array, prior: Prior) -> Array:
 
 
 class _Round:
-    """The sweeps that follow one count of the whole archive."""
+    """One count of the whole archive, and the sweeps that follow it."""
 
-    def __init__(
-        self, gammas: Array, problem: Problem, counts: ExpectedCounts, sample: Sample
-    ) -> None:
-        self._start = gammas
+    def __init__(self, task: str, problem: Problem, gammas: Array) -> None:
+        sample = Sample(task, problem, gammas, None if _is_small(problem) else SAMPLED_POSITIONS)
+        self._start, self._prior, self._workers = gammas, problem.prior, problem.workers
+        self._sample, self.counts = sample, sample.counts
         self._groups = [slice(*ends) for ends in itertools.pairwise(problem.source.offsets)]
-        self._free_scales = _free_scales(problem.source, counts)
-        self._prior = problem.prior
-        self._counts = counts
-        self._sample = sample
+        self._free_scales = _free_scales(problem.source, self.counts)
         sample.reset(gammas)
         self._sampled_at_start = [sample.expected(group) for group in range(len(self._groups))]
 
-    def run(self, workers: Workers) -> Array:
+    def run(self, sweeps: int) -> Array:
         """Sweep until it no longer pays, and return the gammas.
 
         Groups that overlap, such as lines and patterns, hand strength to each other very slowly.
         So each sweep starts a little further along the way that the last one went (Nesterov's
         momentum), and starts afresh if it finds that it has to turn back.
         """
-        sweeps = MAX_SWEEPS if self._sample.is_whole else SWEEPS_PER_SAMPLED_ROUND
         gammas = ahead = self._start
-        run_up = 0
+        run_up, workers = 0, self._workers
         for sweep in range(sweeps):
             workers.progress("Fitting gammas, sweep", sweep, None)
             previous, (gammas, gain) = gammas, self._sweep(ahead)
-            if gain < SWEEP_TOLERANCE * self._counts.positions:
+            if gain < SWEEP_TOLERANCE * self.counts.positions:
                 break
             way = np.log(gammas / previous)
-            is_turning_back = np.sum((self._counts.played + 1) * way * np.log(gammas / ahead)) < 0
+            is_turning_back = np.sum((self.counts.played + 1) * way * np.log(gammas / ahead)) < 0
             run_up = 0 if is_turning_back or sweep == 0 else run_up + 1
             ahead = gammas * np.exp(way * run_up / (run_up + 3))
         workers.progress("Fitting gammas, sweep", sweep + 1, sweep + 1)
         return np.clip(gammas, 1 / GAMMA_LIMIT, GAMMA_LIMIT)
+
+    def gain_at(self, gammas: Array) -> float:
+        """For a position, if these are the top of a parabola. Its mean slope is half the first."""
+        counts, prior = self.counts, self._prior
+        slope = counts.played - counts.expected + prior.wins - prior.expected(self._start)
+        return np.sum(slope * np.log(gammas / self._start)) / 2 / counts.positions
 
     def _sweep(self, start: Array) -> tuple[Array, float]:
         """One MM step for each group. Returns the gammas, and the gain that MM guarantees."""
@@ -131,7 +150,7 @@ class _Round:
         self._sample.reset(gammas)
         for group, span in enumerate(self._groups):
             old = gammas[span]
-            wins = self._counts.played[span] + self._prior.of(span).wins
+            wins = self.counts.played[span] + self._prior.of(span).wins
             factors = wins / (self._expected(group, old) + self._prior.of(span).expected(old))
             factors[NONE] = 1
             gain += np.sum(wins * (np.log(factors) + 1 / factors - 1))
@@ -147,13 +166,13 @@ class _Round:
         if self._sample.is_whole:
             return sampled
         span, sampled_before = self._groups[group], self._sampled_at_start[group]
-        expected, variance = self._counts.expected[span], self._counts.variance[span]
+        expected, variance = self.counts.expected[span], self.counts.variance[span]
 
         # A feature that the sample hardly holds is taken to grow with its own gamma, against
         # rivals that change like the group's as a whole, and less so the likelier it already is.
         growth = gammas / self._start[span]
-        growth *= (np.sum(sampled / growth) + _PSEUDO_COUNT) / (
-            sampled_before.sum() + _PSEUDO_COUNT
-        )
+        met = np.flatnonzero(weights := np.minimum(sampled, sampled_before))
+        rivalry = np.log(sampled[met] / (sampled_before[met] * growth[met])) * weights[met]
+        growth *= np.exp(rivalry.sum() / (weights.sum() + _PSEUDO_COUNT))
         growth **= np.maximum(variance / np.maximum(expected, 1e-300), _LEAST_SLOPE)
         return expected * (sampled + _PSEUDO_COUNT * growth) / (sampled_before + _PSEUDO_COUNT)

@@ -1,4 +1,4 @@
-"""The positions that a fit keeps in memory: all of them if they fit, else an even sample."""
+"""The positions that a fit keeps in memory, with all their candidates or with a few of each."""
 
 import math
 from collections.abc import Sequence
@@ -6,10 +6,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from haengma.features.extractor import Teams
 from haengma.features.group import NONE
 from haengma.kernels import Array, kernel
 from haengma.parallel import map_in_threads
-from haengma.policy.bradley_terry import multiply, total_of
+from haengma.policy.bradley_terry import multiply, probabilities_of, total_of
+from haengma.policy.fitting.examples import BREADTH, draw_candidates
+from haengma.policy.fitting.expected_counts import add_teams, blank_totals, counts_of
 from haengma.policy.fitting.problem import Problem, Source
 
 MAX_BYTES = 2**30
@@ -21,6 +24,7 @@ class _Part(NamedTuple):
     levels: list[Array]
     starts: Array
     winners: Array
+    weights: Array  # in a thinned sample: how many candidates each stands for
     strengths: Array
 
 
@@ -30,27 +34,40 @@ def evenly(shards: Sequence[Any], count: int) -> list[Any]:
     return [shards[index * len(shards) // count] for index in range(count)]
 
 
-def shards_that_fit(problem: Problem, candidates: int) -> int:
-    """How many of the shards, which have this many candidates in all, a sample can hold."""
+def fits_in_memory(problem: Problem, candidates: int) -> bool:
+    """Whether a whole `Sample` can hold the shards, which have this many candidates in all."""
     each = np.float32().nbytes + sum(kind.itemsize for kind in _level_types(problem.source))
-    return math.ceil(len(problem.shards) * min(1, MAX_BYTES / (candidates * each)))
+    return candidates * each <= MAX_BYTES
 
 
 class Sample:
-    """Positions whose strengths follow the gammas, so that a fit can step through them quickly."""
+    """Positions whose strengths follow the gammas, so that a fit can step through them quickly.
 
-    def __init__(self, problem: Problem, candidates: int) -> None:
-        self._source, self._workers = problem.source, problem.workers
-        count = shards_that_fit(problem, candidates)
-        parts = self._workers.map(_load, evenly(problem.shards, count), self._source)
-        self.is_whole = count == len(problem.shards)
-        self._parts = list(self._workers.track("Extracting features", parts, count))
+    Making one takes a pass over all the shards, which also gives their `counts` under the gammas.
+    A *thinned* sample has about `thinned_to` of the positions. Of those it holds only candidates
+    that are drawn by their chances, each of which stands for the others like it.
+    """
+
+    def __init__(
+        self, task: str, problem: Problem, gammas: Array, thinned_to: int | None = None
+    ) -> None:
+        self._source, self._workers, shards = problem.source, problem.workers, problem.shards
+        self.is_whole = thinned_to is None
+        count = math.ceil(len(shards) * (thinned_to or problem.positions) / problem.positions)
+        kept = set(evenly(range(len(shards)), count))
+        jobs = ((shard, number, number in kept) for number, shard in enumerate(shards))
+        results = self._workers.map(_load, jobs, self._source, gammas.copy(), self.is_whole)
+        totals, self._parts = blank_totals(self._source), list[_Part]()
+        for more, part in self._workers.track(task, results, len(shards)):
+            totals += more
+            self._parts += [part] if part else []
+        self.counts = counts_of(totals)
 
     def reset(self, gammas: Array) -> None:
         """Work out every strength anew."""
 
         def reset_part(part: _Part) -> None:
-            part.strengths[:] = 1
+            part.strengths[:] = 1 if self.is_whole else part.weights
             for offset, levels in zip(self._source.offsets.tolist(), part.levels, strict=False):
                 multiply(part.strengths, gammas[offset:], levels)
 
@@ -75,7 +92,7 @@ class Sample:
         return sum(map_in_threads(self._workers.jobs, expect_in_part, self._parts), np.zeros(1))
 
     def log_likelihood(self) -> float:
-        """Of the moves that were played in these positions."""
+        """Of the moves that were played in these positions. The sample must be whole."""
 
         def of_part(part: _Part) -> float:
             totals = np.add.reduceat(part.strengths, part.starts[:-1], dtype=np.float64)
@@ -88,18 +105,41 @@ def _level_types(source: Source) -> list[np.dtype[np.generic]]:
     return [np.dtype(np.uint8 if size <= 256 else np.int32) for size in source.sizes]
 
 
-def _load(shard: Any, source: Source) -> _Part:
-    """A shard's games joined into one, with no more bytes for a group than its levels need."""
-    rows: list[list[Array]] = [[] for _ in source.sizes]
-    starts, winners, end = [np.zeros(1, np.int64)], [], 0
+def _load(
+    job: tuple[Any, int, bool], source: Source, gammas: Array, is_whole: bool
+) -> tuple[Array, _Part | None]:
+    """A shard's totals, and its part of the sample if it is one that is kept."""
+    (shard, seed, is_kept), totals, games = job, blank_totals(source), []
+    random, kinds = np.random.default_rng(seed), _level_types(source)
     for teams in source.teams(shard):
-        for row, levels, kind in zip(rows, teams.levels, _level_types(source), strict=True):
-            row.append(levels[: teams.starts[-1]].astype(kind))
-        starts.append(teams.starts[1:] + end)
-        winners.append(teams.winners + end)
-        end += teams.starts[-1]
-    joined = list(map(np.concatenate, rows))
-    return _Part(joined, np.concatenate(starts), np.concatenate(winners), np.empty(end, np.float32))
+        probabilities = probabilities_of(teams, gammas, source.offsets)
+        add_teams(totals, teams, probabilities, source.offsets)
+        if is_kept and is_whole:
+            games.append(_narrowed(teams, kinds, np.ones(0)))
+        elif is_kept:
+            drawn, chances = draw_candidates(teams, BREADTH * probabilities, random)
+            games.append(_narrowed(drawn, kinds, 1 / chances))
+    return totals, _joined(games) if games else None
+
+
+def _narrowed(teams: Teams, kinds: list[np.dtype[np.generic]], weights: Array) -> _Part:
+    """With no more bytes for a group than its levels need."""
+    end = teams.starts[-1]
+    levels = [row[:end].astype(kind) for row, kind in zip(teams.levels, kinds, strict=True)]
+    strengths = np.empty(end, np.float32)
+    return _Part(levels, teams.starts, teams.winners, weights.astype(np.float32), strengths)
+
+
+def _joined(parts: list[_Part]) -> _Part:
+    levels, starts, winners, weights, strengths = zip(*parts, strict=True)
+    offsets = np.cumsum([0, *map(len, strengths[:-1])])
+    return _Part(
+        list(map(np.concatenate, zip(*levels, strict=True))),
+        np.concatenate([[0], *(each[1:] + at for each, at in zip(starts, offsets, strict=True))]),
+        np.concatenate([each + at for each, at in zip(winners, offsets, strict=True)]),
+        np.concatenate(weights),
+        np.concatenate(strengths),
+    )
 
 
 @kernel
