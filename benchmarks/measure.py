@@ -10,6 +10,7 @@ import sys
 import tempfile
 import threading
 import time
+from pathlib import Path
 from typing import NamedTuple
 
 import psutil
@@ -29,13 +30,15 @@ class Cost(NamedTuple):
         return f"{self.seconds:.2f} s, {self.cpu_seconds:.2f} s of CPU, {self.mebibytes:,.0f} MiB"
 
 
-def measure(*words: object, typed: str = "") -> Cost:
-    """Run a command, which must succeed."""
+def measure(*words: object, typed: str = "", checkout: Path | None = None) -> Cost:
+    """Run a command, which must succeed. In a `checkout`, Python takes the package from there."""
     start, cpu_before = time.perf_counter(), _cpu_of_children()
     sizes, has_ended = [0], threading.Event()
     with tempfile.TemporaryFile("w+") as output:
         command = [*HAENGMA, *map(str, words)]
-        process = psutil.Popen(command, stdin=subprocess.PIPE, stdout=output, text=True)
+        process = psutil.Popen(
+            command, stdin=subprocess.PIPE, stdout=output, text=True, cwd=checkout
+        )
 
         def watch() -> None:
             while not has_ended.wait(0.1):

@@ -38,6 +38,7 @@ RUNS = [
     "paper.py .",
     "proofs.py values 0",
     "proofs.py techniques 100",
+    "release.py . . 1 gtp linear-1",
     "startup.py warm",
     "techniques.py games.zip matches 1 2 1",
     "tromp.py first",

@@ -2,6 +2,9 @@
 
 They are the move's surroundings, its grade on each scale, its level in each small group that has a
 kernel, its part in a ladder, and a grade for the probability that the gammas alone give it.
+
+Each of those has its own *slot*, which holds 1 + the number of an input, or 0 for none. Two moves'
+inputs can then be compared slot by slot.
 """
 
 from collections.abc import Sequence
@@ -24,6 +27,7 @@ from haengma.features.group import NONE
 from haengma.features.scale import VALUES
 from haengma.features.surroundings import CELL_COUNT, CELL_INPUTS, RECENT_INPUTS, RECENT_MOVES
 from haengma.kernels import Array, kernel
+from haengma.kernels.masks import WORD, list_nonzero
 from haengma.rules.state import BoardState
 
 _DISTANCES = (*range(2, 13), 14, 17, 21, 26)
@@ -74,6 +78,7 @@ SCALES = {
 MAX_GROUP_LEVELS = 256
 MAX_GROUPS = 64
 MAX_INPUTS = CELL_COUNT + RECENT_MOVES + len(SCALES) + MAX_GROUPS + 2  # of one move
+MAX_SLOTS = -(-(surroundings.SLOTS + len(SCALES) + MAX_GROUPS + 2) // WORD) * WORD
 
 _PRIOR_BUCKETS = 32
 _BUCKETS_PER_NAT = 2.5
@@ -148,27 +153,36 @@ class Inputs:
 
 
 @kernel
-def list_inputs(
+def fill_slots(
     board: BoardState,
     context: FeatureContext,
     layout: InputLayout,
     levels: Array,
     candidate: int,
     probability: float,
-    inputs: Array,
+    slots: Array,
 ) -> int:
-    """List the inputs of a candidate that is not the pass. Returns how many there are."""
-    point = context.candidates[candidate]
-    count = surroundings.list_surroundings(board, context, point, inputs)
-    for scale, plane in enumerate(layout.planes):
-        inputs[count] = layout.inputs[scale, context.planes[plane, point]]
+    """For a candidate that is not the pass. Returns how many slots there are."""
+    point, count = context.candidates[candidate], surroundings.SLOTS
+    surroundings.fill_slots(board, context, point, slots)
+    for scale in range(len(layout.planes)):
+        slots[count] = 1 + layout.inputs[scale, context.planes[layout.planes[scale], point]]
         count += 1
     for index in range(len(layout.groups)):
         level = levels[layout.groups[index, 0], candidate]
-        inputs[count] = layout.groups[index, 1] + level - 1
-        count += level != NONE
-    inputs[count] = layout.first_role + fights.ladder_role(board, context, point)
+        slots[count] = 0 if level == NONE else layout.groups[index, 1] + level
+        count += 1
+    slots[count] = 1 + layout.first_role + fights.ladder_role(board, context, point)
     odds = probability / max(1 - probability, 1e-9)
     bucket = int(max(0.0, _BUCKETS_PER_NAT * (4 - np.log(odds))))
-    inputs[count + 1] = layout.first_prior + min(bucket, _PRIOR_BUCKETS - 1)
+    slots[count + 1] = 1 + layout.first_prior + min(bucket, _PRIOR_BUCKETS - 1)
     return count + 2
+
+
+@kernel
+def list_inputs(slots: Array, inputs: Array) -> int:
+    """List the inputs that are in some slots. Returns how many there are."""
+    count = list_nonzero(slots, 0, len(slots), inputs)
+    for index in range(count):
+        inputs[index] = slots[inputs[index]] - 1
+    return count

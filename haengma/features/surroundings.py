@@ -7,7 +7,6 @@ from haengma.features.fights import IS_LADDERED, ladder_planes
 from haengma.features.life import WEAKNESS, group_planes
 from haengma.features.scale import plane_builder
 from haengma.kernels import Array, byte, kernel
-from haengma.kernels.masks import list_nonzero
 from haengma.patterns.rings import CELLS, CELLS_IN, IMAGE, OFFSETS, rings_in
 from haengma.rules.grid import (
     EDGE,
@@ -23,7 +22,7 @@ from haengma.rules.grid import (
 from haengma.rules.planes import span
 from haengma.rules.state import BoardState, past_move
 
-STATE, _IS_SHOWN = new_planes(2)
+(STATE,) = new_planes(1)
 
 CELL_COUNT = int(CELLS_IN[rings_in(13)])
 CONDITIONS = (
@@ -75,6 +74,7 @@ def stone_planes(board: BoardState, context: FeatureContext, lookup: Lookup) -> 
 # The cells lie in a *window*: a stretch of a plane that starts this far before the move.
 _CORNER = int(OFFSETS[:CELL_COUNT].max())
 _WINDOW = (2 * _CORNER // STRIDE + 1) * STRIDE
+SLOTS = _WINDOW + RECENT_MOVES
 
 
 def _in_window(by_cell: Array, kind: type) -> Array:
@@ -84,7 +84,7 @@ def _in_window(by_cell: Array, kind: type) -> Array:
     return rows
 
 
-_FIRST_INPUT = _in_window(IMAGE.T * OFF_BOARD - 1, np.int16)  # by symmetry
+_FIRST_INPUT = _in_window(IMAGE.T * OFF_BOARD, np.uint16)  # by symmetry
 # The edge shows only on the four straight lines from the move.
 (_LAST_SHOWN,) = _in_window(np.array([[OFF_BOARD - all(cell) for cell in CELLS]]), np.uint8)
 _LEVERS = _in_window(
@@ -103,25 +103,20 @@ def symmetry_for(context: FeatureContext, point: int) -> int:
 
 
 @kernel
-def list_surroundings(board: BoardState, context: FeatureContext, point: int, inputs: Array) -> int:
-    """An input for each stone nearby, and for each of the last moves. Returns how many."""
-    symmetry, is_shown = symmetry_for(context, point), context.planes[_IS_SHOWN]
-    states = context.planes[STATE, point - _CORNER :]
+def fill_slots(board: BoardState, context: FeatureContext, point: int, slots: Array) -> None:
+    """The first SLOTS of a move: one for each place in the window, and for each recent move."""
+    symmetry, states = symmetry_for(context, point), context.planes[STATE, point - _CORNER :]
     for place in range(_WINDOW):
-        is_shown[place] = (states[place] != EMPTY) & (states[place] <= _LAST_SHOWN[place])
-    count = list_nonzero(is_shown, 0, _WINDOW, inputs)
-    for index in range(count):
-        place = inputs[index]
-        inputs[index] = _FIRST_INPUT[symmetry, place] + states[place]
+        is_shown = (states[place] != EMPTY) & (states[place] <= _LAST_SHOWN[place])
+        slot = np.uint16(_FIRST_INPUT[symmetry, place] + states[place])
+        slots[place] = slot if is_shown else np.uint16(0)
     for age in range(RECENT_MOVES):
         move = past_move(board, age + 1)
-        if move > NO_POINT:
-            step = column_of(move) - column_of(point), row_of(move) - row_of(point)
-            across, up = transform(step[0], step[1], symmetry)
-            place = _within_reach(up) * RECENT_SIDE + _within_reach(across)
-            inputs[count] = CELL_INPUTS + age * RECENT_SIDE**2 + place
-            count += 1
-    return count
+        step = column_of(move) - column_of(point), row_of(move) - row_of(point)
+        across, up = transform(step[0], step[1], symmetry)
+        place = _within_reach(up) * RECENT_SIDE + _within_reach(across)
+        number = CELL_INPUTS + age * RECENT_SIDE**2 + place
+        slots[_WINDOW + age] = 1 + number if move > NO_POINT else 0
 
 
 @kernel
@@ -132,7 +127,7 @@ def _within_reach(step: int) -> int:
 def describe_surrounding(
     board: BoardState, context: FeatureContext, point: int, number: int
 ) -> str:
-    """What one of the inputs that `list_surroundings` gave stands for, on this board."""
+    """What one of the inputs of the surroundings stands for, on this board."""
     if number >= CELL_INPUTS:
         moves_ago = 1 + (number - CELL_INPUTS) // RECENT_SIDE**2
         when = "last" if moves_ago == 1 else f"{moves_ago} moves ago"

@@ -9,25 +9,19 @@ A product holds a term for every pair of inputs, as in a factorization machine. 
 added anywhere, so doubling every input would make the output four times as large. By Euler's
 theorem, it is then exactly half the sum of each input's vector times the gradient at the sums. That
 input's term is its *share*, which an explanation shows.
-
-Fetching the vectors from memory takes most of the time. So a network that is done with learning
-rounds them to 16-bit integers, which moves a probability by about a ten-thousandth of itself.
 """
 
 from typing import NamedTuple
 
 import numpy as np
 
-from haengma.kernels import Array, Record, aligned_zeros, field, kernel, loose_kernel, prefetch
+from haengma.kernels import Array, Record, field, loose_kernel
 from haengma.kernels.masks import list_nonzero
 from haengma.kernels.vectors import LANES, add_product, load, store, zeros
 
 PAIRS = 128
 WIDTH = 2 * PAIRS
 HIDDEN = 64
-
-_CACHE_LINE = 64
-_MOST_STEPS = 2**15 // 4 - 1  # so that four vectors add up without overflow
 
 
 class Network(NamedTuple):
@@ -44,26 +38,6 @@ class Network(NamedTuple):
         return cls(vectors.reshape(-1, WIDTH), weights.reshape(PAIRS, HIDDEN), output)
 
 
-class QuantisedNetwork(NamedTuple):
-    """A network whose vectors are whole numbers of `steps`, with a step for each column."""
-
-    vectors: Array
-    steps: Array
-    weights: Array
-    output: Array
-
-    @classmethod
-    def of(cls, parameters: Array) -> "QuantisedNetwork":
-        """The nearest to the network with these parameters."""
-        exact, weights, output = Network.of(parameters)
-        steps = abs(exact).max(axis=0, initial=1e-9) / _MOST_STEPS
-        vectors = aligned_zeros(exact.size, np.int16).reshape(exact.shape)
-        vectors[:] = np.rint(exact / steps)
-        aligned = aligned_zeros(weights.size, np.float32).reshape(weights.shape)
-        aligned[:] = weights
-        return cls(vectors, steps, aligned, output)
-
-
 def parameter_count(inputs: int) -> int:
     """How many parameters a network with this many inputs has."""
     return inputs * WIDTH + (PAIRS + 1) * HIDDEN
@@ -73,7 +47,6 @@ class Activations(Record):
     """The network's values for one move. Only the products whose gate is open go further."""
 
     sums: Array = field(np.float32, WIDTH)
-    whole_sums: Array = field(np.int32, WIDTH)  # in the steps of a quantised network
     hidden: Array = field(np.float32, HIDDEN)
     products: Array = field(np.float32, PAIRS)
     is_open: Array = field(np.uint8, PAIRS)
@@ -86,42 +59,28 @@ def forward(network: Network, inputs: Array, activations: Activations) -> float:
     """The output for a move with these inputs."""
     for column in range(WIDTH):
         activations.sums[column] = 0
-    _add_rows(activations.sums, network.vectors, inputs)
-    return _output(network.weights, network.output, activations)
-
-
-@kernel
-def forward_quantised(network: QuantisedNetwork, inputs: Array, activations: Activations) -> float:
-    """Like `forward`."""
-    whole = activations.whole_sums
-    for column in range(WIDTH):
-        whole[column] = 0
-    _add_rows(whole, network.vectors, inputs)
-    for column in range(WIDTH):
-        activations.sums[column] = np.float32(whole[column]) * network.steps[column]
-    return _output(network.weights, network.output, activations)
+    add_rows(activations.sums, network.vectors, inputs, False)
+    return output_from_sums(network.weights, network.output, activations)
 
 
 @loose_kernel
-def _add_rows(total: Array, matrix: Array, rows: Array) -> None:
-    """Four at a time spares loads and stores."""
+def add_rows(total: Array, matrix: Array, rows: Array, is_negated: bool) -> None:
+    """Add some rows of WIDTH to a total, or subtract them. Four at a time spares stores."""
     whole = len(rows) & ~3
     for at in range(0, whole, 4):
-        for row in rows[at + 4 : at + 8]:
-            for column in range(0, WIDTH, _CACHE_LINE // matrix.itemsize):
-                prefetch(matrix, row * WIDTH + column)
         a, b = matrix[rows[at]], matrix[rows[at + 1]]
         c, d = matrix[rows[at + 2]], matrix[rows[at + 3]]
         for column in range(WIDTH):
-            total[column] += matrix.dtype.type(a[column] + b[column] + c[column] + d[column])
+            four = a[column] + b[column] + c[column] + d[column]
+            total[column] += -four if is_negated else four
     for row in rows[whole:]:
         for column in range(WIDTH):
-            total[column] += matrix[row, column]
+            total[column] += -matrix[row, column] if is_negated else matrix[row, column]
 
 
 @loose_kernel
-def _output(weights: Array, output_weights: Array, activations: Activations) -> float:
-    """The rest of the way, from the sums."""
+def output_from_sums(weights: Array, output_weights: Array, activations: Activations) -> float:
+    """The rest of `forward`."""
     sums, places = activations.sums, activations.active_places
     for place in range(PAIRS):
         activations.products[place] = sums[place] * sums[PAIRS + place]
@@ -164,10 +123,9 @@ def backward(network: Network, activations: Activations, deltas: Activations) ->
         deltas.sums[PAIRS + place] = derivative * activations.sums[place]
 
 
-def shares_of(network: QuantisedNetwork, inputs: Array) -> Array:
-    """Each input's part of the output."""
+def shares_of(network: Network) -> Array:
+    """Each input's part of the output, for a move that has all the network's inputs."""
     activations, deltas = Activations.blank(), Activations.blank()
-    forward_quantised(network, inputs, activations)
-    vectors = network.vectors[inputs] * network.steps
-    backward(Network(vectors, network.weights, network.output), activations, deltas)
-    return vectors.astype(np.float64) @ deltas.sums / 2
+    forward(network, np.arange(len(network.vectors), dtype=np.uint16), activations)
+    backward(network, activations, deltas)
+    return network.vectors.astype(np.float64) @ deltas.sums / 2

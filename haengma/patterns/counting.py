@@ -23,8 +23,16 @@ from haengma.rules.steps import is_turn, take_step
 _SHARDS_PER_BATCH = 8
 
 
+class _Stay(Record):
+    """A pattern on a point: from which `turn` on, or once it has gone, for how many turns."""
+
+    pattern: int = field(np.int32)
+    turn: int = field(np.int16)
+    is_later: int = field(np.int16)
+
+
 class _Counter(Record):
-    """Room to count one game in. `standing`, `since` and `turns` are by the colour to move."""
+    """Room to count one game in. `fates`, `stays` and `turns` are by the colour to move."""
 
     matcher: Matcher = field(Matcher)
     is_playable: Array = field(np.uint8, POINTS)
@@ -33,10 +41,10 @@ class _Counter(Record):
     next_player: Array = field(np.uint8, POINTS)  # who will put the next stone there, or EMPTY
     player_after: Array = field(np.uint8, MAX_MOVES)  # by step: the same, once it is taken
 
-    standing: Array = field(np.int32, 3, POINTS)  # twice the pattern, and 1 if it is played later
-    since: Array = field(np.int32, 3, POINTS)
+    fates: Array = field(np.uint8, 3, POINTS)  # 1 if a point is playable, or 2 if played later
+    stays: Array = field(_Stay, 3, POINTS)
     turns: Array = field(np.int64, 3)
-    credits: Array = field(np.int32, MAX_AREA, 2)  # what stood, and for how many turns
+    credits: Array = field(_Stay, MAX_AREA)
     credit_count: int = field(np.int64)
 
 
@@ -82,7 +90,7 @@ def _count_game(
         take_step(board, steps, index)
     fill(board, counter.is_playable, False)
     for mover in (BLACK, WHITE):
-        _credit_changes(board, counter, mover, counts)
+        _credit_changes(board, counter, mover, 0, counts)
         counter.turns[mover] = 0
     _pay_credits(counter, counts)
 
@@ -104,9 +112,9 @@ def _count_position(
     matcher, mover, points = counter.matcher, board.to_move, counter.points
     mark_playable(board, counter.is_playable, counter.marks, points)
     catch_up(matcher, board)
-    match(matcher, table, counter.is_playable, mover)
+    renewed = match(matcher, table, counter.is_playable, mover)
     counter.next_player[move] = EMPTY  # at once is not later
-    _credit_changes(board, counter, mover, counts)
+    _credit_changes(board, counter, mover, renewed, counts)
     counter.turns[mover] += 1
     counts[matcher.largest[mover, move], PLAYED] += 1
     if known:
@@ -116,31 +124,33 @@ def _count_position(
 
 
 @kernel
-def _credit_changes(board: BoardState, counter: _Counter, mover: int, counts: Array) -> None:
-    standing, since, turn = counter.standing[mover], counter.since[mover], counter.turns[mover]
+def _credit_changes(
+    board: BoardState, counter: _Counter, mover: int, renewed: int, counts: Array
+) -> None:
+    """A credit waits for the next call, while its counts are fetched from memory."""
     _pay_credits(counter, counts)
+    marks, fates, turn = counter.marks, counter.fates[mover], counter.turns[mover]
     for point in span(board):
-        counter.marks[point] = _standing_now(counter, mover, point) != standing[point]
-    for point in counter.points[: list_marked(board.height, counter.marks, counter.points)]:
-        prefetch(counts, (standing[point] >> 1) * counts.shape[1])
-        credit = counter.credits[counter.credit_count]
-        credit[0], credit[1] = standing[point], turn - since[point]
-        counter.credit_count += 1
-        standing[point], since[point] = _standing_now(counter, mover, point), turn
+        is_later = counter.next_player[point] == byte(mover)
+        fate = byte(counter.is_playable[point] + (counter.is_playable[point] & is_later))
+        marks[point], fates[point] = fates[point] ^ fate, fate
+    for point in counter.matcher.renewed[:renewed]:
+        marks[point] = True
+    counter.credit_count = list_marked(board.height, marks, counter.points)
+    for index in range(counter.credit_count):
+        point, credit = counter.points[index], counter.credits[index]
+        stay = counter.stays[mover, point]
+        prefetch(counts, stay.pattern * counts.shape[1])
+        credit.pattern, credit.turn, credit.is_later = stay.pattern, turn - stay.turn, stay.is_later
+        stay.pattern = counter.matcher.largest[mover, point] * counter.is_playable[point]
+        stay.turn, stay.is_later = turn, fates[point] >> 1
 
 
 @kernel
 def _pay_credits(counter: _Counter, counts: Array) -> None:
-    """They wait for a turn, while their counts are fetched from memory."""
     for credit in counter.credits[: counter.credit_count]:
-        _add(counts[credit[0] >> 1], credit[1], credit[0] & 1)
+        _add(counts[credit.pattern], credit.turn, credit.is_later)
     counter.credit_count = 0
-
-
-@kernel
-def _standing_now(counter: _Counter, mover: int, point: int) -> int:
-    now = 2 * counter.matcher.largest[mover, point] + (counter.next_player[point] == byte(mover))
-    return np.int32(now if counter.is_playable[point] else 0)
 
 
 @kernel

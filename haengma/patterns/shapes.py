@@ -100,7 +100,7 @@ class Shapes:
         columns = [file.counts(name, len(rings) + len(boards)) for name in _COUNT_NAMES]
         played, available, later = columns
         file.require(np.all((played >= 1) & (played + later <= available)), "a count is impossible")
-        stones = _CELLS_OF_BYTE.ravel().take(packed).view(np.uint8)
+        stones = _CELLS_OF_BYTE.ravel()[packed].view(np.uint8)
         return cls(stones, rings, boards, np.stack(columns, axis=1))
 
     def _indexed(self) -> tuple[Table, Array]:

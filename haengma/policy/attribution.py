@@ -68,7 +68,7 @@ class Attribution:
         inputs = self._rater.inputs[: inputs_of(board, self._rater, candidate, strength / total)]
         describe, shares = (
             self._model.interactions.inputs.describe,
-            shares_of(self._rater.network, inputs),
+            shares_of(self._rater.network.part(inputs)),
         )
         return [
             Share(*describe(board, self.context, point, number), math.exp(share))

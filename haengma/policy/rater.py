@@ -6,15 +6,25 @@ import numpy as np
 
 from haengma.features.context import MAX_CANDIDATES, FeatureContext
 from haengma.features.extractor import Extractor, Plan, extract
-from haengma.features.inputs import MAX_INPUTS, InputLayout, Inputs, list_inputs
-from haengma.kernels import Array, kernel
-from haengma.network.interaction_net import (
-    Activations,
+from haengma.features.inputs import (
+    MAX_INPUTS,
+    MAX_SLOTS,
+    InputLayout,
+    Inputs,
+    fill_slots,
+    list_inputs,
+)
+from haengma.kernels import Array, aligned_zeros, inline, kernel
+from haengma.network.interaction_net import Activations, parameter_count
+from haengma.network.quantised import (
+    Accumulator,
+    Changes,
     QuantisedNetwork,
-    forward_quantised,
-    parameter_count,
+    forward_from,
+    prefetch_accumulator,
 )
 from haengma.policy.bradley_terry import total_of, weigh
+from haengma.rules.grid import BLACK, POINTS
 from haengma.rules.state import BoardState
 
 SHORTLIST = 0.003  # the network sees only moves to which the gammas give this probability
@@ -37,7 +47,10 @@ class Rater(NamedTuple):
     network: QuantisedNetwork  # without vectors, if the model has no interactions
     context: FeatureContext
     levels: Array
+    slots: Array
     inputs: Array
+    accumulators: Array  # by point and colour
+    changes: Changes
     activations: Activations
 
 
@@ -62,7 +75,10 @@ class Model(NamedTuple):
             QuantisedNetwork.of(parameters),
             extractor.new_context(),
             np.empty((len(extractor.groups), MAX_CANDIDATES), np.int32),
+            aligned_zeros(MAX_SLOTS, np.uint16),
             np.empty(MAX_INPUTS, np.uint16),
+            aligned_zeros(2 * POINTS if self.interactions else 0, Accumulator.dtype),
+            Changes.blank(),
             Activations.blank(),
         )
 
@@ -75,8 +91,11 @@ def rate_candidates(board: BoardState, rater: Rater, strengths: Array) -> int:
         total = total_of(strengths[:count])
         for candidate in range(count - 1):
             if strengths[candidate] >= SHORTLIST * total:
-                inputs = inputs_of(board, rater, candidate, strengths[candidate] / total)
-                output = forward_quantised(rater.network, rater.inputs[:inputs], rater.activations)
+                point = rater.context.candidates[candidate]
+                kept = rater.accumulators[2 * point + board.to_move - BLACK]
+                prefetch_accumulator(kept)
+                slots = _slots_of(board, rater, candidate, strengths[candidate] / total)
+                output = forward_from(kept, rater.network, slots, rater.changes, rater.activations)
                 strengths[candidate] *= np.exp(min(max(output, -MAX_OUTPUT), MAX_OUTPUT))
     return count
 
@@ -92,5 +111,10 @@ def weigh_candidates(board: BoardState, rater: Rater, strengths: Array) -> int:
 @kernel
 def inputs_of(board: BoardState, rater: Rater, candidate: int, probability: float) -> int:
     """List a candidate's inputs in `rater.inputs`. Returns how many there are."""
-    context, layout = rater.context, rater.input_layout
-    return list_inputs(board, context, layout, rater.levels, candidate, probability, rater.inputs)
+    return list_inputs(_slots_of(board, rater, candidate, probability), rater.inputs)
+
+
+@inline
+def _slots_of(board: BoardState, rater: Rater, candidate: int, probability: float) -> Array:
+    context, layout, slots = rater.context, rater.input_layout, rater.slots
+    return slots[: fill_slots(board, context, layout, rater.levels, candidate, probability, slots)]
