@@ -9,9 +9,9 @@ from haengma.tools import cli
 
 def main() -> None:
     """Run the command line, in a process of its own."""
-    # The libraries make a great many objects that live to the end. Searching those for cycles again
-    # and again, and once more on the way out, would take a fifth of a short command's time.
-    gc.set_threshold(200_000)
+    # The libraries make a great many objects that live to the end. Searching those for cycles, as
+    # they come and on the way out, would take a fifth of a short command's time.
+    gc.disable()  # until the command begins
     atexit.register(gc.freeze)
     if sys.argv[2:] in (["-h"], ["--help"]):
         from haengma.tools.quick_help import mock_library

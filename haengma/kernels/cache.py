@@ -24,8 +24,8 @@ import llvmlite
 import numba
 import numpy as np
 import platformdirs
+from llvmlite import binding
 from numba.core import caching, serialize
-from numba.core.runtime import rtsys
 
 # The packages that hold kernels. Each calls only into those before it.
 _PACKAGES = (
@@ -33,6 +33,7 @@ _PACKAGES = (
 )
 _FOLDER_NAME = re.compile(f"({'|'.join(_PACKAGES.split())}|evaluation)-[0-9a-f]{{16}}")
 _SECONDS_KEPT = 30 * 24 * 3600  # after a folder's last use
+_NO_BITCODE = binding.parse_assembly("").as_bitcode()
 
 
 def cache_root() -> Path:
@@ -117,9 +118,20 @@ class _Serialiser(caching.CompileResultCacheImpl):  # type: ignore[misc]
 
     def rebuild(self, context: Any, stored: tuple[int, bytes]) -> Any:
         checksum, data = stored
-        return (
-            super().rebuild(context, pickle.loads(data)) if zlib.crc32(data) == checksum else None
-        )
+        if zlib.crc32(data) != checksum:
+            return None
+        # The bitcode is slow to parse, and is needed only to compile a kernel that calls this one.
+        (name, kind, (machine_code, bitcode)), *rest = pickle.loads(data)
+        compiled = super().rebuild(context, ((name, kind, (machine_code, _NO_BITCODE)), *rest))
+        parse = functools.partial(_module_for_linking, context.codegen(), bitcode)
+        compiled.library._get_module_for_linking = functools.cache(parse)  # noqa: SLF001
+        return compiled
+
+
+def _module_for_linking(codegen: Any, bitcode: bytes) -> Any:
+    module = binding.parse_bitcode(bitcode)
+    codegen._engine._load_defined_symbols(module)  # noqa: SLF001
+    return module
 
 
 class KernelCache(caching.FunctionCache):  # type: ignore[misc]
@@ -128,8 +140,7 @@ class KernelCache(caching.FunctionCache):  # type: ignore[misc]
     _impl_class = _Serialiser
 
     def load_overload(self, signature: Any, context: Any) -> Any:
-        """Numba would first import all that it takes to compile, and SciPy's linear algebra."""
-        rtsys.initialize(context)
+        """Numba would first set up its compiler and its runtime, and kernels need neither."""
         return self._load_overload(signature, context)
 
     def _index_key(self, signature: Any, codegen: Any) -> Any:

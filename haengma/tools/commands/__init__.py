@@ -6,6 +6,7 @@ Its docstring is the help, after the summary in `cli`. If it returns a `Report`,
 
 import dataclasses
 import functools
+import gc
 import importlib
 import inspect
 import shlex
@@ -50,6 +51,9 @@ def _for_typer(run: Callable[..., Any]) -> Callable[..., None]:
         parameters.append(inspect.Parameter("json", by_keyword, default=False, annotation=Json))
 
     def command(**values: Any) -> None:
+        if not gc.isenabled():  # see `__main__`
+            gc.freeze()
+            gc.enable()
         outputs = (values.get("output"), values.get("svg"), *(values.get("outputs") or ()))
         if values.get("json") and STANDARD_OUTPUT in outputs:
             raise HaengmaError("--json and -o - would both write to standard output: give one")
