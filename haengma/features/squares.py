@@ -117,7 +117,7 @@ def _number_steps() -> Array:
 
 
 _STEP_TURNS = _number_steps()
-_NEAR_STEPS = np.flatnonzero(_STEP_TURNS[:, 0]) - MIDDLE
+_NEAR_STEPS: Array = np.flatnonzero(_STEP_TURNS[:, 0]) - MIDDLE
 # By symmetry, half of a code, and that half's value: its part of the turned square's code.
 _TURNED_HALVES = (4 ** np.argsort(_SOURCES).reshape(-1, 2, 4) @ _digits(4, 4).T).astype(np.uint16)
 

@@ -99,7 +99,7 @@ def symmetry_for(context: FeatureContext, point: int) -> int:
     for place in range(_WINDOW):
         across = np.int32(across + masses[place] * _LEVERS[0, place])
         up = np.int32(up + masses[place] * _LEVERS[1, place])
-    return (across < 0) + 2 * (up < 0) + 4 * (abs(up) > abs(across))
+    return int(across < 0) + 2 * int(up < 0) + 4 * int(abs(up) > abs(across))
 
 
 @kernel

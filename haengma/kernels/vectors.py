@@ -29,9 +29,9 @@ class _VectorModel(models.PrimitiveModel):  # type: ignore[misc]
 _VECTOR = _Vector(f"vector{LANES}")
 
 
-def address_of(context: Any, builder: Any, kind: Any, array: Any, start: Any, vector: Any) -> Any:
-    """For an intrinsic: a pointer to a `vector` from `start` on, in an `array` of this `kind`."""
-    array = context.make_array(kind)(context, builder, array)
+def address_of(context: Any, builder: Any, kind: Any, place: Any, vector: Any) -> Any:
+    """For an intrinsic: a pointer to a `vector` at a `place`: an array of a `kind`, an index."""
+    array, start = context.make_array(kind)(context, builder, place[0]), place[1]
     if context.enable_boundscheck:
         for index in (start, builder.add(start, start.type(vector.count - 1))):
             cgutils.do_boundscheck(context, builder, index, array.nitems)
@@ -43,7 +43,7 @@ def load(_: Any, array: Any, start: Any) -> Any:
     """`load(array, start)` is the vector `array[start : start + LANES]`."""
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        return builder.load(address_of(context, builder, array, *values, _MACHINE_TYPE), align=4)
+        return builder.load(address_of(context, builder, array, values, _MACHINE_TYPE), align=4)
 
     return _VECTOR(array, types.int64), generate
 
@@ -53,7 +53,7 @@ def store(_: Any, array: Any, start: Any, vector: Any) -> Any:
     """`store(array, start, vector)` is the reverse of `load`."""
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        address = address_of(context, builder, array, values[0], values[1], _MACHINE_TYPE)
+        address = address_of(context, builder, array, values[:2], _MACHINE_TYPE)
         builder.store(values[2], address, align=4)
         return context.get_dummy_value()
 
@@ -97,10 +97,10 @@ def xor_eight(_: Any, total: Any, rows: Any) -> Any:
 
     def generate(context: Any, builder: Any, _: Any, values: Any) -> Any:
         kind, zero = ir.VectorType(ir.IntType(64), 8), ir.IntType(64)(0)
-        address = address_of(context, builder, total, values[0], zero, kind)
+        address = address_of(context, builder, total, (values[0], zero), kind)
         result = builder.load(address, align=8)
         for row, value in zip(rows, cgutils.unpack_tuple(builder, values[1]), strict=True):
-            loaded = builder.load(address_of(context, builder, row, value, zero, kind), align=8)
+            loaded = builder.load(address_of(context, builder, row, (value, zero), kind), align=8)
             result = builder.xor(result, loaded)
         builder.store(result, address, align=8)
         return context.get_dummy_value()

@@ -104,4 +104,4 @@ def _is_far(old: Array, new: Array) -> bool:
     for place in range(len(new)):
         vote = np.int16(-1 if old[place] == new[place] else 1)
         balance = np.int16(balance + (vote if old[place] else np.int16(0)))
-    return balance > 0
+    return bool(balance > 0)

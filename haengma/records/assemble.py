@@ -7,6 +7,7 @@ import threading
 import numpy as np
 
 from haengma.kernels import Array
+from haengma.kernels.direct import Direct
 from haengma.records import headers
 from haengma.records.dates import parse_date
 from haengma.records.draft import (
@@ -91,11 +92,12 @@ def points_of_draft(draft: Draft, width: int, height: int) -> Array:
 
 def _steps_on_board(draft: Draft, width: int, height: int) -> Array:
     """The draft's steps, up to the first that is not on the board."""
-    steps = _STEP_BY_KIND.take(np.frombuffer(bytes(draft.steps), _DRAFT_STEP)["kind"])
-    steps["point"] = points_of_draft(draft, width, height)
+    kinds, points = np.frombuffer(draft.steps[::3], np.uint8), points_of_draft(draft, width, height)
+    steps = _STEP_BY_KIND.view(np.uint32).take(kinds).view(STEP)  # a record's `take` is slow
+    steps["point"] = points
     if not steps["is_move"].all():
-        steps = steps[steps["is_move"] | (steps["point"] != PASS)]
-    outside = np.flatnonzero(steps["point"] == NO_POINT)
+        steps = steps[steps["is_move"] | (points != PASS)]
+    outside = (steps["point"] == NO_POINT).nonzero()[0]
     if not len(outside):
         return steps
     end = outside[0]
@@ -150,9 +152,9 @@ def _place_handicap(draft: Draft, steps: Array) -> tuple[Array, int, tuple[Move,
 
 def _legal_steps(draft: Draft, steps: Array, width: int, height: int) -> Array:
     """The steps up to the first illegal one. Superko is not enforced on records."""
-    if not hasattr(_SCRATCH, "board"):
-        _SCRATCH.board = BoardState.blank()
-    end, verdict = replay(_SCRATCH.board, width, height, steps)
+    if not hasattr(_SCRATCH, "replay"):
+        _SCRATCH.replay = Direct(replay, 0, 0, steps, fixed=(BoardState.blank(),)).call
+    end, verdict = _SCRATCH.replay(width, height, steps)
     if verdict == LEGAL:
         return steps
     point, colour, is_move = steps[end].item()

@@ -11,6 +11,7 @@ from haengma.features.influence import Influence
 from haengma.kernels import Array, Record, call, callback, field, kernel
 from haengma.network.encoding import NetworkInput, encode
 from haengma.network.value_net import Activations, fit_to_board, forward
+from haengma.patterns.hashtable import empty_table
 from haengma.policy.playout_policy import Gammas, Policy, fill_randoms, play_out
 from haengma.policy.playouts import LONGEST_PLAYOUT, most_moves, take_back
 from haengma.rules.grid import BLACK, MAX_AREA
@@ -24,7 +25,7 @@ _INFLUENCE_VARIANCE = 0.5  # for each point of the board
 _LOGISTIC_VARIANCE = np.pi**2 / 3  # of a logistic distribution whose spread is 1
 
 _NO_FLOATS = np.zeros(0, np.float32)
-NO_GAMMAS = Gammas._make([_NO_FLOATS] * len(Gammas._fields))._replace(table=np.zeros(0, np.int64))
+NO_GAMMAS = Gammas._make([_NO_FLOATS] * len(Gammas._fields))._replace(table=empty_table(0))
 
 
 class Workspace(Record):

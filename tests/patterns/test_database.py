@@ -131,3 +131,11 @@ def test_jobs_do_not_matter_and_a_file_keeps_everything(games, database, tmp_pat
 def test_bad_settings_are_refused(games, settings):
     with pytest.raises(HaengmaError, match="must be"):
         PatternDatabase.harvest(games, **settings)
+
+
+def test_a_filter_that_lets_everything_through_changes_no_match(games):
+    patterns, board = PatternDatabase.harvest(games[:20]), games[0].board(30)
+    wanted = [patterns.match(board, vertex) for vertex in board.vertices()]
+    assert len({each.radius for each in wanted if each}) > 2
+    patterns.shapes.table.filter[:] = -1
+    assert [patterns.match(board, vertex) for vertex in board.vertices()] == wanted

@@ -41,7 +41,8 @@ def posterior(model, games):
 def small_memory(monkeypatch):
     """Only a part of the games fits, as with a large archive."""
     monkeypatch.setattr(corpus, "SHARD_STEPS", 256)
-    monkeypatch.setattr(sample, "MAX_BYTES", 1_500_000)
+    monkeypatch.setattr(mm, "WHOLE_POSITIONS", 1000)
+    monkeypatch.setattr(mm, "SAMPLED_POSITIONS", 2500)
 
 
 def test_a_fit_ends_where_the_posterior_is_flat(games, monkeypatch):
@@ -81,15 +82,30 @@ def test_a_fit_on_a_sample_reaches_the_optimum_of_all_the_games(games, small_mem
     assert np.abs(slope_of_posterior(model, games)).max() < 0.3
 
 
+def test_a_thinned_sample_expects_what_the_whole_does(games):
+    model = train(games, SMALL)
+    problem, gammas = problem_of(model, games), gammas_of(model)
+    thinned = sample.Sample("", problem, gammas, problem.positions)
+    thinned.reset(gammas)
+    expected = np.concatenate([thinned.expected(group) for group in range(len(model.groups))])
+    exact = count_expected("", problem, gammas).expected
+    assert thinned.counts.expected == pytest.approx(exact)
+    assert np.count_nonzero(exact > 100) > 5
+    assert expected[exact > 100] == pytest.approx(exact[exact > 100], rel=0.1)
+
+
 def test_a_round_that_overshoots_is_taken_back(games, small_memory, monkeypatch):
     wanted = train(games, SMALL).evaluate(games).log_evidence
-    run, powers = mm._Round.run, iter([1, 6])
+    run, powers = mm._Round.run, iter([6])
 
-    def too_far(self, workers):
-        return self._start * (run(self, workers) / self._start) ** next(powers, 1)
+    def too_far(self, sweeps):
+        power = next(powers, 1) if self.counts.positions > mm.SAMPLED_POSITIONS else 1
+        return self._start * (run(self, sweeps) / self._start) ** power
 
     monkeypatch.setattr(mm._Round, "run", too_far)
-    assert train(games, SMALL).evaluate(games).log_evidence == pytest.approx(wanted, abs=0.01)
+    model = train(games, SMALL)
+    assert model.metadata["rounds"] > 3
+    assert model.evaluate(games).log_evidence == pytest.approx(wanted, abs=0.01)
 
 
 def test_a_fit_recovers_known_gammas_within_its_error_bars(games):
@@ -125,7 +141,7 @@ def test_jobs_do_not_matter(games, small_memory):
 
 def test_an_interrupted_fit_resumes_to_the_same_result(games, small_memory, tmp_path):
     def interrupt(task, *_):
-        if task.endswith("round 3"):
+        if task.endswith("round 2"):
             raise KeyboardInterrupt
 
     checkpoint, tasks = tmp_path / "checkpoint", []
@@ -135,7 +151,7 @@ def test_an_interrupted_fit_resumes_to_the_same_result(games, small_memory, tmp_
         train(games[1:], checkpoint=checkpoint, resume=True)
     workers = Workers(progress=lambda task, *_: tasks.append(task))
     resumed = train(games, workers=workers, checkpoint=checkpoint, resume=True)
-    assert tasks[0].endswith("round 3")
+    assert tasks[0].endswith("round 2")
     assert np.array_equal(gammas_of(resumed), gammas_of(train(games)))
 
 

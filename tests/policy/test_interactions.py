@@ -6,9 +6,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from haengma import HaengmaError
+from haengma.features.context import MAX_CANDIDATES
 from haengma.network import interaction_net
 from haengma.policy import MoveEvaluator, Recipe, train
+from haengma.policy.rater import inputs_of, weigh_candidates
 from haengma.rules import Board
+from haengma.rules.board import point_of
 from tests.support import after, mirror_image, random_board, turned
 
 
@@ -82,3 +85,17 @@ def test_a_network_learns_what_the_gammas_cannot_see(games):
 def test_a_network_is_trusted_no_further_than_held_out_games_bear_out(best):
     before = best.metadata["interactions"]["scores_without"]
     assert best.metadata["scores"]["log_evidence"] >= before["log_evidence"]
+
+
+def test_rounding_the_vectors_hardly_moves_the_output(shipped, games):
+    exact = interaction_net.Network.of(shipped.model.interactions.parameters)
+    rater, strengths = shipped.model.new_rater(), np.empty(MAX_CANDIDATES)
+    for game in games[:10]:
+        board = game.board(20)
+        likeliest = shipped.rank_moves(board, top=1)[0]
+        count = weigh_candidates(board.state, rater, strengths)
+        candidate = int(rater.context.index[point_of(board, likeliest.vertex)])
+        share = strengths[candidate] / strengths[:count].sum()
+        inputs = rater.inputs[: inputs_of(board.state, rater, candidate, share)]
+        output = interaction_net.forward(exact, inputs, interaction_net.Activations.blank())
+        assert math.log(likeliest.interaction) == pytest.approx(output, abs=1e-3)

@@ -7,10 +7,10 @@ One step changes the gammas of one group, and cannot lower the posterior:
 The 1 and the 2 are the paper's prior: a win and a loss against an opponent of gamma 1. A *sweep*
 makes that step for each group in turn, and a fit needs a few hundred steps.
 
-That is too many passes over an archive that does not fit in memory. There, a *round* takes the
-expected counts of the whole archive once, and then sweeps over a sample, which only has to tell
-how those counts *change*. Once the gammas stop changing, the counts are exact. So the fit
-ends at the optimum for all the games, whatever the sample.
+That is too many passes over an archive. So a *round* takes the expected counts of the whole archive
+once, and then sweeps over a sample, which only has to tell how those counts *change*. Once the
+gammas stop changing, the counts are exact. So the rounds lead to the optimum for all the games,
+whatever the sample, and from a good first guess two of them come very close.
 """
 
 import itertools
@@ -25,7 +25,7 @@ from haengma.policy.fitting.expected_counts import ExpectedCounts
 from haengma.policy.fitting.problem import Prior, Problem, Saver, Source, State, first_state
 from haengma.policy.fitting.sample import Sample, evenly
 
-# A fit stops when the log-posterior of a position gains less than this, in a round or a sweep.
+# The last round, or sweep, is one in which a position's log-posterior gains less than this.
 ROUND_TOLERANCE = 1e-2
 SWEEP_TOLERANCE = 5e-6
 MAX_ROUNDS = 20
@@ -33,7 +33,7 @@ MAX_SWEEPS = 200
 SWEEPS_PER_SAMPLED_ROUND = 12
 WHOLE_POSITIONS = 40_000  # no more than these are kept with all their candidates
 SAMPLED_POSITIONS = 1_000_000
-_GROWTH = 8
+_GROWTH = 8  # the games are this many times the part that gives their first guess
 
 # The sample and the whole archive weigh the same for a feature that the sample expects this often.
 _PSEUDO_COUNT = 5.0
