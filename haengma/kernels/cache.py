@@ -113,7 +113,10 @@ class _Serialiser(caching.CompileResultCacheImpl):  # type: ignore[misc]
     _locator_classes = (_Locator,)
 
     def reduce(self, compiled: Any) -> tuple[int, bytes]:
-        data = serialize.dumps(super().reduce(compiled))
+        module = compiled.library._get_module_for_linking()  # noqa: SLF001
+        symbols = (*module.functions, *module.global_variables)
+        names = {symbol.name for symbol in symbols if not symbol.is_declaration}
+        data = serialize.dumps((names, super().reduce(compiled)))
         return zlib.crc32(data), data
 
     def rebuild(self, context: Any, stored: tuple[int, bytes]) -> Any:
@@ -121,17 +124,12 @@ class _Serialiser(caching.CompileResultCacheImpl):  # type: ignore[misc]
         if zlib.crc32(data) != checksum:
             return None
         # The bitcode is slow to parse, and is needed only to compile a kernel that calls this one.
-        (name, kind, (machine_code, bitcode)), *rest = pickle.loads(data)
+        names, ((name, kind, (machine_code, bitcode)), *rest) = pickle.loads(data)
+        context.codegen()._engine._defined_symbols |= names  # noqa: SLF001
         compiled = super().rebuild(context, ((name, kind, (machine_code, _NO_BITCODE)), *rest))
-        parse = functools.partial(_module_for_linking, context.codegen(), bitcode)
+        parse = functools.partial(binding.parse_bitcode, bitcode)
         compiled.library._get_module_for_linking = functools.cache(parse)  # noqa: SLF001
         return compiled
-
-
-def _module_for_linking(codegen: Any, bitcode: bytes) -> Any:
-    module = binding.parse_bitcode(bitcode)
-    codegen._engine._load_defined_symbols(module)  # noqa: SLF001
-    return module
 
 
 class KernelCache(caching.FunctionCache):  # type: ignore[misc]
