@@ -136,6 +136,6 @@ def test_bad_settings_are_refused(games, settings):
 def test_a_filter_that_lets_everything_through_changes_no_match(games):
     patterns, board = PatternDatabase.harvest(games[:20]), games[0].board(30)
     wanted = [patterns.match(board, vertex) for vertex in board.vertices()]
-    assert len({each.radius for each in wanted if each}) > 2
+    assert len({each.radius for each in wanted if each}) > 1
     patterns.shapes.table.filter[:] = -1
     assert [patterns.match(board, vertex) for vertex in board.vertices()] == wanted

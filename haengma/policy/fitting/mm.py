@@ -21,7 +21,7 @@ import numpy as np
 from haengma.features.group import NONE
 from haengma.kernels import Array
 from haengma.policy.bradley_terry import GAMMA_LIMIT
-from haengma.policy.fitting.expected_counts import ExpectedCounts
+from haengma.policy.fitting.expected_counts import ExpectedCounts, count_expected
 from haengma.policy.fitting.problem import Prior, Problem, Saver, Source, State, first_state
 from haengma.policy.fitting.sample import Sample, evenly
 
@@ -53,7 +53,10 @@ def fit(problem: Problem, state: State, save: Saver) -> tuple[State, ExpectedCou
         state = state | {"gammas": _first_guess(problem)}
     while True:
         gammas, rounds = state["gammas"], int(state["rounds"][0]) + 1
-        now = _Round(f"Counting features, round {rounds}", problem, gammas)
+        task = f"Counting features, round {rounds}"
+        if rounds > 1 and _is_small(problem):  # one round on all the candidates is exact
+            return state, count_expected(task, problem, gammas)
+        now = _Round(task, problem, gammas)
         counts, gain = now.counts, math.inf
         posterior = (counts.log_likelihood + problem.prior.log_density(gammas)) / counts.positions
         if rounds > 1 and posterior < state["posterior"][0] - SWEEP_TOLERANCE:
