@@ -2,6 +2,7 @@
 
 import multiprocessing
 import pickle
+from concurrent.futures import ProcessPoolExecutor
 from operator import methodcaller
 
 import joblib
@@ -63,8 +64,8 @@ def gist(answer):
 
 
 def by_spawning(jobs):
-    with multiprocessing.get_context("spawn").Pool(1) as pool:
-        return [pool.apply_async(call, [target]).get(timeout=900) for call, target in jobs]
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        return [pool.submit(call, target).result() for call, target in jobs]
 
 
 def by_joblib(jobs):

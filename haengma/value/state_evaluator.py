@@ -139,7 +139,7 @@ class StateEvaluator:
     def __setstate__(self, state: dict[str, Any]) -> None:
         """The arrays are copied, as joblib and Dask may deliver them read-only."""
         vars(self).update(state)
-        self._start(self.weights, Gammas._make(map(np.array, self.gammas)))
+        self._start(self.weights, _writable(self.gammas))
 
     def _start(self, weights: Array, gammas: Gammas) -> None:
         self.weights, self.gammas = aligned_zeros(len(weights), np.float32), gammas
@@ -168,3 +168,10 @@ def _estimate(
     for index in range(len(ownership)):
         ownership[index] = min(max(sign * ownership[index] / symmetries, -1), 1)
     return sign * lead / symmetries, spread / symmetries
+
+
+def _writable(arrays: Any) -> Any:
+    """A copy of an array, or of a named tuple of them."""
+    if isinstance(arrays, tuple):
+        return type(arrays)(*map(_writable, arrays))
+    return np.array(arrays)
