@@ -163,7 +163,7 @@ def parse_colour(word: str) -> Colour:
 
 def require_size(width: int, height: int) -> None:
     """Refuse a board that the grid cannot hold."""
-    if not (1 <= width <= MAX_SIZE and 1 <= height <= MAX_SIZE):
+    if not (1 <= width <= MAX_SIZE and 1 <= height <= MAX_SIZE) or width % 1 or height % 1:
         raise HaengmaError(
             f"boards go from 1x1 to {MAX_SIZE}x{MAX_SIZE}, and this one is {width}x{height}"
         )

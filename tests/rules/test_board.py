@@ -155,6 +155,7 @@ def test_a_board_reads_its_own_diagram():
     [
         (lambda: Board(26), "1x1 to 25x25"),
         (lambda: Board(9, 0), "1x1 to 25x25"),
+        (lambda: Board(9, 7.5), "this one is 9x7.5"),
         (lambda: Board(ko="super"), "ko rule"),
         (lambda: Board(komi=float("nan")), "komi"),
         (lambda: Board(9).play("K1"), "off the 9x9 board"),
