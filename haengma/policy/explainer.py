@@ -5,7 +5,6 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from haengma.errors import HaengmaError
 from haengma.features import GROUPS
 from haengma.policy import themes
 from haengma.policy.attribution import Attribution
@@ -13,7 +12,7 @@ from haengma.policy.rated_move import RatedMove
 from haengma.policy.rater import Model
 from haengma.policy.remarks import Commentator, Remark
 from haengma.rules import Board
-from haengma.rules.board import point_of
+from haengma.rules.board import point_of, require_legal
 from haengma.rules.grid import PASS, parse_vertex, vertex_of
 from haengma.text import two_figures
 
@@ -79,11 +78,12 @@ class ExplainedMove:
             sentence += f", and loses on {order[-1]} (×{two_figures(ratios[order[-1]])})"
         return f"{sentence}."
 
-    def contrast_with(self, other: "ExplainedMove") -> list[str]:
+    def contrast_with(self, other: "ExplainedMove") -> str:
         """What is said of both moves under the theme that puts this one furthest ahead."""
         ours, theirs = _paired(self, other)
         name = max(ours | theirs, key=lambda name: _factor(ours, name) / _factor(theirs, name))
-        return [each[name].text for each in (ours, theirs) if name in each]
+        texts = [each[name].text for each in (ours, theirs) if name in each]
+        return f"{name.capitalize()}: {' '.join(texts)}"
 
 
 def _paired(*moves: ExplainedMove) -> list[dict[str, Theme]]:
@@ -117,8 +117,7 @@ class Explainer:
     def explain(self, vertex: str) -> ExplainedMove:
         """One legal move, or the pass."""
         point = parse_vertex(vertex, self._board.width, self._board.height)
-        if (vertex := vertex_of(point)) not in self._ranked:
-            raise HaengmaError(f"{self._board.to_move} may not play {vertex}")
+        require_legal(self._board, vertex := vertex_of(point))
         rank, move = self._ranked[vertex]
         total = math.log(move.strength) - self._attribution.average - sum(self._baseline.values())
         if point == PASS:
@@ -146,6 +145,8 @@ class Explainer:
         return themes.sums_by_theme(self._attribution.log_factors(point_of(self._board, vertex)))
 
     def _pass_in_words(self) -> str:
+        if self._board.is_over():
+            return f"{self._board.to_move} passes again, as the game is over."
         ends = any(move.vertex == "pass" for move in self._board.moves[-1:])
         return f"{self._board.to_move} passes{' too, which ends the game' if ends else ''}."
 

@@ -97,7 +97,7 @@ def _read_model(file: storage.Contents) -> tuple[Model, Evidence]:
     if "groups" not in file.metadata:
         raise HaengmaError(f"{file.path} has patterns but no gammas: fit them with `train`")
     signatures = {name: group.levels.signature for name, group in GROUPS.items()}
-    remedy = "give the file that declares it with --features"
+    remedy = "give the file that declares it to --features, or in Python to load_groups"
     names = _known_names(file, "groups", signatures, remedy)
     file.require(names, "it has no group")
     extractor = Extractor(names, PatternDatabase(*read_patterns(file)))

@@ -28,8 +28,8 @@ from haengma.policy.rater import Model
 from haengma.records import Game
 from haengma.records.corpus import Corpus
 from haengma.rules import Board
-from haengma.rules.board import boards_of_one_size
-from haengma.rules.grid import parse_vertex, vertex_names, vertex_of
+from haengma.rules.board import boards_of_one_size, require_legal
+from haengma.rules.grid import parse_vertex, vertex_names
 
 if TYPE_CHECKING:
     from haengma.policy.matrix import FeatureMatrix
@@ -191,8 +191,7 @@ class MoveEvaluator:
         The list is empty for the pass, and for a move that the gammas give under 0.3%.
         """
         point = parse_vertex(vertex, board.width, board.height)
-        if not board.is_legal(vertex):
-            raise HaengmaError(f"{board.to_move} may not play {vertex_of(point)}")
+        require_legal(board, vertex)
         shares = Attribution(self.model, board).interactions(point)
         return sorted(shares, key=lambda share: -abs(math.log(share.factor)))
 

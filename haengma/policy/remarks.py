@@ -97,7 +97,7 @@ class Commentator:
         if not self._last_move:
             return
         far = distance_between(move.point, self._last)
-        away = "plays elsewhere, far from" if is_tenuki else "is some way from"
+        away = "plays elsewhere, away from" if is_tenuki else "is away from"
         how = "is close to" if far <= _CLOSE else "stays near" if far <= _LOCAL else away
         yield Remark(f"{how} {self._last_move}", vertices_of([self._last]), far <= _LOCAL)
 
@@ -106,7 +106,7 @@ class Commentator:
         for moves_ago, (colour, vertex) in enumerate(self._earlier_moves, 2):
             stone = past_move(move.board, moves_ago)
             if move.colour[stone] == colour and distance_between(move.point, stone) <= _CLOSE:
-                how = "follows up" if colour == move.mover else "comes back to the area of"
+                how = "follows up" if colour == move.mover else "is close to"
                 yield Remark(f"{how} {colour}'s {vertex}, played {moves_ago} moves ago", (vertex,))
                 return
 

@@ -351,6 +351,12 @@ def boards_of_one_size(boards: Iterable[Board]) -> Iterator[Board]:
         yield board
 
 
+def require_legal(board: Board, vertex: str) -> None:
+    """Refuse a move that the player to move may not play, and say why."""
+    if not board.is_legal(vertex):
+        board.copy().play(vertex)
+
+
 def point_of(board: Board, vertex: str) -> int:
     """The number by which kernels know a point of this board."""
     point = parse_vertex(vertex, board.width, board.height)

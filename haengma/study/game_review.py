@@ -113,7 +113,7 @@ def _in_words(model: MoveEvaluator, board: Board, move: dict[str, Any]) -> dict[
         "summary": played.summary,
         "expected_name": expected.name,
         "expected_summary": expected.summary,
-        "comparison": [expected.why_ahead_of(played), *expected.contrast_with(played)],
+        "comparison": [expected.why_ahead_of(played), expected.contrast_with(played)],
     }
 
 

@@ -97,10 +97,11 @@ def _position(board: Board, data: dict[str, Any], details: bool) -> Display:
         sides = [f"{Colour(side)} {' '.join(each)}" for side, each in data[name].items() if each]
         if sides or details:
             yield f"{name.replace('_', ' ').capitalize()}: {'; '.join(sides) or 'none'}"
-    yield (
-        f"Static estimate: {_lead(Colour.BLACK, data['value'])}, with komi {board.komi:g}."
-        f" Black's chance to win is {data['win_probability']:.0%}."
-    )
+    lead = f"{_lead(Colour.BLACK, data['value'])}, with komi {board.komi:g}."
+    if board.is_over():
+        yield f"Both players have passed. If every stone on the board is alive, {lead}"
+    else:
+        yield f"Static estimate: {lead} Black's chance to win is {data['win_probability']:.0%}."
     if search := data["search"]:
         yield (
             f"\nThe search plays {search['move']}, after {counted(search['nodes'], 'node')}"

@@ -101,8 +101,10 @@ def test_an_escape_is_explained_by_its_tactics():
     assert "tactics" not in [each.theme for each in elsewhere.themes]
     ratio = two_figures(escape.probability / elsewhere.probability)
     assert escape.why_ahead_of(elsewhere).startswith(f"E3 is {ratio} times as likely as G8.")
-    with pytest.raises(HaengmaError, match="may not play E4"):
+    with pytest.raises(HaengmaError, match="may not play E4: the point is occupied"):
         model.explain_move(board, "E4")
+    contrast = escape.contrast_with(elsewhere)
+    assert contrast.split(": ")[0].lower() in by_name
 
 
 @pytest.mark.parametrize("size", [(1, 1), (2, 1), (3, 3), (25, 4)])
