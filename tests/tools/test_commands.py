@@ -285,7 +285,7 @@ def test_a_shape_that_never_occurs_is_said_so_plainly(cli, mixed):
 def test_the_count_of_a_finished_game_says_that_no_stone_is_taken_as_dead(cli, tmp_path):
     path = tmp_path / "game.sgf"
     path.write_text("(;SZ[9]KM[7];B[ee];W[aa];B[];W[])")
-    text = " ".join(cli("explain", path, "--move", 5).split())
+    text = " ".join(cli("explain", path, "--move", 5, "--top", 80).split())
     assert "If every stone on the board is alive, White leads by 7.0" in text
     assert "Black passes again, as the game is over." in text
 
