@@ -43,7 +43,7 @@ def size_for_values(width: int, height: int) -> int:
 
 
 def _size_for_moves(width: int, height: int) -> int:
-    return 9 if width + height <= 9 + 19 else 19
+    return 9 if width + height <= 9 + 11 else 19
 
 
 def _existing(path: PathLike, hint: str) -> Path:

@@ -6,39 +6,52 @@ import logging
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
 from haengma import __version__, storage
 from haengma.errors import HaengmaError, require_range
 from haengma.gtp.client import Clients, Program
+from haengma.learning.extra import needing_pytorch
 from haengma.learning.samples import TrainingSample, save_samples
-from haengma.learning.self_player import Labeller, Schedule, SelfPlayer, samples_from_outcome
-from haengma.learning.teacher import Teacher
-from haengma.parallel import Pool, Workers, map_in_threads
+from haengma.learning.self_player import Schedule, SelfPlayer, samples_from_outcome
+from haengma.learning.teacher import EngineTeacher, Teacher
+from haengma.parallel import Pool, Workers, batches, map_in_threads
 from haengma.player import final_status
 from haengma.records import Game, to_sgf
 from haengma.records.game import result_of, winner_of
 from haengma.rules import Board
 from haengma.rules.rule_sets import RULES_BY_SCORING
-from haengma.search.settings import Limits
+from haengma.search.settings import MAX_NODES, Limits
 from haengma.value.value_choice import ValueChoice
 
+EVALUATIONS = 48
+_GAMES_AT_ONCE = 100  # for a teacher that labels many positions at a time
 _DEEPER = 8  # times the evaluations, for a search that labels
 _SECONDS_BETWEEN_SAVES = 180
+
+
+class _Start(NamedTuple):
+    player: SelfPlayer
+    board: Board
+    moves: int
+    random: np.random.Generator
 
 
 @dataclass(frozen=True, kw_only=True)
 class SelfPlay:
     """Some `games` by a `schedule`, in which a search spends so many `evaluations` on a move.
 
-    A `teacher` labels the positions that the searches reach; with `follow` it also plays, in place
-    of the search. Without one they are labelled by a deeper search, or `by_outcome` of their game.
+    With no evaluations, the moves are drawn from the gammas. A `teacher` is an engine's command, or
+    the file of a KataGo network. It labels the positions that are reached; with `follow` it also
+    plays. Without one they are labelled by a deeper search, or `by_outcome` of their game.
     """
 
     games: int = 100
     schedule: Schedule = dataclasses.field(default_factory=Schedule)
-    evaluations: int = 48
+    evaluations: int = EVALUATIONS
     teacher: Program | None = None
     follow: bool = False
     by_outcome: bool = False
@@ -46,7 +59,7 @@ class SelfPlay:
 
     def __post_init__(self) -> None:
         require_range("the number of games", self.games, 1)
-        Limits(evaluations=self.evaluations)  # checks them
+        require_range("the number of evaluations", self.evaluations, 0, MAX_NODES)
         if self.by_outcome and (self.teacher or self.schedule.length):
             raise HaengmaError("labels by outcome need whole games, and no teacher")
 
@@ -64,19 +77,24 @@ class SelfPlay:
         The files are saved now and then, and when the work is cut short.
         """
         values, clients, credits = ValueChoice(value), Clients(), set[str]()
-        limits, sizes = Limits(evaluations=self.evaluations), set(self.schedule.sizes)
+        limits, sizes = Limits(evaluations=self.evaluations or 1), set(self.schedule.sizes)
         players = {size: SelfPlayer(*values.for_size(*size), limits) for size in sizes}
-        teachers = Pool(lambda: Teacher(clients.start(self.teacher or "")))
+        teachers = Pool(lambda: self._new_teacher(clients))
         records, samples = list[str](), list[TrainingSample]()
 
-        def play(number: int) -> tuple[str, list[TrainingSample]]:
-            random = np.random.default_rng([abs(seed), number])
-            board, moves = self.schedule.start(number / self.games, random)
+        def play(numbers: list[int]) -> tuple[list[str], list[TrainingSample]]:
+            written = list[str]()
+
+            def games() -> Iterator[_Start]:
+                for number in numbers:
+                    random = np.random.default_rng([abs(seed), number])
+                    board, moves = self.schedule.start(number / self.games, random)
+                    yield _Start(players[board.width, board.height], board, moves, random)
+                    written.append(_record(board) if game_file else "")
+
             with teachers.borrow() if self.teacher else contextlib.nullcontext() as teacher:
                 credits.update([teacher.credit] if teacher else [])
-                player = players[board.width, board.height]
-                labelled = self._play(player, teacher, board, moves, random, bool(sample_file))
-                return _record(board) if game_file else "", labelled
+                return written, self._play(games(), teacher, bool(sample_file))
 
         def save() -> None:
             if game_file and records:
@@ -87,10 +105,12 @@ class SelfPlay:
                 more = {"openings": self.openings_name, "seed": seed}
                 save_samples(sample_file, samples, about | more)
 
-        results = map_in_threads(workers.jobs, play, range(self.games), on_stop=clients.close)
+        at_once = 1 if self.follow or not _is_network(self.teacher) else _GAMES_AT_ONCE
+        parts = list(batches(range(self.games), at_once))
+        results = map_in_threads(workers.jobs, play, parts, on_stop=clients.close)
         with clients, _saved_often(save) as save_if_due, contextlib.closing(results):
-            for record, labelled in workers.track("Playing", results, self.games):
-                records.append(record)
+            for written, labelled in workers.track("Playing", results, len(parts)):
+                records += written
                 samples += labelled
                 save_if_due()
         if sample_file and not samples:
@@ -99,25 +119,41 @@ class SelfPlay:
             )
         return len(records), len(samples)
 
+    def _new_teacher(self, clients: Clients) -> Teacher:
+        if not _is_network(self.teacher):
+            return EngineTeacher(clients.start(self.teacher or ""))
+        with needing_pytorch("a teacher that is a network's file"):
+            from haengma.learning.network_teacher import NetworkTeacher
+
+        return NetworkTeacher(str(self.teacher))
+
     def _play(
-        self,
-        player: SelfPlayer,
-        teacher: Labeller | None,
-        board: Board,
-        moves: int,
-        random: np.random.Generator,
-        wants_samples: bool,
+        self, games: Iterator[_Start], teacher: Teacher | None, wants_samples: bool
     ) -> list[TrainingSample]:
-        if teacher and self.follow:
-            return list(player.follow_teacher(teacher, board, moves, random))
-        first_move, reached = board.state.move_count, player.play(board, moves, random)
-        if not wants_samples or self.by_outcome:
-            for _ in reached:
-                pass
-            return list(samples_from_outcome(board, first_move)) if wants_samples else []
-        deeper = Limits(evaluations=_DEEPER * self.evaluations)
-        labeller = teacher or (lambda position: player.label_by_search(position, deeper))
-        return [TrainingSample.of(each, label) for each in reached if (label := labeller(each))]
+        """Play the games one after another, and return their samples."""
+        if teacher and wants_samples and not self.follow:
+            return teacher.label(board for game in games for board in self._reached(game))
+        samples = list[TrainingSample]()
+        for game in games:
+            first_move = game.board.state.move_count
+            if teacher and self.follow:
+                samples += game.player.follow_teacher(teacher, game.board, game.moves, game.random)
+                continue
+            for board in self._reached(game):
+                if wants_samples and not self.by_outcome:
+                    deeper = Limits(evaluations=_DEEPER * (self.evaluations or EVALUATIONS))
+                    samples.append(TrainingSample.of(board, game.player.label_by_search(board, deeper)))
+            if wants_samples and self.by_outcome:
+                samples += samples_from_outcome(game.board, first_move)
+        return samples
+
+    def _reached(self, game: _Start) -> Iterator[Board]:
+        play = game.player.play if self.evaluations else game.player.sample
+        return play(game.board, game.moves, game.random)
+
+
+def _is_network(teacher: Program | None) -> bool:
+    return isinstance(teacher, str) and teacher.endswith(".gz") and Path(teacher).is_file()
 
 
 def _record(board: Board) -> str:

@@ -3,7 +3,7 @@
 A search steers toward its evaluator's mistakes, so those positions are the ones to be labelled.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,21 +11,19 @@ import numpy as np
 from haengma.errors import require_range
 from haengma.kernels import Array
 from haengma.learning.samples import Label, TrainingSample
+from haengma.learning.teacher import Teacher
 from haengma.parallel import Pool
 from haengma.player import final_status
 from haengma.policy import MoveEvaluator
-from haengma.policy.move_evaluator import legal_strengths
 from haengma.records import Game
 from haengma.rules import Board, Colour
 from haengma.rules.board import DEFAULT_KOMI
 from haengma.rules.grid import PASS
 from haengma.rules.state import past_move
 from haengma.search.deepening import DeepeningThread, follow
-from haengma.search.move_filter import sensible_moves
+from haengma.search.move_filter import sensible_mask
 from haengma.search.settings import Limits, Techniques
 from haengma.value import StateEvaluator
-
-Labeller = Callable[[Board], Label | None]
 
 _LINES_KEPT = 3  # of each search, besides the end of its main line
 _SHARES_OF_NOISE = (0.05, 0.1, 0.1, 0.4)  # a game draws one: how many of its moves are not searched
@@ -33,6 +31,7 @@ _FLATTENING = 0.6  # the power of the gammas by which those moves are drawn
 _SHARE_OF_ENDS = 0.1  # of the openings, that are whole records
 _FIRST_MOVES = 2  # are always drawn, for variety
 _MOVES_PER_POINT = 3
+_MOVES_BETWEEN_SAMPLES, _WIDE_MOVES = 8, 2  # without a search; neighbours teach much the same
 _TEACHERS_SHARE = 0.65  # of the moves, when the teacher plays
 
 
@@ -40,8 +39,7 @@ _TEACHERS_SHARE = 0.65  # of the moves, when the teacher plays
 class Schedule:
     """Where games start: some way into one of the `openings`, or else on a board of one of `sizes`.
 
-    Openings have no setup stones. With a `length`, a game from one breaks off after that many moves
-    on average.
+    With a `length`, a game from an opening breaks off after that many moves on average.
     """
 
     sizes: Sequence[tuple[int, int]] = ((9, 9),)
@@ -61,7 +59,7 @@ class Schedule:
         game = self.openings[int(random.integers(len(self.openings)))] if self.openings else None
         if game is None or (game.width, game.height) != size:
             return board, most
-        moves = game.steps["point"].tolist()
+        moves = game.steps["point"][game.steps["is_move"]].tolist()
         stones = moves.index(PASS) if PASS in moves else len(moves)
         played = stones if random.random() < _SHARE_OF_ENDS else int(random.integers(stones + 1))
         board = game.board(played + 1, ko=board.ko)
@@ -94,15 +92,34 @@ class SelfPlayer:
                 break
         board.komi = komi
 
+    def sample(self, board: Board, moves: int, random: np.random.Generator) -> Iterator[Board]:
+        """Play on `board` with moves drawn from the gammas. Yields it now and then, and at the end.
+
+        The moves just before each yield are drawn widely, like those that a search would try.
+        """
+        komi = board.komi
+        for left in reversed(range(moves)):
+            if left % _MOVES_BETWEEN_SAMPLES == 0:
+                board.komi = _near_fair(board, self._value.estimate(board, symmetries=1)[0], random)
+                yield board
+            if left == 0:
+                break
+            is_wide = 0 < left % _MOVES_BETWEEN_SAMPLES <= _WIDE_MOVES
+            if (move := self._draw(board, random, _FLATTENING if is_wide else 1)) == "pass":
+                break
+            board.play(move)
+        board.komi = komi
+
     def follow_teacher(
-        self, teacher: Labeller, board: Board, moves: int, random: np.random.Generator
+        self, teacher: Teacher, board: Board, moves: int, random: np.random.Generator
     ) -> Iterator[TrainingSample]:
         """Play on `board` without a search, mostly as the teacher suggests. Yields its labels."""
         komi, vertices = board.komi, [*board.vertices(), "pass"]
         for _ in range(moves):
-            if not (label := teacher(board)):
+            if not (samples := teacher.label([board])):
                 break
-            yield TrainingSample.of(board, label)
+            yield samples[0]
+            label = samples[0].label
             board.komi = _near_fair(board, label.lead, random)
             if random.random() < _TEACHERS_SHARE:
                 move = vertices[random.choice(len(vertices), p=label.policy / label.policy.sum())]
@@ -123,11 +140,11 @@ class SelfPlayer:
         lead = found.score + board.komi
         return Label(found.win_probability, lead, ownership, _only(board, result.move))
 
-    def _draw(self, board: Board, random: np.random.Generator) -> str:
-        strengths = legal_strengths(self._evaluator, board)
-        moves = sorted(sensible_moves(board))
-        chances = np.array([strengths[move] for move in moves]) ** _FLATTENING
-        return moves[random.choice(len(moves), p=chances / chances.sum())]
+    def _draw(self, board: Board, random: np.random.Generator, power: float = _FLATTENING) -> str:
+        totals = (self._evaluator.probabilities(board) ** power * sensible_mask(board)).cumsum()
+        if not totals[-1]:
+            return "pass"
+        return board.vertex_at(int(totals.searchsorted(random.random() * totals[-1], "right")))
 
 
 def samples_from_outcome(end: Board, first_move: int) -> Iterator[TrainingSample]:

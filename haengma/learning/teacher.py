@@ -1,13 +1,15 @@
-"""A teacher: an engine that labels positions through KataGo's GTP command `kata-raw-nn`."""
+"""Teachers, which label positions. This one is an engine that knows KataGo's `kata-raw-nn`."""
 
 import json
+from collections.abc import Iterable
+from typing import Protocol
 
 import numpy as np
 
 from haengma.errors import HaengmaError
 from haengma.gtp.client import Client, RefusalError
 from haengma.kernels import Array
-from haengma.learning.samples import Label
+from haengma.learning.samples import Label, TrainingSample
 from haengma.records.game import steps_of
 from haengma.rules import Board
 from haengma.rules.grid import SYMMETRIES, vertex_of
@@ -26,8 +28,17 @@ _RULES = {
 }
 
 
-class Teacher:
-    """Call it for a position's label. It sets its engine's rules, whatever they were."""
+class Teacher(Protocol):
+    """`credit` is its name, for the files that come of its labels."""
+
+    credit: str
+
+    def label(self, boards: Iterable[Board]) -> list[TrainingSample]:
+        """The samples of those boards that it can judge. Each board is taken as it comes."""
+
+
+class EngineTeacher:
+    """It sets its engine's rules, whatever they were."""
 
     def __init__(self, client: Client) -> None:
         self._client = client
@@ -41,7 +52,11 @@ class Teacher:
         self._size: tuple[int, int] | None = None
         self._shown: list[tuple[int, int, bool]] = []  # the steps on the engine's board
 
-    def __call__(self, board: Board) -> Label | None:
+    def label(self, boards: Iterable[Board]) -> list[TrainingSample]:
+        """See `Teacher`."""
+        return [TrainingSample.of(each, label) for each in boards if (label := self._ask(each))]
+
+    def _ask(self, board: Board) -> Label | None:
         """None if the teacher cannot be shown this position, as when its rules forbid a move."""
         steps = steps_of(board).tolist()
         if (steps[-1][1] if steps else board.to_move.opponent) == board.to_move:
@@ -84,10 +99,14 @@ def _label(words: list[str], board: Board) -> Label:
 
     size = board.width, board.height
     ownership = -numbers("whiteOwnership", *size).clip(-1, 1)
-    is_wide = min(size) >= _LEAST_SIDE_FOR_LEAD
-    lead = board.komi - numbers("whiteLead")[0] if is_wide else ownership.sum()
+    lead = trusted_lead(board.komi - numbers("whiteLead")[0], ownership, *size)
     policy = np.append(numbers("policy", *size), numbers("policyPass")).clip(0, 1)
     if not policy.any():
         raise ValueError
-    win, area = numbers("whiteLoss").clip(0, 1)[0], len(ownership)
-    return Label(win, np.clip(lead, -area, area), ownership, policy)
+    return Label(numbers("whiteLoss").clip(0, 1)[0], lead, ownership, policy)
+
+
+def trusted_lead(lead: float, ownership: Array, width: int, height: int) -> float:
+    """KataGo's lead, on a board where it can be trusted, and else the sum of its ownership."""
+    is_wide = min(width, height) >= _LEAST_SIDE_FOR_LEAD
+    return min(max(lead, -width * height), width * height) if is_wide else float(ownership.sum())

@@ -38,7 +38,7 @@ _STONE_DETAILS = 2 * _MOST_LIBERTIES * 6
 DETAILS = _STONE_DETAILS + (_MOST_AFTER + 1) ** 2
 
 # Its `tactics` are bits.
-_OWN_LADDER_ATARI, _ENEMY_LADDER_ATARI, _OWN_EYE, _ENEMY_EYE, _KO, TACTICS = 1, 2, 4, 8, 16, 32
+OWN_LADDER_ATARI, _ENEMY_LADDER_ATARI, _OWN_EYE, _ENEMY_EYE, _KO, TACTICS = 1, 2, 4, 8, 16, 32
 
 # Its `place`: the lines from the two nearest edges.
 _LINES = 5
@@ -114,7 +114,7 @@ def _read_ladders(board: BoardState, encoding: NetworkInput) -> None:
             for atari in (first, find_liberty(board, block, first)):
                 if is_ladder_atari(board, block, atari):
                     encoding.is_laddered[block] = True
-                    encoding.tactics[atari] |= _ENEMY_LADDER_ATARI if is_own else _OWN_LADDER_ATARI
+                    encoding.tactics[atari] |= _ENEMY_LADDER_ATARI if is_own else OWN_LADDER_ATARI
 
 
 @kernel

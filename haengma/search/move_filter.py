@@ -9,7 +9,7 @@ from haengma.rules.benson import Safety, find_safe_points
 from haengma.rules.blocks import count_neighbours
 from haengma.rules.board import scratch_state
 from haengma.rules.eyes import is_exact_eye, is_simple_eye
-from haengma.rules.grid import BLACK, EMPTY, PASS, POINTS, opponent, vertex_of
+from haengma.rules.grid import BLACK, EMPTY, PASS, POINTS, opponent
 from haengma.rules.moves import is_playable
 from haengma.rules.scoring import Count, count_area
 from haengma.rules.state import BoardState, past_move, points_of
@@ -25,10 +25,15 @@ class MoveFilter(Record):
 
 def sensible_moves(board: Board) -> set[str]:
     """The legal moves that make sense for the player to move. If no stone does, the pass."""
-    move_filter = MoveFilter.blank()
-    mark_sensible(scratch_state(board), move_filter, board.komi)
-    marked = set(map(vertex_of, np.flatnonzero(move_filter.is_sensible).tolist()))
+    marked = set(map(board.vertex_at, np.flatnonzero(sensible_mask(board)).tolist()))
     return marked & {*board.legal_moves(), "pass"} or {"pass"}
+
+
+def sensible_mask(board: Board) -> Array:
+    """Whether each move would make sense if it were legal, in board order and then the pass."""
+    move_filter, state = MoveFilter.blank(), scratch_state(board)
+    mark_sensible(state, move_filter, board.komi)
+    return move_filter.is_sensible[np.append(state.points[: board.width * board.height], PASS)]
 
 
 @kernel
