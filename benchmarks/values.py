@@ -48,9 +48,8 @@ def main(archive: str, most: int = 300) -> None:
         chances = np.array([each.win_probability for each in seen])
         sureness, is_right = np.maximum(chances, 1 - chances), (chances > 0.5) == black_won
         by_band = [is_right[(low <= sureness) & (sureness < high)] for low, high in bands]
-        leaf = LeafEvaluator.of(value.kind, value.weights, value.gammas)
         print(
-            f"| `{name}` | {microseconds(leaf, some):,.0f}"
+            f"| `{name}` | {microseconds(value.new_leaf(), some):,.0f}"
             f" | {is_right.mean():.1%} | {np.mean((chances - black_won) ** 2):.3f} |",
             *(f"{each.mean():.0%} |" if len(each) else "|" for each in by_band),
         )

@@ -7,8 +7,9 @@ from haengma.storage import PathLike
 
 DEFAULT = "best"
 QUICK = "coulom"  # for a player, unless its state evaluator was fitted with another
-# `best` is `linear` with interactions added, so one file holds both.
-_FILES = {"coulom": "coulom", "playout": "playout", "linear": "best", "best": "best"}
+DEEP = "deep"
+# `best` is `linear` with interactions added, so one file holds both. `deep` adds a second file.
+_FILES = {"coulom": "coulom", "playout": "playout", "linear": "best", "best": "best", DEEP: "best"}
 NAMES = tuple(_FILES)
 
 VALUES = ("network", "linear", "playouts", "influence")
@@ -30,6 +31,11 @@ def locate_value(value: PathLike, width: int, height: int) -> Path:
         size = max(size_for_values(width, height), 5 if value == "network" else 9)
         return _FOLDER / f"value-{value}-{size}.hgm"
     return _existing(value, f"the shipped state evaluators are {', '.join(VALUES)}")
+
+
+def locate_correction(width: int, height: int) -> Path:
+    """The network that `deep` adds to `best`."""
+    return _FOLDER / f"{DEEP}-{_size_for_moves(width, height)}.hgm"
 
 
 def locate_squares(width: int, height: int) -> Path:

@@ -109,8 +109,7 @@ def candidates_next_to(board: BoardState, context: FeatureContext, kinds: int) -
 @kernel
 def update_context(board: BoardState, context: FeatureContext, lookup: Lookup) -> None:
     """Bring the candidates, their patterns and the planes that every context has up to date."""
-    if (context.width, context.height) != (board.width, board.height):
-        _start_afresh(board, context)
+    look_at_stones(board, context)
     planes, candidates = context.planes, context.candidates
     mark_playable(board, planes[IS_CANDIDATE], planes[SCRATCH], context.listed)
     stones = list_marked(board.height, planes[IS_CANDIDATE], candidates)
@@ -118,7 +117,6 @@ def update_context(board: BoardState, context: FeatureContext, lookup: Lookup) -
     for index in range(stones + 1):
         context.index[candidates[index]] = index
     _match_patterns(board, context, lookup)
-    _look_at_stones(board, context)
 
 
 @kernel
@@ -154,7 +152,10 @@ def kind_of(colour: int, liberties: int, mover: int) -> int:
 
 
 @kernel
-def _look_at_stones(board: BoardState, context: FeatureContext) -> None:
+def look_at_stones(board: BoardState, context: FeatureContext) -> None:
+    """The part of `update_context` that is about the stones, and not about moves."""
+    if (context.width, context.height) != (board.width, board.height):
+        _start_afresh(board, context)
     planes, mover = context.planes, byte(board.to_move)
     for point in span(board):
         planes[SCRATCH, point] = board.block[point] != 0

@@ -24,20 +24,27 @@ from haengma.rules.regions import find_regions, region_points, split_into_region
 from haengma.rules.state import BoardState, points_of
 
 # Each of these is a pair of planes: for the mover, and for the opponent.
-_INFLUENCE, _WEAKEST, _STAKE, _EYE = (new_planes(2)[0] for _ in range(4))
+INFLUENCE, _WEAKEST, _STAKE, _EYE = (new_planes(2)[0] for _ in range(4))
 WEAKNESS, _SAFETY, _EYE_SPACE = new_planes(3)
 _WHOSE = ("own", "enemy")
 
 # The reach at which each further step of influence begins.
 _REACHES = (0.002, 0.01, 0.03, 0.06, 0.1, 0.17, 0.25, 0.36, 0.5, 0.65, 0.8)
+REACH_NAMES = percent_ranges((0, *_REACHES, 1))
 _WORDS = {0: "no", 1: "faint", 3: "slight", 5: "some", 7: "much", 9: "great"}
 
 
 @plane_builder()
 def _influence_planes(board: BoardState, context: FeatureContext, lookup: Lookup) -> None:
+    grade_influence(board, context)
+
+
+@kernel
+def grade_influence(board: BoardState, context: FeatureContext) -> None:
+    """Fill in the planes INFLUENCE, with each side's steps of it."""
     spread_influence(board, context.influence)
     for index, colour in enumerate((board.to_move, opponent(board.to_move))):
-        reach, plane = context.influence.reach[colour], context.planes[_INFLUENCE + index]
+        reach, plane = context.influence.reach[colour], context.planes[INFLUENCE + index]
         for point in span(board):
             steps = np.int32(0)
             for floor in _REACHES:
@@ -48,32 +55,38 @@ def _influence_planes(board: BoardState, context: FeatureContext, lookup: Lookup
 def _influence(index: int) -> tuple[Scale, Scale]:
     """In words, and in all its steps."""
     name = f"{_WHOSE[index]} influence"
-    measure = Measure(name, _influence_planes, _INFLUENCE + index, f"meets {{}} {name}")
-    steps = dict(enumerate(percent_ranges((0, *_REACHES, 1))))
-    return measure.worded(_WORDS), measure.worded(steps)
+    measure = Measure(name, _influence_planes, INFLUENCE + index, f"meets {{}} {name}")
+    return measure.worded(_WORDS), measure.worded(dict(enumerate(REACH_NAMES)))
 
 
 (OWN_INFLUENCE, OWN_REACH), (ENEMY_INFLUENCE, ENEMY_REACH) = _influence(0), _influence(1)
 
-_HOLD = 2  # the lead in steps of influence that makes an empty point part of a group
+HOLD = 2  # the lead in steps of influence that makes an empty point part of a group
 _SECURE = 3  # a point is room for eyes while the other side's influence is under this
 _ROOMS = (1, 3, 5, 8, 13, 21)
 _SIZES = (2, 3, 5, 8, 13)
 WEAKEST = len(_ROOMS) + 1
+ROOM_NAMES = ("21+", "13-20", "8-12", "5-7", "3-4", "1-2", "0")  # by WEAKNESS, from 1
 
 
 @plane_builder(_influence_planes)
 def group_planes(board: BoardState, context: FeatureContext, lookup: Lookup) -> None:
+    """See `find_groups`."""
+    find_groups(board, context)
+
+
+@kernel
+def find_groups(board: BoardState, context: FeatureContext) -> None:
     """A *group* is stones of one side, joined by the empty points that the side holds.
 
     Its WEAKNESS, from 1 to WEAKEST, falls with its room: the points that are securely its own.
     """
     planes = context.planes
     for side in (OWN, ENEMY):
-        ours, theirs = planes[_INFLUENCE + side - OWN], planes[_INFLUENCE + ENEMY - side]
+        ours, theirs = planes[INFLUENCE + side - OWN], planes[INFLUENCE + ENEMY - side]
         is_part, keys = context.regions.is_unvisited, planes[SCRATCH]
         for point in span(board):
-            is_held = (planes[SIDE, point] == EMPTY) & (ours[point] >= theirs[point] + _HOLD)
+            is_held = (planes[SIDE, point] == EMPTY) & (ours[point] >= theirs[point] + HOLD)
             is_part[point] = is_held | (planes[SIDE, point] == byte(side))
         split_into_regions(board, context.regions)
         fill(board, keys, 0)
@@ -115,12 +128,11 @@ def _find_weakest_near(board: BoardState, context: FeatureContext, side: int) ->
 
 def _group_scales(index: int) -> tuple[Scale, Scale]:
     whose = _WHOSE[index]
-    rooms = ["21+", "13-20", "8-12", "5-7", "3-4", "1-2", "0"]
     sizes = ["1", "2", "3-4", "5-7", "8-12", "13+"]
     return (
         Measure(f"{whose} group's room", group_planes, _WEAKEST + index).kinds(
             {"none": f"is near no {whose} group"}
-            | {room: f"is near an {whose} group with {room} points of room" for room in rooms}
+            | {room: f"is near an {whose} group with {room} points of room" for room in ROOM_NAMES}
         ),
         Measure(f"{whose} group's size", group_planes, _STAKE + index).kinds(
             {"none": f"has no {whose} stones at stake"}

@@ -58,6 +58,7 @@ class AnalysisCommands:
             last = yield from _timed(analysis, report, options.interval, end)
             vertex = last[0].move if options.avoid else None
             yield f"play {session.move(mover, spent=time.monotonic() - start, vertex=vertex)}"
+            session.ponder()
 
         return Stream(lines(), ends_on_input=False)
 

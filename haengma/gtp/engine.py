@@ -1,12 +1,13 @@
 """The commands of Haengma's GTP engine."""
 
+import functools
 from pathlib import Path
 
 from haengma import __version__
 from haengma.errors import HaengmaError
 from haengma.gtp.analysis import AnalysisCommands
 from haengma.gtp.gogui import Views
-from haengma.gtp.protocol import Command, parse_float, parse_int
+from haengma.gtp.protocol import Command, Stream, parse_float, parse_int
 from haengma.gtp.session import Session
 from haengma.player import FinalStatus, Player, final_status
 from haengma.records import read_game
@@ -22,17 +23,40 @@ class Engine:
     """A player behind GTP. `serve(Engine(player).commands(), requests, replies)` runs it.
 
     Each method whose name starts with `do_` is a command. With `captures_dead`, the player never
-    passes while the opponent has dead stones.
+    passes while the opponent has dead stones. If it `ponders`, it thinks on the opponent's time,
+    and should be closed at the end.
     """
 
-    def __init__(self, player: Player, ko: str = "positional", captures_dead: bool = False) -> None:
-        self._session = Session(player, ko, captures_dead)
+    def __init__(
+        self,
+        player: Player,
+        ko: str = "positional",
+        captures_dead: bool = False,
+        *,
+        ponders: bool = False,
+    ) -> None:
+        self._session = Session(player, ko, captures_dead, ponders)
 
     def commands(self) -> dict[str, Command]:
         """The commands by name."""
         methods = [name for name in dir(self) if name.startswith("do_")]
         own = {_command_name(method): getattr(self, method) for method in methods}
-        return own | AnalysisCommands(self._session).commands() | Views(self._session).commands()
+        own |= AnalysisCommands(self._session).commands() | Views(self._session).commands()
+        return {name: self._between_pondering(command) for name, command in own.items()}
+
+    def close(self) -> None:
+        """Stop any pondering."""
+        self._session.stop_pondering()
+
+    def _between_pondering(self, command: Command) -> Command:
+        @functools.wraps(command)
+        def run(*words: str) -> str | Stream | None:
+            self._session.stop_pondering()
+            if not isinstance(reply := command(*words), Stream):
+                self._session.ponder()
+            return reply
+
+        return run
 
     @property
     def _board(self) -> Board:

@@ -1,5 +1,6 @@
 """The game that a GTP engine is in: its board, its clocks and its player."""
 
+import contextlib
 import dataclasses
 import functools
 import itertools
@@ -19,13 +20,15 @@ from haengma.search.settings import Limits
 class Session:
     """`free_stones` is how many handicap stones White gets no point for; None means all."""
 
-    def __init__(self, player: Player, ko: str, captures_dead: bool) -> None:
+    def __init__(self, player: Player, ko: str, captures_dead: bool, ponders: bool = False) -> None:
         require_ko_rule(ko)
         self.player, self.ko, self.captures_dead = player, ko, captures_dead
         self.free_stones: int | None = None
         self.clocks: dict[Colour, Clock] = {}
         self._time_settings: tuple[float, float, int, int] | None = None
         self.handicap = 0
+        self._ponders, self._pondering = ponders, contextlib.ExitStack()
+        self._after_own_move: Board | None = None
 
     @functools.cached_property
     def board(self) -> Board:
@@ -51,8 +54,8 @@ class Session:
 
         With a `vertex`, the choice has been made.
         """
-        start, limits = time.monotonic() - spent, self.limits_for(side)
-        if limits.seconds is not None:
+        start, limits = time.monotonic() - spent, self.limits_for(side) if spent else None
+        if limits and limits.seconds is not None:
             limits = dataclasses.replace(limits, seconds=max(limits.seconds - spent, 0))
         board, clock, cleanup = (
             self.position(side),
@@ -64,7 +67,18 @@ class Session:
             self.board.play(vertex, side)
         if clock:
             clock.spend(time.monotonic() - start)
+        if self._ponders and vertex != "resign" and self.limits_for(side).seconds is not None:
+            self._after_own_move = self.board.copy()
         return vertex
+
+    def ponder(self) -> None:
+        """Think in the background, if the opponent has yet to answer the engine's move."""
+        if self._after_own_move is not None and self._after_own_move == self.board:
+            self._pondering.enter_context(self.player.pondering(self.position()))
+
+    def stop_pondering(self) -> None:
+        """This returns once the search has stopped."""
+        self._pondering.close()
 
     def start(self, board: Board, handicap: int = 0) -> None:
         """Start a game. What it needs is loaded and compiled now, before any clock runs."""

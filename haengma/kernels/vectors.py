@@ -1,32 +1,43 @@
-"""Vectors of floats that stay in the processor's registers, which no loop can ask Numba for.
+"""Vectors that stay in the processor's registers, which no loop can ask Numba for.
 
 LLVM splits a vector into whatever registers the processor has, so any length is right anywhere.
-These run only in kernels, on one-dimensional arrays. All but `xor_eight` are for float32.
+These run only in kernels, on one-dimensional arrays. They are for float32, unless they say more.
 """
 
 from typing import Any
 
-from llvmlite import binding, ir
+from llvmlite import ir
 from numba.core import cgutils, types
 from numba.extending import intrinsic, models, register_model
 
-# Two registers' worth.
-LANES = 32 if binding.get_host_cpu_features().get("avx512f") else 16
+from haengma.kernels.dot_product import add_dot_products
+from haengma.kernels.processor import has_feature
 
-_MACHINE_TYPE = ir.VectorType(ir.FloatType(), LANES)
+LANES = 32 if has_feature("avx512bw") else 16  # two registers' worth
+MAX_BYTE = 127
+SHORT_BITS = 13  # of a float's 24, that `shortened` keeps
+
+_WORD = ir.IntType(32)
+_MACHINE_TYPES = {
+    types.float32: ir.VectorType(ir.FloatType(), LANES),
+    types.int32: ir.VectorType(_WORD, LANES),
+}
+_FLOATS, _WORDS = _MACHINE_TYPES.values()
 
 
 class _Vector(types.Type):  # type: ignore[misc]
-    pass
+    def __init__(self, dtype: Any) -> None:
+        super().__init__(f"vector{LANES}({dtype})")
+        self.dtype = dtype
 
 
 @register_model(_Vector)
 class _VectorModel(models.PrimitiveModel):  # type: ignore[misc]
     def __init__(self, manager: Any, kind: Any) -> None:
-        super().__init__(manager, kind, _MACHINE_TYPE)
+        super().__init__(manager, kind, _MACHINE_TYPES[kind.dtype])
 
 
-_VECTOR = _Vector(f"vector{LANES}")
+_VECTOR = _Vector(types.float32)
 
 
 def address_of(context: Any, builder: Any, kind: Any, place: Any, vector: Any) -> Any:
@@ -38,40 +49,94 @@ def address_of(context: Any, builder: Any, kind: Any, place: Any, vector: Any) -
     return builder.bitcast(builder.gep(array.data, [start]), vector.as_pointer())
 
 
+def _in_every_lane(builder: Any, value: Any) -> Any:
+    first = builder.insert_element(ir.VectorType(value.type, LANES)(ir.Undefined), value, _WORD(0))
+    return builder.shuffle_vector(first, first, _WORDS(None))
+
+
 @intrinsic  # type: ignore[untyped-decorator]
 def load(_: Any, array: Any, start: Any) -> Any:
-    """`load(array, start)` is the vector `array[start : start + LANES]`."""
+    """`load(array, start)` is the vector `array[start : start + LANES]`. It takes int32 too."""
 
-    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        return builder.load(address_of(context, builder, array, values, _MACHINE_TYPE), align=4)
+    def generate(context: Any, builder: Any, _: Any, values: Any) -> Any:
+        kind = _MACHINE_TYPES[array.dtype]
+        return builder.load(address_of(context, builder, array, values, kind), align=4)
 
-    return _VECTOR(array, types.int64), generate
+    return _Vector(array.dtype)(array, types.int64), generate
 
 
 @intrinsic  # type: ignore[untyped-decorator]
 def store(_: Any, array: Any, start: Any, vector: Any) -> Any:
     """`store(array, start, vector)` is the reverse of `load`."""
 
-    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        address = address_of(context, builder, array, values[:2], _MACHINE_TYPE)
+    def generate(context: Any, builder: Any, _: Any, values: Any) -> Any:
+        address = address_of(context, builder, array, values[:2], values[2].type)
         builder.store(values[2], address, align=4)
         return context.get_dummy_value()
 
-    return types.void(array, types.int64, vector), generate
+    return types.void(array, types.int64, _Vector(array.dtype)), generate
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def store_bytes(_: Any, array: Any, start: Any, vector: Any) -> Any:
+    """Like `store`, for floats that are not negative. Each is rounded, to at most MAX_BYTE."""
+
+    def generate(context: Any, builder: Any, _: Any, values: Any) -> Any:
+        most, kind = _FLOATS([MAX_BYTE] * LANES), ir.VectorType(ir.IntType(8), LANES)
+        raised = builder.fadd(values[2], _FLOATS([0.5] * LANES))
+        clipped = builder.select(builder.fcmp_ordered("<", raised, most), raised, most)
+        rounded = builder.trunc(builder.fptosi(clipped, _WORDS), kind)
+        builder.store(rounded, address_of(context, builder, array, values[:2], kind), align=1)
+        return context.get_dummy_value()
+
+    return types.void(array, types.int64, _VECTOR), generate
 
 
 @intrinsic  # type: ignore[untyped-decorator]
 def add_product(_: Any, total: Any, factor: Any, vector: Any) -> Any:
-    """`add_product(total, factor, vector)` is `total + factor * vector`, for a float `factor`."""
+    """`add_product(total, factor, vector)` is `total + factor * vector`, for a single `factor`.
+
+    Some processors round a product of floats before they add it, and others do not. For int32, the
+    words are taken as four bytes each, and multiplied as in `dot_product.py`.
+    """
 
     def generate(context: Any, builder: Any, _: Any, values: Any) -> Any:
-        word = ir.IntType(32)
-        first = builder.insert_element(_MACHINE_TYPE(ir.Undefined), values[1], word(0))
-        factors = builder.shuffle_vector(first, first, ir.VectorType(word, LANES)(None))
+        factors = _in_every_lane(builder, values[1])
+        if total.dtype == types.int32:
+            return add_dot_products(builder, values[0], factors, values[2])
         product = builder.fmul(factors, values[2], flags=["contract"])
         return builder.fadd(values[0], product, flags=["contract"])
 
-    return _VECTOR(total, types.float32, vector), generate
+    return total(total, total.dtype, vector), generate
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def add(_: Any, one: Any, other: Any) -> Any:
+    """The sum of two vectors."""
+    return _VECTOR(_VECTOR, _VECTOR), lambda _, builder, __, values: builder.fadd(*values)
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def times(_: Any, vector: Any, factor: Any) -> Any:
+    """`times(vector, factor)` is a vector of floats or of int32, times a float or a vector."""
+    is_single = factor != _VECTOR
+
+    def generate(context: Any, builder: Any, _: Any, values: Any) -> Any:
+        floats = values[0] if vector == _VECTOR else builder.sitofp(values[0], _FLOATS)
+        return builder.fmul(floats, _in_every_lane(builder, values[1]) if is_single else values[1])
+
+    return _VECTOR(vector, types.float32 if is_single else factor), generate
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def shortened(_: Any, vector: Any) -> Any:
+    """Cut to SHORT_BITS significant bits. A product with a float16 then needs no rounding."""
+
+    def generate(context: Any, builder: Any, _: Any, values: Any) -> Any:
+        mask = _WORDS([-1 << 24 - SHORT_BITS] * LANES)
+        return builder.bitcast(builder.and_(builder.bitcast(values[0], _WORDS), mask), _FLOATS)
+
+    return _VECTOR(_VECTOR), generate
 
 
 @intrinsic  # type: ignore[untyped-decorator]
@@ -79,16 +144,16 @@ def where_positive(_: Any, test: Any, vector: Any) -> Any:
     """`where_positive(test, vector)` is `vector`, with 0 wherever `test` is not positive."""
 
     def generate(context: Any, builder: Any, _: Any, values: Any) -> Any:
-        zero = _MACHINE_TYPE(None)
+        zero = _FLOATS(None)
         return builder.select(builder.fcmp_ordered(">", values[0], zero), values[1], zero)
 
     return _VECTOR(test, vector), generate
 
 
 @intrinsic  # type: ignore[untyped-decorator]
-def zeros(_: Any) -> Any:
-    """A vector of zeros."""
-    return _VECTOR(), lambda *_: _MACHINE_TYPE(None)
+def zeros_like(_: Any, array: Any) -> Any:
+    """A vector of zeros, of floats or of int32."""
+    return _Vector(array.dtype)(array), lambda *_: _MACHINE_TYPES[array.dtype](None)
 
 
 @intrinsic  # type: ignore[untyped-decorator]

@@ -1,5 +1,6 @@
 """Training state evaluators: samples, self-play, teachers, TD(λ), optimisers and the loop."""
 
+from haengma.learning.correction_training import fit_correction
 from haengma.learning.loop import improve
 from haengma.learning.network_training import TrainingSettings, fit_network
 from haengma.learning.samples import Label, TrainingSample, load_samples, save_samples
@@ -13,6 +14,7 @@ __all__ = [
     "SelfPlay",
     "TrainingSample",
     "TrainingSettings",
+    "fit_correction",
     "fit_linear",
     "fit_network",
     "improve",

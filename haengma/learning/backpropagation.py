@@ -1,16 +1,39 @@
-"""Backpropagation: from the loss's gradient by the network's outputs, to that by its weights."""
+"""Backpropagation by kernels, with which a network can be fitted where there is no PyTorch."""
+
+from collections.abc import Sequence
 
 import numpy as np
 
 from haengma.kernels import Array, Record, aligned_zeros, field, kernel
-from haengma.kernels.vectors import LANES, add_product, load, store, where_positive
-from haengma.network import value_net
-from haengma.network.layers import PACKED, POOLED, WIDTH, add_row, clear_rows, multiply, pool_rows
-from haengma.network.value_net import BIAS, INPUT_ROWS, INPUTS, LAST_ROWS, LAYER_ROWS, Activations
+from haengma.kernels.vectors import LANES, add, load, store, where_positive
+from haengma.learning.dataset import Examples
+from haengma.learning.loss import Loss, add_loss
+from haengma.network.layers import (
+    MAX_CHANNELS,
+    PACKED,
+    POOLED,
+    TAPS,
+    add_row,
+    cell_count,
+    clear,
+    multiply,
+    pool_rows,
+)
+from haengma.network.value_net import (
+    LAST_TAPS,
+    Activations,
+    fit_to_board,
+    forward,
+    matrices_of,
+    shape_of,
+    start_of,
+    weights_of,
+)
+from haengma.parallel import map_in_threads
 from haengma.rules.grid import MAX_AREA
 
-_PACKED_ROWS = np.arange(MAX_AREA) * WIDTH
 _POINTS_IN_CACHE = 91
+_SHARES = 4  # of a batch, for threads. It is fixed so that the sums are.
 
 
 class Gradients(Record):
@@ -22,42 +45,86 @@ class Gradients(Record):
     by_pooled: Array = field(np.float32, PACKED)
     by_input: Array = field(np.float32, PACKED)
     padded: Array = field(np.float32, POOLED)
-    reversed_taps: Array = field(np.int64, LAYER_ROWS)
+    reversed_taps: Array = field(np.int64, TAPS * MAX_CHANNELS)
+    packed_rows: Array = field(np.int64, MAX_AREA)  # where each point's row starts
 
 
-def transpose(weights: Array) -> Array:
-    """The weights, with each tap's square of each layer transposed."""
-    first, result = INPUT_ROWS * WIDTH, aligned_zeros(len(weights), np.float32)
-    result[first:] = weights[first:].reshape(-1, WIDTH, WIDTH).transpose(0, 2, 1).ravel()
-    return result
+class TrainingWorkspace(Record, aligned=True):
+    """One thread's memory."""
+
+    activations: Activations = field(Activations)
+    deltas: Gradients = field(Gradients)
+    loss: Loss = field(Loss)
+
+
+class Backpropagation:
+    """A `Gradient`. So many `jobs` share the work."""
+
+    def __init__(self, jobs: int) -> None:
+        self._jobs, self._workspaces = jobs, [TrainingWorkspace.blank() for _ in range(_SHARES)]
+        for workspace in self._workspaces:
+            workspace.activations.keeps_planes = True
+
+    def __call__(self, matrices: Sequence[Array], batch: list[Examples], loss: Loss) -> list[Array]:
+        """The gradient of the batch's total loss by each matrix."""
+        first, *layers = matrices
+        channels = first.shape[1]
+        squares = [each.reshape(-1, channels, channels).transpose(0, 2, 1) for each in layers]
+        weights, transposed = weights_of(matrices), weights_of([first, *squares])
+
+        def gradient_of(share: int) -> Array:
+            workspace, gradient = self._workspaces[share], aligned_zeros(len(weights), np.float32)
+            workspace.loss.totals[:] = 0
+            for part in batch:
+                for number in range(share, len(part.positions), _SHARES):
+                    _add_gradient(weights, transposed, part, number, workspace, gradient)
+            return gradient
+
+        total = np.sum(list(map_in_threads(self._jobs, gradient_of, range(_SHARES))), 0)
+        loss.totals[:] += sum(workspace.loss.totals for workspace in self._workspaces)
+        return matrices_of(total)
 
 
 @kernel
-def backward(
+def _add_gradient(
+    weights: Array,
     transposed: Array,
-    inputs: Array,
-    symmetry: int,
-    activations: Activations,
-    deltas: Gradients,
+    examples: Examples,
+    number: int,
+    workspace: TrainingWorkspace,
     gradient: Array,
 ) -> None:
-    """After `forward`, with `deltas.outputs` filled in: add to the `gradient` of the weights.
+    """`transposed` is the weights, with each tap's square of each layer transposed."""
+    position, activations, deltas = (
+        examples.positions[number],
+        workspace.activations,
+        workspace.deltas,
+    )
+    inputs = examples.inputs[position.start : position.start + position.width * position.height]
+    channels, layers = shape_of(len(weights))
+    length = len(inputs) * channels
+    fit_to_board(activations, position.width, position.height, channels)
+    forward(weights, inputs, 0, activations)
+    clear(deltas.outputs, length)
+    add_loss(
+        examples, number, activations.outputs[:length], workspace.loss, deltas.outputs[:length]
+    )
 
-    `transposed` is the weights, `transpose`.
-    """
-    taps, layers = activations.layout.taps[symmetry], value_net.layer_count(transposed)
-    clear_rows(deltas.padded, (activations.layout.height + 2) * (activations.layout.width + 1) + 1)
-    clear_rows(deltas.stream, len(inputs))
+    for index in range(len(inputs)):
+        deltas.packed_rows[index] = index * channels
+    clear(deltas.padded, cell_count(position.width, position.height) * channels)
+    clear(deltas.stream, length)
+    taps = activations.layout.taps[0, : TAPS * channels]
     shared = transposed, inputs, activations, deltas, gradient
-    _layer_backward(deltas.outputs, deltas.stream, layers, taps[LAYER_ROWS - LAST_ROWS :], *shared)
+    last_taps = taps[(TAPS - LAST_TAPS) * channels :]
+    _layer_backward(deltas.outputs, deltas.stream, layers, last_taps, *shared)
     for layer in range(layers - 2, -1, -2):
-        clear_rows(deltas.inner, len(inputs))
+        clear(deltas.inner, length)
         _layer_backward(deltas.stream, deltas.inner, layer + 1, taps, *shared)
         _layer_backward(deltas.inner, deltas.stream, layer, taps, *shared)
-    for index, point_input in enumerate(inputs):
-        for number in range(INPUTS):
-            row = value_net.input_row(activations, taps, point_input, index, number)
-            add_row(gradient, row * WIDTH, 1, deltas.stream, index * WIDTH)
+    for index in range(len(inputs)):
+        for row in activations.input_rows[index]:
+            add_row(gradient, row * channels, deltas.stream, index * channels, channels)
 
 
 @kernel
@@ -73,30 +140,33 @@ def _layer_backward(
     gradient: Array,
 ) -> None:
     """Through one layer: add to its weights' gradient, and to the deltas `below` it."""
-    area, start, plane = len(inputs), value_net.start_of(layer), activations.planes[layer]
-    rows, packed, near = activations.layout.rows[:area], _PACKED_ROWS[:area], len(taps) - WIDTH
+    area, channels, plane = len(inputs), activations.layout.channels, activations.planes[layer]
+    rows, packed = activations.layout.rows[:area], deltas.packed_rows[:area]
+    start, near = start_of(layer, channels), len(taps) - channels
     for first in range(0, area, _POINTS_IN_CACHE):
         some = rows[first : first + _POINTS_IN_CACHE]
-        multiply(gradient[start:], plane, taps, some, above[first * WIDTH :])
+        multiply(gradient[start:], plane, taps, some, above[first * channels :], channels)
 
-    # The pooled tap.
-    clear_rows(deltas.by_pooled, area)
-    channels, pooled_weights = taps[near - WIDTH : near], transposed[start + near * WIDTH :]
-    multiply(deltas.by_pooled, above, packed, channels, pooled_weights)
+    # The pooled tap, whose last number is the bias.
+    clear(deltas.by_pooled, area * channels)
+    own_tap, pooled_weights = taps[near - channels : near], transposed[start + near * channels :]
+    multiply(deltas.by_pooled, above, packed, own_tap, pooled_weights, channels)
     for row in packed:
-        deltas.by_pooled[row + BIAS] = 0
-    pool_rows(activations.pooling, inputs, packed, deltas.by_pooled, deltas.by_input)
+        deltas.by_pooled[row + channels - 1] = 0
+    pool_rows(activations.pooling, inputs, packed, deltas.by_pooled, deltas.by_input, channels)
 
     # The others: what a point took from its left, it gives back from its right.
     for index, row in enumerate(rows):
-        for lane in range(0, WIDTH, LANES):
-            store(deltas.padded, row + lane, load(above, index * WIDTH + lane))
-    for term in range(near):
-        deltas.reversed_taps[term] = 2 * (term % WIDTH) - taps[term]
-    multiply(deltas.by_input, deltas.padded, rows, deltas.reversed_taps[:near], transposed[start:])
+        for lane in range(0, channels, LANES):
+            store(deltas.padded, row + lane, load(above, packed[index] + lane))
+    for tap in range(0, near, channels):
+        for channel in range(channels):
+            deltas.reversed_taps[tap + channel] = channel - taps[tap]
+    reversed_taps = deltas.reversed_taps[:near]
+    multiply(deltas.by_input, deltas.padded, rows, reversed_taps, transposed[start:], channels)
 
     for index, row in enumerate(rows):
-        for lane in range(0, WIDTH, LANES):
-            at = index * WIDTH + lane
+        for lane in range(0, channels, LANES):
+            at = packed[index] + lane
             passed = where_positive(load(plane, row + lane), load(deltas.by_input, at))
-            store(below, at, add_product(load(below, at), 1, passed))
+            store(below, at, add(load(below, at), passed))

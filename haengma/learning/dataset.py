@@ -1,6 +1,7 @@
 """Training samples as a fit needs them: inputs, labels and priors, from the mover's side."""
 
-from collections.abc import Iterable
+import functools
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -10,15 +11,16 @@ from haengma.features.context import MAX_CANDIDATES
 from haengma.kernels import Array, Record, field, kernel
 from haengma.learning.samples import TrainingSample
 from haengma.network.encoding import NetworkInput, PointInput, encode
+from haengma.network.outputs import log_prior
 from haengma.parallel import Workers, batches, map_in_threads
 from haengma.policy.bradley_terry import total_of
+from haengma.policy.correction import fill_hints
 from haengma.policy.model_choice import ModelChoice
 from haengma.policy.rater import Rater, rate_candidates
 from haengma.rules.grid import BLACK
 from haengma.rules.moves import LEGAL
 from haengma.rules.state import BoardState, index_of
 from haengma.rules.steps import replay
-from haengma.value.output import log_prior
 
 ILLEGAL = 1.0  # in place of a log-probability
 _BATCH = 2000
@@ -57,6 +59,32 @@ class Examples(NamedTuple):
         whole.positions["start"] = lengths.cumsum() - lengths
         return whole
 
+    def boards(self, chosen: Array) -> Iterator[Array]:
+        """The inputs of some of them, each by row and column."""
+        for start, width, height in self.positions[["start", "width", "height"]][chosen].tolist():
+            yield self.inputs[start : start + width * height].reshape(height, width)
+
+    def by_size(self, chosen: Array, random: np.random.Generator | None = None) -> list["Examples"]:
+        """Some of them, in a part for each size of board. With `random`, each is turned by it."""
+        positions, parts = self.positions[chosen], []
+        for width, height in sorted(set(positions[["width", "height"]].tolist())):
+            some = positions[(positions["width"] == width) & (positions["height"] == height)]
+            turns = _turns(width, height)
+            symmetries = random.integers(len(turns), size=len(some)) if random else [0] * len(some)
+            places = (some["start"][:, None] + turns[symmetries]).ravel()
+            some["start"] = np.arange(len(some)) * (width * height + 1)
+            parts.append(Examples(some, *(array.take(places) for array in self[1:])))
+        return parts
+
+
+@functools.cache
+def _turns(width: int, height: int) -> Array:
+    """By each symmetry that keeps the board's shape: the points in a new order, and the pass."""
+    grid = np.arange(width * height).reshape(height, width)
+    grids = [grid, grid[::-1], grid[:, ::-1], grid[::-1, ::-1]]
+    grids += [each.T for each in grids if width == height]
+    return np.array([[*each.ravel(), grid.size] for each in grids])
+
 
 def _examples(samples: list[TrainingSample], models: ModelChoice) -> Examples:
     length = sum(sample.width * sample.height + 1 for sample in samples)
@@ -79,16 +107,22 @@ def _examples(samples: list[TrainingSample], models: ModelChoice) -> Examples:
         part.inputs[start:end] = encoding.inputs[: end - start]
         part.ownership[start:end] = sign * label.ownership
         part.policy[start : end + 1] = label.policy
-        _fill_log_priors(board, raters[size], strengths, part.log_priors[start : end + 1])
+        log_priors, inputs = part.log_priors[start : end + 1], part.inputs[start:end]
+        _fill_priors(board, raters[size], strengths, log_priors, inputs)
         start = end + 1
     return part
 
 
 @kernel
-def _fill_log_priors(board: BoardState, rater: Rater, strengths: Array, log_priors: Array) -> None:
+def _fill_priors(
+    board: BoardState, rater: Rater, by_candidate: Array, log_priors: Array, inputs: Array
+) -> None:
+    """The log-priors in board order, and the hints among the inputs."""
     for index in range(len(log_priors)):
         log_priors[index] = ILLEGAL
-    count = rate_candidates(board, rater, strengths)
-    total = total_of(strengths[:count])
-    for candidate, point in enumerate(rater.context.candidates[:count]):
-        log_priors[index_of(board, point)] = log_prior(strengths[candidate] / total)
+    count = rate_candidates(board, rater, by_candidate)
+    total, candidates = total_of(by_candidate[:count]), rater.context.candidates[:count]
+    for candidate, point in enumerate(candidates):
+        by_candidate[candidate] = log_prior(by_candidate[candidate] / total)
+        log_priors[index_of(board, point)] = by_candidate[candidate]
+    fill_hints(board, candidates[: count - 1], by_candidate, inputs)

@@ -1,4 +1,4 @@
-"""PyTorch comes with the `train` extra. The modules that import it are imported only when needed."""
+"""PyTorch comes with the `train` extra. Modules that use it are imported only when needed."""
 
 import contextlib
 from collections.abc import Iterator

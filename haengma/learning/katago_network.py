@@ -8,6 +8,7 @@ and some sizes as words, and then its numbers as raw floats behind the mark `@BI
 import gzip
 import math
 import re
+import zlib
 from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
@@ -116,7 +117,7 @@ class KataGoNetwork:
     def __init__(self, path: PathLike) -> None:
         try:
             self._read(_Reader(gzip.decompress(Path(path).read_bytes())))
-        except (ValueError, EOFError, gzip.BadGzipFile):
+        except (ValueError, EOFError, gzip.BadGzipFile, zlib.error):
             raise HaengmaError(
                 f"{path} is not a whole KataGo network of format {_FORMAT}, such as g170e-b10c128:"
                 " for any other, give KataGo's command as the teacher"
@@ -137,7 +138,7 @@ class KataGoNetwork:
         self._to_results, self._to_scores = file.dense(), file.dense()
         self._to_ownership = _convolution(file.filters())
 
-    @torch.inference_mode()
+    @torch.inference_mode()  # type: ignore[untyped-decorator]
     def __call__(self, planes: Tensor, globals_: Tensor) -> Opinions:
         """`planes` are by position, row, column and feature."""
         trunk = self._first(planes.to(FAST_FLOAT).permute(0, 3, 1, 2))

@@ -11,27 +11,35 @@ import numpy as np
 
 from haengma import shipped, storage
 from haengma.errors import HaengmaError, require_range
+from haengma.kernels import Array
+from haengma.learning.backpropagation import Backpropagation
 from haengma.learning.dataset import Examples
-from haengma.learning.descent import descend, first_weights, losses_of
+from haengma.learning.descent import BATCH, Gradient, descend, losses_of, shuffled
+from haengma.learning.extra import needing_pytorch
+from haengma.learning.initial_weights import grown, random_matrices
 from haengma.learning.samples import TrainingSample, load_samples
-from haengma.network.value_net import MAX_LAYERS, layer_count
+from haengma.network.layers import CHANNELS
+from haengma.network.quantisation import CALIBRATION_BOARDS, calibrate
+from haengma.network.value_net import MAX_LAYERS, Shape, matrices_of, shape_of, weights_of
 from haengma.parallel import Workers
 from haengma.policy.model_choice import ModelChoice
 from haengma.value.state_evaluator import StateEvaluator
 
-_LAYERS = 8
+STEPS_BETWEEN_SAVES = 250
+_SHAPE = Shape(channels=32, layers=8)
 _MODEL = "linear"
+_MAX_BATCH = 16_384
 # Neighbouring samples are from one game, so they are held out in runs: one in every so many.
 _RUN, _RUNS = 100, 50
-_STEPS_BETWEEN_SAVES = 250
 
 
 @dataclass(frozen=True, kw_only=True)
 class TrainingSettings:
-    """How a network is fitted: in `steps` of 256 samples, at a `rate` that falls to 0.
+    """How a network is fitted: in `steps` of a `batch` of samples, at a `rate` that falls to 0.
 
-    Its policy head corrects the shipped `model` of moves. That and the number of `layers` are by
-    default those of the network that the fit starts from, or else `linear` and 8.
+    Its policy head corrects the shipped `model` of moves. That, the number of `layers` and that of
+    `channels` are by default those of the network that the fit starts from, or else `linear`, 8 and
+    32. With `pytorch`, the gradients come from that library, and from a GPU if there is one.
     """
 
     steps: int = 2000
@@ -39,12 +47,18 @@ class TrainingSettings:
     layers: int | None = None
     model: str | None = None
     seed: int = 0
+    channels: int | None = None
+    batch: int = BATCH
+    pytorch: bool = False
 
     def __post_init__(self) -> None:
         require_range("the number of steps", self.steps, 1)
         require_range("the rate", self.rate, 0, 0.1)
+        require_range("the number of samples in a batch", self.batch, 1, _MAX_BATCH)
         if self.layers not in (None, *range(2, MAX_LAYERS + 1, 2)):
             raise HaengmaError(f"the number of layers must be even, from 2 to {MAX_LAYERS}")
+        if self.channels not in (None, *CHANNELS):
+            raise HaengmaError(f"the number of channels is one of {', '.join(map(str, CHANNELS))}")
         if self.model not in (None, *shipped.NAMES):
             names = ", ".join(shipped.NAMES)
             raise HaengmaError(f"a network corrects one of {names}, not {self.model!r}")
@@ -58,29 +72,78 @@ def fit_network(
     workers: Workers | None = None,
     checkpoint: storage.PathLike | None = None,
 ) -> StateEvaluator:
-    """Fit a new network, or go on from `start`. The network so far is kept at `checkpoint`."""
+    """Fit a new network, or go on from `start`. The network so far is kept at `checkpoint`.
+
+    If `start` is the checkpoint of a fit with the same settings, only the missing steps are taken.
+    A network that has enough samples to be calibrated on is quantised when it is used.
+    """
     workers, random = workers or Workers(), np.random.default_rng(abs(settings.seed))
     if start and start.kind != "network":
         raise HaengmaError(f"a network can only start from a network, not from {start.kind}")
-    weights = start.weights if start else first_weights(settings.layers or _LAYERS, random)
-    if settings.layers not in (None, layer_count(weights)):
-        raise HaengmaError(f"the network to start from has {layer_count(weights)} layers")
-    earlier = start and start.metadata.get("model")
-    model = settings.model or (earlier if earlier in shipped.NAMES else _MODEL)
+    matrices = first_matrices(settings, start and start.weights, random)
+    gradient_of = gradient_for(settings, workers)
+    earlier = start.metadata if start else {}
+    model = settings.model or (
+        earlier["model"] if earlier.get("model") in shipped.NAMES else _MODEL
+    )
+    shape = Shape(matrices[0].shape[1], len(matrices) - 2)
+    about: dict[str, Any] = asdict(settings) | shape._asdict() | {"model": model}
+    done = steps_done(earlier, about)
 
-    examples = Examples.of(samples, ModelChoice(str(model)), workers)
+    examples = Examples.of(samples, ModelChoice(model), workers)
     numbers = np.arange(len(examples.positions))
     is_held_out = numbers // _RUN % _RUNS == _RUNS - 1
-    about: dict[str, Any] = asdict(settings) | {"layers": layer_count(weights), "model": model}
-    about |= {"lessons": len(numbers), "start": start and start.metadata}
-
     fitted, held_out = numbers[~is_held_out], numbers[is_held_out]
-    steps = descend(weights, examples, fitted, settings.steps, settings.rate, random, workers)
-    for step, weights in enumerate(workers.track("Fitting the network", steps, settings.steps), 1):
-        if checkpoint and step % _STEPS_BETWEEN_SAVES == 0:
-            StateEvaluator("network", weights, about | {"steps": step}).save(checkpoint)
-    about["losses"] = losses_of(weights, examples, held_out) if len(held_out) else None
-    return StateEvaluator("network", weights, about)
+    about |= {"lessons": len(numbers), "start": earlier.get("start") if done else earlier or None}
+
+    steps = range(done, settings.steps)
+    batches = shuffled(
+        examples, fitted, settings.batch, np.random.default_rng([abs(settings.seed), done])
+    )
+    fitting = descend(matrices, gradient_of, batches, steps, settings.rate)
+    for step in workers.track("Fitting the network", fitting, len(steps)):
+        if checkpoint and step % STEPS_BETWEEN_SAVES == 0:
+            so_far = about | {"steps": step, "of_steps": settings.steps}
+            StateEvaluator("network", weights_of(matrices), so_far).save(checkpoint)
+    about["losses"] = (
+        losses_of(matrices, gradient_of, examples, held_out) if len(held_out) else None
+    )
+    weights, calibration = weights_of(matrices), None
+    if len(fitted) >= CALIBRATION_BOARDS:
+        boards = examples.boards(np.sort(random.choice(fitted, CALIBRATION_BOARDS, replace=False)))
+        calibration = calibrate(weights, boards)
+    return StateEvaluator("network", weights, about, calibration=calibration)
+
+
+def first_matrices(
+    settings: TrainingSettings, start: Array | None, random: np.random.Generator
+) -> list[Array]:
+    """Random matrices; or a copy of those of the weights to `start` from, grown if need be."""
+    usual = _SHAPE if start is None else shape_of(len(start))
+    shape = Shape(settings.channels or usual.channels, settings.layers or usual.layers)
+    if start is None:
+        return random_matrices(shape, random)
+    if shape.layers < usual.layers or shape.channels < usual.channels:
+        has = f"{usual.layers} layers of {usual.channels} channels"
+        raise HaengmaError(f"the network to start from has {has}, and can only grow")
+    return grown(matrices_of(start), shape, random)
+
+
+def gradient_for(settings: TrainingSettings, workers: Workers) -> Gradient:
+    """PyTorch, or else the kernels' own backpropagation."""
+    if not settings.pytorch:
+        return Backpropagation(workers.jobs)
+    with needing_pytorch("this fit"):
+        from haengma.learning.pytorch_network import Autograd
+
+    return Autograd(workers.jobs)
+
+
+def steps_done(earlier: dict[str, Any], settings: dict[str, Any]) -> int:
+    """How far a fit with these settings had got, if `earlier` is the metadata of its checkpoint."""
+    planned, done = earlier | {"steps": earlier.get("of_steps")}, earlier.get("steps")
+    is_same = all(planned.get(name) == value for name, value in settings.items())
+    return min(max(done, 0), settings["steps"]) if is_same and isinstance(done, int) else 0
 
 
 def fit_on_files(

@@ -142,7 +142,9 @@ class SelfPlay:
             for board in self._reached(game):
                 if wants_samples and not self.by_outcome:
                     deeper = Limits(evaluations=_DEEPER * (self.evaluations or EVALUATIONS))
-                    samples.append(TrainingSample.of(board, game.player.label_by_search(board, deeper)))
+                    samples.append(
+                        TrainingSample.of(board, game.player.label_by_search(board, deeper))
+                    )
             if wants_samples and self.by_outcome:
                 samples += samples_from_outcome(game.board, first_move)
         return samples

@@ -61,7 +61,7 @@ class EngineTeacher:
         steps = steps_of(board).tolist()
         if (steps[-1][1] if steps else board.to_move.opponent) == board.to_move:
             return None
-        question = f"kata-raw-nn {board.state.hash % SYMMETRIES}"
+        question = f"kata-raw-nn {_symmetry_for(board)}"
         try:
             reply = self._client.ask(*self._lead_to(board, steps), f"komi {board.komi}", question)
         except RefusalError as error:
@@ -89,6 +89,10 @@ class EngineTeacher:
         commands += ["undo"] * surplus if same else ["clear_board"]
         commands += [f"play {' bw'[side]} {vertex_of(point)}" for point, side, _ in steps[same:]]
         return commands
+
+
+def _symmetry_for(board: Board) -> int:
+    return int(board.state.hash) % SYMMETRIES
 
 
 def _label(words: list[str], board: Board) -> Label:

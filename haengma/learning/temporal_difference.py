@@ -5,6 +5,7 @@ it, in which each counts λ times as much as the one before, and the rest is the
 Going through a game backwards, that is one multiplication a move, and needs no traces.
 """
 
+import re
 from collections.abc import Iterable
 
 import numpy as np
@@ -17,15 +18,18 @@ from haengma.rules import Colour
 from haengma.rules.grid import BLACK
 from haengma.rules.moves import undo
 from haengma.rules.state import BoardState, sign_of
-from haengma.value.leaf import Workspace
-from haengma.value.linear import FEATURES, PER_POINT, WEIGHTS, sum_weights
+from haengma.value.leaf import Workspace, linear_sum
+from haengma.value.linear import FEATURES, PER_POINT, WEIGHTS
 from haengma.value.output import LEAST_SPREAD
 from haengma.value.state_evaluator import StateEvaluator
 
 # A weight's step is _RATE over the root of _DAMPING plus its squared gradients so far. So it
 # decays, but slowly for a shape that is seldom seen.
-_RATE, _DAMPING = 0.03, 2000.0
-_GAMES_TO_CALIBRATE = 1000
+_RATE, _DAMPING = 0.02, 2000.0
+_MOST_ERROR = 6.0  # in points, or the few games in which a large group dies would outweigh the rest
+_GAMES_BETWEEN_LOOKS = 50
+_GAMES_TO_CALIBRATE, _FEWEST_COUNTED = 1000, 200
+_COUNT = re.compile(r"[BW]\+[0-9.]+")  # the result of a game that was played to the end
 
 
 def fit_linear(
@@ -52,11 +56,19 @@ def fit_linear(
     weights, workspace = np.zeros(WEIGHTS, np.float32), Workspace.blank()
     squares, amounts = np.full(FEATURES, _DAMPING), np.zeros(FEATURES)
     order = np.concatenate([random.permutation(len(played)) for _ in range(epochs)])
-    for number in workers.track("Learning", order, len(order)):
+    # The weights never stop swaying, so the result is their mean over the second half of the fit.
+    looks, total = range(len(order), len(order) // 2, -_GAMES_BETWEEN_LOOKS), np.zeros(WEIGHTS)
+    for done, number in enumerate(workers.track("Learning", order, len(order)), 1):
         board = played[number].board().state
         _learn_backwards(board, leads[number], trace_decay, weights, squares, amounts, workspace)
+        if done in looks:
+            total += weights
+    weights[:] = total / len(looks)
 
-    some = order[:_GAMES_TO_CALIBRATE]
+    # The spread decides only in close games. Those that ended early would make it too narrow.
+    shuffled = order[: len(played)]
+    counted = [each for each in shuffled if _COUNT.fullmatch(played[each].result or "")]
+    some = (counted if len(counted) >= _FEWEST_COUNTED else shuffled)[:_GAMES_TO_CALIBRATE]
     rows = [
         row for each in some for row in _forecasts(played[each], leads[each], weights, workspace)
     ]
@@ -78,10 +90,10 @@ def _learn_backwards(
 ) -> None:
     output = workspace.output
     while True:
-        count = sum_weights(board, weights, workspace.encoding, workspace.features, output)
+        count = linear_sum(board, weights, workspace)
         features = workspace.features[:count]
         sign = sign_of(board, BLACK)
-        error = sign * blacks_return - output.lead
+        error = min(max(sign * blacks_return - output.lead, -_MOST_ERROR), _MOST_ERROR)
         for feature in features:
             amounts[feature] += 1
         for feature in features:
@@ -98,10 +110,10 @@ def _forecasts(
     game: Game, lead: float, weights: Array, workspace: Workspace
 ) -> Iterable[tuple[float, ...]]:
     """For each position: the winner's margin, the points still open, and the empty share."""
-    board, encoding, features = game.board(), workspace.encoding, workspace.features
+    board = game.board()
     winner = game.winner or (Colour.BLACK if lead > board.komi else Colour.WHITE)
     while True:
-        count = sum_weights(board.state, weights, encoding, features, workspace.output)
+        count = linear_sum(board.state, weights, workspace)
         margin = sign_of(board.state, BLACK) * workspace.output.lead - board.komi
         emptiness = 1 - board.state.stone_count / (board.width * board.height)
         yield (margin if winner == Colour.BLACK else -margin, count // PER_POINT, emptiness)

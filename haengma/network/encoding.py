@@ -44,6 +44,9 @@ OWN_LADDER_ATARI, _ENEMY_LADDER_ATARI, _OWN_EYE, _ENEMY_EYE, _KO, TACTICS = 1, 2
 _LINES = 5
 PLACES = _LINES * _LINES
 
+# Its `hint` is only for a network that predicts moves. `policy/correction.py` fills it in.
+HINTS = 34
+
 
 class PointInput(Record):
     """One point. Its *chain* is its block, or its region of empty points, numbered from 0."""
@@ -53,6 +56,7 @@ class PointInput(Record):
     tactics: int = field(np.uint8)
     place: int = field(np.uint8)
     safety: int = field(np.int8)  # by Benson: 1 if it is the mover's for good, -1 the enemy's, or 0
+    hint: int = field(np.uint8)
     chain: int = field(np.uint16)
 
 

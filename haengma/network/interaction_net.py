@@ -17,7 +17,7 @@ import numpy as np
 
 from haengma.kernels import Array, Record, field, loose_kernel
 from haengma.kernels.masks import list_nonzero
-from haengma.kernels.vectors import LANES, add_product, load, store, zeros
+from haengma.kernels.vectors import LANES, add_product, load, store, zeros_like
 
 PAIRS = 128
 WIDTH = 2 * PAIRS
@@ -87,7 +87,7 @@ def output_from_sums(weights: Array, output_weights: Array, activations: Activat
         activations.is_open[place] = sums[place] > 0
     activations.active_count = count = list_nonzero(activations.is_open, 0, PAIRS, places)
     for unit in range(0, HIDDEN, 2 * LANES):
-        low, high = zeros(), zeros()
+        low = high = zeros_like(sums)
         for place in places[:count]:
             product, row = activations.products[place], weights[place]
             low = add_product(low, product, load(row, unit))

@@ -9,16 +9,14 @@ from haengma.rules.board import in_board_order
 from haengma.rules.grid import PASS
 from haengma.search.deepening import SearchResult
 from haengma.search.searcher import Searcher
-from haengma.search.settings import Limits
+from haengma.search.time_management import Budget, search_on_time
 
-_EARLY_STOP_SHARE = 0.15  # of a move's time, after which the search stops if the game is decided
-_DECIDED = 0.998
 _HOPELESS = 0.005
 _COST_OF_PLAYING_ON = 3.0  # points
 
 
 def search_or_pass(
-    searcher: Searcher, board: Board, limits: Limits, scoring: str, must_capture: bool
+    searcher: Searcher, board: Board, budget: Budget, scoring: str, must_capture: bool
 ) -> SearchResult | None:
     """What the search found, or None to pass. With `must_capture`, dead stones are taken first."""
     start, sign = time.monotonic(), 1 if board.to_move == Colour.BLACK else -1
@@ -32,7 +30,7 @@ def search_or_pass(
             return None
         may_pass = not (must_play or opponent_passed)
 
-    result = _search(searcher, scored_by_area(board, scoring), limits, may_pass, start)
+    result = search_on_time(searcher, scored_by_area(board, scoring), budget, may_pass, start)
     seems_ruinous = not may_pass and status.is_settled and result.score < lead - _COST_OF_PLAYING_ON
     if not (seems_ruinous or result.move == "pass"):
         return result
@@ -89,18 +87,3 @@ def scored_by_area(board: Board, scoring: str) -> Board:
     # Whoever moves now plays one stone more than the other, half of the time.
     board.komi += black - white + (0.5 if board.to_move == Colour.BLACK else -0.5)
     return board
-
-
-def _search(
-    searcher: Searcher, board: Board, limits: Limits, may_pass: bool, start: float
-) -> SearchResult:
-    """Against a clock it stops early in a decided game. Else the cache makes the restart cheap."""
-    if limits.seconds is None:
-        return searcher.search(board, limits, may_pass=may_pass)
-    may_stop = searcher.techniques.evaluation_cache and limits == Limits(seconds=limits.seconds)
-    for share in (_EARLY_STOP_SHARE, 1) if may_stop else (1,):
-        left = max(share * limits.seconds - (time.monotonic() - start), 0)
-        result = searcher.search(board, replace(limits, seconds=left), may_pass=may_pass)
-        if result.depth and result.win_probability > _DECIDED:
-            break
-    return result

@@ -1,13 +1,20 @@
 """The players: the search, and the baselines that it is measured against."""
 
+import contextlib
 import functools
 import random
 from collections.abc import Callable
 from typing import Any
 
 from haengma import shipped
-from haengma.errors import HaengmaError
-from haengma.player.pass_and_resign import cleanup_move, search_or_pass, should_resign
+from haengma.errors import HaengmaError, require_range
+from haengma.parallel import MAX_JOBS
+from haengma.player.pass_and_resign import (
+    cleanup_move,
+    scored_by_area,
+    search_or_pass,
+    should_resign,
+)
 from haengma.player.status import final_status, require_scoring
 from haengma.policy import MoveEvaluator
 from haengma.policy.model_choice import ModelChoice
@@ -15,10 +22,11 @@ from haengma.policy.move_evaluator import legal_strengths
 from haengma.rules import Board, is_simple_eye
 from haengma.rules.scoring import Count
 from haengma.rules.state import MAX_MOVES
-from haengma.search.clock import Clock, limits_within
+from haengma.search.clock import Clock
 from haengma.search.move_filter import sensible_moves, wins_by_passing
 from haengma.search.searcher import Searcher
 from haengma.search.settings import Limits, Techniques
+from haengma.search.time_management import Budget
 from haengma.storage import PathLike
 from haengma.value import StateEvaluator
 from haengma.value.value_choice import ValueChoice
@@ -38,11 +46,13 @@ class Player:
 
     `model` and `value` are each an evaluator, a file, or a shipped one's name. By default, the
     search takes the model that its state evaluator was fitted with. `scoring` is `area` or
-    `territory`.
+    `territory`. So many `jobs` work on each search together.
 
     Threads may share a player. A pickled copy goes on with the same random numbers if there is a
     `seed`, and else draws its own.
     """
+
+    _jobs = 1
 
     def __init__(
         self,
@@ -55,6 +65,7 @@ class Player:
         techniques: Techniques | None = None,
         scoring: str = "area",
         resigns: bool = False,
+        jobs: int = 1,
     ) -> None:
         self._baselines: dict[str, Callable[[Board], str]] = {
             "greedy": self._greedy,
@@ -66,7 +77,8 @@ class Player:
             names = ", ".join(["search", *self._baselines])
             raise HaengmaError(f"the player is one of {names}, not {name!r}")
         require_scoring(scoring)
-        self.name, self.scoring = name, scoring
+        require_range("the number of jobs", jobs, 1, MAX_JOBS)
+        self.name, self.scoring, self._jobs = name, scoring, jobs
         self._models = ModelChoice(shipped.QUICK if model is None else model)
         self._values = ValueChoice(value, None if model is None else self._models)
         self.limits, self._techniques, self._resigns = limits, techniques, resigns
@@ -117,8 +129,8 @@ class Player:
             return "pass"
         is_hurried = clock is not None and clock.allowance(board) < _LEAST_SECONDS_TO_SEARCH
         if self.name == "search" and not is_hurried:
-            limits = limits_within(limits or self.limits, clock, board)
-            result = search_or_pass(self.searcher(board), board, limits, self.scoring, cleanup)
+            budget = Budget.of(limits or self.limits, clock, board)
+            result = search_or_pass(self.searcher(board), board, budget, self.scoring, cleanup)
             if result and self._resigns and may_resign and should_resign(board, result):
                 return "resign"
             return result.move if result else "pass"
@@ -133,6 +145,15 @@ class Player:
             )
         return move
 
+    def pondering(self, board: Board) -> contextlib.AbstractContextManager[None]:
+        """Think about the opponent's move while a `with` block runs.
+
+        Only a search that is limited in seconds gains by it, so that others stay repeatable.
+        """
+        if self.name != "search" or board.is_over() or board.state.move_count >= _LAST_MOVE:
+            return contextlib.nullcontext()
+        return self.searcher(board).pondering(scored_by_area(board, self.scoring))
+
     def evaluators(self, board: Board) -> tuple[StateEvaluator, MoveEvaluator]:
         """The two evaluators that it searches with on a board of this size."""
         return self._values.for_size(board.width, board.height)
@@ -141,7 +162,7 @@ class Player:
         """The search that it uses on a board of this size."""
         pair = value, model = self.evaluators(board)
         if pair not in self._searchers:
-            self._searchers[pair] = Searcher(model, self._techniques, value=value)
+            self._searchers[pair] = Searcher(model, self._techniques, value=value, jobs=self._jobs)
         return self._searchers[pair]
 
     def __getstate__(self) -> dict[str, Any]:

@@ -26,10 +26,11 @@ from haengma.rules.grid import PASS
 
 
 class Attribution:
-    """One position, as one model sees it."""
+    """One position, as one model sees it before any correction."""
 
     def __init__(self, model: Model, board: Board) -> None:
-        self._model, self._board, self._rater = model, scratch_state(board), model.new_rater()
+        self._model, self._board = model, scratch_state(board)
+        self._rater = model._replace(correction=None).new_rater()
         strengths = np.empty(MAX_CANDIDATES)
         self._strengths = strengths[: weigh_candidates(self._board, self._rater, strengths)]
         self.context, self._levels = self._rater.context, levels_of(self._rater)

@@ -33,10 +33,18 @@ class BoardRater:
 
     def teams(self, points: list[int]) -> Array:
         """The levels of some legal moves of the last board, by move and group."""
+        return levels_of(self._rater)[:, self._places(points)].T
+
+    def corrections(self, points: list[int]) -> list[float]:
+        """Their factors by the whole-board network, which are 1 if there is none."""
+        factors = self._rater.correctors["factors"]
+        return factors[0, self._places(points)].tolist() if len(factors) else [1.0] * len(points)
+
+    def _places(self, points: list[int]) -> list[int]:
         context = self._rater.context
         candidates = context.candidates[: context.candidate_count].tolist()
         place = {point: index for index, point in enumerate(candidates)}
-        return levels_of(self._rater)[:, [place[point] for point in points]].T
+        return [place[point] for point in points]
 
     def _start(self) -> None:
         self._rater = self._model.new_rater()

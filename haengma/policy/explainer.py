@@ -27,7 +27,8 @@ class Theme:
     """A theme multiplies a move's odds by `factor`.
 
     For shape and territory, 1 is the average of the ten likeliest moves, and for the other themes
-    that of all legal moves. `text` is a sentence about the move under this theme, and `points` are
+    that of all legal moves. For the whole board, 1 is no change to what the rest of the model says.
+    `text` is a sentence about the move under this theme, and `points` are
     the ones that it is about.
     """
 
@@ -102,7 +103,8 @@ class Explainer:
     """Explains any of the `ranked` moves of a position, which are all that are legal there."""
 
     def __init__(self, model: Model, board: Board, ranked: Sequence[RatedMove]) -> None:
-        self._board = board.copy()
+        self._board, self._moves = board.copy(), ranked
+        self._is_corrected = model.correction is not None
         self._ranked = {move.vertex: (rank, move) for rank, move in enumerate(ranked, 1)}
         self._attribution = Attribution(model, self._board)
         self._commentator = Commentator(self._board, self._attribution.context)
@@ -130,7 +132,10 @@ class Explainer:
         remarks |= _own_features(move)
         sums = self._sums(vertex)
         sums = sums | {theme: sums[theme] - usual for theme, usual in self._baseline.items()}
-        factors = themes.factors_of(sums, total, remarks)
+        correction = move.correction if self._is_corrected else None
+        factors = themes.factors_of(sums, total, remarks, correction)
+        if self._is_corrected:
+            remarks[themes.WHOLE_BOARD] = self._commentator.on_correction(move, self._moves)
         listed = tuple(
             _theme(name, factor, vertex, remarks[name]) for name, factor in factors.items()
         )

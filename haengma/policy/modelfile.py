@@ -4,22 +4,25 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from haengma import storage
+from haengma import shipped, storage
 from haengma.errors import HaengmaError
 from haengma.features import GROUPS
 from haengma.features.extractor import Extractor
 from haengma.features.group import NONE
 from haengma.features.inputs import SCALES, Inputs
 from haengma.kernels import Array
+from haengma.network.encoding import HINTS
+from haengma.network.files import ARCHITECTURES, MAX_WEIGHT, architecture_of, read_calibration
 from haengma.network.interaction_net import parameter_count
+from haengma.network.value_net import shape_of
 from haengma.patterns import PatternDatabase
 from haengma.patterns.database import pattern_contents, read_patterns
 from haengma.policy.bradley_terry import GAMMA_LIMIT
+from haengma.policy.correction import Correction
 from haengma.policy.effects import Effects, effect_arrays, read_effects
 from haengma.policy.rater import Interactions, Model
 
 _MAX_LOG_STRENGTH = 300  # of any team, either way: then no probability overflows or is 0
-_MAX_PARAMETER = 1000
 
 
 class Evidence(NamedTuple):
@@ -71,7 +74,32 @@ def to_contents(
         arrays["interactions.parameters"] = parameters.astype(np.float16)
         metadata["input_scales"] = [[name, list(SCALES[name].names)] for name in inputs.scales]
         metadata["input_groups"] = inputs.groups
+    if model.correction:
+        more = _correction_contents(model.correction)
+        arrays, metadata = arrays | more[0], metadata | more[1]
     return arrays | (effect_arrays(effects) if effects else {}), metadata
+
+
+def save_correction(path: storage.PathLike, correction: Correction, about: dict[str, Any]) -> None:
+    """Write only the network, as `deep` is shipped. `about` tells of its fit."""
+    arrays, metadata = _correction_contents(correction)
+    storage.save(path, arrays, metadata | {"model": {"correction": about, "scores": None}})
+
+
+def _correction_contents(correction: Correction) -> tuple[dict[str, Array], dict[str, Any]]:
+    arrays = {f"correction.{name}": array for name, array in correction._asdict().items()}
+    return arrays, {"correction": architecture_of(len(correction.weights))}
+
+
+def read(model: storage.PathLike, width: int, height: int) -> storage.Contents:
+    """A user's file, or a shipped model's. That of `deep` holds only what it adds to `best`."""
+    file = storage.load(shipped.locate(model, width, height))
+    if model != shipped.DEEP:
+        return file
+    added = storage.load(shipped.locate_correction(width, height))
+    about = file.value("model", dict) | added.value("model", dict)
+    metadata = file.metadata | added.metadata | {"model": about}
+    return storage.Contents(added.path, file.arrays | added.arrays, metadata)
 
 
 def from_contents(
@@ -94,6 +122,8 @@ def _read_model(file: storage.Contents) -> tuple[Model, Evidence]:
     for key, what in (("value", "a state evaluator, for --value"), ("lessons", "training samples")):
         if key in file.metadata:
             raise HaengmaError(f"{file.path} is no model of moves: it holds {what}")
+    if "groups" not in file.metadata and "correction" in file.metadata:
+        raise HaengmaError(f"{file.path} holds only the network of a shipped model: ask for `deep`")
     if "groups" not in file.metadata:
         raise HaengmaError(f"{file.path} has patterns but no gammas: fit them with `train`")
     signatures = {name: group.levels.signature for name, group in GROUPS.items()}
@@ -119,7 +149,7 @@ def _read_model(file: storage.Contents) -> tuple[Model, Evidence]:
     file.require(np.all(np.isfinite(errors)) and np.all(errors >= 0), "an error bar is impossible")
     counts = (file.counts(f"features.{name}", len(listed)) for name in ("played", "available"))
     evidence = Evidence(spread(errors.astype(np.float64)), *map(spread, counts))
-    return Model(extractor, gammas, _interactions(file, extractor)), evidence
+    return Model(extractor, gammas, _interactions(file, extractor), _correction(file)), evidence
 
 
 def _require_sound_gammas(file: storage.Contents, gammas: Array, extractor: Extractor) -> None:
@@ -142,8 +172,26 @@ def _interactions(file: storage.Contents, extractor: Extractor) -> Interactions 
     inputs = Inputs(extractor, scales, groups)
     stored = file.array("interactions.parameters", np.float16, parameter_count(inputs.count))
     parameters = stored.astype(np.float32)
-    file.require(np.all(np.abs(parameters) <= _MAX_PARAMETER), "its network is impossible")
+    file.require(np.all(np.abs(parameters) <= MAX_WEIGHT), "its network is impossible")
     return Interactions(inputs, parameters)
+
+
+def _correction(file: storage.Contents) -> Correction | None:
+    if "correction" not in file.metadata:
+        return None
+    if (architecture := file.value("correction", str)) not in ARCHITECTURES:
+        raise HaengmaError(
+            f"{file.path} has the unknown architecture {architecture!r}: upgrade Haengma to read it"
+        )
+    weights = file.array("correction.weights", np.float32, None)
+    file.require(architecture_of(len(weights)) == architecture, "its network is impossible")
+    hints = file.array("correction.hints", np.float32, HINTS * shape_of(len(weights)).channels)
+    file.require(
+        all(np.all(abs(each) <= MAX_WEIGHT) for each in (weights, hints)), "a weight is impossible"
+    )
+    return Correction(
+        weights, hints, read_calibration(file, "correction.calibration", len(weights))
+    )
 
 
 def _known_names(

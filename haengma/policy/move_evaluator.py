@@ -66,8 +66,7 @@ class MoveEvaluator:
     ) -> "MoveEvaluator":
         """A model file; or, by the name of its preset, the shipped model nearest to `size`."""
         width, height = size if isinstance(size, tuple) else (size, size)
-        file = storage.load(shipped.locate(model, width, height))
-        return cls(*modelfile.from_contents(file, model))
+        return cls(*modelfile.from_contents(modelfile.read(model, width, height), model))
 
     def save(self, path: storage.PathLike) -> None:
         """Write the model, with its patterns. An existing file is replaced atomically."""
@@ -88,6 +87,11 @@ class MoveEvaluator:
     def has_interactions(self) -> bool:
         """Whether a move's strength is more than the product of its gammas."""
         return self.model.interactions is not None
+
+    @property
+    def has_correction(self) -> bool:
+        """Whether a network that sees the whole board corrects the rest, as in `deep`."""
+        return self.model.correction is not None
 
     @property
     def has_effects(self) -> bool:
@@ -163,14 +167,17 @@ class MoveEvaluator:
         normalise(probabilities := strengths.copy())
         order = np.argsort(-strengths, kind="stable")[: np.count_nonzero(strengths)][:top]
         vertices, ranked = list(map(board.vertex_at, order.tolist())), []
-        teams = self.rater.teams([parse_vertex(at, board.width, board.height) for at in vertices])
-        for index, vertex, levels in zip(order, vertices, teams, strict=True):
+        points = [parse_vertex(vertex, board.width, board.height) for vertex in vertices]
+        columns = order, vertices, self.rater.teams(points), self.rater.corrections(points)
+        for index, vertex, levels, correction in zip(*columns, strict=True):
             team = (self._extractor.offsets[:-1] + levels)[levels != NONE]
             features = tuple(map(self._weight, team.tolist()))
             probability, strength = probabilities.item(index), strengths.item(index)
-            product = math.prod(each.gamma for each in features)
+            product = correction * math.prod(each.gamma for each in features)
             interaction = 1.0 if math.isclose(strength, product) else strength / product
-            ranked.append(RatedMove(vertex, probability, strength, features, interaction))
+            ranked.append(
+                RatedMove(vertex, probability, strength, features, interaction, correction)
+            )
         return ranked
 
     def explain(self, board: Board, top: int = 3) -> Explanation:
@@ -219,6 +226,7 @@ class MoveEvaluator:
 
     def __repr__(self) -> str:
         more = ", with interactions" if self.has_interactions else ""
+        more += ", corrected by a whole-board network" if self.has_correction else ""
         parts = f"{len(self.groups)} groups and {len(self.patterns):,} patterns"
         return f"<MoveEvaluator of {parts}{more}>"
 

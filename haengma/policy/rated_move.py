@@ -55,13 +55,17 @@ class Weight:
 
 @dataclass(frozen=True)
 class RatedMove:
-    """A candidate move. Its `strength` is the gammas of its `features` times `interaction`."""
+    """A candidate move. Its `strength` is the gammas of its `features` times two more factors.
+
+    They are its features' `interaction`, and the `correction` by a whole-board network.
+    """
 
     vertex: str
     probability: float
     strength: float
     features: tuple[Weight, ...]
     interaction: float = 1.0
+    correction: float = 1.0
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""Rating the candidates of a position: the gammas for all, and then any network for the likely."""
+"""Rating the candidates of a position: by the gammas, and then by any networks."""
 
 from typing import NamedTuple
 
@@ -24,6 +24,7 @@ from haengma.network.quantised import (
     prefetch_accumulator,
 )
 from haengma.policy.bradley_terry import total_of, weigh
+from haengma.policy.correction import Correction, correct, correctors_of
 from haengma.rules.grid import BLACK, POINTS
 from haengma.rules.state import BoardState
 
@@ -52,6 +53,7 @@ class Rater(NamedTuple):
     accumulators: Array  # by point and colour
     changes: Changes
     activations: Activations
+    correctors: Array  # one, or none
 
 
 class Model(NamedTuple):
@@ -60,6 +62,7 @@ class Model(NamedTuple):
     extractor: Extractor
     gammas: Array
     interactions: Interactions | None = None
+    correction: Correction | None = None
 
     def new_rater(self) -> Rater:
         """Compile what is needed, if that has not been done."""
@@ -80,6 +83,7 @@ class Model(NamedTuple):
             aligned_zeros(2 * POINTS if self.interactions else 0, Accumulator.dtype),
             Changes.blank(),
             Activations.blank(),
+            correctors_of(self.correction),
         )
 
 
@@ -97,6 +101,8 @@ def rate_candidates(board: BoardState, rater: Rater, strengths: Array) -> int:
                 slots = _slots_of(board, rater, candidate, strengths[candidate] / total)
                 output = forward_from(kept, rater.network, slots, rater.changes, rater.activations)
                 strengths[candidate] *= np.exp(min(max(output, -MAX_OUTPUT), MAX_OUTPUT))
+    for corrector in rater.correctors:
+        correct(board, corrector, rater.context.candidates[:count], strengths[:count])
     return count
 
 

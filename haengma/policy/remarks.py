@@ -1,6 +1,6 @@
 """What there is to say of a move under each theme. Every word of it is read off the board."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +15,7 @@ from haengma.patterns.names.reading import NEARBY, Reading
 from haengma.patterns.names.tactics import captured_blocks
 from haengma.patterns.names.whole_board import TENUKI
 from haengma.policy import themes
+from haengma.policy.rated_move import RatedMove
 from haengma.rules import Board, Colour
 from haengma.rules.benson import Safety, find_safe_points
 from haengma.rules.board import all_points, point_of
@@ -24,6 +25,7 @@ from haengma.text import counted, two_figures
 
 _CLOSE, _LOCAL = 5, 8  # in Coulom's distance: a knight's move, and a three-space jump
 _RECENT = 10  # moves
+_CLEAR_SHIFT = 0.05  # of a probability
 _FEW_LIBERTIES = 3
 _CRAMPED = 5  # in WEAKNESS
 _FELT, _DOMINANT = 0.03, 2.5  # an influence, and its ratio to the opponent's
@@ -77,6 +79,25 @@ class Commentator:
             themes.TERRITORY: [self._territory(move)],
         }
         return names, {theme: remarks for theme, remarks in found.items() if remarks}
+
+    def on_correction(self, move: RatedMove, ranked: Sequence[RatedMove]) -> list[Remark]:
+        """What the whole-board network does to a move, and to its part of the board."""
+        chances = [_percent(move.probability / each) for each in (move.correction, 1)]
+        change = "stays at {}" if len(set(chances)) == 1 else "goes from {} to {}"
+        remarks = [Remark(f"{change.format(*chances)} once the network has seen the whole board")]
+        point = point_of(self._board, move.vertex)
+        near = [
+            each
+            for each in ranked
+            if each.vertex != "pass"
+            and distance_between(point, point_of(self._board, each.vertex)) <= _LOCAL
+        ]
+        before = sum(each.probability / each.correction for each in near)
+        after = sum(each.probability for each in near)
+        if abs(after - before) >= _CLEAR_SHIFT:
+            how = f"{'rises' if after > before else 'falls'} from {before:.0%} to {after:.0%}"
+            remarks.append(Remark(f"the chance of any move in its area {how}"))
+        return remarks
 
     def _is_early(self) -> bool:
         """A shoulder hit or an invasion belongs to the opening only while the board is open."""
@@ -146,6 +167,10 @@ def _last_move_in_words(board: Board) -> str:
     name = name_move(before, vertex, colour) if before.is_legal(vertex, colour) else None
     is_telling = name not in (None, TENUKI) and not str(name).endswith("point")
     return f"{colour}'s last move, {f'the {name} at ' if is_telling else ''}{vertex}"
+
+
+def _percent(probability: float) -> str:
+    return f"{two_figures(100 * probability)}%" if probability >= 0.001 else "under 0.1%"
 
 
 def _captives(move: Reading) -> list[int]:

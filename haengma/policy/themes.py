@@ -14,6 +14,7 @@ SAFETY = "the safety of a group"
 TERRITORY = "territory and influence"
 OPENING = "the opening"
 OWN_FEATURES = "your own features"
+WHOLE_BOARD = "the whole board"
 PASSING = "passing"
 
 MOST_THEMES = 7
@@ -87,21 +88,27 @@ def sums_by_theme(log_factors: Mapping[str, float]) -> defaultdict[str, float]:
 
 
 def factors_of(
-    sums: Mapping[str, float], total: float, themes: Collection[str]
+    sums: Mapping[str, float],
+    total: float,
+    themes: Collection[str],
+    correction: float | None = None,
 ) -> dict[str, float]:
     """Factors for the `themes` that apply to a move, the largest first, whose product is e^total.
 
-    What counts toward none of them, or is too slight to list, is shared out by their sizes.
+    What counts toward none of them, or is too slight to list, is shared out by their sizes. A
+    network's `correction` is part of the total, but is always listed, just as it is.
     """
+    exact = {} if correction is None else {WHOLE_BOARD: correction}
+    total -= sum(map(math.log, exact.values()))
     shares = dict.fromkeys(themes, 0.0)
     for theme, share in sums.items():
         if heir := next(
             (each for each in (theme, *_INSTEAD.get(theme, ())) if each in themes), None
         ):
             shares[heir] += share
-    by_size = sorted(shares, key=lambda theme: -abs(shares[theme]))[:MOST_THEMES]
+    by_size = sorted(shares, key=lambda theme: -abs(shares[theme]))[: MOST_THEMES - len(exact)]
     kept = {theme: shares[theme] for theme in by_size if abs(shares[theme]) >= _SLIGHT}
     kept = kept or {by_size[0]: _SLIGHT}
     rest = (total - sum(kept.values())) / sum(map(abs, kept.values()))
     factors = {theme: math.exp(share + rest * abs(share)) for theme, share in kept.items()}
-    return dict(sorted(factors.items(), key=lambda item: -item[1]))
+    return dict(sorted((factors | exact).items(), key=lambda item: -item[1]))

@@ -28,6 +28,7 @@ from haengma.search.transposition_table import (
     probe,
     store,
 )
+from haengma.search.work_sharing import mark_busy, prefer_idle_move
 
 _LEAST_COST = PLY // 5  # even of a forced move, so that every line ends
 _REACH = PLY // 2  # a move is tried if it costs at most this much more than the depth that is left
@@ -78,13 +79,16 @@ def negamax(
             trace_exit(recorder, ply, STAND_PAT)
             return best
 
-    # 5. Move ordering: the table's move first, and then by the gammas, killers and history.
+    # 5. Move ordering: the table's move first, and then by the gammas, killers and history. A later
+    # move is put off while another thread searches it.
     likeliest, table_move = _least_cost(node), best_move_in(tools.table, key)
     order_moves(board, search, node, table_move)
     trace_order(recorder, ply, board, node.moves[: node.count], node.pruned, table_move)
-    for scored in node.moves[: node.count]:
+    for place, scored in enumerate(node.moves[: node.count]):
+        if not (is_first := best == -INFINITY):
+            prefer_idle_move(tools.marks, key, node, place)
+
         # 6. Fractional depth: a move too unlikely for the depth that is left is beyond the horizon.
-        is_first = best == -INFINITY
         if not is_first and not _is_within_reach(search, scored, depth, likeliest):
             search.has_met_horizon = True
             trace_out_of_reach(recorder, ply, scored.move)
@@ -99,6 +103,7 @@ def negamax(
         full = depth - _cost(search, likeliest if uses.re_search else scored.cost, depth)
         reduced = full if is_first else depth - _cost(search, scored.cost, depth)
         top = floor + 1 if uses.null_windows and not is_first else ceiling
+        mark_busy(tools.marks, key, scored.move, True)
         while True:
             score = -negamax(board, search, tools, reduced, -top, -floor)
             trace_score(recorder, ply, scored.move, score, penalty)
@@ -108,6 +113,7 @@ def negamax(
                 top = ceiling
             else:
                 break
+        mark_busy(tools.marks, key, scored.move, False)
         undo(board)
         if search.must_stop:
             return 0

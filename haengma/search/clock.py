@@ -58,19 +58,21 @@ class Clock:
         is_overtime = self.period and not self.main
         return (int(self._period_left), self._stones_left) if is_overtime else (int(self.main), 0)
 
-    def allowance(self, board: Board) -> float:
-        """The seconds to think about the next move."""
+    def allowance(self, board: Board, extension: float = 1) -> float:
+        """The seconds to think about the next move, with so many times its share of main time."""
         empty_points = board.width * board.height - int(board.state.stone_count)
         from_main = self.main / max(empty_points / 2, _FEWEST_MOVES_LEFT)
-        seconds = from_main + max(self._period_left, 0) / self._stones_left
+        seconds = extension * from_main + max(self._period_left, 0) / self._stones_left
         left = self.main + max(self._period_left, 0)
         return max(min(seconds, left - min(_LAG_SECONDS, _LAG_SHARE * left)), 0)
 
 
-def limits_within(limits: Limits | None, clock: Clock | None, board: Board) -> Limits:
+def limits_within(
+    limits: Limits | None, clock: Clock | None, board: Board, extension: float = 1
+) -> Limits:
     """What the next move may take: the limits, with no more seconds than the clock allows."""
     if clock is None:
         return limits or Limits()
     limits = limits or Limits(seconds=LONGEST_MOVE)
     most = LONGEST_MOVE if limits.seconds is None else limits.seconds
-    return replace(limits, seconds=min(clock.allowance(board), most))
+    return replace(limits, seconds=min(clock.allowance(board, extension), most))

@@ -45,9 +45,13 @@ class DeepeningThread(SearchThread):
         self, board: Board, limits: Limits, may_pass: bool = True, avoid: Avoided | None = None
     ) -> SearchResult:
         """Search a copy of the board within the limits."""
-        start, board = time.monotonic(), board.copy()
+        start = time.monotonic()
         self.prepare(board, limits, may_pass, avoid)
-        depth = limits.depth or MAX_DEPTH
+        return self.run(board, limits, start)
+
+    def run(self, board: Board, limits: Limits, start: float) -> SearchResult:
+        """The same, after `prepare`. The seconds count from the monotonic time `start`."""
+        board, depth = board.copy(), limits.depth or MAX_DEPTH
         result = self.within(limits.seconds, start, lambda: self._deepen(board, depth))
         self.evaluator.model.extractor.require_sound(self.tools.rater.context)
         return self._assessed(board, result)

@@ -16,12 +16,13 @@ from haengma.search.transposition_table import key_of
 from haengma.value.leaf import evaluate_leaf
 
 _MOST_MOVES = 19  # a position with more is not kept
+_MIXER = 0x2545F4914F6CDD1D  # odd, with well-spread bits
 
 
 class CacheEntry(Record):
-    """One expanded position."""
+    """One expanded position. As in the transposition table, its key is mixed with its contents."""
 
-    key: int = field(np.int64)
+    check: int = field(np.int64)
     score: int = field(np.int32)
     count: int = field(np.uint8)
     pruned: int = field(np.uint16)
@@ -40,10 +41,11 @@ def expand(board: BoardState, search: Search, tools: Tools, node: Node, needs_mo
     entry = tools.cache[key & (len(tools.cache) - 1)]
     ply = board.move_count - search.root
     uses_cache = search.uses.evaluation_cache and ply >= max(search.avoided_plies, 1)
-    if uses_cache and entry.key == key:
+    if uses_cache:
         node.score, node.count, node.pruned = entry.score, entry.count, entry.pruned
-        _copy(entry.moves[: entry.count], node.moves)
-        return
+        _copy(entry.moves[: node.count], node.moves)
+        if entry.check == key ^ _digest(node):
+            return
 
     repetitions, output = search.repetitions, tools.leaf.workspace.output
     evaluate_leaf(board, tools.leaf)
@@ -55,8 +57,17 @@ def expand(board: BoardState, search: Search, tools: Tools, node: Node, needs_mo
     if needs_moves or uses_cache:
         pick_moves(board, search, tools.rater, tools.recorder, output, node)
     if uses_cache and node.count <= _MOST_MOVES and search.repetitions == repetitions:
-        entry.key, entry.score, entry.count, entry.pruned = key, node.score, node.count, node.pruned
+        entry.score, entry.count, entry.pruned = node.score, node.count, node.pruned
         _copy(node.moves[: node.count], entry.moves)
+        entry.check = key ^ _digest(node)
+
+
+@kernel
+def _digest(node: Node) -> int:
+    digest = node.score << 32 | node.pruned << 8 | node.count
+    for scored in node.moves[: node.count]:
+        digest = digest * _MIXER + (scored.cost << 16 | scored.move << 1 | scored.is_tactical)
+    return digest
 
 
 @kernel

@@ -3,6 +3,7 @@
 import numpy as np
 
 from haengma.kernels import Array, kernel
+from haengma.network.outputs import log_prior
 from haengma.policy.bradley_terry import normalise, total_of
 from haengma.policy.rater import Rater, rate_candidates
 from haengma.rules.atari import is_capture_or_escape
@@ -23,7 +24,7 @@ from haengma.search.recorder import (
     trace_pruning,
 )
 from haengma.search.stack import PLY, Node, Search
-from haengma.value.output import ValueOutput, log_prior, policy_logit
+from haengma.value.output import ValueOutput, policy_logit
 
 _LEAST_CHANCE, _LEAST_TACTICAL_CHANCE = 1e-12, 0.001
 

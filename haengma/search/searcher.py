@@ -1,17 +1,20 @@
 """The search as users see it: it takes a `Board` and limits, and can be shared by threads."""
 
+import contextlib
 import functools
 import math
+from collections.abc import Iterator
 from typing import Any
 
 from haengma.errors import require_range
-from haengma.parallel import Pool
+from haengma.parallel import MAX_JOBS, Pool
 from haengma.policy import MoveEvaluator
 from haengma.rules import Board
 from haengma.rules.board import scratch_state
 from haengma.rules.grid import vertex_of
-from haengma.search.deepening import DeepeningThread, SearchResult
+from haengma.search.deepening import SearchResult
 from haengma.search.evaluation_cache import expand
+from haengma.search.parallel_search import SearchThreads
 from haengma.search.settings import TRACE_LIMITS, TRACED_PLIES, Avoided, Limits, Techniques
 from haengma.search.stack import MAX_PLY, PLY
 from haengma.search.tree import SearchTrace
@@ -23,8 +26,11 @@ class Searcher:
     """Alpha-beta, guided by a move evaluator. Making one compiles it, so no search has to.
 
     With a state evaluator as its `value`, it uses `Techniques.player()` unless told otherwise.
-    Without, it is the textbook's search, over an estimate by influence.
+    Without, it is the textbook's search, over an estimate by influence. So many `jobs` work on
+    each search together.
     """
+
+    jobs = 1
 
     def __init__(
         self,
@@ -32,7 +38,10 @@ class Searcher:
         techniques: Techniques | None = None,
         *,
         value: StateEvaluator | None = None,
+        jobs: int = 1,
     ) -> None:
+        require_range("the number of jobs", jobs, 1, MAX_JOBS)
+        self.jobs = jobs
         self.techniques = techniques or (Techniques.player() if value else Techniques.textbook())
         self._evaluators = evaluator, value or StateEvaluator.load("influence")
         self._start()
@@ -45,13 +54,22 @@ class Searcher:
         may_pass: bool = True,
         avoid: Avoided | None = None,
     ) -> SearchResult:
-        """The best move for the player to move. Without a clock, it is the same every time.
+        """The best move for the player to move. With one job and no clock, it is always the same.
 
         Unless it `may_pass`, it passes only for want of any other move. `avoid` maps a `Move` to
         the number of plies in which it is not played: 1 keeps it only from being the answer.
         """
-        with self._threads.borrow() as thread:
-            return thread.find_move(board, limits or Limits(), may_pass, avoid)
+        with self._threads.borrow() as threads:
+            return threads.find_move(board, limits or Limits(), may_pass, avoid)
+
+    @contextlib.contextmanager
+    def pondering(self, board: Board) -> Iterator[None]:
+        """Search in the background while a `with` block runs, for a minute at most.
+
+        The next search that has a limit in seconds starts with the evaluations that this one made.
+        """
+        with self._threads.borrow() as threads, threads.pondering(board):
+            yield
 
     def trace(
         self, board: Board, limits: Limits | None = None, *, plies: int = TRACED_PLIES
@@ -61,13 +79,14 @@ class Searcher:
         Without `limits`, it is a small search of a fixed depth, and so the same every time.
         """
         require_range("the number of plies", plies, 1, MAX_PLY)
-        with self._threads.borrow() as thread, thread.recording(plies) as recorder:
-            result = thread.find_move(board, limits or TRACE_LIMITS)
+        with self._threads.borrow() as threads, threads.first.recording(plies) as recorder:
+            result = threads.first.find_move(board, limits or TRACE_LIMITS)
         return trace_of(result, recorder, board.to_move)
 
     def priors(self, board: Board, *, avoid: Avoided | None = None) -> dict[str, float]:
         """The moves that a search would try, the likeliest first, with their probabilities."""
-        with self._threads.borrow() as thread:
+        with self._threads.borrow() as threads:
+            thread = threads.first
             thread.prepare(board, Limits(), may_pass=True, avoid=avoid)
             root = thread.search.stack[0]
             expand(scratch_state(board), thread.search, thread.tools, root, True)
@@ -82,5 +101,7 @@ class Searcher:
         self._start()
 
     def _start(self) -> None:
-        self._threads = Pool(functools.partial(DeepeningThread, *self._evaluators, self.techniques))
+        self._threads = Pool(
+            functools.partial(SearchThreads, *self._evaluators, self.techniques, self.jobs)
+        )
         self.search(Board(1), Limits(depth=1))

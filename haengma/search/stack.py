@@ -86,10 +86,11 @@ class Search(Record):
 
 
 class Tools(NamedTuple):
-    """The two evaluators, the two tables, and the recorder."""
+    """The two evaluators, what threads share, and the recorder."""
 
     rater: Rater
     leaf: LeafEvaluator
     table: Array
     cache: Array
+    marks: Array  # of the moves that threads are searching
     recorder: Recorder

@@ -16,8 +16,8 @@ from haengma.search.root import representatives
 from haengma.search.settings import MAX_NODES, Avoided, Limits, Techniques
 from haengma.search.stack import MAX_PLY, Search, Tools
 from haengma.search.transposition_table import new_table
+from haengma.search.work_sharing import new_marks
 from haengma.value import StateEvaluator
-from haengma.value.leaf import LeafEvaluator
 
 Result = TypeVar("Result")
 
@@ -26,7 +26,10 @@ _SALT_STEP = 1 << 32  # which leaves every key in its slot
 
 
 class SearchThread:
-    """The table has so many `entries`, and the cache half as many."""
+    """The table has so many `entries`, and the cache half as many.
+
+    Of several `jobs` that search together, all but the first are given its `tools` to share.
+    """
 
     def __init__(
         self,
@@ -34,11 +37,16 @@ class SearchThread:
         value: StateEvaluator,
         techniques: Techniques,
         entries: int = 2**19,
+        jobs: int = 1,
+        tools: Tools | None = None,
     ) -> None:
         self.search = Search.blank()
-        leaf = LeafEvaluator.of(value.kind, value.weights, value.gammas)
-        tables = new_table(entries), new_cache(entries // 2)
-        self.tools = Tools(evaluator.model.new_rater(), leaf, *tables, Recorder.of())
+        shared = (
+            (tools.table, tools.cache, tools.marks)
+            if tools
+            else (new_table(entries), new_cache(entries // 2), new_marks(jobs))
+        )
+        self.tools = Tools(evaluator.model.new_rater(), value.new_leaf(), *shared, Recorder.of())
         self.evaluator, self.value, self.techniques = evaluator, value, techniques
         self._game: tuple[int, int, float] | None = None  # that the cache is about
         uses = self.search.uses

@@ -14,13 +14,14 @@ _KO_KEYS, _TURN_KEYS = np.random.default_rng(3).integers(2**63, size=(2, POINTS)
 
 
 class Entry(Record):
-    """The result of searching one position to some depth."""
+    """The result of searching one position to some depth, packed into one word of `result`.
 
-    key: int = field(np.int64)
-    score: int = field(np.int32)
-    move: int = field(np.uint16)
-    depth: int = field(np.int16)
-    bound: int = field(np.uint8)
+    Threads share the table without a lock. The key is stored as its exclusive-or with that word, so
+    an entry that two threads have each written half of matches no position (Hyatt and Mann, 2002).
+    """
+
+    check: int = field(np.int64)
+    result: int = field(np.int64)
 
 
 def new_table(entries: int) -> Array:
@@ -38,8 +39,7 @@ def key_of(board: BoardState) -> int:
 @kernel
 def best_move_in(table: Array, key: int) -> int:
     """The move that was best when this position was last searched, or NO_POINT."""
-    entry = table[key & (len(table) - 1)]
-    return entry.move if entry.key == key else NO_POINT
+    return _fetch(table, key)[1]
 
 
 @kernel
@@ -50,14 +50,14 @@ def probe(
 
     If only an entry of the same depth will do, the table changes a search's cost but not its value.
     """
-    entry = table[key & (len(table) - 1)]
+    stored_depth, _, score, bound = _fetch(table, key)
     is_enough = (
-        entry.bound == EXACT
-        or (entry.bound == LOWER_BOUND and entry.score >= beta)
-        or (entry.bound == UPPER_BOUND and entry.score <= alpha)
+        bound == EXACT
+        or (bound == LOWER_BOUND and score >= beta)
+        or (bound == UPPER_BOUND and score <= alpha)
     )
-    is_as_deep = entry.depth == depth or (or_deeper and entry.depth > depth)
-    return entry.key == key and is_as_deep and is_enough, entry.score
+    is_as_deep = stored_depth == depth or (or_deeper and stored_depth > depth)
+    return is_as_deep and is_enough, score
 
 
 @kernel
@@ -69,5 +69,15 @@ def bound_of(score: int, alpha: int, beta: int) -> int:
 @kernel
 def store(table: Array, key: int, depth: int, move: int, score: int, bound: int) -> None:
     """Keep a result, in place of whatever had its slot."""
+    entry, result = table[key & (len(table) - 1)], score << 32 | depth << 16 | move << 2 | bound
+    entry.check, entry.result = key ^ result, result
+
+
+@kernel
+def _fetch(table: Array, key: int) -> tuple[int, int, int, int]:
+    """The depth, the move, the score and the bound that were stored for a position."""
     entry = table[key & (len(table) - 1)]
-    entry.key, entry.depth, entry.move, entry.score, entry.bound = key, depth, move, score, bound
+    result = entry.result
+    if entry.check ^ result != key:
+        return 0, NO_POINT, 0, NO_BOUND
+    return result >> 16 & 0xFFFF, (result & 0xFFFF) >> 2, result >> 32, result & EXACT

@@ -61,6 +61,7 @@ def _details(model: MoveEvaluator, board: Board, rated: RatedMove) -> dict[str, 
         "strength": rated.strength,
         "features": list(map(weight_row, rated.features)),
         "interaction": rated.interaction,
+        "correction": rated.correction,
         "interactions": list(map(asdict, model.interactions(board, rated.vertex))),
         "pattern": pattern and str(as_on_board(pattern, board, rated.vertex)),
     }

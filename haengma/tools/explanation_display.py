@@ -80,6 +80,8 @@ def _features(move: dict[str, Any]) -> Display:
     ]:
         yield f"\nInteractions multiply that by {gamma_text(move['interaction'])}:"
         yield table([">Share", "Of", "In this setting"], _weightiest(shares))
+    if move["correction"] != 1:
+        yield f"\nThe whole-board network multiplies that by {gamma_text(move['correction'])}."
 
 
 def _weightiest(factors: list[tuple[float, str, str]]) -> list[tuple[str, str, str]]:

@@ -53,7 +53,7 @@ def parse_size(text: str) -> tuple[int, int]:
 
 
 STANDARD_OUTPUT = "-"
-MODELS = "a model file, or a shipped model: best, linear, coulom or playout"
+MODELS = "a model file, or a shipped model: best, deep, linear, coulom or playout"
 VALUES = "a file, or a shipped state evaluator: network, linear, playouts or influence"
 _DECLARING = "Run this Python file, which declares feature groups of your own that the model uses."
 

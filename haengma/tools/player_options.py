@@ -20,6 +20,8 @@ _LEVELS = (
 )
 _SWITCHES = {"on": True, "off": False}
 
+Ponder = Annotated[bool, flag("Think on the opponent's time too.", "--ponder")]
+
 
 def techniques_option(usual: Any, example: str) -> Any:
     """The option `--techniques`, whose help lists the fields of the dataclass `usual`."""
@@ -98,6 +100,7 @@ class PlayerOptions:
     scoring: Annotated[str, option("Count the score by area or by territory.", "RULE")] = "area"
     resign: Annotated[bool, flag("Let Haengma give up a lost game.", "--resign/--no-resign")] = True
     seed: Seed = None
+    jobs: Annotated[int, option("Search with this many threads.", "N")] = 1
 
     def make_player(self, limits: Limits | None) -> Player:
         """The player that the options ask for."""
@@ -117,4 +120,5 @@ class PlayerOptions:
             techniques=Techniques.player(**changes) if changes else None,
             scoring=self.scoring,
             resigns=self.resign,
+            jobs=self.jobs,
         )

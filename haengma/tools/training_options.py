@@ -6,11 +6,12 @@ from typing import Annotated, Any
 
 from haengma.errors import HaengmaError
 from haengma.learning import Schedule, SelfPlay, TrainingSettings
+from haengma.learning.self_play import EVALUATIONS
 from haengma.parallel import Workers
 from haengma.tools.options import Jobs, Seed, flag, option, parse_size
 from haengma.tools.reading import GameReader, Source
 
-_MOST_OPENINGS = 20_000
+_MOST_OPENINGS = 100_000
 
 
 @dataclass(frozen=True)
@@ -26,7 +27,12 @@ class SelfPlayOptions:
         str | None, option("Start each game from a position in one of these games.", "ARCHIVE")
     ] = None
     length: Annotated[int | None, option("Play about N moves on from an opening.", "N")] = None
-    evaluations: Annotated[int, option("Evaluate this many positions for each move.", "N")] = 48
+    evaluations: Annotated[
+        int,
+        option(
+            "Evaluate this many positions for each move. With 0, the gammas draw the moves.", "N"
+        ),
+    ] = EVALUATIONS
     labels: Annotated[
         str | None,
         option(
@@ -36,7 +42,11 @@ class SelfPlayOptions:
         ),
     ] = None
     teacher: Annotated[
-        str | None, option("Have KataGo label positions. Give its command, in quotes.", "ENGINE")
+        str | None,
+        option(
+            "Have KataGo label positions. Give its command in quotes, or its network's file.",
+            "ENGINE",
+        ),
     ] = None
     follow: Annotated[bool, flag("Let the teacher choose the moves as well.", "--follow")] = False
     jobs: Jobs = None
@@ -57,7 +67,7 @@ class SelfPlayOptions:
             raise HaengmaError("--length needs --openings")
         sizes, openings = [parse_size(size) for size in self.size or ["9"]], []
         if self.openings:
-            source = Source([self.openings], even=True, limit=_MOST_OPENINGS)
+            source = Source([self.openings], limit=_MOST_OPENINGS)
             openings = list(GameReader(source, workers).games())
             if not any((game.width, game.height) in sizes for game in openings):
                 raise HaengmaError(f"{self.openings} has no game of that size: set --size")
@@ -77,14 +87,23 @@ class TrainingOptions:
     """How a value network is fitted."""
 
     steps: Annotated[
-        int | None, option("Train for this many steps of 256 samples. The default is 2,000.", "N")
+        int | None, option("Train for this many steps. The default is 2,000.", "N")
     ] = None
     rate: Annotated[
         float | None, option("Start at this learning rate. The default is 0.008.", "R")
     ] = None
     layers: Annotated[
-        int | None, option("Give a new network this even number of layers. The default is 8.", "N")
+        int | None, option("Give the network this even number of layers. A new one has 8.", "N")
     ] = None
+    channels: Annotated[
+        int | None, option("Give it 32, 64, 96 or 128 channels. A new one has 32.", "N")
+    ] = None
+    batch: Annotated[
+        int | None, option("Take this many samples in a step. The default is 256.", "N")
+    ] = None
+    pytorch: Annotated[
+        bool, flag("Train with PyTorch, and on a GPU if there is one.", "--pytorch")
+    ] = False
     model: Annotated[
         str | None,
         option("Have the network correct this shipped model. A new one corrects linear.", "NAME"),

@@ -6,11 +6,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from haengma.features.context import FeatureContext
 from haengma.features.group import COMPILE_LOCK
-from haengma.features.influence import Influence
 from haengma.kernels import Array, Record, call, callback, field, kernel
 from haengma.network.encoding import NetworkInput, encode
-from haengma.network.value_net import Activations, fit_to_board, forward
+from haengma.network.quantisation import QuantisedValueNet, quantise
+from haengma.network.quantised_value_net import QuantisedActivations, quantised_forward
+from haengma.network.value_net import Activations, fit_to_board, forward, shape_of
 from haengma.patterns.hashtable import empty_table
 from haengma.policy.playout_policy import Gammas, Policy, fill_randoms, play_out
 from haengma.policy.playouts import LONGEST_PLAYOUT, most_moves, take_back
@@ -28,15 +30,17 @@ _NO_FLOATS = np.zeros(0, np.float32)
 NO_GAMMAS = Gammas._make([_NO_FLOATS] * len(Gammas._fields))._replace(table=empty_table(0))
 
 
-class Workspace(Record):
+class Workspace(Record, aligned=True):
     """One thread's memory. The answer is left in `output`."""
 
+    network: QuantisedValueNet = field(QuantisedValueNet)
+    quantised: QuantisedActivations = field(QuantisedActivations)
     activations: Activations = field(Activations)
     output: ValueOutput = field(ValueOutput)
     symmetry: int = field(np.int64)  # that the network turns the board by
     encoding: NetworkInput = field(NetworkInput)
     features: Array = field(np.int32, MAX_AREA * PER_POINT)
-    influence: Influence = field(Influence)
+    context: FeatureContext = field(FeatureContext)
     policy: Policy = field(Policy)
     count: Count = field(Count)
     randoms: Array = field(np.float64, LONGEST_PLAYOUT)
@@ -52,12 +56,20 @@ class LeafEvaluator(NamedTuple):
     workspace: Workspace
 
     @classmethod
-    def of(cls, kind: str, weights: Array, gammas: Gammas = NO_GAMMAS) -> "LeafEvaluator":
-        """Compile the kernel of one of the KINDS, if that has not been done."""
+    def of(
+        cls, kind: str, weights: Array, gammas: Gammas = NO_GAMMAS, calibration: Array | None = None
+    ) -> "LeafEvaluator":
+        """Compile the kernel of one of the KINDS, if that has not been done.
+
+        A network with a `calibration` is quantised.
+        """
         workspace = Workspace.blank()
         workspace.output.prior_weights[:] = 1  # without a policy head, a search goes by the gammas
+        if calibration is not None:
+            quantise(workspace.network, weights, calibration)
+        function = KINDS[kind] if calibration is None else _by_quantised_network
         with COMPILE_LOCK:
-            return cls(_compiled(kind).address, weights, gammas, workspace)
+            return cls(_compiled(function).address, weights, gammas, workspace)
 
 
 @kernel
@@ -69,18 +81,35 @@ def evaluate_leaf(board: BoardState, leaf: LeafEvaluator) -> None:
 def _by_network(board: BoardState, weights: Array, _: Gammas, workspace: Workspace) -> None:
     inputs = workspace.encoding.inputs[: board.width * board.height]
     encode(board, workspace.encoding)
-    fit_to_board(workspace.activations, board.width, board.height)
+    channels = shape_of(len(weights)).channels
+    fit_to_board(workspace.activations, board.width, board.height, channels)
     forward(weights, inputs, workspace.symmetry, workspace.activations)
-    read_outputs(workspace.activations.outputs, inputs, workspace.output)
+    read_outputs(workspace.activations.outputs[: len(inputs) * channels], inputs, workspace.output)
+
+
+def _by_quantised_network(board: BoardState, _: Array, __: Gammas, workspace: Workspace) -> None:
+    inputs, network = workspace.encoding.inputs[: board.width * board.height], workspace.network
+    encode(board, workspace.encoding)
+    memory = workspace.activations, workspace.quantised
+    quantised_forward(network, inputs, board.width, workspace.symmetry, *memory)
+    outputs = workspace.activations.outputs[: len(inputs) * network.channels]
+    read_outputs(outputs, inputs, workspace.output)
 
 
 def _by_linear_sum(board: BoardState, weights: Array, _: Gammas, workspace: Workspace) -> None:
-    sum_weights(board, weights, workspace.encoding, workspace.features, workspace.output)
+    linear_sum(board, weights, workspace)
+
+
+@kernel
+def linear_sum(board: BoardState, weights: Array, workspace: Workspace) -> int:
+    """`sum_weights`, in a workspace."""
+    memory = workspace.encoding, workspace.context, workspace.features, workspace.output
+    return sum_weights(board, weights, *memory)
 
 
 def _by_influence(board: BoardState, _: Array, __: Gammas, workspace: Workspace) -> None:
     output, area, sign = workspace.output, board.width * board.height, sign_of(board, BLACK)
-    output.lead = sign * estimate_lead(board, workspace.influence, output.ownership)
+    output.lead = sign * estimate_lead(board, workspace.context.influence, output.ownership)
     output.spread = spread_of(board, area, _INFLUENCE_VARIANCE, 0.0)
     for index in range(area):
         output.ownership[index] *= sign
@@ -115,5 +144,5 @@ KINDS: dict[str, Callable[[BoardState, Array, Gammas, Workspace], None]] = {
 
 
 @functools.cache
-def _compiled(kind: str) -> Any:
-    return callback(KINDS[kind], BoardState.blank(), _NO_FLOATS, NO_GAMMAS, Workspace.blank())
+def _compiled(function: Callable[..., None]) -> Any:
+    return callback(function, BoardState.blank(), _NO_FLOATS, NO_GAMMAS, Workspace.blank())

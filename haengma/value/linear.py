@@ -9,12 +9,24 @@ from typing import NamedTuple
 
 import numpy as np
 
+from haengma.features.context import FeatureContext, look_at_stones
+from haengma.features.life import (
+    HOLD,
+    INFLUENCE,
+    REACH_NAMES,
+    ROOM_NAMES,
+    WEAKEST,
+    WEAKNESS,
+    find_groups,
+    grade_influence,
+)
 from haengma.kernels import Array, kernel
 from haengma.network.encoding import (
     DETAILS,
     KINDS,
     PLACES,
     TACTICS,
+    VACANT,
     NetworkInput,
     PointInput,
     describe_detail,
@@ -29,6 +41,9 @@ from haengma.rules.state import BoardState, points_of
 from haengma.value.output import ValueOutput, spread_of
 
 _SIDES = ("empty", "own stone", "enemy stone")
+_REACHES = len(REACH_NAMES)
+# In the family `group` a stone goes by its kind, and an empty point by one of these.
+_OWN_POINT, _ENEMY_POINT, _CONTESTED = 0, VACANT, KINDS * WEAKEST
 
 
 class Family(NamedTuple):
@@ -48,6 +63,24 @@ def _drawing(side: int) -> Callable[[int], str]:
     return draw
 
 
+def _describe_influence(number: int) -> str:
+    if number == _REACHES**2:
+        return "a stone"
+    own, enemy = divmod(number, _REACHES)
+    return f"empty; own influence {REACH_NAMES[own]}, enemy influence {REACH_NAMES[enemy]}"
+
+
+def _describe_group(number: int) -> str:
+    if number == _CONTESTED:
+        return "empty, and held by neither side"
+    kind, room = divmod(number, WEAKEST)
+    held = {
+        _OWN_POINT: "empty, held by an own group",
+        _ENEMY_POINT: "empty, held by an enemy group",
+    }
+    return f"{held.get(kind) or describe_kind(kind)}; points of room {ROOM_NAMES[room]}"
+
+
 FAMILIES = (
     Family("1x1", "A point, with its block's liberties and any ladder.", KINDS, describe_kind),
     Family("2x2", "The four squares that hold a point.", 4**4, _drawing(2)),
@@ -62,12 +95,27 @@ FAMILIES = (
         len(_SIDES) * PLACES,
         lambda number: f"{_SIDES[number // PLACES]}, {describe_place(number % PLACES)}",
     ),
+    Family(
+        "influence",
+        "How strongly each side's stones reach a point.",
+        _REACHES**2 + 1,
+        _describe_influence,
+    ),
+    Family(
+        "group",
+        "The room for eyes of the group that a point is part of.",
+        _CONTESTED + 1,
+        _describe_group,
+    ),
 )
 STARTS = np.cumsum([0, *(family.size for family in FAMILIES)])
-_POINT, _SMALL_SQUARE, _SQUARE, _BLOCK, _TACTIC, _PLACE, FEATURES = STARTS.tolist()
+_POINT, _SMALL_SQUARE, _SQUARE, _BLOCK, _TACTIC, _PLACE, _INFLUENCE, _GROUP, FEATURES = (
+    STARTS.tolist()
+)
 # After the features' weights come two for `spread_of`.
 WEIGHTS = FEATURES + 2
-PER_POINT = 9
+SHAPE_WEIGHTS = _INFLUENCE + 2  # of a file that is without the last two families
+PER_POINT = 11
 
 
 def _turned_squares(side: int) -> Array:
@@ -83,15 +131,24 @@ _CORNERS = (0, -1, -STRIDE, -STRIDE - 1)
 
 @kernel
 def sum_weights(
-    board: BoardState, weights: Array, encoding: NetworkInput, features: Array, output: ValueOutput
+    board: BoardState,
+    weights: Array,
+    encoding: NetworkInput,
+    context: FeatureContext,
+    features: Array,
+    output: ValueOutput,
 ) -> int:
     """Fill in `output`, and list the features, PER_POINT at a time. Returns how many there are."""
     encode(board, encoding)
+    look_at_stones(board, context)
+    grade_influence(board, context)
+    find_groups(board, context)
     count, output.lead = 0, 0.0
     for index, point in enumerate(points_of(board)):
         share = float(encoding.inputs[index].safety)
         if not share:
             _list_features(board, point, encoding.inputs[index], features[count:])
+            _list_surroundings(context, point, encoding.inputs[index].kind, features[count:])
             for feature in features[count : count + PER_POINT]:
                 share += weights[feature]
             count += PER_POINT
@@ -110,6 +167,16 @@ def _list_features(board: BoardState, point: int, point_input: PointInput, featu
     features[4] = _SQUARE + _shape(board, point - STRIDE - 1, _SQUARES)
     for index, corner in enumerate(_CORNERS):
         features[5 + index] = _SMALL_SQUARE + _shape(board, point + corner, _SMALL_SQUARES)
+
+
+@kernel
+def _list_surroundings(context: FeatureContext, point: int, kind: int, features: Array) -> None:
+    own, enemy = context.planes[INFLUENCE, point] * 1, context.planes[INFLUENCE + 1, point] * 1
+    member = kind if kind != VACANT else _OWN_POINT if own > enemy else _ENEMY_POINT
+    is_contested = kind == VACANT and max(own, enemy) < min(own, enemy) + HOLD
+    group = _CONTESTED if is_contested else member * WEAKEST + context.planes[WEAKNESS, point] - 1
+    features[9] = _INFLUENCE + (own * _REACHES + enemy if kind == VACANT else _REACHES**2)
+    features[10] = _GROUP + group
 
 
 @kernel

@@ -8,21 +8,21 @@ network both are sums over the points, so they hold on any board and for any kom
 import numpy as np
 
 from haengma.kernels import Array, Record, field, formula, kernel
-from haengma.network.layers import WIDTH
+from haengma.network.outputs import (
+    CORRECTION,
+    CORRECTION_SCALE,
+    OWNERSHIP,
+    PASS_POLICY,
+    POLICY,
+    VARIANCE,
+    VARIANCE_SCALE,
+    log_strength,
+    prior_weight,
+)
 from haengma.rules.grid import MAX_AREA
 from haengma.rules.state import BoardState
 
-# A point's outputs. To its ownership a small CORRECTION is added, as the lead is no plain sum of
-# ownerships. The policy head is POLICY and PRIOR_WEIGHT for a move there, and the mean of
-# PASS_POLICY for the pass.
-OWNERSHIP, CORRECTION, VARIANCE, POLICY, PRIOR_WEIGHT, PASS_POLICY = range(6)
-CORRECTION_SCALE = 0.1
-VARIANCE_SCALE = 0.5
-USUAL_PRIOR_WEIGHT, PRIOR_WEIGHT_SCALE = 0.5, 0.2
-
 LEAST_SPREAD = 0.1
-_LEAST_PRIOR = 1e-5
-_MAX_LOGIT = 200.0  # either way, so that no strength overflows
 
 
 class ValueOutput(Record):
@@ -52,32 +52,29 @@ def spread_of(board: BoardState, open_points: int, by_point: float, by_empty_poi
     return np.sqrt(LEAST_SPREAD**2 + variance)
 
 
-@formula
-def log_prior(probability: float) -> float:
-    """What `prior_weights` multiplies, for a move to which the gammas give this probability."""
-    return np.log(max(probability, _LEAST_PRIOR))
-
-
 @kernel
 def policy_logit(output: ValueOutput, index: int, log_prior: float) -> float:
     """The log-strength of the move at `index` in board order."""
-    log_strength = output.logits[index] + output.prior_weights[index] * log_prior
-    return min(max(log_strength, -_MAX_LOGIT), _MAX_LOGIT)
+    return log_strength(output.logits[index], output.prior_weights[index], log_prior)
 
 
 @kernel
 def read_outputs(outputs: Array, inputs: Array, output: ValueOutput) -> None:
-    """Fill in `output`. A point that Benson proves safe is exact, whatever the network says."""
+    """Fill in `output`. A point that Benson proves safe is exact, whatever the network says.
+
+    `outputs` has a row for each point, of which only the first OUTPUTS numbers count.
+    """
+    stride = len(outputs) // len(inputs)
     lead, variance, pass_logit = 0.0, LEAST_SPREAD**2, 0.0
     for index, point_input in enumerate(inputs):
-        row = outputs[index * WIDTH :]
+        row = outputs[index * stride :]
         output.ownership[index] = point_input.safety or squash(row[OWNERSHIP])
         lead += output.ownership[index]
         if not point_input.safety:
             lead += CORRECTION_SCALE * row[CORRECTION]
             variance += VARIANCE_SCALE * soften(row[VARIANCE])
         output.logits[index] = row[POLICY]
-        output.prior_weights[index] = USUAL_PRIOR_WEIGHT + PRIOR_WEIGHT_SCALE * row[PRIOR_WEIGHT]
+        output.prior_weights[index] = prior_weight(row)
         pass_logit += row[PASS_POLICY]
     output.lead, output.spread = lead, np.sqrt(variance)
     output.logits[len(inputs)], output.prior_weights[len(inputs)] = pass_logit / len(inputs), 0

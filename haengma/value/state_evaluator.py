@@ -57,13 +57,21 @@ class StateEvaluator:
     """Says who is ahead. Get one from `StateEvaluator.load`.
 
     `kind` is `network`, `linear`, `playouts` or `influence`. `metadata` says what it was fitted on.
-    Threads may share it. The attributes `weights` and `gammas` are not part of the API.
+    Threads may share it. `weights`, `gammas`, `calibration` and `new_leaf` are not part of the API.
     """
 
+    calibration: Array | None = None  # with which a network is quantised
+
     def __init__(
-        self, kind: str, weights: Array, metadata: dict[str, Any], gammas: Gammas = NO_GAMMAS
+        self,
+        kind: str,
+        weights: Array,
+        metadata: dict[str, Any],
+        gammas: Gammas = NO_GAMMAS,
+        *,
+        calibration: Array | None = None,
     ) -> None:
-        self.kind, self.metadata = kind, metadata
+        self.kind, self.metadata, self.calibration = kind, metadata, calibration
         self._start(weights, gammas)
 
     @classmethod
@@ -78,11 +86,12 @@ class StateEvaluator:
             return cls("playouts", np.array([_PLAYOUTS]), {}, gammas)
         width, height = size if isinstance(size, tuple) else (size, size)
         file = storage.load(shipped.locate_value(value, width, height))
-        return cls(*valuefile.from_contents(file))
+        kind, weights, metadata, calibration = valuefile.from_contents(file)
+        return cls(kind, weights, metadata, calibration=calibration)
 
     def save(self, path: storage.PathLike) -> None:
         """Write a network or a linear evaluator. An existing file is replaced atomically."""
-        valuefile.save(path, self.kind, self.weights, self.metadata)
+        valuefile.save(path, self.kind, self.weights, self.metadata, self.calibration)
 
     def assess(self, board: Board, *, symmetries: int = SYMMETRIES) -> Assessment:
         """The board as it stands. After two passes it is counted, with every stone alive.
@@ -134,7 +143,8 @@ class StateEvaluator:
         return f"<StateEvaluator: {self.kind}>"
 
     def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name != "_estimators"}
+        made_anew = "new_leaf", "_estimators"
+        return {name: value for name, value in vars(self).items() if name not in made_anew}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         """The arrays are copied, as joblib and Dask may deliver them read-only."""
@@ -144,11 +154,14 @@ class StateEvaluator:
     def _start(self, weights: Array, gammas: Gammas) -> None:
         self.weights, self.gammas = aligned_zeros(len(weights), np.float32), gammas
         self.weights[:] = weights
-        self._estimators = Pool(functools.partial(_new_estimator, self.kind, self.weights, gammas))
+        self.new_leaf = functools.partial(
+            LeafEvaluator.of, self.kind, self.weights, gammas, self.calibration
+        )
+        self._estimators = Pool(functools.partial(_new_estimator, self.new_leaf))
 
 
-def _new_estimator(kind: str, weights: Array, gammas: Gammas) -> Callable[..., tuple[float, float]]:
-    memory = LeafEvaluator.of(kind, weights, gammas), BoardState.blank()
+def _new_estimator(new_leaf: Callable[[], LeafEvaluator]) -> Callable[..., tuple[float, float]]:
+    memory = new_leaf(), BoardState.blank()
     return Direct(_estimate, BoardState, 0, np.empty(0), fixed=memory).call
 
 

@@ -7,46 +7,58 @@ import numpy as np
 from haengma import storage
 from haengma.errors import HaengmaError
 from haengma.kernels import Array
-from haengma.network import value_net
-from haengma.network.layers import WIDTH
+from haengma.network.files import ARCHITECTURES, MAX_WEIGHT, architecture_of, read_calibration
 from haengma.value import linear
 
-# The weights are one flat array, whose meaning lies in the order that the kernels read them in.
-# Whoever changes that order, or the inputs, must give the architecture a new name here.
-_ARCHITECTURES = {"network": "pooled-resnet-32", "linear": "local-shapes"}
-_UNNAMED = {"network": "pooled-resnet-32", "linear": "local-shapes"}  # of a file that names none
-_LAYER_COUNTS = range(2, value_net.MAX_LAYERS + 1, 2)
-_WEIGHT_COUNTS = {
-    "network": [WIDTH * sum(value_net.row_counts(layers)) for layers in _LAYER_COUNTS],
-    "linear": [linear.WEIGHTS],
-}
-_MAX_WEIGHT = 1000
+# Whoever changes the linear evaluator's features, or their order, must give it a new name here.
+_SHAPES_ONLY, _LINEAR = "local-shapes", "local-shapes-and-groups"
+_LINEAR_WEIGHTS = {_SHAPES_ONLY: linear.SHAPE_WEIGHTS, _LINEAR: linear.WEIGHTS}
+# The first of each is that of a file that names none.
+_ARCHITECTURES = {"network": ARCHITECTURES, "linear": tuple(_LINEAR_WEIGHTS)}
+_CALIBRATION = "value.calibration"
 
 
-def save(path: storage.PathLike, kind: str, weights: Array, metadata: dict[str, Any]) -> None:
+def save(
+    path: storage.PathLike,
+    kind: str,
+    weights: Array,
+    metadata: dict[str, Any],
+    calibration: Array | None,
+) -> None:
     """Write the weights that are not 0."""
     if kind not in _ARCHITECTURES:
         raise HaengmaError(f"the state evaluator {kind} has no weights to save")
     arrays = {"value.listed": np.packbits(weights != 0), "value.weights": weights[weights != 0]}
-    about = {"kind": kind, "architecture": _ARCHITECTURES[kind], "weights": len(weights)}
+    arrays |= {} if calibration is None else {_CALIBRATION: calibration}
+    architecture = _LINEAR if kind == "linear" else architecture_of(len(weights))
+    about = {"kind": kind, "architecture": architecture, "weights": len(weights)}
     storage.save(path, arrays, about | {"value": metadata})
 
 
-def from_contents(file: storage.Contents) -> tuple[str, Array, dict[str, Any]]:
-    """The kind, the weights and the metadata that were saved."""
+def from_contents(file: storage.Contents) -> tuple[str, Array, dict[str, Any], Array | None]:
+    """The kind, the weights, the metadata and any calibration that were saved."""
     if "value" not in file.metadata:
         raise HaengmaError(f"{file.path} is no state evaluator: fit one with `train-value`")
     kind, count = file.value("kind", str), file.value("weights", int)
-    architecture = file.metadata.get("architecture", _UNNAMED.get(kind))
-    if kind in _ARCHITECTURES and architecture != _ARCHITECTURES[kind]:
+    known = _ARCHITECTURES.get(kind, (None,))
+    architecture = file.metadata.get("architecture", known[0])
+    if kind in _ARCHITECTURES and architecture not in known:
         raise HaengmaError(
             f"{file.path} has the unknown architecture {architecture!r}: upgrade Haengma to read it"
         )
-    file.require(count in _WEIGHT_COUNTS.get(kind, ()), "its number of weights is impossible")
+    fits = {
+        "network": architecture_of(count) == architecture,
+        "linear": count == _LINEAR_WEIGHTS.get(architecture),
+    }
+    file.require(fits.get(kind), "its number of weights is impossible")
     bits = file.array("value.listed", np.uint8, (count + 7) // 8)
     listed, weights = np.flatnonzero(np.unpackbits(bits, count=count)), np.zeros(count)
     weights[listed] = file.array("value.weights", np.float32, len(listed))
-    file.require(np.all(np.abs(weights) <= _MAX_WEIGHT), "a weight is impossible")
+    file.require(np.all(np.abs(weights) <= MAX_WEIGHT), "a weight is impossible")
+    if architecture == _SHAPES_ONLY:  # the families that it lacks weigh nothing
+        weights = np.insert(weights, -2, np.zeros(linear.WEIGHTS - count))
     is_sound = kind != "linear" or np.all(weights[linear.FEATURES :] >= 0)
     file.require(is_sound, "its spread is impossible")
-    return kind, weights, file.value("value", dict)
+    is_calibrated = kind == "network" and _CALIBRATION in file.arrays
+    calibration = read_calibration(file, _CALIBRATION, count) if is_calibrated else None
+    return kind, weights, file.value("value", dict), calibration

@@ -1,46 +1,26 @@
 """The value network's kernels, against plain NumPy and against finite differences."""
 
-import itertools
-
 import numpy as np
 import pytest
 
 from haengma.learning import loss
-from haengma.learning.backpropagation import transpose
-from haengma.learning.dataset import Examples
-from haengma.learning.descent import _new_workspace, first_weights
-from haengma.learning.samples import Label, TrainingSample
+from haengma.learning.backpropagation import Backpropagation
+from haengma.learning.initial_weights import grown
 from haengma.network import value_net
-from haengma.network.encoding import (
-    KINDS,
-    NetworkInput,
-    describe_detail,
-    describe_kind,
-    describe_tactics,
-    encode,
-)
-from haengma.network.layers import WIDTH
-from haengma.parallel import Workers
-from haengma.policy.model_choice import ModelChoice
+from haengma.network.encoding import KINDS, describe_detail, describe_kind, describe_tactics
+from haengma.network.layers import CHANNELS
+from haengma.network.value_net import MAX_LAYERS, Shape, row_counts, shape_of, weights_of
 from haengma.rules import Board
+from tests.networks import float_outputs, inputs_of, some_batch, some_matrices
 from tests.support import random_board
 
 STEPS = [(-1, -1), (0, -1), (1, -1), (-1, 0), (1, 0), (-1, 1), (0, 1), (1, 1), (0, 0)]
 
 
-def spots_of(board):
-    view = NetworkInput.blank()
-    encode(board.state, view)
-    return view.inputs[: board.width * board.height]
+def plain_forward(matrices, inputs, width, height):
+    first, *layers, last = matrices
+    channels = first.shape[1]
 
-
-def some_weights(layers):
-    weights = first_weights(layers, np.random.default_rng(1)).astype(np.float32)
-    weights[value_net.start_of(layers) :] *= 10
-    return weights
-
-
-def plain_forward(weights, inputs, width, height):
     def shifted(grid):
         padded = np.pad(grid.reshape(height, width, -1), ((1, 1), (1, 1), (0, 0)))
         parts = [padded[1 + y : 1 + y + height, 1 + x : 1 + x + width] for x, y in STEPS]
@@ -50,67 +30,66 @@ def plain_forward(weights, inputs, width, height):
         active, same = np.maximum(values, 0), inputs["chain"][:, None] == inputs["chain"]
         sizes = same.sum(axis=1, keepdims=True)
         pooled = same @ active * np.minimum(sizes**-0.5, 4 / sizes)
-        pooled[:, 20:], pooled[:, -1] = active.mean(axis=0)[20:], 1
+        split = channels * 5 // 8
+        pooled[:, split:], pooled[:, -1] = active.mean(axis=0)[split:], 1
         return np.hstack([shifted(active), pooled])
 
-    counts = value_net.row_counts(value_net.layer_count(weights))
-    first, *layers, last = np.split(weights.reshape(-1, WIDTH), np.cumsum(counts)[:-1])
     stream = first[shifted(inputs["kind"].astype(int)) + KINDS * np.arange(9)].sum(axis=1)
     starts = (
-        value_net._FIRST_DETAIL,
-        value_net._FIRST_TACTIC,
-        value_net._FIRST_PLACE,
-        value_net._UNSAFE,
+        value_net.FIRST_DETAIL,
+        value_net.FIRST_TACTIC,
+        value_net.FIRST_PLACE,
+        value_net.UNSAFE,
     )
     for start, name in zip(starts, ("detail", "tactics", "place", "safety"), strict=True):
         stream += first[start + inputs[name].astype(int)]
     for one, other in zip(layers[::2], layers[1::2], strict=True):
         stream += taps(taps(stream) @ one) @ other
-    return taps(stream)[:, -2 * WIDTH :] @ last
+    return taps(stream)[:, -2 * channels :] @ last
 
 
-def test_the_kernel_equals_plain_numpy_as_the_board_changes():
-    weights, activations = some_weights(4), value_net.Activations.blank()
+@pytest.mark.parametrize("channels", CHANNELS)
+def test_the_kernel_equals_plain_numpy_as_the_board_changes(channels):
+    matrices, activations = some_matrices(channels, 4), value_net.Activations.blank()
     for width, height in [(25, 25), (9, 9), (1, 1), (7, 2), (1, 13), (19, 19)]:
-        inputs = spots_of(random_board(width, height, 1, min(width * height, 90)))
-        value_net.fit_to_board(activations, width, height)
-        value_net.forward(weights, inputs, 0, activations)
-        expected = plain_forward(weights, inputs, width, height).ravel()
-        assert activations.outputs[: len(expected)] == pytest.approx(expected, abs=1e-3)
+        inputs = inputs_of(random_board(width, height, 1, min(width * height, 90)))
+        expected = plain_forward(matrices, inputs.ravel(), width, height)
+        assert float_outputs(matrices, inputs, activations) == pytest.approx(expected, abs=1e-3)
 
 
-def test_the_gradient_equals_finite_differences():
-    random, samples = np.random.default_rng(2), []
-    for size in [(5, 5), (11, 10), (4, 3)]:
-        board, area = random_board(*size, 3, 24), size[0] * size[1]
-        is_legal = [*map(board.is_legal, board.vertices()), True]
-        policy = random.random(area + 1) * is_legal
-        samples.append(
-            TrainingSample.of(
-                board, Label(0.3, 2, random.uniform(-1, 1, area), policy / policy.sum())
-            )
-        )
-    examples = Examples.of(samples, ModelChoice("coulom"), Workers(1))
+@pytest.mark.parametrize("channels", [32, 64])
+def test_the_gradient_equals_finite_differences(channels):
+    batch, matrices, gradient_of = some_batch(), some_matrices(channels, 4), Backpropagation(1)
     parts = loss._WIN_WEIGHT, loss._LEAD_WEIGHT, loss._POINT_WEIGHT, loss._POLICY_WEIGHT
 
-    def total_loss(weights, gradient):
-        workspace, turns = _new_workspace(), np.array([0, 5, 3])
-        loss.loss_and_gradient(
-            weights, transpose(weights), examples, np.arange(3), turns, workspace, gradient
-        )
-        return workspace.losses @ parts
+    def total_loss(number, nudge):
+        nudged, found = list(matrices), loss.Loss.blank()
+        nudged[number] = nudged[number] + nudge
+        gradient_of(nudged, batch, found)
+        return found.totals @ parts
 
-    weights = some_weights(4)
-    gradient, nothing = np.zeros_like(weights), np.zeros(0, np.float32)
-    total_loss(weights, gradient)
-    ends = WIDTH * np.cumsum([0, *value_net.row_counts(4)])
-    for start, end in itertools.pairwise(ends):
-        for part in (gradient[start:end], abs(gradient[start:end])):
-            nudge = np.zeros_like(weights)
-            nudge[start:end] = 2e-4 * part / np.linalg.norm(part)
-            change = total_loss(weights + nudge, nothing) - total_loss(weights - nudge, nothing)
+    for number, gradient in enumerate(gradient_of(matrices, batch, loss.Loss.blank())):
+        for part in (gradient, abs(gradient)):
+            nudge = 2e-4 * part / np.linalg.norm(part)
+            change = total_loss(number, nudge) - total_loss(number, -nudge)
             scale = 2e-4 * float(np.linalg.norm(part))
-            assert change / 2 == pytest.approx(gradient @ nudge, abs=0.03 * scale)
+            assert change / 2 == pytest.approx((gradient * nudge).sum(), abs=0.03 * scale)
+
+
+def test_the_number_of_weights_tells_the_shape():
+    for shape in (Shape(c, layers) for c in CHANNELS for layers in range(2, MAX_LAYERS + 1, 2)):
+        count = shape.channels * sum(row_counts(shape))
+        assert (shape_of(count), shape_of(count + 1).channels) == (shape, 0)
+
+
+@pytest.mark.parametrize("shape", [Shape(32, 4), Shape(32, 8), Shape(64, 4), Shape(96, 6)])
+def test_a_grown_network_gives_the_same_outputs_and_uses_every_channel(shape):
+    small, inputs = some_matrices(32, 4), inputs_of(random_board(9, 8, 1, 40))
+    large = grown(small, shape, np.random.default_rng(0))
+    assert shape_of(len(weights_of(large))) == shape
+    before, after = (float_outputs(each, inputs)[:, :6] for each in (small, large))
+    assert after == pytest.approx(before, abs=1e-3)
+    assert abs(Backpropagation(1)(large, some_batch(), loss.Loss.blank())[0]).sum(axis=0).all()
 
 
 def test_the_input_shows_ladders_liberties_and_eyes():
@@ -123,7 +102,7 @@ def test_the_input_shows_ladders_liberties_and_eyes():
         . . . X X . .
         . . . . . . .
     """)
-    inputs = dict(zip(board.vertices(), spots_of(board), strict=True))
+    inputs = dict(zip(board.vertices(), inputs_of(board).ravel(), strict=True))
     assert describe_kind(inputs["D3"]["kind"]) == "enemy stone; liberties 2, in a ladder"
     assert describe_tactics(inputs["D4"]["tactics"]) == "starts an own ladder"
     assert describe_tactics(inputs["A7"]["tactics"]) == "own eye"

@@ -9,7 +9,7 @@ from haengma.arena.matches import Match
 from haengma.arena.results import GameResult
 from haengma.gtp.client import Clients
 from haengma.learning.samples import load_samples
-from haengma.learning.teacher import Teacher
+from haengma.learning.teacher import EngineTeacher
 from haengma.records import read_games
 from haengma.rules import Board
 from haengma.value import StateEvaluator
@@ -47,15 +47,14 @@ def test_outcomes_label_every_position_of_a_game(cli):
 
 def test_a_teachers_label_is_read_from_blacks_side_and_only_changes_are_sent(tmp_path):
     with Clients() as clients:
-        teacher = Teacher(clients.start(puppet("teach", "log=log")))
-        teacher(after(Board(9), "E5 C3 G7"))
-        label = teacher(after(Board(9), "E5 C3 G3"))
+        teacher = EngineTeacher(clients.start(puppet("teach", "log=log")))
+        label = teacher.label(after(Board(9), f"E5 C3 {last}") for last in ("G7", "G3"))[1].label
     assert (label.win, label.lead, teacher.credit) == (0.75, 9.5, "Puppet 1")
     assert (label.policy.argmax(), label.ownership[72], label.ownership[0]) == (72, 1, -0.5)
     assert "undo\nplay b G3\nkomi 7.5\n" in (tmp_path / "log").read_text()
 
 
-@pytest.mark.parametrize("more", [[], ["--follow"]])
+@pytest.mark.parametrize("more", [[], ["--follow"], ["--evaluations", 0]])
 def test_a_network_credits_its_teacher(cli, archive, more):
     teaching = ["--teacher", puppet("teach"), "--openings", archive, "--length", 3, *more]
     cli("selfplay", "--games", 3, "--evaluations", 4, *teaching, "--samples", "a.hgl")
@@ -120,6 +119,10 @@ def test_damaged_samples_are_refused(cli, array):
         (["train-value", "games.sgf", "-o", "a", "--steps", 5], "--kind network"),
         (["train-value", "games.sgf", "-o", "a", "--lambda", 2], "lambda"),
         (["train-value", "games.sgf", "-o", "a", "--kind", "network", "--layers", 3], "even"),
+        (["train-value", "games.sgf", "-o", "a", "--kind", "network", "--channels", 3], "32, 64"),
+        (["train-value", "games.sgf", "-o", "a", "--kind", "network", "--batch", 0], "batch"),
+        (["selfplay", "-o", "a", "--evaluations", -1], "evaluations"),
+        (["gtp", "--jobs", 0], "jobs"),
         (["improve", ".", "--games", 1], "in use"),
         (["improve", "loop", "--start", "linear"], "only a network"),
         (["weights", "--value", "playouts"], "no weights"),

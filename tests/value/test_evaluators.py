@@ -93,6 +93,9 @@ def test_temporal_differences_learn_who_is_ahead(games, tmp_path):
         ({}, {"value": 3}, "malformed"),
         ({"value.weights": lambda old: old[1:]}, {}, "wrong form"),
         ({"value.weights": lambda old: old * np.float32("nan")}, {}, "weight is impossible"),
+        ({"value.calibration": lambda old: old[:, 1:]}, {}, "wrong form"),
+        ({"value.calibration": lambda old: -old}, {}, "calibration is impossible"),
+        ({}, {"architecture": "pooled-resnet-32"}, "number of weights"),
         ({}, {"architecture": "rearranged"}, "unknown architecture 'rearranged'"),
     ],
 )
@@ -107,7 +110,7 @@ def test_a_damaged_file_is_refused(network, tmp_path, arrays, about, message):
 
 def test_a_file_names_its_architecture(network, tmp_path):
     network.save(tmp_path / "value.hgm")
-    assert storage.load(tmp_path / "value.hgm").metadata["architecture"] == "pooled-resnet-32"
+    assert storage.load(tmp_path / "value.hgm").metadata["architecture"] == "pooled-resnet-64"
 
 
 def test_one_kind_of_file_is_not_taken_for_the_other(network, model_file, tmp_path):

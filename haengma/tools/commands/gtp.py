@@ -1,13 +1,13 @@
 """`haengma gtp`: the engine, on standard input and output."""
 
+import contextlib
 import sys
 from typing import Annotated
 
-from haengma.errors import require_range
 from haengma.gtp.engine import Engine
 from haengma.gtp.protocol import serve
-from haengma.tools.options import flag, option
-from haengma.tools.player_options import LimitOptions, PlayerOptions
+from haengma.tools.options import flag
+from haengma.tools.player_options import LimitOptions, PlayerOptions, Ponder
 
 
 def run(
@@ -16,9 +16,9 @@ def run(
     capture_dead: Annotated[
         bool, flag("Capture all dead stones before passing, as CGOS requires.", "--capture-dead")
     ] = False,
-    jobs: Annotated[int, option("This has no effect, as the search uses one core.", "N")] = 1,
+    ponder: Ponder = False,
 ) -> None:
     """With no limit given and no clock set, the search takes one second a move."""
-    require_range("the number of jobs", jobs, 1)
-    engine = Engine(options.make_player(search.limits()), options.ko, capture_dead)
-    serve(engine.commands(), sys.stdin.buffer, sys.stdout)
+    engine = Engine(options.make_player(search.limits()), options.ko, capture_dead, ponders=ponder)
+    with contextlib.closing(engine):
+        serve(engine.commands(), sys.stdin.buffer, sys.stdout)

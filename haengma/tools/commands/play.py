@@ -30,7 +30,7 @@ from haengma.tools.options import (
     parse_size,
 )
 from haengma.tools.outputs import require_new, write_text
-from haengma.tools.player_options import LimitOptions, PlayerOptions
+from haengma.tools.player_options import LimitOptions, PlayerOptions, Ponder
 
 _HELP = (
     "Type a point such as D4, or pass, undo, hint, resign or quit.\n"
@@ -54,6 +54,7 @@ def run(
     output: Annotated[
         str | None, output_option("Save the game as a new SGF file, or - for standard output.")
     ] = None,
+    ponder: Ponder = False,
     json: Json = False,
 ) -> None:
     """With no limit given, the search takes one second a move. A handicap of 1 lets Black
@@ -64,7 +65,7 @@ def run(
     require_range("the handicap", handicap, 0, width * height - 1)
     if komi is None:
         komi = 0.5 if handicap else DEFAULT_KOMI
-    session = Session(options.make_player(search.limits()), options.ko, captures_dead=False)
+    session = Session(options.make_player(search.limits()), options.ko, False, ponder)
     session.free_stones = rule_set_called(RULES_BY_SCORING[options.scoring]).free_stones
     session.start(Board(width, height, komi=komi, ko=options.ko))
     if handicap >= 2:
@@ -77,6 +78,8 @@ def run(
         except KeyboardInterrupt:
             print()  # to leave the prompt's line
             raise
+        finally:
+            session.stop_pondering()
     if is_piped:
         write_text(STANDARD_OUTPUT, to_sgf(game.record()).encode())
     if json:
@@ -144,7 +147,9 @@ class _TerminalGame:
         """Ask until an answer changes the game."""
         while True:
             print(f"{self._person}> ", end="", flush=True)
+            self._session.ponder()
             line = sys.stdin.buffer.readline(_LONGEST_LINE).decode(errors="replace")
+            self._session.stop_pondering()
             word = line.strip().lower() if line else "quit"
             try:
                 if word in ("", "help", "?"):

@@ -48,7 +48,7 @@ def run(
         raise HaengmaError("give training samples or games, not both")
     is_linear = kind == "linear" if kind else not has_samples
     if is_linear and (has_samples or start or training != TrainingOptions()):
-        needs = "training samples, --start, --steps, --rate, --layers and --model need"
+        needs = "training samples, --start and the other options of a network's fit need"
         raise HaengmaError(f"{needs} --kind network")
     learning, settings = given(trace_decay=trace_decay, epochs=epochs), training.settings(seed)
     if learning and not is_linear:

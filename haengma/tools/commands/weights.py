@@ -3,7 +3,7 @@
 import itertools
 from typing import Annotated
 
-from haengma import shipped, storage
+from haengma import shipped
 from haengma.errors import require_range
 from haengma.features import GROUPS
 from haengma.policy import MoveEvaluator, Weight, modelfile
@@ -20,7 +20,7 @@ from haengma.study.listings import (
 from haengma.text import printable
 from haengma.tools.console import Report, show_report, table
 from haengma.tools.options import Features, Json, ModelArgument, ModelSize, option, parse_size
-from haengma.value import StateEvaluator, valuefile
+from haengma.value import StateEvaluator
 
 _WITH_EFFECTS = [">Effect", ">Margin", ">Gamma", ">Elo"]
 _WITHOUT_EFFECTS = [">Gamma", ">Elo", ">Error in Elo"]
@@ -49,10 +49,10 @@ def run(
     """
     board, top = parse_size(size), 10 if top is None and not json else top
     require_range("the number of levels", top or 0, 0)
-    if value is not None:
-        report = _of_value(StateEvaluator.load(value, board), group, top)
-    elif "value" in (file := storage.load(shipped.locate(model, *board))).metadata:
-        report = _of_value(StateEvaluator(*valuefile.from_contents(file)), group, top)
+    if value is not None or "value" in (file := modelfile.read(model, *board)).metadata:
+        report = _of_value(
+            StateEvaluator.load(model if value is None else value, board), group, top
+        )
     else:
         report = _of_model(MoveEvaluator(*modelfile.from_contents(file, model)), group, top)
     show_report(report, json)
@@ -67,6 +67,8 @@ def _of_model(model: MoveEvaluator, group: str | None, top: int | None) -> Repor
     yield "A gamma is only the credit that the other features leave. Compare gammas within a group."
     if model.has_interactions:
         yield "A network adds interactions to the gammas. `haengma explain --details` shows them."
+    if model.has_correction:
+        yield "Another corrects the result from the whole board. `haengma explain` shows its part."
     figures = _WITH_EFFECTS if model.has_effects else _WITHOUT_EFFECTS
     headers = ["Level", *figures, ">Played", ">Available", "The move"]
     for name, members in itertools.groupby(weights, key=lambda weight: weight.group):

@@ -1,0 +1,69 @@
+"""Dot products of bytes, four at a time, by the best instructions that the processor has.
+
+The left bytes are at most 127 and the right ones are signed. Two products then fit in 16 bits, so
+every way of doing it is exact, and gives the same numbers.
+"""
+
+from typing import Any
+
+from llvmlite import ir
+from numba.core import cgutils
+
+from haengma.kernels.processor import has_feature
+
+_WORD, _HALF, _BYTE = ir.IntType(32), ir.IntType(16), ir.IntType(8)
+
+
+def add_dot_products(builder: Any, total: Any, left: Any, right: Any) -> Any:
+    """For an intrinsic: add to each word of `total` the dot product of two words' four bytes."""
+    if has_feature("avx512bw"):
+        lanes, add = 16, _by_vnni if has_feature("avx512vnni") else _by_pairs
+    elif has_feature("avx2"):
+        lanes, add = 8, _by_vnni if has_feature("avxvnni") else _by_pairs
+    else:
+        return _portably(builder, total, left, right)
+
+    def lanes_of(one: Any, other: Any, places: range) -> Any:
+        return builder.shuffle_vector(one, other, ir.VectorType(_WORD, len(places))(list(places)))
+
+    halves = (
+        add(builder, *(lanes_of(each, each, places) for each in (total, left, right)))
+        for places in (range(lanes), range(lanes, 2 * lanes))
+    )
+    return lanes_of(*halves, range(2 * lanes))
+
+
+def _by_vnni(builder: Any, total: Any, left: Any, right: Any) -> Any:
+    operands = total, _as(builder, left, _BYTE), _as(builder, right, _BYTE)
+    return _call(builder, f"avx512.vpdpbusd.{32 * total.type.count}", total.type, *operands)
+
+
+def _by_pairs(builder: Any, total: Any, left: Any, right: Any) -> Any:
+    is_wide, halves = total.type.count == 16, ir.VectorType(_HALF, 2 * total.type.count)
+    name = "avx512.pmaddubs.w.512" if is_wide else "avx2.pmadd.ub.sw"
+    pairs = _call(builder, name, halves, _as(builder, left, _BYTE), _as(builder, right, _BYTE))
+    name = "avx512.pmaddw.d.512" if is_wide else "avx2.pmadd.wd"
+    return builder.add(total, _call(builder, name, total.type, pairs, halves([1] * halves.count)))
+
+
+def _portably(builder: Any, total: Any, left: Any, right: Any) -> Any:
+    lefts, rights = (_split(builder, _as(builder, each, _HALF)) for each in (left, right))
+    pairs = builder.add(*map(builder.mul, lefts, rights))
+    return builder.add(total, builder.add(*_split(builder, _as(builder, pairs, _WORD))))
+
+
+def _split(builder: Any, vector: Any) -> tuple[Any, Any]:
+    """The low and the high half of each element, each as a signed number."""
+    shift = vector.type([vector.type.element.width // 2] * vector.type.count)
+    return builder.ashr(builder.shl(vector, shift), shift), builder.ashr(vector, shift)
+
+
+def _as(builder: Any, vector: Any, element: Any) -> Any:
+    bits = vector.type.count * vector.type.element.width
+    return builder.bitcast(vector, ir.VectorType(element, bits // element.width))
+
+
+def _call(builder: Any, name: str, result: Any, *operands: Any) -> Any:
+    kind = ir.FunctionType(result, [each.type for each in operands])
+    function = cgutils.get_or_insert_function(builder.module, kind, f"llvm.x86.{name}")
+    return builder.call(function, operands)

@@ -1,0 +1,39 @@
+"""How threads keep out of each other's way, by a simplified ABDADA (Weill, 1996).
+
+All the threads search the same tree, and share the transposition table and the evaluation cache.
+Left at that, they would evaluate the same position at the same moment. So each marks the move that
+it is searching, and the others put that move off. When they come to it, its tree is in the cache.
+"""
+
+import numpy as np
+
+from haengma.kernels import Array, kernel
+from haengma.rules.grid import POINTS
+from haengma.search.move_ordering import bring_forward
+from haengma.search.stack import Node
+
+_MARKS = 2**14
+_MOVE_KEYS = np.random.default_rng(4).integers(2**63, size=POINTS)
+
+
+def new_marks(threads: int) -> Array:
+    """Room for the marks. A single thread needs none."""
+    return np.zeros(_MARKS if threads > 1 else 0, np.int64)
+
+
+@kernel
+def mark_busy(marks: Array, key: int, move: int, is_busy: bool) -> None:
+    """Say whether this thread is searching a move, in the position that has this key."""
+    if len(marks):
+        mark = key ^ _MOVE_KEYS[move]
+        marks[mark & (len(marks) - 1)] = mark * is_busy
+
+
+@kernel
+def prefer_idle_move(marks: Array, key: int, node: Node, place: int) -> None:
+    """Of the moves from this place on, bring to it the first that no thread is searching."""
+    for index in range(place, node.count if len(marks) else 0):
+        mark = key ^ _MOVE_KEYS[node.moves[index].move]
+        if marks[mark & (len(marks) - 1)] != mark:
+            bring_forward(node, index, place)
+            return
