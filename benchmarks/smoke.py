@@ -22,6 +22,8 @@ HERE = Path(__file__).resolve().parent
 PROBLEM = "(;SZ[9]AB[ag][bg][cg][dg][eg][eh][ei]AW[ah][bh][ch][dh][di];B[bi]C[Correct])"
 PUZZLE = "tiles\toptimal\n1 2 0 3 4 5 6 7 8 9 10 11 12 13 14 15\t2\n"
 GNUGO = shutil.which("gnugo", path=os.pathsep.join([*os.get_exec_path(), "/usr/games"]))
+TEACHER = next(Path(os.environ.get("HAENGMA_KATAGO", HERE)).rglob("g170-b6c96-*.bin.gz"), None)
+MISSING = {"tsumego.py": not GNUGO and "GNU Go", "lost_games.py": not TEACHER and "KataGo"}
 RUNS = [
     "effects.py shipped",
     "effects.py refits games.zip coulom 4 2",
@@ -31,6 +33,7 @@ RUNS = [
     "groups.py games.zip games.zip 1",
     "korf.py puzzles.tsv",
     "library.py games.zip 8 1",
+    f"lost_games.py match {TEACHER}",
     "measure.py games games.zip",
     "mistakes.py games.zip coulom 2",
     "names.py games.zip 2",
@@ -39,6 +42,7 @@ RUNS = [
     "proofs.py values 0",
     "proofs.py techniques 100",
     "release.py . . 1 gtp linear-1",
+    "search_speed.py games.zip 1 0.05",
     "startup.py warm",
     "techniques.py games.zip matches 1 2 1",
     "tromp.py first",
@@ -56,6 +60,9 @@ def make_inputs(folder: Path) -> None:
                 archive.writestr(f"{number}.sgf", to_sgf(game))
     with zipfile.ZipFile(folder / "problems.zip", "w") as archive:
         archive.writestr("easy/straight-three.sgf", PROBLEM)
+    (folder / "match").mkdir()
+    for number, game in enumerate(games):
+        (folder / "match" / f"game-{number}.sgf").write_text(to_sgf(game))
     (folder / "puzzles.tsv").write_text(PUZZLE)
 
 
@@ -66,8 +73,8 @@ def main(folder: Path) -> None:
         sys.exit(f"Add {', '.join(sorted(missing))} to RUNS.")
     make_inputs(folder)
     for script, *words in map(str.split, RUNS):
-        if script == "tsumego.py" and not GNUGO:
-            print("tsumego.py is skipped, as GNU Go is not installed.")
+        if missing_program := MISSING.get(script):
+            print(f"{script} is skipped, as {missing_program} is not installed.")
             continue
         start, command = time.monotonic(), [sys.executable, str(HERE / script), *words]
         done = subprocess.run(command, cwd=folder, capture_output=True, text=True)

@@ -59,10 +59,10 @@ SAMPLES = {
 }
 LARGE = functools.partial(TrainingSettings, channels=64, layers=10, pytorch=True)
 SETTINGS = {
-    "value-network-9": LARGE(steps=15_000, batch=256, rate=0.0013, model="linear"),
-    "value-network-19": LARGE(steps=11_000, batch=96, rate=0.0013, model="best"),
-    "deep-9": LARGE(steps=2000, batch=256, rate=0.0007),
-    "deep-19": LARGE(steps=7000, batch=96, rate=0.0007),
+    "value-network-9": LARGE(steps=15_000, batch=256, rate=0.0052, model="linear"),
+    "value-network-19": LARGE(steps=11_000, batch=96, rate=0.0052, model="best"),
+    "deep-9": LARGE(steps=2000, batch=256, rate=0.003),
+    "deep-19": LARGE(steps=7000, batch=96, rate=0.003),
 }
 
 

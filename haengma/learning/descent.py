@@ -10,6 +10,7 @@ from haengma.kernels import Array
 from haengma.learning.dataset import Examples
 from haengma.learning.loss import LOSSES, Loss
 from haengma.learning.soap import Soap
+from haengma.network.layers import CHANNELS
 from haengma.parallel import batches
 
 Batch = list[Examples]  # a part for each size of board
@@ -29,8 +30,10 @@ def descend(
 ) -> Iterator[int]:
     """Change the matrices, and after each step yield how many are done.
 
-    The rate falls in a line from step 0 to the last, so a fit can go on where it stopped.
+    The rate falls in a line from step 0 to the last, so a fit can go on where it stopped. It is
+    meant for the narrowest network. A wider one takes smaller steps, or many of its channels die.
     """
+    rate *= (CHANNELS[0] / matrices[0].shape[1]) ** 2
     optimisers, loss = [Soap(*matrix.shape) for matrix in matrices], Loss.blank()
     with threadpool_limits(1, "blas"):  # the matrices are too small for its threads to help
         for step, batch in zip(steps, all_batches, strict=False):

@@ -85,7 +85,8 @@ def negamax(
     order_moves(board, search, node, table_move)
     trace_order(recorder, ply, board, node.moves[: node.count], node.pruned, table_move)
     for place, scored in enumerate(node.moves[: node.count]):
-        if not (is_first := best == -INFINITY):
+        is_first = best == -INFINITY
+        if not is_first:
             prefer_idle_move(tools.marks, key, node, place)
 
         # 6. Fractional depth: a move too unlikely for the depth that is left is beyond the horizon.

@@ -33,7 +33,8 @@ _JOBS = {
     "the fit of gammas": [f"{_TRAIN} --with reply --method {method}" for method in ("mm", "lbfgs")],
     "every feature group": [f"{_TRAIN} --preset linear --with {','.join(sorted(BUILT_IN))}"],
     "the interactions": [f"{_TRAIN} --preset best --interaction-epochs 1"],
-    "the search": [f"explain games.xz --move 9 --nodes 20 --value {value}" for value in VALUES],
+    "the search": [f"explain games.xz --move 9 --nodes 20 --value {value}" for value in VALUES]
+    + ["explain games.xz --move 9 --model deep"],
     "the names of moves": [
         *(f"explain games.xz --game {game} --move 50 --top 81" for game in (1, 2, 3)),
         "review games.xz --game 1 -o page.html",
