@@ -44,14 +44,15 @@ class Samples(NamedTuple):
 
 SAMPLES = {
     "value-network-9": {
-        "nine": Samples(10, 50_000, 9, (NINE,), 3),
+        "nine": Samples(7, 50_000, 9, (NINE,), 3),
         "nine-long": Samples(1, 10_000, 9, (NINE,), 30),
-        "nine-search": Samples(3, 8000, 9, (NINE,), 2, evaluations=32),
+        "nine-search": Samples(2, 8000, 9, (NINE,), 2, evaluations=32),
     },
     "value-network-19": {
-        "pro": Samples(4, 15_000, 19, (PRO,), 3),
-        "amateur": Samples(4, 15_000, 19, (AMATEUR,), 2),
+        "pro": Samples(3, 15_000, 19, (PRO,), 3),
+        "amateur": Samples(3, 15_000, 19, (AMATEUR,), 2),
         "long": Samples(2, 2000, 19, (AMATEUR,), 50),
+        "search": Samples(1, 2000, 19, (AMATEUR,), 2, evaluations=32),
         "handicap": Samples(1, 10_000, 19, (PRO, AMATEUR), 3, has_handicap=True),
         "problems": Samples(1, 5000, 19, ("tsumego-classic.zip",), 3),
         "thirteen": Samples(1, 600, 13),
@@ -59,8 +60,8 @@ SAMPLES = {
 }
 LARGE = functools.partial(TrainingSettings, channels=64, layers=10, pytorch=True)
 SETTINGS = {
-    "value-network-9": LARGE(steps=15_000, batch=256, rate=0.0052, model="linear"),
-    "value-network-19": LARGE(steps=11_000, batch=96, rate=0.0052, model="best"),
+    "value-network-9": LARGE(steps=12_000, batch=192, model="linear"),
+    "value-network-19": LARGE(steps=11_000, batch=64, model="best"),
     "deep-9": LARGE(steps=2000, batch=256, rate=0.003),
     "deep-19": LARGE(steps=7000, batch=96, rate=0.003),
 }
@@ -130,5 +131,7 @@ if __name__ == "__main__":
     parser.add_argument("--folder", type=Path, default=Path("runs"))
     parser.add_argument("--scale", type=float, default=1)
     parser.add_argument("--fresh", action="store_true")
-    with working(None) as cores:
-        print(f"The network is in {make(parser.parse_args(), cores)}.")
+    parser.add_argument("--jobs", type=int)
+    arguments = parser.parse_args()
+    with working(arguments.jobs) as cores:
+        print(f"The network is in {make(arguments, cores)}.")
