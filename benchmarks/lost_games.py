@@ -46,7 +46,10 @@ def error_of(game: Game, side: Colour, teacher: NetworkTeacher, player: Player) 
     if lost >= STONES:
         return "life and death", details
     filled = board.state.stone_count / (board.width * board.height)
-    return "the opening" if filled < 0.2 else "the middle game" if filled < 0.45 else "the endgame", details
+    return (
+        "the opening" if filled < 0.2 else "the middle game" if filled < 0.45 else "the endgame",
+        details,
+    )
 
 
 def main(folder: str, network: str) -> None:

@@ -116,7 +116,12 @@ def make(options: argparse.Namespace, workers: Workers) -> Path:
     model = checkpoint if checkpoint.exists() else "best" if options.fresh else "deep"
     games = games_in(options.games / (NINE if size == 9 else PRO), size)
     deep = fit_correction(
-        MoveEvaluator.load(model, size), games, settings, start=start, workers=workers, checkpoint=checkpoint
+        MoveEvaluator.load(model, size),
+        games,
+        settings,
+        start=start,
+        workers=workers,
+        checkpoint=checkpoint,
     )
     save_correction(output, deep.model.correction, deep.metadata["correction"])
     checkpoint.unlink(missing_ok=True)

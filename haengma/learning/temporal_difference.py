@@ -3,6 +3,9 @@
 Each position's value is moved toward its *λ-return*: a blend of the values of the positions after
 it, in which each counts λ times as much as the one before, and the rest is the game's final lead.
 Going through a game backwards, that is one multiplication a move, and needs no traces.
+
+The same is done for each point's owner, as Schraudolph, Dayan and Sejnowski (1994) did. A game then
+teaches as many things as the board has points, and not only one.
 """
 
 import re
@@ -19,13 +22,14 @@ from haengma.rules.grid import BLACK
 from haengma.rules.moves import undo
 from haengma.rules.state import BoardState, sign_of
 from haengma.value.leaf import Workspace, linear_sum
-from haengma.value.linear import FEATURES, PER_POINT, WEIGHTS
+from haengma.value.linear import FEATURES, WEIGHTS, doubt_of
 from haengma.value.output import LEAST_SPREAD
 from haengma.value.state_evaluator import StateEvaluator
 
 # A weight's step is _RATE over the root of _DAMPING plus its squared gradients so far. So it
 # decays, but slowly for a shape that is seldom seen.
-_RATE, _DAMPING = 0.02, 2000.0
+_RATE, _DAMPING = 0.05, 100.0
+_LEAD_WEIGHT = 0.3  # of the error in the lead, beside that in a point's ownership
 _MOST_ERROR = 6.0  # in points, or the few games in which a large group dies would outweigh the rest
 _GAMES_BETWEEN_LOOKS = 50
 _GAMES_TO_CALIBRATE, _FEWEST_COUNTED = 1000, 200
@@ -40,7 +44,7 @@ def fit_linear(
     seed: int = 0,
     workers: Workers | None = None,
 ) -> StateEvaluator:
-    """Learn from records. `trace_decay` is λ. Playouts finish each game, to find its final lead."""
+    """Learn from records. `trace_decay` is λ. Playouts finish each game, to find who owns what."""
     require_range("lambda", trace_decay, 0, 1)
     require_range("the number of epochs", epochs, 1)
     workers, random = workers or Workers(), np.random.default_rng(abs(seed))
@@ -49,18 +53,18 @@ def fit_linear(
         raise HaengmaError("there is no move to learn from")
     judge = StateEvaluator.load("playouts", (played[0].width, played[0].height))
     ends = map_in_threads(
-        workers.jobs, lambda game: judge.estimate(game.board(), symmetries=1)[0], played
+        workers.jobs, lambda game: judge.estimate(game.board(), symmetries=1)[2], played
     )
-    leads = list(workers.track("Finishing games", ends, len(played)))
+    owners = list(workers.track("Finishing games", ends, len(played)))
 
     weights, workspace = np.zeros(WEIGHTS, np.float32), Workspace.blank()
-    squares, amounts = np.full(FEATURES, _DAMPING), np.zeros(FEATURES)
+    squares, gradients = np.full(FEATURES, _DAMPING), np.zeros(FEATURES)
     order = np.concatenate([random.permutation(len(played)) for _ in range(epochs)])
     # The weights never stop swaying, so the result is their mean over the second half of the fit.
     looks, total = range(len(order), len(order) // 2, -_GAMES_BETWEEN_LOOKS), np.zeros(WEIGHTS)
     for done, number in enumerate(workers.track("Learning", order, len(order)), 1):
-        board = played[number].board().state
-        _learn_backwards(board, leads[number], trace_decay, weights, squares, amounts, workspace)
+        board, returns = played[number].board().state, owners[number].copy()
+        _learn_backwards(board, returns, trace_decay, weights, squares, gradients, workspace)
         if done in looks:
             total += weights
     weights[:] = total / len(looks)
@@ -69,10 +73,8 @@ def fit_linear(
     shuffled = order[: len(played)]
     counted = [each for each in shuffled if _COUNT.fullmatch(played[each].result or "")]
     some = (counted if len(counted) >= _FEWEST_COUNTED else shuffled)[:_GAMES_TO_CALIBRATE]
-    rows = [
-        row for each in some for row in _forecasts(played[each], leads[each], weights, workspace)
-    ]
-    weights[FEATURES:] = _fit_spread(np.array(rows))
+    forecasts = (_forecasts(played[each], owners[each].sum(), weights, workspace) for each in some)
+    weights[FEATURES:] = _fit_spread(np.array([row for rows in forecasts for row in rows]))
     positions = sum(game.move_count for game in played)
     about = {"games": len(played), "positions": positions, "lambda": trace_decay, "epochs": epochs}
     return StateEvaluator("linear", weights, about | {"seed": seed})
@@ -81,55 +83,62 @@ def fit_linear(
 @kernel
 def _learn_backwards(
     board: BoardState,
-    blacks_return: float,
+    returns: Array,
     trace_decay: float,
     weights: Array,
     squares: Array,
-    amounts: Array,
+    gradients: Array,
     workspace: Workspace,
 ) -> None:
-    output = workspace.output
+    """`returns` start as Black's ownership of each point at the end."""
+    output, inputs = workspace.output, workspace.encoding.inputs
     while True:
-        count = linear_sum(board, weights, workspace)
-        features = workspace.features[:count]
-        sign = sign_of(board, BLACK)
-        error = min(max(sign * blacks_return - output.lead, -_MOST_ERROR), _MOST_ERROR)
-        for feature in features:
-            amounts[feature] += 1
-        for feature in features:
-            gradient, amounts[feature] = error * amounts[feature], 0
-            squares[feature] += gradient * gradient
-            weights[feature] += _RATE * gradient / np.sqrt(squares[feature])
+        linear_sum(board, weights, workspace)
+        sign, ownership = sign_of(board, BLACK), output.ownership
+        lead_error = min(max(sign * returns.sum() - output.lead, -_MOST_ERROR), _MOST_ERROR)
+        for index in range(len(returns)):
+            if not inputs[index].safety:
+                error = sign * returns[index] + _LEAD_WEIGHT * lead_error
+                for feature in workspace.features[index]:
+                    error -= weights[feature]
+                for feature in workspace.features[index]:
+                    gradients[feature] += error
+            returns[index] += (1 - trace_decay) * (sign * ownership[index] - returns[index])
+        for index in range(len(returns)):
+            for feature in workspace.features[index]:
+                gradient, gradients[feature] = gradients[feature], 0
+                squares[feature] += gradient * gradient
+                weights[feature] += _RATE * gradient / np.sqrt(squares[feature])
         if board.move_count == 0:
             return
-        blacks_return += (1 - trace_decay) * (sign * output.lead - blacks_return)
         undo(board)
 
 
 def _forecasts(
     game: Game, lead: float, weights: Array, workspace: Workspace
 ) -> Iterable[tuple[float, ...]]:
-    """For each position: the winner's margin, the points still open, and the empty share."""
+    """For each position: the winner's margin, and what each weight of the spread multiplies."""
     board = game.board()
     winner = game.winner or (Colour.BLACK if lead > board.komi else Colour.WHITE)
     while True:
         count = linear_sum(board.state, weights, workspace)
         margin = sign_of(board.state, BLACK) * workspace.output.lead - board.komi
         emptiness = 1 - board.state.stone_count / (board.width * board.height)
-        yield (margin if winner == Colour.BLACK else -margin, count // PER_POINT, emptiness)
+        doubt = doubt_of(board.state, workspace.output)
+        yield margin if winner == Colour.BLACK else -margin, count, count * emptiness, doubt
         if board.state.move_count == 0:
             return
         board.undo()
 
 
 def _fit_spread(forecasts: Array) -> Array:
-    """The two weights of `spread_of` under which the winners were likeliest to win."""
+    """The weights of the spread under which the winners were likeliest to win."""
     from scipy.optimize import minimize  # slow to import
 
-    margins, open_points, emptiness = forecasts.T
+    margins, terms = forecasts[:, 0], forecasts[:, 1:]
 
     def loss(weights: Array) -> float:
-        spreads = np.sqrt(LEAST_SPREAD**2 + open_points * (weights[0] + weights[1] * emptiness))
+        spreads = np.sqrt(LEAST_SPREAD**2 + terms @ weights)
         return np.logaddexp(0, -margins / spreads).mean()
 
-    return minimize(loss, [0.3, 0.3], bounds=[(0.01, 100)] * 2).x
+    return minimize(loss, [0.3] * 3, bounds=[(0.01, 100)] * 3).x

@@ -112,9 +112,9 @@ STARTS = np.cumsum([0, *(family.size for family in FAMILIES)])
 _POINT, _SMALL_SQUARE, _SQUARE, _BLOCK, _TACTIC, _PLACE, _INFLUENCE, _GROUP, FEATURES = (
     STARTS.tolist()
 )
-# After the features' weights come two for `spread_of`.
-WEIGHTS = FEATURES + 2
-SHAPE_WEIGHTS = _INFLUENCE + 2  # of a file that is without the last two families
+# After the features' weights come those of the spread: two for `spread_of`, and one for `doubt_of`.
+WEIGHTS = FEATURES + 3
+SHAPE_WEIGHTS = _INFLUENCE + 2  # of a file that is without the last two families, and that weight
 PER_POINT = 11
 
 
@@ -138,7 +138,7 @@ def sum_weights(
     features: Array,
     output: ValueOutput,
 ) -> int:
-    """Fill in `output`, and list the features, PER_POINT at a time. Returns how many there are."""
+    """Fill in `output`, and list the features of each open point. Returns how many are open."""
     encode(board, encoding)
     look_at_stones(board, context)
     grade_influence(board, context)
@@ -147,15 +147,25 @@ def sum_weights(
     for index, point in enumerate(points_of(board)):
         share = float(encoding.inputs[index].safety)
         if not share:
-            _list_features(board, point, encoding.inputs[index], features[count:])
-            _list_surroundings(context, point, encoding.inputs[index].kind, features[count:])
-            for feature in features[count : count + PER_POINT]:
+            _list_features(board, point, encoding.inputs[index], features[index])
+            _list_surroundings(context, point, encoding.inputs[index].kind, features[index])
+            for feature in features[index]:
                 share += weights[feature]
-            count += PER_POINT
+            count += 1
         output.ownership[index] = min(max(share, -1), 1)
         output.lead += share
-    output.spread = spread_of(board, count // PER_POINT, weights[FEATURES], weights[FEATURES + 1])
+    spread = spread_of(board, count, weights[FEATURES], weights[FEATURES + 1])
+    output.spread = np.sqrt(spread**2 + weights[FEATURES + 2] * doubt_of(board, output))
     return count
+
+
+@kernel
+def doubt_of(board: BoardState, output: ValueOutput) -> float:
+    """The variance of the lead, but for a factor. Points that are in doubt fall together."""
+    area, total = board.width * board.height, 0.0
+    for ownership in output.ownership[:area]:
+        total += 1 - ownership * ownership
+    return total * total / area
 
 
 @kernel

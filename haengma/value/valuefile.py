@@ -55,8 +55,8 @@ def from_contents(file: storage.Contents) -> tuple[str, Array, dict[str, Any], A
     listed, weights = np.flatnonzero(np.unpackbits(bits, count=count)), np.zeros(count)
     weights[listed] = file.array("value.weights", np.float32, len(listed))
     file.require(np.all(np.abs(weights) <= MAX_WEIGHT), "a weight is impossible")
-    if architecture == _SHAPES_ONLY:  # the families that it lacks weigh nothing
-        weights = np.insert(weights, -2, np.zeros(linear.WEIGHTS - count))
+    if architecture == _SHAPES_ONLY:  # what it lacks weighs nothing
+        weights = np.insert(np.append(weights, 0), -3, np.zeros(linear.WEIGHTS - count - 1))
     is_sound = kind != "linear" or np.all(weights[linear.FEATURES :] >= 0)
     file.require(is_sound, "its spread is impossible")
     is_calibrated = kind == "network" and _CALIBRATION in file.arrays

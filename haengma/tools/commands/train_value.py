@@ -1,5 +1,6 @@
 """`haengma train-value`: from training samples or games to a state evaluator."""
 
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -12,14 +13,21 @@ from haengma.learning.self_player import samples_from_outcome
 from haengma.learning.temporal_difference import fit_linear
 from haengma.text import counted, printable
 from haengma.tools.console import Report, wrote
-from haengma.tools.options import Credit, Jobs, Limit, Output, Seed, argument, option
+from haengma.tools.options import Credit, Output, argument, option
 from haengma.tools.outputs import require_output
 from haengma.tools.reading import Source, reading
 from haengma.tools.training_options import TrainingOptions, given
 
 
+@dataclass(frozen=True)
+class SamplesOrGames(Source):
+    """The filters are only for games."""
+
+    archives: Annotated[list[str], argument("Give training samples, or else games.", "FILE")]
+
+
 def run(
-    files: Annotated[list[str], argument("Give training samples, or else games.", "FILE")],
+    source: SamplesOrGames,
     output: Output,
     training: TrainingOptions,
     kind: Annotated[
@@ -34,18 +42,20 @@ def run(
     epochs: Annotated[
         int | None, option("Have TD(lambda) go through the games N times. The default is 2.", "N")
     ] = None,
-    limit: Limit = None,
     credit: Credit = None,
-    jobs: Jobs = None,
-    seed: Seed = None,
 ) -> Report:
     """Unless you give --kind, training samples from `haengma selfplay` give a network, and games
     give a linear evaluator, which is fitted by temporal-difference learning, TD(lambda).
     """
+    files, seed = source.archives, source.seed
     require_output(output, [*files, start, training.model])
     has_samples = any(map(storage.is_ours, files))
     if has_samples and not all(map(storage.is_ours, files)):
         raise HaengmaError("give training samples or games, not both")
+    if has_samples and source != SamplesOrGames(
+        files, limit=source.limit, jobs=source.jobs, seed=seed
+    ):
+        raise HaengmaError("the filters and --scheduler are for games, not for training samples")
     is_linear = kind == "linear" if kind else not has_samples
     if is_linear and (has_samples or start or training != TrainingOptions()):
         needs = "training samples, --start and the other options of a network's fit need"
@@ -54,7 +64,7 @@ def run(
     if learning and not is_linear:
         raise HaengmaError("--lambda and --epochs need --kind linear, and games")
 
-    with reading(Source(files, limit=limit, jobs=jobs)) as reader:
+    with reading(source) as reader:
         games, workers = reader.games(), reader.workers
         if is_linear:
             value = fit_linear(games, **learning, seed=settings.seed, workers=workers)
