@@ -62,8 +62,8 @@ LARGE = functools.partial(TrainingSettings, channels=64, layers=10, pytorch=True
 SETTINGS = {
     "value-network-9": LARGE(steps=12_000, batch=192, model="linear"),
     "value-network-19": LARGE(steps=11_000, batch=64, model="best"),
-    "deep-9": LARGE(steps=2000, batch=256, rate=0.003),
-    "deep-19": LARGE(steps=7000, batch=96, rate=0.003),
+    "deep-9": LARGE(steps=2000, batch=192, rate=0.004),
+    "deep-19": LARGE(steps=10_000, batch=64, rate=0.004),
 }
 
 
@@ -109,7 +109,9 @@ def make(options: argparse.Namespace, workers: Workers) -> Path:
         ]
         shipped = None if options.fresh else locate_value("network", size, size)
         start = checkpoint if checkpoint.exists() else shipped
-        save_fitted(fit_on_files(files, settings, start, workers, output), output)
+        value = fit_on_files(files, settings, start, workers, output)
+        value.metadata["source"] = ", ".join(file.name for file in files)
+        save_fitted(value, output)
         return output
     taught = options.folder / f"value-network-{size}.hgm"
     start = StateEvaluator.load(taught if taught.exists() else "network", size)
