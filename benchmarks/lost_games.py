@@ -1,4 +1,4 @@
-"""What kinds of error decide the games that Haengma has lost in a match. It needs the `train` extra.
+"""What kinds of error decide the games that Haengma lost in a match. It needs the `train` extra.
 
     python benchmarks/lost_games.py MATCH_FOLDER TEACHER.bin.gz
 

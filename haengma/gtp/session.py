@@ -54,8 +54,8 @@ class Session:
 
         With a `vertex`, the choice has been made.
         """
-        start, limits = time.monotonic() - spent, self.limits_for(side) if spent else None
-        if limits and limits.seconds is not None:
+        start, limits = time.monotonic() - spent, self.limits_for(side)
+        if limits.seconds is not None:
             limits = dataclasses.replace(limits, seconds=max(limits.seconds - spent, 0))
         board, clock, cleanup = (
             self.position(side),

@@ -129,7 +129,9 @@ class Player:
             return "pass"
         is_hurried = clock is not None and clock.allowance(board) < _LEAST_SECONDS_TO_SEARCH
         if self.name == "search" and not is_hurried:
-            budget = Budget.of(limits or self.limits, clock, board)
+            budget = Budget.of(self.limits, clock, board)
+            if limits not in (None, budget.limits):  # GTP gives the usual ones, which may stretch
+                budget = Budget.of(limits, clock, board)
             result = search_or_pass(self.searcher(board), board, budget, self.scoring, cleanup)
             if result and self._resigns and may_resign and should_resign(board, result):
                 return "resign"

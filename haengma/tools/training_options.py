@@ -6,7 +6,6 @@ from typing import Annotated, Any
 
 from haengma.errors import HaengmaError
 from haengma.learning import Schedule, SelfPlay, TrainingSettings
-from haengma.learning.self_play import EVALUATIONS
 from haengma.parallel import Workers
 from haengma.tools.options import Jobs, Seed, flag, option, parse_size
 from haengma.tools.reading import GameReader, Source
@@ -32,7 +31,7 @@ class SelfPlayOptions:
         option(
             "Evaluate this many positions for each move. With 0, the gammas draw the moves.", "N"
         ),
-    ] = EVALUATIONS
+    ] = 48
     labels: Annotated[
         str | None,
         option(

@@ -6,8 +6,9 @@ from collections import defaultdict
 import numpy as np
 import pytest
 
-from haengma import Workers, shipped, storage
+from haengma import Workers, storage
 from haengma.errors import HaengmaError
+from haengma.features.catalogue import PRESETS
 from haengma.patterns.database import up_to_radius
 from haengma.policy import MoveEvaluator, Recipe, train
 from haengma.policy.effects import Z_95
@@ -100,8 +101,8 @@ def test_an_impossible_effect_is_refused(model_file, tmp_path, wrong):
 
 @pytest.mark.parametrize("size", [9, 19])
 def test_every_shipped_model_has_effects_of_its_own(size):
-    effects = {MoveEvaluator.load(name, size).pattern_weight(1).effect for name in shipped.NAMES}
-    assert len(effects - {None}) >= len(shipped.NAMES) - 1
+    effects = {MoveEvaluator.load(name, size).pattern_weight(1).effect for name in PRESETS}
+    assert len(effects - {None}) >= len(PRESETS) - 1
     best, linear = (
         MoveEvaluator.load(name, size).weights("capture") for name in ("best", "linear")
     )

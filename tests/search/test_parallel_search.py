@@ -5,7 +5,7 @@ import time
 import pytest
 
 from haengma.gtp import Engine
-from haengma.player import Player
+from haengma.player import Player, players
 from haengma.rules import Board
 from haengma.search import Limits, Searcher, SearchResult, Techniques, time_management
 from haengma.search.clock import Clock
@@ -122,3 +122,11 @@ def test_a_move_gets_more_of_the_clock_while_the_best_one_changes(
 def test_a_hard_move_never_uses_up_a_period_of_byo_yomi():
     budget = Budget.of(None, Clock(0, 10, periods=3), Board(9))
     assert budget.most_seconds == budget.limits.seconds < 10
+
+
+def test_an_engine_under_a_clock_may_stretch_a_move(monkeypatch):
+    budgets, commands = [], Engine(Player()).commands()
+    monkeypatch.setattr(players, "search_or_pass", lambda *given: budgets.append(given[2]))
+    for name, *words in map(str.split, ["boardsize 10", "time_settings 100 0 0", "genmove b"]):
+        commands[name](*words)
+    assert budgets == [Budget(Limits(seconds=2), 8)]

@@ -10,6 +10,7 @@ import tempfile
 import time
 from pathlib import Path
 
+import numpy as np
 from typer import Context
 
 import haengma
@@ -87,10 +88,14 @@ def run(context: Context) -> Report:
 
 
 def _call_the_library() -> None:
-    """These have kernels that no command needs."""
+    """These have kernels that no command needs, or only one that takes long."""
+    from haengma.network.encoding import PointInput
+    from haengma.network.quantisation import calibrate
     from haengma.policy import Playouts
     from haengma.rules import Board
+    from haengma.value import StateEvaluator
 
+    calibrate(StateEvaluator.load(size=5).weights, [np.zeros((1, 1), PointInput.dtype)])
     board = Board(2)
     Playouts(size=2).play(board)
     operator.contains({board}, pickle.loads(pickle.dumps(board)))  # it is hashed, and compared
