@@ -23,7 +23,8 @@ PROBLEM = "(;SZ[9]AB[ag][bg][cg][dg][eg][eh][ei]AW[ah][bh][ch][dh][di];B[bi]C[Co
 PUZZLE = "tiles\toptimal\n1 2 0 3 4 5 6 7 8 9 10 11 12 13 14 15\t2\n"
 GNUGO = shutil.which("gnugo", path=os.pathsep.join([*os.get_exec_path(), "/usr/games"]))
 TEACHER = next(Path(os.environ.get("HAENGMA_KATAGO", HERE)).rglob("g170-b6c96-*.bin.gz"), None)
-MISSING = {"tsumego.py": not GNUGO and "GNU Go", "lost_games.py": not TEACHER and "KataGo"}
+MISSING = {"tsumego.py": not GNUGO and "GNU Go"}
+MISSING |= dict.fromkeys(("lost_games.py", "sizes.py"), not TEACHER and "KataGo")
 RUNS = [
     "effects.py shipped",
     "effects.py refits games.zip coulom 4 2",
@@ -43,6 +44,7 @@ RUNS = [
     "proofs.py techniques 100",
     "release.py . . 1 gtp linear-1",
     "search_speed.py games.zip 1 0.05",
+    f"sizes.py {TEACHER} 3 10",
     "startup.py warm",
     "techniques.py games.zip matches 1 2 1",
     "tromp.py first",
