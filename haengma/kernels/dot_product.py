@@ -26,11 +26,11 @@ def add_dot_products(builder: Any, total: Any, left: Any, right: Any) -> Any:
     def lanes_of(one: Any, other: Any, places: range) -> Any:
         return builder.shuffle_vector(one, other, ir.VectorType(_WORD, len(places))(list(places)))
 
-    halves = (
+    low, high = (
         add(builder, *(lanes_of(each, each, places) for each in (total, left, right)))
         for places in (range(lanes), range(lanes, 2 * lanes))
     )
-    return lanes_of(*halves, range(2 * lanes))
+    return lanes_of(low, high, range(2 * lanes))
 
 
 def _by_vnni(builder: Any, total: Any, left: Any, right: Any) -> Any:

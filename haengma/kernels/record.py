@@ -34,7 +34,8 @@ class Record:
 def _on_cache_lines(fields: list[tuple[str, np.dtype[Any]]]) -> np.dtype[Any]:
     names, kinds = zip(*fields, strict=True)
     ends = np.cumsum([kind.itemsize + -kind.itemsize % _CACHE_LINE for kind in kinds]).tolist()
-    layout = {"names": names, "formats": kinds, "offsets": [0, *ends[:-1]], "itemsize": ends[-1]}
+    starts = [0, *ends[:-1]]
+    layout: Any = {"names": names, "formats": kinds, "offsets": starts, "itemsize": ends[-1]}
     return np.dtype(layout, align=True)
 
 

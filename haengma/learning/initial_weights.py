@@ -36,7 +36,7 @@ def grown(small: list[Array], shape: Shape, random: np.random.Generator) -> list
         shares = random.uniform(size=(len(taps), new, new))
         shares[-1, copies] = 0  # of the pooled tap
         totals = np.zeros_like(taps)
-        np.add.at(totals, (slice(None), sources), shares)
+        np.add.at(totals.swapaxes(0, 1), sources, shares.swapaxes(0, 1))
         return (shares * (taps / totals)[:, sources]).reshape(-1, new).astype("f")
 
     added = random_matrices(shape, random)[len(small) - 1 : -1]

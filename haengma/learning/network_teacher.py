@@ -40,7 +40,7 @@ class NetworkTeacher:
 
     def label(self, boards: Iterable[Board]) -> list[TrainingSample]:
         """See `Teacher`. It is quickest on long runs of boards of one size."""
-        samples = []
+        samples: list[TrainingSample] = []
         for size, run in itertools.groupby(map(self._question, boards), lambda each: each.size):
             for questions in batches(run, POINTS_AT_ONCE // (size[0] * size[1])):
                 samples += self._answers(questions)
@@ -63,8 +63,8 @@ class NetworkTeacher:
         policies = logits.masked_fill(~legal, -torch.inf).softmax(1)
         columns = (each.cpu().numpy() for each in (*opinions, policies))
         for question, win, margin, ownership, policy in zip(questions, *columns, strict=True):
-            size, steps, mover, komi, *_ = question
+            (width, height), steps, mover, komi, *_ = question
             sign = 1 if mover == Colour.BLACK else -1
-            lead = trusted_lead(komi + sign * float(margin), sign * ownership, *size)
+            lead = trusted_lead(komi + sign * float(margin), sign * ownership, width, height)
             label = Label(0.5 + sign * (float(win) - 0.5), lead, sign * ownership, policy)
-            yield TrainingSample(*size, steps, mover, komi, label)
+            yield TrainingSample(width, height, steps, mover, komi, label)

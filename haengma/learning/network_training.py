@@ -80,7 +80,7 @@ def fit_network(
     workers, random = workers or Workers(), np.random.default_rng(abs(settings.seed))
     if start and start.kind != "network":
         raise HaengmaError(f"a network can only start from a network, not from {start.kind}")
-    matrices = first_matrices(settings, start and start.weights, random)
+    matrices = first_matrices(settings, start.weights if start else None, random)
     gradient_of = gradient_for(settings, workers)
     earlier = start.metadata if start else {}
     model = settings.model or (

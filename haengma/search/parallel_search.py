@@ -38,11 +38,12 @@ class SearchThreads:
         self.first.prepare(board, limits, may_pass, avoid)
         with self._beside(self._helpers, board, limits, may_pass, avoid, start):
             result = self.first.run(board, limits, start)
-        counts = {
-            name: getattr(result, name) + sum(int(each.search[name]) for each in self._helpers)
-            for name in ("nodes", "evaluations")
-        }
-        return dataclasses.replace(result, **counts)
+        helpers = [each.search for each in self._helpers]
+        return dataclasses.replace(
+            result,
+            nodes=result.nodes + sum(int(each.nodes) for each in helpers),
+            evaluations=result.evaluations + sum(int(each.evaluations) for each in helpers),
+        )
 
     @contextlib.contextmanager
     def pondering(self, board: Board) -> Iterator[None]:

@@ -48,7 +48,7 @@ def from_contents(file: storage.Contents) -> tuple[str, Array, dict[str, Any], A
         )
     fits = {
         "network": architecture_of(count) == architecture,
-        "linear": count == _LINEAR_WEIGHTS.get(architecture),
+        "linear": count == _LINEAR_WEIGHTS.get(str(architecture)),
     }
     file.require(fits.get(kind), "its number of weights is impossible")
     bits = file.array("value.listed", np.uint8, (count + 7) // 8)
