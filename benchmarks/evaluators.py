@@ -3,7 +3,7 @@
     python benchmarks/evaluators.py GAMES/pro19-test.zip [PLAYOUTS]
 
 The games are read and the models loaded before the clock starts. Each figure is the median of
-three runs.
+three runs. `deep` is timed on the first tenth of the games.
 """
 
 import functools
@@ -42,7 +42,8 @@ def main(archive: str, count: int = 2000) -> None:
     """Print a line for each model, and one for playouts."""
     games = list(read_games(archive))
     for name in shipped.NAMES:
-        positions = rate(functools.partial(predict, MoveEvaluator.load(name), games))
+        some = games[: len(games) // 10 + 1] if name == "deep" else games
+        positions = rate(functools.partial(predict, MoveEvaluator.load(name), some))
         print(f"{name}: {positions:,.0f} positions/s")
     playouts = Playouts(seed=0)
     length = statistics.mean(len(playouts.play(Board(19)).moves) for _ in range(count))

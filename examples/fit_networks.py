@@ -63,7 +63,7 @@ SETTINGS = {
     "value-network-9": LARGE(steps=12_000, batch=192, model="linear"),
     "value-network-19": LARGE(steps=11_000, batch=64, model="best"),
     "deep-9": LARGE(steps=2000, batch=192, rate=0.004),
-    "deep-19": LARGE(steps=10_000, batch=64, rate=0.004),
+    "deep-19": LARGE(steps=2000, batch=64, rate=0.004),
 }
 
 
