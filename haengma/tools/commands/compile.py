@@ -10,7 +10,6 @@ import tempfile
 import time
 from pathlib import Path
 
-import numpy as np
 from typer import Context
 
 import haengma
@@ -89,6 +88,8 @@ def run(context: Context) -> Report:
 
 def _call_the_library() -> None:
     """These have kernels that no command needs, or only one that takes long."""
+    import numpy as np
+
     from haengma.network.encoding import PointInput
     from haengma.network.quantisation import calibrate
     from haengma.policy import Playouts
