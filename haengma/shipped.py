@@ -45,11 +45,12 @@ def locate_squares(width: int, height: int) -> Path:
 
 def size_for_values(width: int, height: int) -> int:
     """Which shipped size serves a board. A network is poor on boards far from its own."""
-    return 5 if width + height <= 5 + 5 else 9 if width + height <= 9 + 11 else 19
+    return 5 if width + height <= 5 + 5 else _size_for_moves(width, height)
 
 
 def _size_for_moves(width: int, height: int) -> int:
-    return 9 if width + height <= 9 + 11 else 19
+    """The 19x19 files are the better ones from 12x12 on, as `benchmarks/sizes.py` measures."""
+    return 9 if width + height <= 11 + 11 else 19
 
 
 def _existing(path: PathLike, hint: str) -> Path:

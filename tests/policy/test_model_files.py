@@ -61,7 +61,7 @@ def test_a_moves_strength_is_the_product_of_its_gammas(model):
 
 
 @pytest.mark.parametrize("name", shipped.NAMES)
-@pytest.mark.parametrize(("size", "fitted_on"), [(10, "9x9"), (13, "19x19"), ((25, 9), "19x19")])
+@pytest.mark.parametrize(("size", "fitted_on"), [(11, "9x9"), (12, "19x19"), ((25, 9), "19x19")])
 def test_a_shipped_name_gives_the_nearer_size(name, size, fitted_on):
     about = MoveEvaluator.load(name, size).metadata
     assert (about["preset"], about["data"]["sizes"][0]) == (name.replace("deep", "best"), fitted_on)
