@@ -65,6 +65,9 @@ SETTINGS = {
     "deep-9": LARGE(steps=2000, batch=192, rate=0.004),
     "deep-19": LARGE(steps=2000, batch=64, rate=0.004),
 }
+# `best` is too good at the games that it was fitted on, and there the network learns to trust it too
+# much. So `deep-19` ends on games that `best` has not seen. The first 100 of them stay held out.
+UNSEEN, HELD_OUT, LAST_FIT = "pro19-valid.zip", 100, LARGE(steps=800, batch=64, rate=0.0015)
 
 
 @functools.cache
@@ -125,6 +128,9 @@ def make(options: argparse.Namespace, workers: Workers) -> Path:
         workers=workers,
         checkpoint=checkpoint,
     )
+    if size == 19:
+        unseen = games_in(options.games / UNSEEN, size)[HELD_OUT:]
+        deep = fit_correction(deep, unseen, LAST_FIT, workers=workers)
     save_correction(output, deep.model.correction, deep.metadata["correction"])
     checkpoint.unlink(missing_ok=True)
     return output
