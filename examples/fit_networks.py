@@ -65,8 +65,8 @@ SETTINGS = {
     "deep-9": LARGE(steps=2000, batch=192, rate=0.004),
     "deep-19": LARGE(steps=2000, batch=64, rate=0.004),
 }
-# `best` is too good at the games that it was fitted on, and there the network learns to trust it too
-# much. So `deep-19` ends on games that `best` has not seen. The first 100 of them stay held out.
+# `best` is too good at its own training games, where the network learns to trust it too much.
+# So `deep-19` ends on games that `best` has not seen. The first 100 of them stay held out.
 UNSEEN, HELD_OUT, LAST_FIT = "pro19-valid.zip", 100, LARGE(steps=800, batch=64, rate=0.0015)
 
 
