@@ -120,7 +120,7 @@ class KataGoNetwork:
         except (ValueError, EOFError, gzip.BadGzipFile, zlib.error):
             raise HaengmaError(
                 f"{path} is not a whole KataGo network of format {_FORMAT}, such as g170e-b10c128:"
-                " for any other, give KataGo's command as the teacher"
+                " if it is a newer one and not damaged, give KataGo's command as the teacher"
             ) from None
 
     def _read(self, file: _Reader) -> None:

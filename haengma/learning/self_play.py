@@ -155,7 +155,10 @@ class SelfPlay:
 
 
 def _is_network(teacher: Program | None) -> bool:
-    return isinstance(teacher, str) and teacher.endswith(".gz") and Path(teacher).is_file()
+    """KataGo's command line may end in a network's file too, but it has several words."""
+    if not isinstance(teacher, str) or not teacher.endswith(".gz"):
+        return False
+    return " " not in teacher or Path(teacher).is_file()
 
 
 def _record(board: Board) -> str:

@@ -28,8 +28,7 @@ class Theme:
 
     For shape and territory, 1 is the average of the ten likeliest moves, and for the other themes
     that of all legal moves. For the whole board, 1 is no change to what the rest of the model says.
-    `text` is a sentence about the move under this theme, and `points` are
-    the ones that it is about.
+    `text` is a sentence about the move under this theme, and `points` are the ones it is about.
     """
 
     theme: str

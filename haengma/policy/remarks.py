@@ -82,9 +82,10 @@ class Commentator:
 
     def on_correction(self, move: RatedMove, ranked: Sequence[RatedMove]) -> list[Remark]:
         """What the whole-board network does to a move, and to its part of the board."""
-        chances = [_percent(move.probability / each) for each in (move.correction, 1)]
-        change = "stays at {}" if len(set(chances)) == 1 else "goes from {} to {}"
-        remarks = [Remark(f"{change.format(*chances)} once the network has seen the whole board")]
+        old, new = (_percent(move.probability / each) for each in (move.correction, 1))
+        verb = "rise" if move.correction > 1 else "fall"
+        change = f"is {new} with or without" if old == new else f"{verb}s from {old} to {new} by"
+        remarks = [Remark(f"{change} the judgement of a network that sees the whole board")]
         point = point_of(self._board, move.vertex)
         near = [
             each
@@ -94,9 +95,9 @@ class Commentator:
         ]
         before = sum(each.probability / each.correction for each in near)
         after = sum(each.probability for each in near)
-        if abs(after - before) >= _CLEAR_SHIFT:
-            how = f"{'rises' if after > before else 'falls'} from {before:.0%} to {after:.0%}"
-            remarks.append(Remark(f"the chance of any move in its area {how}"))
+        if (after - before if move.correction > 1 else before - after) >= _CLEAR_SHIFT:
+            shift = f"{verb} from {before:.0%} to {after:.0%}"
+            remarks.append(Remark(f"all the moves in that part of the board together {shift}"))
         return remarks
 
     def _is_early(self) -> bool:

@@ -29,7 +29,7 @@ def position_display(board: Board, data: dict[str, Any], model: str, details: bo
     marks.pop("pass", None)
     yield board.diagram(marks)
     if moves:
-        yield from _legend(board, model, details)
+        yield from _legend(board, model, details, moves[0]["correction"] != 1)
         for move in moves + ([played] if played and played not in moves else []):
             yield from _in_words(move, move == played, details or move in (moves[0], played))
             yield from _features(move) if details else ()
@@ -38,9 +38,11 @@ def position_display(board: Board, data: dict[str, Any], model: str, details: bo
     yield from _position(board, data, details)
 
 
-def _legend(board: Board, model: str, details: bool) -> Display:
+def _legend(board: Board, model: str, details: bool, is_corrected: bool) -> Display:
     yield "\nEach theme multiplies a move's odds, and ×1 is average. For shape and for territory,"
     yield f"the average is of the {RIVALS} likeliest moves, and for the other themes of all moves."
+    if is_corrected:
+        yield "For the whole board, ×1 means that the network leaves the move's chance as it was."
     size = board.width if board.width == board.height else f"{board.width}x{board.height}"
     which = f"{model} --size {size}" if model in shipped.NAMES else shlex.quote(model)
     yield f"`haengma patterns {printable(which)} --id N` draws the pattern #N."

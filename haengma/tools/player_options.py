@@ -20,7 +20,9 @@ _LEVELS = (
 )
 _SWITCHES = {"on": True, "off": False}
 
-Ponder = Annotated[bool, flag("Think on the opponent's time too.", "--ponder")]
+Ponder = Annotated[
+    bool, flag("Think on the opponent's time too, if the search is limited by time.", "--ponder")
+]
 
 
 def techniques_option(usual: Any, example: str) -> Any:

@@ -79,6 +79,17 @@ def test_a_damaged_network_is_refused(deep, model, tmp_path, arrays, about, mess
 def test_the_commands_show_the_networks_part(cli, archive):
     words = "explain", archive, "--move", 20, "--model", "deep"
     assert "The whole board: " in cli(*words)
+    assert "leaves the move's chance as it was" in cli(*words)
     assert "whole-board network multiplies that by" in cli(*words, "--details")
     assert json.loads(cli(*words, "--json"))["moves"][0]["correction"] != 1
     assert "from the whole board" in cli("weights", "deep", "--size", 9, "--group", "pass")
+
+
+def test_the_words_on_the_whole_board_agree_with_its_factor(deep, games):
+    board, said = games[0].board(20), set()
+    for move in deep.explain(board, 81).explained:
+        for theme in move.themes:
+            if theme.theme == WHOLE_BOARD and move.vertex != "pass":
+                assert (" fall" if theme.factor > 1 else " rise") not in theme.text
+                said |= {"rises", "falls"} & set(theme.text.split())
+    assert said == {"rises", "falls"}

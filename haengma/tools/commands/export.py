@@ -67,7 +67,7 @@ def run(
 
 def _write_weights(evaluator: MoveEvaluator, form: str, output: str) -> int:
     if evaluator.has_interactions or evaluator.has_correction:
-        warn("the network is not exported, so the gammas alone predict like the model `linear`")
+        warn("no network is exported, so the gammas alone predict like the model `linear`")
     if not evaluator.has_effects:
         warn(f"the model {NO_EFFECTS}")
     with working(jobs=1) as workers:

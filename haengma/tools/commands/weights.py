@@ -68,7 +68,7 @@ def _of_model(model: MoveEvaluator, group: str | None, top: int | None) -> Repor
     if model.has_interactions:
         yield "A network adds interactions to the gammas. `haengma explain --details` shows them."
     if model.has_correction:
-        yield "Another corrects the result from the whole board. `haengma explain` shows its part."
+        yield "A further network judges from the whole board. `haengma explain` shows its part."
     figures = _WITH_EFFECTS if model.has_effects else _WITHOUT_EFFECTS
     headers = ["Level", *figures, ">Played", ">Available", "The move"]
     for name, members in itertools.groupby(weights, key=lambda weight: weight.group):
