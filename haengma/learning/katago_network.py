@@ -122,6 +122,8 @@ class KataGoNetwork:
                 f"{path} is not a whole KataGo network of format {_FORMAT}, such as g170e-b10c128:"
                 " if it is a newer one and not damaged, give KataGo's command as the teacher"
             ) from None
+        except OSError as error:
+            raise HaengmaError(f"cannot read {path}: {error.strerror}") from None
 
     def _read(self, file: _Reader) -> None:
         self.name, version, _, _, _, blocks, *_ = file.words(11)

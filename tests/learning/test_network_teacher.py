@@ -10,9 +10,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from haengma import HaengmaError
+from haengma import HaengmaError, Workers
 from haengma.gtp import Client
-from haengma.learning import load_samples, teacher
+from haengma.learning import SelfPlay, load_samples, teacher
 from haengma.learning.teacher import EngineTeacher
 from tests.support import random_board
 
@@ -76,3 +76,8 @@ def test_another_file_is_refused(data, tmp_path):
     (tmp_path / "net.bin.gz").write_bytes(data)
     with pytest.raises(HaengmaError, match="not a whole KataGo network"):
         NetworkTeacher(tmp_path / "net.bin.gz")
+
+
+def test_a_missing_file_is_not_taken_for_a_program(tmp_path):
+    with pytest.raises(HaengmaError, match=r"cannot read .*net\.bin\.gz"):
+        SelfPlay(games=1, teacher=str(tmp_path / "net.bin.gz")).run("influence", Workers(1))
