@@ -49,7 +49,7 @@ def size_for_values(width: int, height: int) -> int:
 
 
 def _size_for_moves(width: int, height: int) -> int:
-    """The 19x19 files are the better ones from 12x12 on, as `benchmarks/sizes.py` measures."""
+    """The two sizes are about level on 11x11 and 12x12, as `benchmarks/sizes.py` measures."""
     return 9 if width + height <= 11 + 11 else 19
 
 
