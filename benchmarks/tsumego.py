@@ -3,7 +3,8 @@
     python benchmarks/tsumego.py PROBLEMS.zip [SECONDS [GNUGO]]
 
 A move is right if a line after it has a comment that starts with "Correct". The solvers get only
-the stones and the mover. GNU Go is asked in two ways: for its best move among the points near the
+the stones and the mover. A proof disagrees with the book if its move is not right, or if a pass is
+as good. GNU Go, if it is named, is asked in two ways: for its best move among the points near the
 problem, and to attack or defend the group that Haengma takes to be at stake.
 """
 
@@ -58,21 +59,26 @@ def gnugos_moves(gnugo: Client, board: Board, solution: ProblemSolution) -> list
         return [gnugo.ask(f"loadsgf {path}", question).split()[-1] for question in questions]
 
 
-def main(path: str, seconds: str = "3", program: str = "gnugo") -> None:
+def main(path: str, seconds: str = "3", program: str = "") -> None:
     """Print a Markdown table, and on standard error the problems that the solver gets wrong."""
     solver, marks = Solver(), defaultdict[str, list[list[bool]]](list)
     with Clients() as clients:
-        gnugo = clients.start([program, "--mode", "gtp", "--level", "10"])
+        gnugo = program and clients.start([program, "--mode", "gtp", "--level", "10"])
         for name, board, right in problems(path):
             found = solver.solve_problem(board, seconds=float(seconds))
             is_solved = found.move in right
-            others = [move in right for move in gnugos_moves(gnugo, board, found)]
+            disagrees = found.proven and (not is_solved or "pass" in found.best_moves)
+            others = [move in right for move in gnugos_moves(gnugo, board, found)] if gnugo else []
             for group in (Path(name).parent.name, "~all"):
-                marks[group].append([is_solved, found.proven, is_solved and found.proven, *others])
-            if not is_solved:
+                marks[group].append(
+                    [is_solved, found.proven, disagrees, found.holds_in_region, *others]
+                )
+            if disagrees or not is_solved:
                 print(name, found.goal, found.target, found.move, found.proven, file=sys.stderr)
-    print("| Set | Problems | Right | Proven | Both | GNU Go's move | GNU Go's reading |")
-    print("|---|" + "--:|" * 6)
+    columns = ["Problems", "Right", "Proven", "Proofs that disagree", "Solved only in the frame"]
+    columns += ["GNU Go's move", "GNU Go's reading"] if gnugo else []
+    print("| Set |", *(f"{each} |" for each in columns))
+    print("|---|" + "--:|" * len(columns))
     for group, rows in sorted(marks.items()):
         counts = (
             f"{sum(each)} ({sum(each) / len(rows):.0%}) |" for each in zip(*rows, strict=True)

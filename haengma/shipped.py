@@ -16,6 +16,7 @@ VALUES = ("network", "linear", "playouts", "influence")
 DEFAULT_VALUE = "network"
 
 _FOLDER = Path(__file__).with_name("models")
+LIFE_AND_DEATH = _FOLDER / "life-and-death.hgm"  # the gammas that order a proof of that kind
 
 
 def locate(model: PathLike, width: int, height: int) -> Path:

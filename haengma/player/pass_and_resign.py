@@ -1,9 +1,10 @@
 """Pass and resign: the searching player's decisions before and after its search."""
 
+import functools
 import time
 from dataclasses import replace
 
-from haengma.player.status import FinalStatus, final_status
+from haengma.player.status import NODES, FinalStatus, final_status
 from haengma.rules import Board, Colour, is_self_atari
 from haengma.rules.board import in_board_order
 from haengma.rules.grid import PASS
@@ -11,6 +12,7 @@ from haengma.search.deepening import SearchResult
 from haengma.search.searcher import Searcher
 from haengma.search.time_management import Budget, search_on_time
 
+_NODES_PER_SECOND = 2000  # of the time for a move, for each of the solver's questions
 _HOPELESS = 0.005
 _COST_OF_PLAYING_ON = 3.0  # points
 
@@ -18,25 +20,54 @@ _COST_OF_PLAYING_ON = 3.0  # points
 def search_or_pass(
     searcher: Searcher, board: Board, budget: Budget, scoring: str, must_capture: bool
 ) -> SearchResult | None:
-    """What the search found, or None to pass. With `must_capture`, dead stones are taken first."""
+    """What the search found, or None to pass. With `must_capture`, dead stones are taken first.
+
+    The solver takes time, so it is asked only where the network alone would end the game, or would
+    play a self-atari, which is how a seki is broken.
+    """
     start, sign = time.monotonic(), 1 if board.to_move == Colour.BLACK else -1
-    opponent_passed = _has_opponent_passed(board)
-    may_pass, lead = True, 0.0
-    if opponent_passed or must_capture or 5 * board.state.stone_count >= board.width * board.height:
-        status = final_status(board, scoring)
-        lead = sign * status.score
-        must_play = _has_stones_to_capture(board, status, scoring, must_capture)
-        if not must_play and (status.is_settled or (opponent_passed and lead > 0)):
+    seconds, opponent_passed = budget.limits.seconds, _has_opponent_passed(board)
+    nodes = NODES if seconds is None else min(NODES, int(seconds * _NODES_PER_SECOND))
+    judge = functools.cache(lambda: final_status(board, scoring, nodes=nodes))
+    is_late = 5 * board.state.stone_count >= board.width * board.height
+    may_pass, is_settled, lead = True, False, 0.0
+    glance = final_status(board, scoring, nodes=0) if is_late and not opponent_passed else None
+    if opponent_passed or must_capture or (glance and glance.is_settled):
+        if judge().vital_points:
+            return _proven_move(judge())
+        lead, is_settled = sign * judge().score, judge().is_settled
+        must_play = _has_stones_to_capture(board, judge(), scoring, must_capture)
+        if not must_play and (is_settled or (opponent_passed and lead > 0)):
             return None
         may_pass = not (must_play or opponent_passed)
+    elif glance:
+        may_pass = not _has_stones_to_capture(board, glance, scoring, False)
 
     result = search_on_time(searcher, scored_by_area(board, scoring), budget, may_pass, start)
-    seems_ruinous = not may_pass and status.is_settled and result.score < lead - _COST_OF_PLAYING_ON
+    is_doubtful = is_late and (result.move == "pass" or is_self_atari(board, result.move))
+    if is_doubtful and judge().vital_points:
+        return _proven_move(judge())
+    seems_ruinous = not may_pass and is_settled and result.score < lead - _COST_OF_PLAYING_ON
+    seems_ruinous |= is_doubtful and _breaks_seki(board, judge(), result.move)
     if not (seems_ruinous or result.move == "pass"):
         return result
     if must_capture and (move := cleanup_move(board, scoring, result.move)):
         return replace(result, move=move)
     return None if seems_ruinous else result  # what seems dead may be in seki, where any move loses
+
+
+def _proven_move(status: FinalStatus) -> SearchResult:
+    """No search has compared it, so it is no ground to resign on."""
+    move = status.vital_points[0]
+    return SearchResult(move, score=0, proven=False, depth=0, nodes=0, line=(move,))
+
+
+def _breaks_seki(board: Board, status: FinalStatus, move: str) -> bool:
+    if move == "pass":
+        return False
+    after = board.copy()
+    after.play(move)
+    return bool(after.block(move) & status.seki)
 
 
 def cleanup_move(board: Board, scoring: str, suggestion: str) -> str | None:

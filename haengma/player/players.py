@@ -33,6 +33,7 @@ from haengma.value.value_choice import ValueChoice
 
 # Random play under basic ko need never end. From here on a player passes, while there is room to.
 _LAST_MOVE = MAX_MOVES - 100
+_FIRST_ENDING = ".X.O.\nXX.OO\n.X.O.\nXX.OO\nO.X.O"  # judging it compiles the solver
 _USERS = "function"  # the name of a player that a user has made from one
 _LEAST_SECONDS_TO_SEARCH = 0.03  # judging the position and starting a search can take this long
 
@@ -101,6 +102,7 @@ class Player:
         if self.name == "search":
             self.searcher(board)
             final_status(Board(board.width, board.height))
+            final_status(Board.from_diagram(_FIRST_ENDING))
         if self.name in ("go0", "go1"):
             self._go1_moves(board)
         else:

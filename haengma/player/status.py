@@ -6,18 +6,22 @@ from dataclasses import dataclass
 import numpy as np
 
 from haengma import shipped
-from haengma.errors import HaengmaError
+from haengma.errors import HaengmaError, require_range
 from haengma.kernels import Array
-from haengma.rules import Board, Colour, is_self_atari
+from haengma.player.dead_stones import Verdicts, beside, judge_groups
+from haengma.player.neutral_points import can_take, fill_neutral_points, points_to_fill
+from haengma.rules import Board, Colour
 from haengma.rules.board import SIGNS, all_points
 from haengma.rules.grid import EMPTY, NEIGHBOURS, vertex_of
 from haengma.rules.scoring import Count, count_area
+from haengma.solver.life.fight import KO_THREATS
 from haengma.value.state_evaluator import StateEvaluator
 
 SCORINGS = ("area", "territory")
+NODES = 2000
 
 _DEAD_EARLY, _DEAD = -0.4, -0.2  # a block's mean ownership, from its own side
-_NEARLY_OVER = 0.8  # how surely the points are owned, on average
+_WORTH_SOLVING, _NEARLY_OVER = 0.6, 0.8  # how surely the points are owned, on average
 _SURE = 0.6
 
 
@@ -28,6 +32,7 @@ class FinalStatus:
     Once the dead stones are taken off, `score` is Black's lead after komi, and `owners` has 1 for
     each point of Black's area, -1 for White's and 0 for neither. The game `is_settled` if
     no neutral point can be taken, and every other point is surely its owner's, whoever moves.
+    `vital_points` are where the mover is proven to kill or to save a group that is not settled.
     """
 
     dead: frozenset[str]
@@ -35,6 +40,7 @@ class FinalStatus:
     score: float
     is_settled: bool
     owners: dict[str, int]
+    vital_points: tuple[str, ...] = ()
 
 
 def require_scoring(name: str) -> None:
@@ -43,34 +49,59 @@ def require_scoring(name: str) -> None:
         raise HaengmaError(f"scoring is by {' or '.join(SCORINGS)}, not {name!r}")
 
 
-def final_status(board: Board, scoring: str = "area") -> FinalStatus:
-    """Judge a position by the shipped evaluators. Under `territory`, a seki has no points."""
+def final_status(board: Board, scoring: str = "area", *, nodes: int = NODES) -> FinalStatus:
+    """Judge a position. The solver gets so many `nodes` for each of its questions; it may be 0.
+
+    Under `territory` scoring, a seki has no points, nor does a point that must still be filled, and
+    nobody has a ko threat, so that bent four in the corner is dead. Under `area`, a ko is there to
+    be fought, and the solver calls no group dead that could win one.
+    """
     require_scoring(scoring)
+    require_range("the number of nodes", nodes, 0)
     network, playouts = _judges(shipped.size_for_values(board.width, board.height))
     ownerships = _ownerships(board, network)
     ownership, least = ownerships.mean(axis=0), _DEAD_EARLY
-    if np.abs(ownership).mean() >= _NEARLY_OVER:
+    sureness = np.abs(ownership).mean()
+    if sureness >= _NEARLY_OVER:
         # The network can overlook that a large group has one eye, and playouts misjudge a seki.
         ownership, least = (ownership + _ownerships(board, playouts).mean(axis=0)) / 2, _DEAD
-    dead = _dead_points(board, ownership, least)
+    nodes = nodes if sureness >= _WORTH_SOLVING else 0
+    verdicts = judge_groups(board, ownership, least, nodes, KO_THREATS * (scoring == "area"))
+    return _count(board, verdicts, scoring, ownerships, is_late=sureness >= _WORTH_SOLVING)
+
+
+def _count(
+    board: Board, verdicts: Verdicts, scoring: str, ownerships: Array, is_late: bool
+) -> FinalStatus:
+    points = np.array(all_points(board))
+    dead = points[verdicts.dead.ravel()].tolist()
     cleared, count = board.with_stones(map(vertex_of, dead), None), Count.blank()
     lead = count_area(cleared.state, count)
-
-    points = np.array(all_points(board))
     owners = SIGNS[count.owner[points]]
-    neutral = points[owners == 0].tolist()
-    seki = _blocks_beside(cleared, [each for each in neutral if not _can_be_filled(cleared, each)])
-    eyes = _regions_beside(count, seki)
-    is_sure = np.all(ownerships * owners >= _SURE, axis=0) | np.isin(points, neutral + seki + eyes)
-    is_open = any(_can_take(cleared, each, board.to_move) for each in neutral)
-    is_settled = bool(is_sure.all()) and not is_open
+    neutral, safe = points[owners == 0].tolist(), points[verdicts.safe.ravel()].tolist()
+    shared = fill_neutral_points(cleared.copy(), neutral, set(safe)) if is_late else []
+    seki = _blocks_beside(cleared, shared)
+    eyes = [point for point in _regions_beside(count, seki) if count.owner[point] != EMPTY]
+    seki = sorted({*seki, *_blocks_beside(cleared, eyes)} - set(safe))
+    eyes = sorted(set(eyes) - set(_regions_beside(count, safe)))
+
+    is_known = np.isin(points, neutral + seki + eyes) | beside(verdicts.proven, 2).ravel()
+    is_sure = np.all(ownerships * owners >= _SURE, axis=0) | is_known
+    is_open = any(can_take(cleared, each, board.to_move) for each in set(neutral) - set(shared))
     if scoring == "territory":
         prisoners = board.captures(Colour.BLACK) - board.captures(Colour.WHITE)
-        is_territory = (cleared.state.colour[points] == EMPTY) & ~np.isin(points, eyes)
+        worthless = [*eyes, *(points_to_fill(cleared, set(neutral)) if is_late else ())]
+        is_territory = (cleared.state.colour[points] == EMPTY) & ~np.isin(points, worthless)
         lead = owners[is_territory].sum() + prisoners - SIGNS[board.state.colour[dead]].sum()
-    dead_stones, seki_stones = (frozenset(map(vertex_of, each)) for each in (dead, seki))
-    by_vertex = dict(zip(board.vertices(), owners.tolist(), strict=True))
-    return FinalStatus(dead_stones, seki_stones, float(lead) - board.komi, is_settled, by_vertex)
+    vital = tuple(each for each in map(vertex_of, verdicts.vital) if board.is_legal(each))
+    return FinalStatus(
+        frozenset(map(vertex_of, dead)),
+        frozenset(map(vertex_of, seki)),
+        float(lead) - board.komi,
+        bool(is_sure.all()) and not is_open and not vital,
+        dict(zip(board.vertices(), owners.tolist(), strict=True)),
+        vital,
+    )
 
 
 @functools.cache
@@ -84,21 +115,6 @@ def _ownerships(board: Board, judge: StateEvaluator) -> Array:
     for board.to_move in Colour:
         rows.append(judge.estimate(board, symmetries=2)[2])
     return np.array(rows)
-
-
-def _dead_points(board: Board, ownership: Array, least: float) -> list[int]:
-    points = np.array(all_points(board))
-    blocks, held = board.state.block[points], ownership * SIGNS[board.state.colour[points]]
-    return points[np.bincount(blocks, held - least)[blocks] < 0].tolist()
-
-
-def _can_take(board: Board, point: int, colour: Colour) -> bool:
-    vertex = vertex_of(point)
-    return board.is_legal(vertex, colour) and not is_self_atari(board, vertex, colour)
-
-
-def _can_be_filled(board: Board, point: int) -> bool:
-    return any(_can_take(board, point, colour) for colour in Colour)
 
 
 def _blocks_beside(board: Board, points: list[int]) -> list[int]:

@@ -2,9 +2,10 @@
 
 import codecs
 import contextlib
+import functools
 import itertools
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -33,6 +34,7 @@ class _BadFile(NamedTuple):
 
 
 _Outcome = Game | Skipped | _BadFile
+Split = Callable[[Draft], Iterable[Draft]]  # makes one record, or several, out of a record
 
 
 def read_games(
@@ -46,11 +48,7 @@ def read_games(
     if a path does not exist, or if there is no record of a game in any of them. With `workers`,
     a large archive is parsed on several cores, and its games still come in order.
     """
-    names = [os.fspath(path) for path in paths]
-    for name in names:
-        if name != STANDARD_INPUT and not (name and Path(name).exists()):
-            raise HaengmaError(f"{name}: no such file or folder")
-    return _games(names, on_skip or (lambda _: None), workers or Workers(1))
+    return _games(_existing(paths), on_skip or (lambda _: None), workers or Workers(1), _whole)
 
 
 def read_game(path: PathLike, number: int = 1) -> Game:
@@ -58,19 +56,20 @@ def read_game(path: PathLike, number: int = 1) -> Game:
     return next(games_from(path, number))
 
 
-def games_from(path: PathLike, number: int) -> Iterator[Game]:
-    """That game and those after it. It is an error if there is no such game."""
+def games_from(path: PathLike, number: int, split: Split | None = None) -> Iterator[Game]:
+    """That game and those after it, with each record `split`. It is an error if there is none."""
     skipped: list[Skipped] = []
     count = 0
-    for count, game in enumerate(read_games(path, on_skip=skipped.append), 1):
+    games = _games(_existing([path]), skipped.append, Workers(1), split or _whole)
+    for count, game in enumerate(games, 1):
         if count >= number > 0:
             yield game
     if count >= number > 0:
         return
     if not count:
         raise HaengmaError(f"{skipped[0].source}: {skipped[0].reason}")
-    games = f"games 1 to {count}" if count > 1 else "one game"
-    raise HaengmaError(f"{path} has {games}, and no game {number}")
+    has = f"games 1 to {count}" if count > 1 else "one game"
+    raise HaengmaError(f"{path} has {has}, and no game {number}")
 
 
 def sgf_text_of(path: str, game: Game) -> bytes:
@@ -95,13 +94,25 @@ def starts_like_a_record(path: str) -> bool:
     return bool(servers.reader_for(head) or sgf.GAME_START.match(head.lstrip()))
 
 
+def _existing(paths: Iterable[PathLike]) -> list[str]:
+    names = [os.fspath(path) for path in paths]
+    for name in names:
+        if name != STANDARD_INPUT and not (name and Path(name).exists()):
+            raise HaengmaError(f"{name}: no such file or folder")
+    return names
+
+
+def _whole(draft: Draft) -> Iterable[Draft]:
+    return (draft,)
+
+
 def _games(
-    paths: list[str], on_skip: Callable[[Skipped], object], workers: Workers
+    paths: list[str], on_skip: Callable[[Skipped], object], workers: Workers, split: Split
 ) -> Iterator[Game]:
     bad_files: list[Skipped] = []  # held back until it is clear that there is more than these
     has_records = False
     found = itertools.chain.from_iterable(map(documents_in, without_later_volumes(paths)))
-    for outcome in _read_all(found, workers):
+    for outcome in _read_all(found, workers, split):
         if isinstance(outcome, _BadFile) and not has_records:
             bad_files.append(outcome.skipped)
             continue
@@ -117,19 +128,21 @@ def _games(
         raise HaengmaError(f"{first.source}: {first.reason}")
 
 
-def _read_all(found: Found, workers: Workers) -> Iterator[_Outcome]:
+def _read_all(found: Found, workers: Workers, split: Split) -> Iterator[_Outcome]:
     """Read large files as streams, and small ones in batches, which the workers can share."""
     for is_small, group in itertools.groupby(map(_sized, found), lambda pair: pair[1] is not None):
         if not is_small:
             for document, _ in group:
-                yield from _read(document)
+                yield from _read(document, split)
             continue
         batches = _batches(group)
         for batch in itertools.islice(batches, _BATCHES_BEFORE_SHARING):
-            yield from _read_batch(batch)
+            yield from _read_batch(split, batch)
         if following := next(batches, None):
             rest = itertools.chain([following], batches)
-            for outcomes in workers.map(_read_batch, rest, processes=True):
+            for outcomes in workers.map(
+                functools.partial(_read_batch, split), rest, processes=True
+            ):
                 yield from outcomes
 
 
@@ -155,16 +168,17 @@ def _batches(
         yield batch
 
 
-def _read_batch(batch: list[Document | Skipped]) -> list[_Outcome]:
-    return [outcome for found in batch for outcome in _read(found)]
+def _read_batch(split: Split, batch: list[Document | Skipped]) -> list[_Outcome]:
+    return [outcome for found in batch for outcome in _read(found, split)]
 
 
-def _read(found: Document | Skipped) -> Iterator[_Outcome]:
+def _read(found: Document | Skipped, split: Split) -> Iterator[_Outcome]:
     if isinstance(found, Skipped):
         yield _BadFile(found)
         return
     try:
-        for source, draft in _numbered(found.source, _drafts(found)):
+        drafts = itertools.chain.from_iterable(map(split, _drafts(found)))
+        for source, draft in _numbered(found.source, drafts):
             try:
                 yield assemble(draft, source)
             except UnreadableError as error:

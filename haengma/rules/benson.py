@@ -18,8 +18,7 @@ class Safety(Record):
 
     owner: Array = field(np.uint8, POINTS)
     regions: Regions = field(Regions)
-    is_dropped: Array = field(np.uint8, POINTS)  # by anchor
-    vital_regions: Array = field(np.uint16, POINTS)  # by anchor
+    vital_regions: Array = field(np.int16, POINTS)  # by anchor
     is_region_dropped: Array = field(np.uint8, MAX_AREA)
 
 
@@ -31,54 +30,40 @@ def find_safe_points(board: BoardState, safety: Safety) -> None:
     for colour, other in ((BLACK, WHITE), (WHITE, BLACK)):
         find_regions(board, safety.regions, other)
         if safety.regions.count >= 2:
-            _keep_alive_blocks(board, safety, colour)
+            drop_regions(board, safety, colour)
             _mark_safe_points(board, safety, colour)
 
 
 @kernel
-def _keep_alive_blocks(board: BoardState, safety: Safety, colour: int) -> None:
-    """Drop blocks with under two vital regions, and the regions they touch, until none is left."""
-    for point in points_of(board):
-        safety.is_dropped[point] = False
+def drop_regions(board: BoardState, safety: Safety, colour: int) -> None:
+    """Drop each region that touches a block with under two vital ones, until none is left to drop.
+
+    The caller has listed the regions, and may leave out any that is vital to no block.
+    """
+    safety.vital_regions[:] = 0
     for region in range(safety.regions.count):
         safety.is_region_dropped[region] = False
-    while _drop_blocks(board, safety, colour):
+        _credit(board, safety, region_points(safety.regions, region), colour, 1)
+    has_changed = True
+    while has_changed:
+        has_changed = False
         for region in range(safety.regions.count):
-            if not safety.is_region_dropped[region]:
-                points = region_points(safety.regions, region)
-                safety.is_region_dropped[region] = _touches_dropped_block(board, safety, points)
+            points = region_points(safety.regions, region)
+            is_kept = not safety.is_region_dropped[region]
+            if is_kept and _has_weak_wall(board, safety, points, colour):
+                safety.is_region_dropped[region] = has_changed = True
+                _credit(board, safety, points, colour, -1)
 
 
 @kernel
-def _drop_blocks(board: BoardState, safety: Safety, colour: int) -> bool:
-    """Drop each block with fewer than two vital regions left. Returns whether there was one."""
-    for point in points_of(board):
-        safety.vital_regions[point] = 0
-    for region in range(safety.regions.count):
-        if not safety.is_region_dropped[region]:
-            _credit_vital_region(board, safety, region_points(safety.regions, region), colour)
-
-    changed = False
-    for block in points_of(board):
-        is_own_anchor = board.block[block] == block and board.colour[block] == colour
-        if is_own_anchor and not safety.is_dropped[block] and safety.vital_regions[block] < 2:
-            safety.is_dropped[block] = changed = True
-    return changed
+def is_alive(board: BoardState, safety: Safety, stone: int) -> bool:
+    """After `drop_regions`: whether a stone of that colour is unconditionally alive."""
+    return safety.vital_regions[board.block[stone]] >= 2
 
 
 @kernel
-def _credit_vital_region(board: BoardState, safety: Safety, points: Array, colour: int) -> None:
-    """Count a region for each block that it is vital to. Any empty point touches all of those."""
-    for point in points:
-        if board.colour[point] == EMPTY:
-            for block in adjacent_blocks(board, point):
-                if board.colour[block] == colour and _is_vital(board, points, block):
-                    safety.vital_regions[block] += 1
-            return
-
-
-@kernel
-def _is_vital(board: BoardState, points: Array, block: int) -> bool:
+def is_vital(board: BoardState, points: Array, block: int) -> bool:
+    """Whether all the empty points of a region are liberties of the block."""
     for point in points:
         if board.colour[point] == EMPTY and not touches(board, point, block):
             return False
@@ -86,10 +71,21 @@ def _is_vital(board: BoardState, points: Array, block: int) -> bool:
 
 
 @kernel
-def _touches_dropped_block(board: BoardState, safety: Safety, points: Array) -> bool:
+def _credit(board: BoardState, safety: Safety, points: Array, colour: int, amount: int) -> None:
+    """Count a region for each block that it is vital to. Any empty point touches all of those."""
+    for point in points:
+        if board.colour[point] == EMPTY:
+            for block in adjacent_blocks(board, point):
+                if board.colour[block] == colour and is_vital(board, points, block):
+                    safety.vital_regions[block] += amount
+            return
+
+
+@kernel
+def _has_weak_wall(board: BoardState, safety: Safety, points: Array, colour: int) -> bool:
     for point in points:
         for step in NEIGHBOURS:
-            if safety.is_dropped[board.block[point + step]]:
+            if board.colour[point + step] == colour and not is_alive(board, safety, point + step):
                 return True
     return False
 
@@ -98,7 +94,7 @@ def _touches_dropped_block(board: BoardState, safety: Safety, points: Array) -> 
 def _mark_safe_points(board: BoardState, safety: Safety, colour: int) -> None:
     """Mark the blocks that remain, and the remaining regions that are too small to live in."""
     for point in points_of(board):
-        if board.colour[point] == colour and not safety.is_dropped[board.block[point]]:
+        if board.colour[point] == colour and is_alive(board, safety, point):
             safety.owner[point] = colour
     for region in range(safety.regions.count):
         points = region_points(safety.regions, region)

@@ -14,9 +14,11 @@ from haengma.rules.grid import EMPTY, NEIGHBOURS, NO_POINT, POINTS, opponent
 from haengma.rules.moves import is_playable, play, undo
 from haengma.rules.state import BoardState
 
-# A chase can branch, and can go round a double ko for ever. The defender is taken to escape once
-# this many ataris have been read, over all branches. The longest plain ladder needs under 50.
-BUDGET = 150
+# A chase can branch, and can go round a double ko for ever. So the defender is taken to escape once
+# a budget is spent, over all branches. An atari costs 1, and a ladder that fills the largest board
+# has about 300. Only captures can make a chase go round, and they cost more.
+BUDGET = 2000
+_CAPTURE_COST = 20
 
 
 @kernel
@@ -49,13 +51,14 @@ def is_laddered(board: BoardState, stone: int) -> bool:
 @kernel
 def _chase(board: BoardState, stone: int, budget: int) -> tuple[bool, int]:
     """Read on from an atari: whether every defence fails, and what is left of the budget."""
-    if budget == 0:
+    if budget <= 0 or board.move_count + 2 > len(board.history):
         return False, 0
     budget -= 1
     defender = board.colour[stone]
     defence = _next_defence(board, stone, NO_POINT)
     while defence != NO_POINT:
         play(board, defence, defender)
+        budget -= _CAPTURE_COST * (board.history[board.move_count - 1].captured > 0)
         caught = liberty_count(board, stone) == 1
         if liberty_count(board, stone) == 2:
             first = find_liberty(board, stone, NO_POINT)

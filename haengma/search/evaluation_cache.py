@@ -7,8 +7,8 @@ free, so the search can afford to deepen in small steps and to search a move twi
 import numpy as np
 
 from haengma.kernels import Array, Record, field, kernel
-from haengma.rules.grid import BLACK, NO_POINT
-from haengma.rules.state import BoardState, index_of, sign_of
+from haengma.rules.grid import BLACK
+from haengma.rules.state import BoardState, sign_of
 from haengma.search.move_picker import pick_moves
 from haengma.search.scores import score_of
 from haengma.search.stack import SAMPLED_LINES, Node, ScoredMove, Search, Tools
@@ -52,8 +52,6 @@ def expand(board: BoardState, search: Search, tools: Tools, node: Node, needs_mo
     _count_evaluation(board, search, key)
     margin = output.lead - sign_of(board, BLACK) * search.komi
     node.score = score_of(margin / np.hypot(1, search.uses.risk_aversion * output.spread))
-    if search.target != NO_POINT:
-        node.score = score_of(output.ownership[index_of(board, search.target)])
     if needs_moves or uses_cache:
         pick_moves(board, search, tools.rater, tools.recorder, output, node)
     if uses_cache and node.count <= _MOST_MOVES and search.repetitions == repetitions:

@@ -53,7 +53,6 @@ class Search(Record):
     can_prove: bool = field(np.bool_)
     ko_rule: int = field(np.int64)
     komi: float = field(np.float64)
-    target: int = field(np.int64)  # a point whose owner is all that counts, or NO_POINT
     root: int = field(np.int64)  # its number of moves
     # By point: the move that is searched in its place at the root, or NO_POINT if none is.
     representative: Array = field(np.uint16, POINTS)

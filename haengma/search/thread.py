@@ -54,7 +54,6 @@ class SearchThread:
             setattr(uses, name, setting)
         is_selective = uses.pruning or uses.filters or uses.symmetry or uses.fractional
         self.search.can_prove = not (is_selective or uses.prior_penalty or uses.ko_penalty)
-        self.search.target = NO_POINT
 
     def prepare(
         self, board: Board, limits: Limits, may_pass: bool, avoid: Avoided | None = None

@@ -10,14 +10,14 @@ import numpy as np
 
 from haengma.kernels import Array
 from haengma.patterns.eyespaces import LARGEST, bit_in, key_of_space
-from haengma.policy import MoveEvaluator
 from haengma.rules import Board, Colour
-from haengma.rules.grid import PASS, SYMMETRIES, point_at, turn_point, vertex_of
-from haengma.solver.frame import Cell, around, beside, connected, frame
-from haengma.solver.lines import keeps
-from haengma.solver.proof_search import ProofSearch
+from haengma.rules.grid import SYMMETRIES, point_at, turn_point
+from haengma.solver.frame import Cell, around, beside, connected, touching
+from haengma.solver.life.fates import find_fate, holds_after
+from haengma.solver.life.group_search import Claim, GroupSearch
 from haengma.solver.proof_settings import Budget, ProofTechniques
-from haengma.value import StateEvaluator
+from haengma.solver.surroundings import Surroundings
+from haengma.solver.tsumego import name_of
 
 _SIDE, _CLEAR = 15, 4  # of the board, and between a space and an edge that it does not touch
 _ENTRIES = 2**16
@@ -25,15 +25,14 @@ _ENTRIES = 2**16
 
 def solve_spaces(largest: int = LARGEST) -> Array:
     """The rows of the database, for spaces of up to so many points."""
-    evaluators = MoveEvaluator.load("playout", 9), StateEvaluator.load("network", 9)
-    prover = ProofSearch(*evaluators, ProofTechniques(eye_spaces=False), _ENTRIES)
+    search = GroupSearch(_ENTRIES, uses=ProofTechniques(eye_spaces=False))
     board, rows = Board(_SIDE), dict[int, list[int]]()
     for space in _spaces(largest):
         points = np.array([point_at(*cell) for cell in sorted(space)], np.uint16)
         if key_of_space(board.state, points) in rows:
             continue
-        attacked, attacks = _solve(prover, space, Colour.WHITE)
-        defended, defences = _solve(prover, space, Colour.BLACK)
+        attacked, attacks = _solve(search, space, Colour.WHITE)
+        defended, defences = _solve(search, space, Colour.BLACK)
         for symmetry in range(SYMMETRIES):
             images = {each: turn_point(each, _SIDE, _SIDE, symmetry) for each in points.tolist()}
             turned = np.array(list(images.values()), np.uint16)
@@ -74,18 +73,18 @@ def _wall_of(space: set[Cell]) -> set[Cell]:
     return {cell for cell in around(space, 1) - space if min(cell) >= 0}
 
 
-def _solve(prover: ProofSearch, space: set[Cell], mover: Colour) -> tuple[int, list[int]]:
+def _solve(search: GroupSearch, space: set[Cell], mover: Colour) -> tuple[int, list[int]]:
     """The fate of Black's wall, and the mover's points that bring it about."""
-    wall = _wall_of(space)
-    board = Board(_SIDE).with_stones([vertex_of(point_at(*cell)) for cell in wall], Colour.BLACK)
-    board.to_move = mover
-    framed, best = frame(board, space | wall, Colour.WHITE), list[int]()
-    prover.open(framed.board, "long-cycle", framed.point(min(wall)), framed.region)
-
-    def solve() -> None:
-        prover.find_value()
-        best.extend(move for move in prover.moves() if keeps(prover, move, prover.low))
-
-    if not prover.work(solve, Budget(None, None)):
-        raise RuntimeError(f"no proof for the space {sorted(space)}")
-    return prover.low, [point_at(*framed.cell(move)) for move in best if move != PASS]
+    wall, board = _wall_of(space), Board(_SIDE)
+    outer = {cell for cell in touching(wall) - wall - space if min(cell) >= 0}
+    board = board.with_stones(map(name_of, wall), Colour.BLACK)
+    board = board.with_stones(map(name_of, outer), Colour.WHITE)
+    board.to_move, budget = mover, Budget(None, None)
+    search.open(board, Surroundings(board).group_in(wall, outer, space | wall))
+    fate = find_fate(search, budget, is_framed=True)
+    moves = [point_at(*cell) for cell in space if board.is_legal(name_of(cell))]
+    if fate.low == search.worst_for(mover):
+        return fate.low, moves
+    return fate.low, [
+        at for at in moves if holds_after(search, at, Claim(mover, fate.low, True), budget)
+    ]

@@ -60,10 +60,15 @@ def beside(cell: Cell) -> Iterator[Cell]:
     yield from ((column - 1, row), (column + 1, row), (column, row - 1), (column, row + 1))
 
 
+def touching(cells: Iterable[Cell]) -> set[Cell]:
+    """The neighbours of any of them."""
+    return {each for cell in cells for each in beside(cell)}
+
+
 def connected(seeds: Iterable[Cell], through: set[Cell]) -> set[Cell]:
     """The seeds, and all that they reach through some cells."""
     found = edge = set(seeds)
-    while edge := {each for cell in edge for each in beside(cell)} & through - found:
+    while edge := touching(edge) & through - found:
         found = found | edge
     return found
 

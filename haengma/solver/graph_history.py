@@ -10,8 +10,8 @@ without those stones, or with a lower height, can play no part. The others are t
 """
 
 from haengma.kernels import kernel
-from haengma.rules.grid import BLACK, NO_POINT, PASS, SYMMETRIES, WHITE
-from haengma.rules.moves import POSITIONAL, is_repetition, last_seen, play, retakes_ko
+from haengma.rules.grid import BLACK, PASS, SYMMETRIES, WHITE
+from haengma.rules.moves import POSITIONAL, is_repetition, last_seen, play
 from haengma.rules.state import BoardState, points_of
 from haengma.solver.proof_state import Footprint, Proof, Step
 
@@ -23,15 +23,11 @@ _HIGHEST = 1000
 def advance(board: BoardState, proof: Proof, move: int) -> bool:
     """Play a move, and fill in its step. Returns whether superko allows it. Undo it either way."""
     before, step = proof.steps[board.move_count], proof.steps[board.move_count + 1]
-    mover, is_ko = board.to_move, board.ko_point != NO_POINT
-    uses_threat = move != PASS and retakes_ko(board, move, mover)
+    mover = board.to_move
     play(board, move, mover)
     note_stones(board, proof)
-    # In a problem, a pass may be only a wait to retake a ko.
-    step.pass_ends = move == PASS and not (is_ko and proof.target != NO_POINT)
+    step.pass_ends = move == PASS
     step.passes = before.passes + (move == PASS) * (1 if mover == BLACK else -1)
-    step.threats = before.threats - uses_threat
-    step.start = board.move_count if uses_threat else before.start
     step.symmetries = 0
     for symmetry in range(1, SYMMETRIES):
         step.symmetries |= before.symmetries & int(proof.images[symmetry, move] == move) << symmetry
@@ -39,7 +35,7 @@ def advance(board: BoardState, proof: Proof, move: int) -> bool:
     if not proof.cycles_end:
         return not is_repetition(board, proof.ko_rule)
     seen = last_seen(board, proof.ko_rule)
-    if step.start <= seen < board.move_count - 2:  # two passes are no cycle
+    if 0 <= seen < board.move_count - 2:  # two passes are no cycle
         step.cycle = seen
     return True
 
@@ -51,8 +47,8 @@ def note_stones(board: BoardState, proof: Proof) -> None:
     for point in points_of(board):
         bit, colour = proof.bits[point], board.colour[point]
         black, white = black | bit * (colour == BLACK), white | bit * (colour == WHITE)
-        black_count += (colour == BLACK) & (bit != 0)
-        white_count += (colour == WHITE) & (bit != 0)
+        black_count += colour == BLACK
+        white_count += colour == WHITE
     step = proof.steps[board.move_count]
     step.stones[BLACK], step.stones[WHITE] = black, white
     step.height = max(black_count, white_count)
@@ -84,7 +80,7 @@ def win_by(board: BoardState, proof: Proof, move: int) -> None:
 def context_of(board: BoardState, proof: Proof, footprint: Footprint, winner: int) -> int:
     """A hash of the past positions that a proof with this footprint could meet."""
     now, context = proof.steps[board.move_count], 0
-    for index in range(now.start, board.move_count):
+    for index in range(board.move_count):
         step, past = proof.steps[index], board.history[index]
         if step.height >= footprint.height and footprint.stones & ~step.stones[winner] == 0:
             mover = 0 if proof.ko_rule == POSITIONAL else past.colour
@@ -98,7 +94,7 @@ def context_of(board: BoardState, proof: Proof, footprint: Footprint, winner: in
 def has_capture_since(board: BoardState, proof: Proof, stones: int, colour: int) -> bool:
     """Whether there has been a capture since all these stones first stood on the board."""
     have_stood = False
-    for index in range(proof.steps[board.move_count].start, board.move_count):
+    for index in range(board.move_count):
         have_stood |= stones & ~proof.steps[index].stones[colour] == 0
         if have_stood and board.history[index].captured:
             return True

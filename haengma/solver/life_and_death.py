@@ -1,35 +1,38 @@
 """Solving a life-and-death problem.
 
-The player's search looks first, for the best score in a wide frame. That shows which group is at
-stake, and what to try first. The proof is in a narrow frame. If none is found, the player's search
-gets the rest of the time, and its move is the answer.
+1. The player's search takes a look, for the best score. That shows which group is at stake.
+2. The proof-number search solves that group in a frame, which is quick, but is another problem.
+3. With that solution to guide it, it looks for a proof on the real board.
+
+If the frame is too hard, the player's search gets the rest of the time, and its move is the guess.
 """
 
 import dataclasses
 from collections.abc import Sequence
 
 from haengma.errors import HaengmaError
-from haengma.patterns.eyespaces import DIES, FATES, KO, LIVES, SEKI
+from haengma.patterns.eyespaces import DIES, FATES, LIVES
 from haengma.rules import Board, Colour
 from haengma.rules.board import all_points, stone_at
-from haengma.rules.grid import PASS, parse_vertex, vertex_of
+from haengma.rules.grid import NO_POINT, PASS, parse_vertex, point_at
 from haengma.search import Limits, Searcher
 from haengma.search.deepening import follow
 from haengma.solver import tsumego
-from haengma.solver.frame import Cell, Frame, around, frame
-from haengma.solver.lines import keeps, main_line, value_after
-from haengma.solver.proof_search import ProofSearch
+from haengma.solver.answers import guessed, solved
+from haengma.solver.frame import around, cell_of, frame
+from haengma.solver.life.fates import Fate, find_fate, holds_after, movers_bound
+from haengma.solver.life.group_search import Claim, Group, GroupSearch
 from haengma.solver.proof_settings import Budget
-from haengma.solver.solution import Alternative, ProblemSolution
+from haengma.solver.solution import ProblemSolution
+from haengma.solver.stakes import Shares, Stakes
 from haengma.value import StateEvaluator
 
 GOALS = ("kill", "live")
-# The first look's share of the budget, and its most evaluations; the proof's share of the rest.
-_LOOK_SHARE, _LOOK_EVALUATIONS, _PROOF_SHARE = 0.3, 3000, 0.7
+# Each step's share of the budget that is left, and a look's most evaluations.
+_FIRST_LOOK, _SECOND_LOOK, _FRAME, _PROOF = 0.15, 0.05, 0.6, 0.85
+_FIRST_EVALUATIONS, _SECOND_EVALUATIONS = 1500, 200
 _MOVES_IN_REGION = 4  # of the first look's line
-_LEAST_STAKE = 0.15  # of a stone whose owner does not depend on who moves first
-_MOST_REFUTATIONS = 8
-_RULE = "long-cycle"
+_NODES_TO_CHECK = 5000  # whether a move is as good as one that is proven, beside that proof's own
 
 
 class Problem:
@@ -58,118 +61,104 @@ class Problem:
         self._defender = Colour(
             by_target or by_goal or tsumego.outer_colour(board, self._stones).opponent
         )
-        self._blocks = tsumego.blocks_of(board, self._stones, self._defender)
-        if not self._blocks:
+        self._is_side_given = bool(by_target or by_goal)
+        if not tsumego.blocks_of(board, self._stones, self._defender):
             raise HaengmaError(f"there are no {self._defender} stones to be at stake")
         wide = self._region or around(self._stones, tsumego.MARGIN)
         self._wide = frame(board, wide, self._defender.opponent)
 
     def solve(
-        self, searcher: Searcher, value: StateEvaluator, prover: ProofSearch, budget: Budget
+        self,
+        searcher: Searcher,
+        value: StateEvaluator,
+        search: GroupSearch,
+        budget: Budget,
+        variations: bool = False,
     ) -> ProblemSolution:
         """Prove it if the budget allows."""
         wide = self._wide.board
         wide.komi += value.assess(wide, symmetries=1).score
-        line = self._look(searcher, budget.part(_LOOK_SHARE), _LOOK_EVALUATIONS)
-        target = self._target or self._at_stake(searcher, value, line, budget)
-        cells = [self._wide.cell(point) for point in line if point != PASS]
-        region = self._region or tsumego.region_of(self._board, target, cells[:_MOVES_IN_REGION])
-        narrow = frame(self._board, region, self._defender.opponent)
-        prover.open(narrow.board, _RULE, narrow.point(target), narrow.region)
-        suggested = [narrow.point(cell) for cell in cells]
-        prover.suggest(suggested, range(KO, LIVES + 1))
-        prover.work(prover.find_value, budget.part(_PROOF_SHARE))
-        if prover.low == prover.high:
-            found = self._proven(prover, narrow, suggested[:1], budget)
+        line, first = self._look(searcher, value, budget.part(_FIRST_LOOK), _FIRST_EVALUATIONS)
+        wide.to_move = wide.to_move.opponent
+        _, second = self._look(searcher, value, budget.part(_SECOND_LOOK), _SECOND_EVALUATIONS)
+        wide.to_move = wide.to_move.opponent
+
+        groups = self._groups(Stakes(self._board, self._stones, first, second), line)
+        framed, is_settled = self._choose(search, groups, line, budget)
+        bound, real = movers_bound(search, framed), Fate()
+        is_useful = framed.move != NO_POINT and not is_settled
+        is_asked = is_useful or (framed.is_exact and len(groups) == 1)
+        if framed.is_exact and is_asked:
+            real = find_fate(search, budget.part(_PROOF), expected=bound)
+        if real.is_exact or (is_useful and real.move != NO_POINT and not _agree(framed, real)):
+            found = solved(search, real, line[0], budget, variations=variations)
+        elif is_asked and _agree(framed, real):
+            found = solved(search, framed, line[0], budget, variations=variations, is_framed=True)
         else:
-            line = self._look(searcher, budget, None)
-            fate = LIVES if self._shares(value, line)[target] > 0 else DIES
-            moves = tuple(map(self._wide.vertex, line))
-            found = self._solution(prover, narrow, min(max(fate, prover.low), prover.high), moves)
-        return dataclasses.replace(found, nodes=budget.spent)
+            line, shares = self._look(searcher, value, budget, None)
+            held = sum(shares.get(cell_of(stone), 0) for stone in search.group.stones)
+            fate = LIVES if (held > 0) == (search.defender == Colour.BLACK) else DIES
+            known = framed if real == Fate() else real
+            found = guessed(search, min(max(fate, known.low), known.high), line)
+        if len(groups) > 1 and "pass" in found.best_moves:  # so this is not what the problem asks
+            found = guessed(search, FATES.index(found.outcome), line)
+        target = found.target if self._target is None else tsumego.name_of(self._target)
+        return dataclasses.replace(found, nodes=budget.spent, target=target)
 
-    def _look(self, searcher: Searcher, budget: Budget, evaluations: int | None) -> list[int]:
-        """The player's main line on the wide frame."""
-        board = self._wide.board
+    def _look(
+        self, searcher: Searcher, value: StateEvaluator, budget: Budget, evaluations: int | None
+    ) -> tuple[list[int], Shares]:
+        """The player's main line on the wide frame, and who owns each point at its end."""
+        wide, end = self._wide, self._wide.board.copy()
         limits = Limits(seconds=budget.seconds, nodes=budget.nodes or 1, evaluations=evaluations)
-        result = searcher.search(board, limits, may_pass=False)
+        result = searcher.search(wide.board, limits, may_pass=False)
         budget.spend(result.nodes)
-        return [parse_vertex(vertex, board.width, board.height) for vertex in result.line]
+        follow(end, result.line)
+        line = [parse_vertex(vertex, end.width, end.height) for vertex in result.line]
+        shares = zip(map(wide.cell, all_points(end)), value.values(end).ownership, strict=True)
+        return [at if at == PASS else point_at(*wide.cell(at)) for at in line], dict(shares)
 
-    def _at_stake(
-        self, searcher: Searcher, value: StateEvaluator, line: list[int], budget: Budget
-    ) -> Cell:
-        """A stone of the defender's block that is large, and most affected by who moves first."""
-        board, first = self._wide.board, self._shares(value, line)
-        board.to_move = board.to_move.opponent
-        second = self._shares(value, self._look(searcher, budget.part(0.05), 200))
-        board.to_move = board.to_move.opponent
-        sign = 1 if board.to_move == self._defender else -1
+    def _groups(self, stakes: Stakes, line: list[int]) -> list[Group]:
+        """The questions to try. The user's choices leave only one."""
+        cells = [cell_of(point) for point in line[:_MOVES_IN_REGION] if point != PASS]
+        groups = list(stakes.groups(self._defender, cells))
+        if self._target is None and self._region is None:
+            rivals = () if self._is_side_given else stakes.rival(self._defender.opponent, cells)
+            return [*groups, *rivals]
+        around, stones = stakes.surroundings, set(map(cell_of, groups[0].stones))
+        if self._target is not None:
+            stones = next(each for each in around.blocks[self._defender] if self._target in each)
+        immortal = stakes.immortal(self._defender) - stones
+        if self._region is None:
+            return [around.group(stones, self._defender, immortal, cells)]
+        beyond = (each for each in around.blocks[self._defender.opponent] if each - self._region)
+        return [around.group_in(stones, immortal.union(*beyond), self._region)]
 
-        def stake(block: set[Cell]) -> float:
-            return sum(_LEAST_STAKE + max(sign * (first[cell] - second[cell]), 0) for cell in block)
+    def _choose(
+        self, search: GroupSearch, groups: list[Group], line: list[int], budget: Budget
+    ) -> tuple[Fate, bool]:
+        """Open the first group that is not settled in its frame; or else the first of all.
 
-        return min(max(self._blocks, key=stake))
-
-    def _shares(self, value: StateEvaluator, line: list[int]) -> dict[Cell, float]:
-        """How far the defender owns each point after a line, from -1 to 1."""
-        end, sign = self._wide.board.copy(), 1 if self._defender == Colour.BLACK else -1
-        follow(end, tuple(map(vertex_of, line)))
-        owned = zip(all_points(end), value.assess(end).ownership.values(), strict=True)
-        return {self._wide.cell(point): sign * share for point, share in owned}
-
-    def _proven(
-        self, prover: ProofSearch, narrow: Frame, liked: list[int], budget: Budget
-    ) -> ProblemSolution:
-        """Of equal moves, the one that the player `liked` comes first, and the pass last."""
-        fate, best, refutations = prover.low, list[int](), list[Alternative]()
-        moves = sorted((at for at in prover.moves() if at != PASS), key=lambda at: at not in liked)
-        proven, line = prover.move, list[int]()
-
-        def try_moves(moves: list[int]) -> None:
-            for move in moves:
-                if keeps(prover, move, fate):
-                    best.append(move)
-                elif len(refutations) < _MOST_REFUTATIONS:
-                    worse = value_after(prover, move, fate)
-                    refuted = tuple(map(narrow.vertex, main_line(prover, worse, move)))
-                    refutations.append(Alternative(FATES[worse], refuted))
-
-        prover.work(lambda: try_moves(moves[:1]), budget.part(0.7))
-        move = best[0] if best else proven
-        prover.work(lambda: line.extend(main_line(prover, fate, move)), budget)
-        prover.work(lambda: try_moves(moves[1:]), budget)
-        found = self._solution(prover, narrow, fate, tuple(map(narrow.vertex, line or [move])))
-        passed = _after_pass(prover, narrow, budget)
-        if passed and passed.outcome == found.outcome:
-            best.append(PASS)
-        elif passed and move != PASS and len(refutations) < _MOST_REFUTATIONS:
-            refutations.append(passed)
-        best_moves = tuple(map(narrow.vertex, dict.fromkeys([move, *best])))
-        return dataclasses.replace(found, best_moves=best_moves, refutations=tuple(refutations))
-
-    def _solution(
-        self, prover: ProofSearch, narrow: Frame, fate: int, line: tuple[str, ...]
-    ) -> ProblemSolution:
-        return ProblemSolution(
-            proven=prover.low == prover.high,
-            value=int(fate >= SEKI if prover.is_max_to_move else fate == DIES),
-            outcome=FATES[fate],
-            move=line[0],
-            nodes=0,
-            goal="live" if prover.is_max_to_move else "kill",
-            target=narrow.vertex(int(prover.proof.target)),
-            region=tuple(map(narrow.vertex, narrow.region)),
-            line=line,
-        )
+        Returns its fate there, and whether it is settled.
+        """
+        mover, budget, fates = self._board.to_move, budget.part(_FRAME), list[Fate]()
+        for group in groups:
+            search.open(self._board, group)
+            search.suggest(line)
+            before, fate = budget.spent, find_fate(search, budget, is_framed=True)
+            claim = Claim(mover, movers_bound(search, fate), True)
+            if claim.fate == search.worst_for(mover):
+                is_settled = fate.is_exact
+            else:
+                check = budget.part(0.5, _NODES_TO_CHECK + (budget.spent - before) // 2)
+                is_settled = bool(holds_after(search, PASS, claim, check))
+            if not is_settled:
+                return fate, False
+            fates.append(fate)
+        if len(groups) > 1:
+            search.open(self._board, groups[0])
+        return fates[0], True
 
 
-def _after_pass(prover: ProofSearch, narrow: Frame, budget: Budget) -> Alternative | None:
-    """What comes of playing elsewhere. It is a new problem, which a second pass does not end."""
-    board, line = narrow.board.copy(), [PASS]
-    board.to_move = board.to_move.opponent
-    prover.open(board, _RULE, int(prover.proof.target), narrow.region)
-    if not prover.work(prover.find_value, budget):
-        return None
-    prover.work(lambda: line.extend(main_line(prover, prover.low)), budget)
-    return Alternative(FATES[prover.low], tuple(map(narrow.vertex, line)))
+def _agree(one: Fate, other: Fate) -> bool:
+    return max(one.low, other.low) <= min(one.high, other.high)

@@ -16,12 +16,10 @@ MAX_TREE = 50_000  # moves
 
 
 def main_line(prover: ProofSearch, value: int, first: int | None = None) -> Iterator[int]:
-    """Best play, until the value is plain to see. It stops short of a ko master's retake."""
+    """Best play, until the value is plain to see."""
     with contextlib.ExitStack() as played:
         while first is not None or None in (prover.known(value), prover.known(value + 1)):
             move, first = _best_move(prover, value) if first is None else first, None
-            if move == prover.board.state.ko_point:
-                return
             yield move
             played.enter_context(prover.after(move))
 
@@ -31,13 +29,6 @@ def keeps(prover: ProofSearch, move: int, value: int) -> bool:
     threshold, is_max = prover.threshold_for(value), prover.is_max_to_move
     with prover.after(move):
         return prover.reaches(threshold) == is_max
-
-
-def value_after(prover: ProofSearch, move: int, bound: int) -> int:
-    """The exact value of a move that is known to be no better than `bound`."""
-    while not keeps(prover, move, bound):
-        bound += -1 if prover.is_max_to_move else 1
-    return bound
 
 
 def _best_move(prover: ProofSearch, value: int) -> int:

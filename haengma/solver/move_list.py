@@ -1,10 +1,8 @@
 """The moves of a position in a proof: all of them, in the player's order."""
 
 from haengma.kernels import kernel
-from haengma.patterns.eyespaces import NO_SPACE, is_vital, space_at, wall_of
-from haengma.rules.grid import EMPTY, NO_POINT, PASS, SYMMETRIES
+from haengma.rules.grid import NO_POINT, PASS, SYMMETRIES
 from haengma.rules.moves import is_playable
-from haengma.rules.regions import find_regions, region_points
 from haengma.rules.state import BoardState, points_of
 from haengma.search.move_ordering import bring_forward, order_moves
 from haengma.search.stack import PLY, Node, Search
@@ -25,11 +23,9 @@ def list_moves(board: BoardState, search: Search, proof: Proof, node: Node, firs
     for scored in node.moves[:rated]:
         _add(board, proof, node, scored.move, scored.cost)
     for point in points_of(board):
-        _add(board, proof, node, point, 0 if point == board.ko_point else _UNRATED_COST)
+        _add(board, proof, node, point, _UNRATED_COST)
     _add(board, proof, node, PASS, _UNRATED_COST)
     order_moves(board, search, node, NO_POINT)
-    if proof.uses.eye_spaces:
-        _bring_vital_points_forward(board, proof, node)
     for index in range(node.count):
         if node.moves[index].move == first:
             bring_forward(node, index, 0)
@@ -44,9 +40,7 @@ def is_move(board: BoardState, proof: Proof, point: int) -> bool:
     for symmetry in range(1, SYMMETRIES if step.symmetries else 0):
         if step.symmetries >> symmetry & 1 and proof.images[symmetry, point] > point:
             return False
-    has_threat = board.to_move == proof.master and step.threats > 0
-    may_retake = has_threat and point == board.ko_point
-    return proof.bits[point] != 0 and (may_retake or is_playable(board, point, board.to_move))
+    return proof.bits[point] != 0 and is_playable(board, point, board.to_move)
 
 
 @kernel
@@ -55,23 +49,3 @@ def _add(board: BoardState, proof: Proof, node: Node, point: int, cost: int) -> 
         proof.is_listed[point] = True
         node.moves[node.count].move, node.moves[node.count].cost = point, cost
         node.count += 1
-
-
-@kernel
-def _bring_vital_points_forward(board: BoardState, proof: Proof, node: Node) -> None:
-    """Those of the spaces inside the target's block."""
-    if proof.target == NO_POINT:
-        return
-    find_regions(board, proof.regions, EMPTY)
-    for region in range(proof.regions.count):
-        points = region_points(proof.regions, region)
-        space = space_at(board, points)
-        if space != NO_SPACE and wall_of(board, points) == board.block[proof.target]:
-            for index in range(node.count):
-                for point in points:
-                    is_here = point == node.moves[index].move
-                    if is_here and is_vital(
-                        space, points, point, board.to_move == proof.max_player
-                    ):
-                        bring_forward(node, index, 0)
-                        break

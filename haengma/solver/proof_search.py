@@ -3,16 +3,15 @@
 import contextlib
 import dataclasses
 import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
 
-from haengma.patterns.eyespaces import DIES, KO, LIVES
 from haengma.policy import MoveEvaluator
 from haengma.rules import Board
 from haengma.rules.board import all_points
-from haengma.rules.grid import BLACK, EMPTY, NO_POINT, PASS, SYMMETRIES, opponent, turn_point
+from haengma.rules.grid import BLACK, NO_POINT, PASS, SYMMETRIES, turn_point
 from haengma.rules.moves import BASIC, POSITIONAL, SITUATIONAL, undo
 from haengma.search import Limits
 from haengma.search.evaluation_cache import expand
@@ -20,21 +19,19 @@ from haengma.search.scores import POINT
 from haengma.search.settings import Techniques
 from haengma.search.stack import MAX_PLY, PLY
 from haengma.search.thread import SearchThread
-from haengma.search.transposition_table import NO_BOUND, store
 from haengma.solver.graph_history import advance, note_stones
 from haengma.solver.move_list import list_moves
 from haengma.solver.proof_settings import Budget, ProofTechniques
 from haengma.solver.proof_state import LOST, UNKNOWN, WON, Proof
-from haengma.solver.proof_table import new_proof_table, probe_proof, question_key
+from haengma.solver.proof_table import new_proof_table, probe_proof
 from haengma.solver.prover import prove
 from haengma.solver.static_analysis import final_value, is_finished, static_result
 from haengma.value import StateEvaluator
 
 RULES = {"positional": POSITIONAL, "situational": SITUATIONAL, "long-cycle": SITUATIONAL}
 _SHARED = ("ordering", "policy_head", "killers", "history")  # with the player's search
-KO_THREATS = 3  # of the ko master
 # Proofs are kept, so a search that goes too deep wastes less than one that is repeated.
-_SCORE_DEPTHS, _PROBLEM_DEPTHS = range(1, MAX_PLY, 8), range(1, MAX_PLY, 2)
+_DEPTHS = range(1, MAX_PLY, 8)
 
 
 class Stopped(Exception):  # noqa: N818
@@ -42,7 +39,7 @@ class Stopped(Exception):  # noqa: N818
 
 
 class Answer(NamedTuple):
-    """Whether the max player reaches a threshold, whether that is proven, and the best move."""
+    """Whether Black reaches a threshold, whether that is proven, and the best move."""
 
     is_reached: bool
     is_proven: bool
@@ -70,31 +67,23 @@ class ProofSearch:
         self.work(self.find_value, Budget(None, 1))
         self.known(0)
         self.work_on(0)
-        self.suggest([PASS], [0])
         final_value(self.board.state, self.proof)
 
-    def open(
-        self, board: Board, rule: str, target: int = NO_POINT, region: Sequence[int] = ()
-    ) -> None:
-        """Start on a position and its past. With a `target`, its fate is the value.
-
-        With a `region`, no other point is played.
-        """
+    def open(self, board: Board, rule: str) -> None:
+        """Start on a position and its past."""
         self.board, proof, search = board.copy(), self.proof, self.thread.search
         self.board.komi = 0
         self.thread.prepare(self.board, Limits(depth=1), may_pass=True)
-        search.ko_rule, search.target, proof.target = BASIC, target, target
+        search.ko_rule = BASIC
         proof.ko_rule, proof.cycles_end = RULES[rule], rule == "long-cycle"
-        proof.max_player = BLACK if target == NO_POINT else board.state.colour[target]
         proof.steps["tries_left"] = 0
-        self._depths = _SCORE_DEPTHS if target == NO_POINT else _PROBLEM_DEPTHS
-        points = list(region or all_points(board))
+        points = all_points(board)
         proof.bits[:], proof.bits[points] = 0, np.int64(1) << np.arange(len(points)) % 64
         proof.salt = int(self._random.integers(2**63))
         self._replay()
 
         area = board.width * board.height
-        self.worst, self.best = (-area, area) if target == NO_POINT else (DIES, LIVES)
+        self.worst, self.best = -area, area
         self.low, self.high, self.guess = self.worst, self.best, self._first_guess()
         self._moves, self._likeliest = dict[int, int](), self.moves()[0]
         if self.is_finished():
@@ -113,22 +102,13 @@ class ProofSearch:
             budget.spend(int(search.nodes))
         return True
 
-    def suggest(self, line: Sequence[int], thresholds: Iterable[int]) -> None:
-        """Have some moves tried first, one after the other."""
-        if line and not self.is_finished() and line[0] in self.moves():
-            for threshold in thresholds:
-                key = question_key(self.board.state, self._pose(threshold))
-                store(self.thread.tools.table, key, 0, line[0], 0, NO_BOUND)
-            with self.after(line[0]):
-                self.suggest(line[1:], thresholds)
-
     def find_value(self) -> None:
         """Close in on the value. Each depth asks about the thresholds on both sides of the guess.
 
         An answer that belies the guess moves it. This is MTD(f), with only the proven bounds
         carried from one depth to the next.
         """
-        for depth in self._depths:
+        for depth in _DEPTHS:
             low, high, threshold = self.low, self.high, self.guess
             while low < high:
                 threshold = min(max(threshold, low + 1), high)
@@ -149,7 +129,7 @@ class ProofSearch:
     @property
     def is_max_to_move(self) -> bool:
         """Whether the mover wants a high value."""
-        return bool(self.board.state.to_move == self.proof.max_player)
+        return bool(self.board.state.to_move == BLACK)
 
     @property
     def move(self) -> int:
@@ -174,7 +154,7 @@ class ProofSearch:
         """Search until the answer is proven."""
         if self.is_finished():
             return Answer(bool(self.known(threshold)), True, PASS)
-        for depth in self._depths:
+        for depth in _DEPTHS:
             if (answer := self.ask(threshold, depth)).is_proven:
                 return answer
         raise Stopped
@@ -191,14 +171,14 @@ class ProofSearch:
         return int(self.proof.steps[state.move_count].work) if is_proven else 0
 
     def known(self, threshold: int) -> bool | None:
-        """Whether the max player reaches a threshold, if that is plain without a search."""
+        """Whether Black reaches a threshold, if that is plain without a search."""
         if not self.worst < threshold <= self.best:
             return threshold <= self.worst
         result = static_result(self.board.state, self._pose(threshold))
         return None if result == UNKNOWN else (result == WON) == self.is_max_to_move
 
     def moves(self) -> list[int]:
-        """The legal moves, the likeliest first, without mirror images or a ko master's retake."""
+        """The legal moves, the likeliest first, without mirror images."""
         state, search = self.board.state, self.thread.search
         if state.move_count - search.root >= MAX_PLY:
             raise Stopped
@@ -206,8 +186,7 @@ class ProofSearch:
         expand(state, search, self.thread.tools, node, True)
         list_moves(state, search, self.proof, node, NO_POINT)
         for move in node.moves["move"][: node.count].tolist():
-            is_retake = move == state.ko_point
-            if advance(state, self.proof, move) and not is_retake:
+            if advance(state, self.proof, move):
                 legal.append(move)
             undo(state)
         return legal
@@ -231,19 +210,13 @@ class ProofSearch:
         return is_finished(self.board.state, self.proof)
 
     def _pose(self, threshold: int) -> Proof:
-        """A group is in ko if it survives only as the ko master."""
-        proof = self.proof
-        proof.threshold = threshold
-        master = proof.max_player if threshold <= KO else opponent(proof.max_player)
-        proof.master = EMPTY if proof.target == NO_POINT else master
-        return proof
+        self.proof.threshold = threshold
+        return self.proof
 
     def _first_guess(self) -> int:
         state, root = self.board.state, self.thread.search.stack[0]
         expand(state, self.thread.search, self.thread.tools, root, True)
         max_score = root.score / POINT * (1 if self.is_max_to_move else -1)
-        if self.proof.target != NO_POINT:
-            return KO + int(max_score > 0)
         return min(max(round(max_score), self.worst), self.best)
 
     def _replay(self) -> None:
@@ -253,14 +226,13 @@ class ProofSearch:
         for _ in past:
             undo(state)
         first, points = proof.steps[0], np.array(all_points(board))
-        first.pass_ends, first.passes, first.start, first.cycle = False, 0, 0, -1
-        first.threats, first.symmetries = KO_THREATS, 0
+        first.pass_ends, first.passes, first.cycle, first.symmetries = False, 0, -1, 0
         note_stones(state, proof)
         for symmetry in range(SYMMETRIES if board.width == board.height else SYMMETRIES // 2):
             images = turn_point(points, board.width, board.height, symmetry)  # type: ignore[arg-type]
             proof.images[symmetry, points] = images
             is_kept = np.array_equal(state.colour[points], state.colour[images])
-            if symmetry and is_kept and self._uses.symmetry and proof.target == NO_POINT:
+            if symmetry and is_kept and self._uses.symmetry:
                 first.symmetries |= 1 << symmetry
         for move in past:
             state.to_move = move["colour"]

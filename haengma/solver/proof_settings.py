@@ -3,7 +3,10 @@
 import time
 from dataclasses import dataclass
 
+import numpy as np
+
 from haengma.aliases import released_as
+from haengma.kernels import Record, field
 from haengma.search import Limits
 from haengma.search.settings import MAX_NODES, MAX_SECONDS
 
@@ -47,6 +50,10 @@ class ProofTechniques:
     benson: bool = True
     miai: bool = True
     eye_spaces: bool = True
+
+
+# The same for kernels.
+Switches = type("Switches", (Record,), {name: field(np.bool_) for name in vars(ProofTechniques())})
 
 
 class Budget:

@@ -1,7 +1,6 @@
 """What the kernels of a proof work with, beside the memory of the player's search.
 
-A proof answers one question: can the *max player* get a value of at least some *threshold*? Either
-that is Black and the value is the lead by area, or it defends a target whose fate is the value.
+A proof answers one question: can Black lead by at least some *threshold*, by area?
 """
 
 import numpy as np
@@ -9,16 +8,13 @@ import numpy as np
 from haengma.kernels import Array, Record, field
 from haengma.rules.benson import Safety
 from haengma.rules.grid import POINTS, SYMMETRIES
-from haengma.rules.regions import Regions
 from haengma.rules.scoring import Count
 from haengma.rules.state import MAX_LOOKAHEAD, MAX_MOVES
 from haengma.solver.miai import Claim
-from haengma.solver.proof_settings import ProofTechniques
+from haengma.solver.proof_settings import ProofTechniques, Switches
 
 # A *result* is for the player to move. WON and LOST are proven, and the others are guesses.
 LOST, UNLIKELY, UNKNOWN, LIKELY, WON = range(-2, 3)
-
-Switches = type("Switches", (Record,), {name: field(np.bool_) for name in vars(ProofTechniques())})
 
 
 class Footprint(Record):
@@ -36,8 +32,6 @@ class Step(Record):
     symmetries: int = field(np.int64)  # bits for those that no position so far has broken
     pass_ends: bool = field(np.bool_)  # whether a pass would end the game
     passes: int = field(np.int64)  # Black's so far, less White's
-    threats: int = field(np.int64)  # that the ko master has left
-    start: int = field(np.int64)  # positions before this one cannot be repeated
     cycle: int = field(np.int64)  # the position that this one repeats, or -1
 
     # What a search from here has found.
@@ -54,22 +48,18 @@ class Proof(Record):
     """The question, the rules, and the path. `steps` are by the number of moves played."""
 
     uses: ProofTechniques = field(Switches)
-    max_player: int = field(np.int64)
     threshold: int = field(np.int64)
-    target: int = field(np.int64)  # a point, or NO_POINT if the score counts
-    master: int = field(np.int64)  # the colour that may retake a ko at once, or EMPTY
     ko_rule: int = field(np.int64)  # what counts as a repetition
     cycles_end: bool = field(np.bool_)  # a repetition is legal, and ends the game
     salt: int = field(np.int64)  # of the keys; each position under proof has its own
     searches: int = field(np.int64)  # counts the searches; a guess is trusted only in its own
     top: int = field(np.int64)  # the step at which a move is wanted, and not only a result
 
-    bits: Array = field(np.int64, POINTS)  # one for each point in play, shared if need be; else 0
+    bits: Array = field(np.int64, POINTS)  # one for each point, shared if need be
     images: Array = field(np.uint16, SYMMETRIES, POINTS)
     steps: Array = field(Step, MAX_MOVES + MAX_LOOKAHEAD)
 
     is_listed: Array = field(np.uint8, POINTS)
     safety: Safety = field(Safety)
     claim: Claim = field(Claim)
-    regions: Regions = field(Regions)
     count: Count = field(Count)

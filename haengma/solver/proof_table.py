@@ -3,7 +3,7 @@
 import numpy as np
 
 from haengma.kernels import Array, Record, aligned_zeros, field, kernel
-from haengma.rules.grid import opponent
+from haengma.rules.grid import BLACK, opponent
 from haengma.rules.state import BoardState
 from haengma.search.transposition_table import key_of
 from haengma.solver.graph_history import context_of
@@ -11,7 +11,6 @@ from haengma.solver.proof_state import UNKNOWN, WON, Footprint, Proof
 
 _BUCKET = 4  # entries that one key may be in
 _THRESHOLD_KEY = 0x1E3779B97F4A7C15
-_STATE_KEYS = np.random.default_rng(4).integers(2**63, size=(2, 16))
 
 
 class ProofEntry(Record):
@@ -38,14 +37,13 @@ def question_key(board: BoardState, proof: Proof) -> int:
 
 @kernel
 def _position_key(board: BoardState, proof: Proof) -> int:
-    step = proof.steps[board.move_count]
-    return key_of(board) ^ _STATE_KEYS[int(step.pass_ends), step.threats] ^ proof.salt
+    return key_of(board) ^ proof.salt
 
 
 @kernel
 def _implies(entry: ProofEntry, proof: Proof, winner: int) -> bool:
     """Whoever wins a question also wins each easier one."""
-    if winner == proof.max_player:
+    if winner == BLACK:
         return entry.threshold >= proof.threshold
     return entry.threshold <= proof.threshold
 

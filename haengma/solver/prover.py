@@ -5,7 +5,7 @@ this depth, and so steers the work, but a proof is only ever built from proofs.
 """
 
 from haengma.kernels import Array, inline, kernel
-from haengma.rules.grid import NO_POINT, opponent
+from haengma.rules.grid import BLACK, NO_POINT, opponent
 from haengma.rules.moves import undo
 from haengma.rules.state import BoardState, past_move
 from haengma.search.alphabeta import must_stop
@@ -143,9 +143,9 @@ def _stored_guess(tools: Tools, proof: Proof, key: int, depth: int) -> int:
 
 @kernel
 def _guess(board: BoardState, proof: Proof, node: Node) -> int:
-    """The node's score is the mover's lead, or else the mover's share of the target."""
-    is_max, whole = board.to_move == proof.max_player, WHOLE * board.width * board.height
-    needed = min(max(proof.threshold - 0.5, -whole), whole) if proof.target == NO_POINT else 0
+    """The node's score is the mover's lead."""
+    is_max, whole = board.to_move == BLACK, WHOLE * board.width * board.height
+    needed = min(max(proof.threshold - 0.5, -whole), whole)
     is_reached = (node.score if is_max else -node.score) >= POINT * needed
     return LIKELY if is_reached == is_max else UNLIKELY
 
@@ -153,7 +153,7 @@ def _guess(board: BoardState, proof: Proof, node: Node) -> int:
 @kernel
 def _is_doomed(board: BoardState, search: Search, proof: Proof, ply: int) -> bool:
     """Whether the last move was the first choice of a side that will soon have the whole board."""
-    if board.move_count <= proof.top or proof.target != NO_POINT:
+    if board.move_count <= proof.top:
         return False
     parent, area = search.stack[ply - 1], board.width * board.height
     return parent.score > POINT * _SURE * area and parent.moves[0].move == past_move(board, 1)

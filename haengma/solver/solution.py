@@ -5,6 +5,9 @@ from dataclasses import dataclass, field
 from haengma.records import Game
 from haengma.records.writer import Variation, with_variations
 from haengma.rules import Board, Colour, Move
+from haengma.rules.board import in_board_order
+
+FATE_WORDS = {"lives": "lives", "seki": "lives in seki", "ko": "is in ko", "dies": "dies"}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -42,14 +45,18 @@ class Alternative:
 
 @dataclass(frozen=True, kw_only=True)
 class ProblemSolution:
-    """The answer to a life-and-death problem, whose `goal` is to `kill` the `target`, or to `live`.
+    """The answer to a life-and-death problem, whose `goal` is to `kill` the `group`, or to `live`.
 
-    The target's `outcome` is `lives`, `seki`, `ko` or `dies`. `value` is 1 if that is a success
-    without a ko, and else 0. If it is not `proven`, those two and the `line` are guesses.
-    A proof takes all but the `region` to be the attacker's living stones.
+    The `target` is a stone of the group, and the `region` is where the fight seems to be. The
+    `outcome` is `lives`, `seki`, `ko` or `dies`; the group dies only if all of it does. `value` is
+    1 if that is a success without a ko, and else 0. If it is not `proven`, those two and the moves
+    are guesses. A proof allows for every move on the board, and assumes only that the
+    surrounding stones in `assumed_alive` live. An answer that is not proven may still be known to
+    hold in the region (`holds_in_region`), which is to say if the attacker's stones wall that in.
 
     `best_moves` all get the outcome. `refutations` are for the moves that get less, the likeliest
-    first, as far as there was time.
+    first, as far as there was time. `variations`, if they were asked for, are the lines after
+    `move` against each sensible reply.
     """
 
     proven: bool
@@ -63,34 +70,45 @@ class ProblemSolution:
     line: tuple[str, ...] = ()
     best_moves: tuple[str, ...] = ()
     refutations: tuple[Alternative, ...] = field(default=())
+    holds_in_region: bool = False
+    group: tuple[str, ...] = ()
+    assumed_alive: tuple[str, ...] = ()
+    variations: tuple[tuple[str, ...], ...] = ()
 
     def to_sgf(self, board: Board, source: Game | None = None) -> str:
-        """The problem on `board`, with the main line first and a variation for each refutation.
+        """The problem on `board`, with the main line first and a variation for each other line.
 
         It keeps the handicap and the rules of the record that the problem came from.
         """
-        mover, sure = board.to_move, "Proven" if self.proven else "Not proven"
-        variations = [_variation(mover, self.line, f"{sure}: {self._fate(self.outcome)}")]
-        variations += [
-            _variation(mover, (move,), f"As good: {self._fate(self.outcome)}")
-            for move in self.best_moves
-            if move != self.move
-        ]
-        variations += [
-            _variation(mover, each.line, f"Worse: {self._fate(each.outcome)}")
-            for each in self.refutations
-        ]
-        task = f"{mover} to {self.goal}. At stake is {self.target}."
+        mover, owner = board.to_move, board[self.target]
+        sure, tree = "Proven" if self.proven else "Not proven", list[Variation]()
+        for line in (self.line, *self.variations):
+            _graft(tree, mover, line, f"Correct. {sure}: {owner} {FATE_WORDS[self.outcome]}.")
+        for move in self.best_moves:
+            _graft(tree, mover, (move,), f"Correct too: {owner} {FATE_WORDS[self.outcome]}.")
+        for each in self.refutations:
+            _graft(tree, mover, each.line, f"Wrong: {owner} {FATE_WORDS[each.outcome]}.")
+        task = f"{mover} to {self.goal}. At stake is {owner}'s {self.target}."
+        task += f" {assumption_of(self, board)}" if self.proven else " The lines are not proven."
         handicap, rules = (source.handicap, source.rules) if source else (0, None)
         game = Game.from_board(board, handicap=handicap, rules=rules)
-        return with_variations(game, task, variations)
-
-    def _fate(self, outcome: str) -> str:
-        return f"{self.target} {'is in ' * (outcome in ('ko', 'seki'))}{outcome}."
+        return with_variations(game, task, tree)
 
 
-def _variation(mover: Colour, line: tuple[str, ...], comment: str) -> Variation:
-    """The comment goes on the last move."""
-    if len(line) == 1:
-        return Variation(Move(mover, line[0]), comment)
-    return Variation(Move(mover, line[0]), "", [_variation(mover.opponent, line[1:], comment)])
+def assumption_of(solution: ProblemSolution, board: Board) -> str:
+    """What a proof rests on, in a sentence. Each block is named by one of its stones."""
+    blocks = dict.fromkeys(
+        in_board_order(board, board.block(at))[0] for at in solution.assumed_alive
+    )
+    if not blocks:
+        return "The proof assumes nothing about the surrounding stones."
+    return f"The proof assumes that the surrounding stones at {', '.join(blocks)} live."
+
+
+def _graft(tree: list[Variation], mover: Colour, line: tuple[str, ...], comment: str) -> None:
+    """Add what is new of a line. The comment goes on its last move, if that is new."""
+    branch = next((each for each in tree if each.move.vertex == line[0]), None)
+    if branch is None:
+        tree.append(branch := Variation(Move(mover, line[0]), "" if line[1:] else comment))
+    if line[1:]:
+        _graft(branch.replies, mover.opponent, line[1:], comment)

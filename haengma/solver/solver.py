@@ -10,6 +10,7 @@ from haengma.policy import MoveEvaluator
 from haengma.policy.model_choice import ModelChoice
 from haengma.rules import Board
 from haengma.search import Searcher, Techniques
+from haengma.solver.life.group_search import GroupSearch
 from haengma.solver.life_and_death import Problem
 from haengma.solver.proof_search import RULES, ProofSearch
 from haengma.solver.proof_settings import Budget, ProofTechniques
@@ -21,7 +22,7 @@ from haengma.value.value_choice import ValueChoice
 
 PROBLEM_SECONDS = 10.0
 _PROBLEM_SIZE = 9, 9  # the evaluators for this board suit a frame
-_PROBLEM_ENTRIES = 2**18
+_PROBLEM_ENTRIES = 2**20
 # A frame has no ko threats, so a ko would else seem as good as a clean kill or life.
 _PROBLEM_TECHNIQUES = Techniques.player(ko_penalty=10)
 _FIRST_PROBLEM = ".......\n" * 4 + "XXXXX..\nOOOOX..\n...OX.."  # solving it compiles the kernels
@@ -45,7 +46,7 @@ class Solver:
         self._techniques = techniques or ProofTechniques()
         self._values = ValueChoice(value, None if model is None else ModelChoice(model))
         self._prover: tuple[object, ProofSearch] | None = None
-        self._searcher: Searcher | None = None
+        self._for_problems: tuple[Searcher, GroupSearch] | None = None
         self._turn = threading.Lock()
 
     def solve(
@@ -80,26 +81,30 @@ class Solver:
         region: Sequence[str] | None = None,
         seconds: float | None = None,
         nodes: int | None = None,
+        variations: bool = False,
     ) -> ProblemSolution:
         """The mover's best in a life-and-death problem. With no limit it takes up to 10 seconds.
 
         The `goal` (`kill` or `live`), the `target` (a stone of the group at stake) and the `region`
-        (the points in play) are worked out, unless they are given.
+        (where the fight is) are worked out, unless they are given. With `variations`, it also finds
+        the answer to each sensible reply.
         """
         seconds = PROBLEM_SECONDS if (seconds, nodes) == (None, None) else seconds
         Budget(seconds, nodes)  # checks them
         problem = Problem(board, goal, target, region)
         value, model = self._values.for_size(*_PROBLEM_SIZE)
         with self._turn:
-            prover = self._prover_for(_PROBLEM_SIZE, _PROBLEM_ENTRIES)
-            if self._searcher is None:
-                self._searcher = Searcher(model, _PROBLEM_TECHNIQUES, value=value)
+            if self._for_problems is None:
+                searcher = Searcher(model, _PROBLEM_TECHNIQUES, value=value)
+                search = GroupSearch(_PROBLEM_ENTRIES, uses=self._techniques)
                 first = Problem(Board.from_diagram(_FIRST_PROBLEM), None, None, None)
-                first.solve(self._searcher, value, prover, Budget(None, 200))
-            return problem.solve(self._searcher, value, prover, Budget(seconds, nodes))
+                first.solve(searcher, value, search, Budget(None, 1000))
+                self._for_problems = searcher, search
+            searcher, search = self._for_problems
+            return problem.solve(searcher, value, search, Budget(seconds, nodes), variations)
 
     def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"_prover": None, "_searcher": None, "_turn": None}
+        return vars(self) | {"_prover": None, "_for_problems": None, "_turn": None}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state, _turn=threading.Lock())
@@ -109,14 +114,10 @@ class Solver:
         if rule not in RULES:
             raise HaengmaError(f"a proof needs one of the rules {', '.join(RULES)}, not {rule!r}")
         entries = min(max(2 ** (board.width * board.height + 4), _LEAST_ENTRIES), _MOST_ENTRIES)
-        prover = self._prover_for((board.width, board.height), entries)
-        prover.open(board, rule)
-        return prover
-
-    def _prover_for(self, size: tuple[int, int], entries: int) -> ProofSearch:
-        """The last one is kept, as its tables take a while to make."""
-        value, model = self._values.for_size(*size)
+        value, model = self._values.for_size(board.width, board.height)
+        # The last prover is kept, as its tables take a while to make.
         if self._prover is None or self._prover[0] != (value, model, entries):
             prover = ProofSearch(model, value, self._techniques, entries)
             self._prover = (value, model, entries), prover
+        self._prover[1].open(board, rule)
         return self._prover[1]

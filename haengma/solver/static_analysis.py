@@ -1,11 +1,8 @@
 """Static analysis: what is certain without a search, by the end of the game or by safe stones."""
 
 from haengma.kernels import kernel
-from haengma.patterns import eyespaces
-from haengma.patterns.eyespaces import DIES, IF_ATTACKED, LIVES, NO_SPACE, SEKI, SPACES
 from haengma.rules.benson import find_safe_points
-from haengma.rules.grid import BLACK, EMPTY, NO_POINT, PASS, WHITE
-from haengma.rules.regions import find_regions, region_points
+from haengma.rules.grid import BLACK, NO_POINT, PASS, WHITE
 from haengma.rules.scoring import count_area
 from haengma.rules.state import BoardState, past_move, points_of
 from haengma.solver.graph_history import clear_footprint, has_capture_since
@@ -20,53 +17,36 @@ def static_result(board: BoardState, proof: Proof) -> int:
     clear_footprint(step.footprint)
     if is_finished(board, proof):
         return result_for(board, proof, final_value(board, proof))
-    if step.pass_ends and result_for(board, proof, _value_as_it_stands(board, proof)) == WON:
+    if step.pass_ends and result_for(board, proof, count_area(board, proof.count)) == WON:
         return WON
-    result = _by_safety(board, proof) if proof.uses.benson else UNKNOWN
-    if result == UNKNOWN and proof.uses.eye_spaces and _has_living_space(board, proof):
-        return result_for(board, proof, SEKI)
-    return result
+    return _by_safety(board, proof) if proof.uses.benson else UNKNOWN
 
 
 @kernel
 def is_finished(board: BoardState, proof: Proof) -> bool:
-    """Whether passes, a cycle or the target's capture have ended the game."""
-    is_captured = proof.target != NO_POINT and board.colour[proof.target] != proof.max_player
-    return is_captured or _is_passed_out(board, proof) or proof.steps[board.move_count].cycle >= 0
+    """Whether passes or a cycle have ended the game."""
+    return _is_passed_out(board, proof) or proof.steps[board.move_count].cycle >= 0
 
 
 @kernel
 def final_value(board: BoardState, proof: Proof) -> int:
     """The value of a finished game. A cycle is a draw, or a whole win for whoever passed more."""
     step = proof.steps[board.move_count]
-    if proof.target != NO_POINT or step.cycle < 0 or _is_passed_out(board, proof):
-        return _value_as_it_stands(board, proof)
+    if step.cycle < 0 or _is_passed_out(board, proof):
+        return count_area(board, proof.count)
     passes = step.passes - proof.steps[step.cycle].passes
     return board.width * board.height * (int(passes > 0) - int(passes < 0))
 
 
 @kernel
 def result_for(board: BoardState, proof: Proof, value: int) -> int:
-    """What it means for the mover that the max player gets this value."""
-    return WON if (value >= proof.threshold) == (board.to_move == proof.max_player) else LOST
+    """What it means for the mover that Black gets this value."""
+    return WON if (value >= proof.threshold) == (board.to_move == BLACK) else LOST
 
 
 @kernel
 def _is_passed_out(board: BoardState, proof: Proof) -> bool:
     return past_move(board, 1) == PASS and proof.steps[board.move_count - 1].pass_ends
-
-
-@kernel
-def _value_as_it_stands(board: BoardState, proof: Proof) -> int:
-    """Every stone counts as alive. A target that is not captured, and not safe, is in seki."""
-    if proof.target == NO_POINT:
-        return count_area(board, proof.count)
-    if board.colour[proof.target] != proof.max_player:
-        return DIES
-    if proof.threshold <= SEKI:  # which saves running Benson's algorithm
-        return SEKI
-    find_safe_points(board, proof.safety)
-    return LIVES if proof.safety.owner[proof.target] == proof.max_player else SEKI
 
 
 @kernel
@@ -81,8 +61,6 @@ def _by_safety(board: BoardState, proof: Proof) -> int:
             claim.in_chain[point] = claim.is_owned[point] and board.colour[point] == colour
             is_larger = board.stones[board.block[point]] > board.stones[board.block[seed]]
             seed = point if board.colour[point] == colour and is_larger else seed
-        if proof.target != NO_POINT and colour == proof.max_player:
-            seed = proof.target
         claim.more, may_pair = 0, proof.uses.miai and seed != NO_POINT
         if _is_enough(board, proof, colour) or (
             may_pair
@@ -106,27 +84,9 @@ def _is_enough(board: BoardState, proof: Proof, colour: int) -> bool:
         points += claim.is_owned[point]
         chain |= proof.bits[point] * claim.in_chain[point]
     lead = 2 * points - board.width * board.height
-    if proof.target != NO_POINT:
-        wins = claim.is_owned[proof.target] != 0
-    else:
-        wins = lead >= proof.threshold if colour == BLACK else -lead < proof.threshold
+    wins = lead >= proof.threshold if colour == BLACK else -lead < proof.threshold
     if not wins or has_capture_since(board, proof, chain, colour):
         return False
     footprint = proof.steps[board.move_count].footprint
     footprint.stones, footprint.height = chain, 0
     return True
-
-
-@kernel
-def _has_living_space(board: BoardState, proof: Proof) -> bool:
-    """Whether it is enough to survive, and the target's block has a space that ensures that."""
-    if proof.target == NO_POINT or proof.threshold > SEKI:
-        return False
-    find_regions(board, proof.regions, EMPTY)
-    for region in range(proof.regions.count):
-        points = region_points(proof.regions, region)
-        space = eyespaces.space_at(board, points)
-        is_living = space != NO_SPACE and SPACES[space, IF_ATTACKED] >= SEKI
-        if is_living and eyespaces.wall_of(board, points) == board.block[proof.target]:
-            return True
-    return False

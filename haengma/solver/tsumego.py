@@ -1,17 +1,13 @@
-"""Reading a life-and-death problem: where it is, who attacks, and which group is at stake."""
-
-from collections.abc import Sequence
+"""Reading a life-and-death problem: where it is, and who attacks."""
 
 from haengma.errors import HaengmaError
 from haengma.rules import Board, Colour
 from haengma.rules.board import point_of
 from haengma.rules.grid import EMPTY, point_at, vertex_of
-from haengma.solver.frame import Cell, around, beside, cell_of, cells_of, colour_at, connected
+from haengma.solver.frame import Cell, around, cell_of, cells_of, colour_at, connected
 
 MARGIN = 2  # around a problem's stones, for the first look
-_REACH = 2
 _NEAR_EDGE = 3  # a problem with no more lines than this beyond its stones rests on that edge
-_FEW_LIBERTIES = 3  # an attacker's block with no more may be captured
 
 
 def stones_of_problem(board: Board, target: Cell | None, region: set[Cell] | None) -> set[Cell]:
@@ -60,35 +56,6 @@ def blocks_of(board: Board, stones: set[Cell], colour: Colour) -> list[set[Cell]
     return blocks
 
 
-def region_of(board: Board, target: Cell, line: Sequence[Cell]) -> set[Cell]:
-    """Where the target's fate is decided.
-
-    That is its group, and the empty points within two steps; the attacker's blocks among those
-    that are short of liberties, with their liberties; and a `line` of play that seems good.
-    """
-    defender, cells = Colour(colour_at(board, target)), cells_of(board)
-    empty = {cell for cell in cells if colour_at(board, cell) == EMPTY}
-    own = {cell for cell in cells if colour_at(board, cell) == defender}
-    group = connected([target], own)
-    weak = [
-        block | _beside(block) & empty
-        for block in blocks_of(board, cells, defender.opponent)
-        if len(_beside(block) & empty) <= _FEW_LIBERTIES
-    ]
-    while True:
-        region = set(group)
-        for _ in range(_REACH):
-            region |= _beside(region) & empty
-        region |= {cell for cell in line if cell in around(region, 1)}
-        touched = _beside(region)
-        for block in weak:
-            region |= block if touched & (block - empty) else set()
-        grown = connected(own & around(region - empty, 1) | own & (region | _beside(region)), own)
-        if grown == group:
-            return region
-        group = grown
-
-
 def parse_cell(board: Board, vertex: str) -> Cell:
     """The cell that a vertex names."""
     return cell_of(point_of(board, vertex))
@@ -97,7 +64,3 @@ def parse_cell(board: Board, vertex: str) -> Cell:
 def name_of(cell: Cell) -> str:
     """A cell's vertex."""
     return vertex_of(point_at(*cell))
-
-
-def _beside(cells: set[Cell]) -> set[Cell]:
-    return {each for cell in cells for each in beside(cell)}

@@ -9,9 +9,14 @@ from haengma.rules.grid import column_of, row_of
 _NUMBERS = "123456789"
 
 
-def line_diagram(board: Board, line: Sequence[str], region: Sequence[str] = ()) -> str:
-    """The board with the line's first moves numbered. Only the part around a region is shown."""
-    outside = set(board.vertices()) - set(region) if region else ()
+def line_diagram(
+    board: Board, line: Sequence[str], region: Sequence[str] = (), is_framed: bool = False
+) -> str:
+    """The board with the line's first moves numbered. Only the part around a region is shown.
+
+    If it `is_framed`, the empty points outside the region are commas.
+    """
+    outside = set(board.vertices()) - set(region) if is_framed else ()
     marks = {each: "," for each in outside if not board[each]}
     for number, vertex in reversed(list(zip(_NUMBERS, line, strict=False))):
         if vertex != "pass" and not board[vertex]:

@@ -10,7 +10,7 @@ from typing import Annotated, Any
 from haengma.errors import HaengmaError
 from haengma.parallel import Workers
 from haengma.records import Game, Selection, Skipped, read_games
-from haengma.records.reader import games_from
+from haengma.records.reader import Split, games_from
 from haengma.records.selection import DUPLICATE
 from haengma.study.archive_summary import cause_of
 from haengma.text import counted
@@ -152,13 +152,14 @@ def reading(source: Source) -> Iterator[GameReader]:
         yield GameReader(source, workers)
 
 
-def read_one(file: str, number: int) -> Game:
+def read_one(file: str, number: int, split: Split | None = None) -> Game:
     """One game of a file, with a warning for each repair that it needed, and if it has others."""
-    game, *others = itertools.islice(games_from(file, number), 2)
+    game, *others = itertools.islice(games_from(file, number, split), 2)
     if others or number > 1:
-        players = f"{game.black or 'Black'} against {game.white or 'White'}"
+        players = f", {game.black or 'Black'} against {game.white or 'White'}"
+        what, players = ("problem", "") if split and game.setup else ("game", players)
         warn(
-            f"{file} holds several games. This is game {number}, {players}; --game N takes another"
+            f"{file} holds several {what}s. This is {what} {number}{players}; --game N takes another"
         )
     for note in game.notes:
         warn(f"{game.source}: {note}")

@@ -129,7 +129,7 @@ def test_the_command_ignores_a_files_solution(cli, tmp_path):
 
     shown = cli("solve", tmp_path / "bare.sgf", "--nodes", 30_000, "-o", tmp_path / "out.sgf")
     assert "after B1, White dies" in shown
-    assert " 1 3 1 " in shown
+    assert " 1 . 1 . O " in shown
     root = sgf.Sgf_game.from_bytes((tmp_path / "out.sgf").read_bytes()).get_root()
     assert root[0].get_move() == ("b", (0, 1))
     assert {child.get_move()[1] for child in root} >= {(0, 0), (0, 1), (0, 2)}

@@ -1,6 +1,9 @@
 """`haengma solve`: the score of a small board, or the answer to a life-and-death problem."""
 
+import contextlib
+import functools
 import re
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from typing import Annotated, Literal
 
@@ -9,20 +12,26 @@ from typer import Option
 from haengma import shipped
 from haengma.errors import HaengmaError
 from haengma.records import Game
+from haengma.records.draft import Draft, UnreadableError
+from haengma.records.headers import parse_size as size_in_record
+from haengma.records.problems import problems_of
 from haengma.rules import Board, Colour
 from haengma.rules.board import rectangle
 from haengma.rules.grid import parse_colour
 from haengma.rules.moves import KO_RULES
 from haengma.solver import ProblemSolution, Solution, Solver
 from haengma.solver.proof_settings import ProofTechniques
+from haengma.solver.solution import FATE_WORDS, assumption_of
 from haengma.study.problem_diagram import line_diagram
 from haengma.text import counted, printable
 from haengma.tools.console import Display, Report, table, warn, wrote
 from haengma.tools.options import (
+    STANDARD_OUTPUT,
     GameNumber,
     Side,
     Value,
     argument,
+    flag,
     option,
     output_option,
     parse_size,
@@ -33,7 +42,6 @@ from haengma.tools.reading import read_one
 
 _SMALL = 36  # points: a larger board in a file holds a problem
 _SCORE_SECONDS = 300.0
-_FATES = {"lives": "lives", "seki": "lives in seki", "ko": "is in ko", "dies": "dies"}
 
 
 @dataclass(frozen=True)
@@ -55,7 +63,8 @@ class ProblemOptions:
     ] = None
     target: Annotated[str | None, option("Name a stone of the group at stake.", "POINT")] = None
     region: Annotated[
-        str | None, option("Play only on these points and rectangles, as in 'A1:G4 H1'.", "LIST")
+        str | None,
+        option("Look for the fight on these points and rectangles, as in 'A1:G4 H1'.", "LIST"),
     ] = None
 
 
@@ -64,6 +73,13 @@ def run(
     output: Annotated[
         str | None, output_option("Write the solution to a new SGF file, or - for standard output.")
     ] = None,
+    variations: Annotated[
+        bool,
+        flag(
+            "Write a problem's answer to each sensible reply too, to -o or else to standard output.",
+            "--variations",
+        ),
+    ] = False,
     seconds: Annotated[float | None, option("Stop after this many seconds.", "S")] = None,
     nodes: Annotated[int | None, option("Stop after searching this many positions.", "N")] = None,
     techniques: Annotated[str | None, techniques_option(ProofTechniques(), "table=off")] = None,
@@ -77,8 +93,11 @@ def run(
     require_new(output)
     if (problem.file is None) == (problem.size is None):
         raise HaengmaError("give a problem's file, or else a board with --size")
-    game = None if problem.file is None else read_one(problem.file, problem.game)
+    split = functools.partial(_split, problem)
+    game = None if problem.file is None else read_one(problem.file, problem.game, split)
     board, is_score = _position(problem, game)
+    if variations and is_score:
+        raise HaengmaError("--variations is for life and death; for a score, -o writes the proof")
     changes = parse_techniques(techniques, ProofTechniques())
     solver = Solver(ProofTechniques(**changes), model=model, value=value)
     if is_score:
@@ -97,21 +116,42 @@ def run(
         return
     region = None if problem.region is None else _region(problem.region, board)
     solution = solver.solve_problem(
-        board, goal=problem.goal, target=problem.target, region=region, seconds=seconds, nodes=nodes
+        board,
+        goal=problem.goal,
+        target=problem.target,
+        region=region,
+        seconds=seconds,
+        nodes=nodes,
+        variations=variations,
     )
     if output:
         write_text(output, solution.to_sgf(board, game).encode())
     yield asdict(solution) | {"to_move": board.to_move.letter, "file": output}
+    if variations and not output:
+        write_text(STANDARD_OUTPUT, solution.to_sgf(board, game).encode())
     yield from _display_problem(board, solution, output)
+
+
+def _is_score(problem: ProblemOptions, width: int, height: int) -> bool:
+    is_small = problem.file is None or width * height <= _SMALL
+    names_group = problem.target is not None or problem.region is not None
+    return problem.goal == "score" or (is_small and not problem.goal and not names_group)
+
+
+def _split(problem: ProblemOptions, draft: Draft) -> Iterable[Draft]:
+    """A score is that of a record's last position, and --move names one."""
+    with contextlib.suppress(UnreadableError):
+        size = size_in_record(draft.headers.get("SZ", ""))
+        if problem.move is None and not _is_score(problem, *size):
+            return problems_of(draft)
+    return [draft]
 
 
 def _position(problem: ProblemOptions, game: Game | None) -> tuple[Board, bool]:
     """The board, and whether its score is asked for."""
     width, height = (game.width, game.height) if game else parse_size(problem.size or "")
-    names_group = problem.target is not None or problem.region is not None
-    is_small = not game or width * height <= _SMALL
-    is_score = problem.goal == "score" or (is_small and not problem.goal and not names_group)
-    if is_score and names_group:
+    is_score = _is_score(problem, width, height)
+    if is_score and (problem.target is not None or problem.region is not None):
         raise HaengmaError("--target and --region are for life and death, not for a score")
     if problem.ko is not None and not is_score:
         raise HaengmaError("--ko is for a score: add --goal score, or leave it out")
@@ -164,21 +204,26 @@ def _display_score(board: Board, solution: Solution, ko: str, output: str | None
 def _display_problem(board: Board, solution: ProblemSolution, output: str | None) -> Display:
     owner, mover = board[solution.target], board.to_move
     yield f"{mover} ({' XO'[mover]}) to {solution.goal}. At stake is {owner}'s {solution.target}."
-    yield f"\n{line_diagram(board, solution.line, solution.region)}\n"
-    result = f"after {solution.move}, {owner} {_FATES[solution.outcome]}"
+    yield f"\n{line_diagram(board, solution.line, solution.region, solution.holds_in_region)}\n"
+    result = f"after {solution.move}, {owner} {FATE_WORDS[solution.outcome]}"
+    nodes = counted(solution.nodes, "node")
     if solution.proven:
-        yield f"Proven in {counted(solution.nodes, 'node')}: {result}."
-        yield f"That takes the points marked , to be {owner and owner.opponent}'s living stones."
+        yield f"Proven in {nodes}: {result}."
+        yield assumption_of(solution, board)
+    elif solution.holds_in_region:
+        yield f"Not proven on the whole board in {nodes}."
+        wall = f"{owner and owner.opponent}'s living stones"
+        yield f"If the points marked , were {wall}, then {result}."
     else:
-        yield f"Not proven in {counted(solution.nodes, 'node')}. The guess is that {result}."
+        yield f"Not proven in {nodes}. The guess is that {result}."
     yield f"Main line: {' '.join(solution.line)}"
     if len(solution.best_moves) > 1:
         yield f"As good: {' '.join(solution.best_moves[1:])}"
     if "pass" in solution.best_moves:
-        yield "The group is settled. If another is meant, give --target, or a wider --region."
+        yield "The group is settled. If another is meant, give --target."
     if solution.refutations:
         rows = [
-            (each.line[0], _FATES[each.outcome], " ".join(each.line[1:]))
+            (each.line[0], FATE_WORDS[each.outcome], " ".join(each.line[1:]))
             for each in solution.refutations
         ]
         yield ""

@@ -1,0 +1,99 @@
+"""A problem's answer for people: its best moves, its main line, and why the others fail."""
+
+import dataclasses
+from collections.abc import Iterable
+
+from haengma.patterns.eyespaces import DIES, FATES, SEKI
+from haengma.rules.grid import NO_POINT, PASS, vertex_of
+from haengma.solver.life.fates import Fate, fate_in_steps, find_fate, holds_after, movers_bound
+from haengma.solver.life.group_search import Claim, GroupSearch
+from haengma.solver.life.solution_lines import Lines
+from haengma.solver.proof_settings import Budget
+from haengma.solver.solution import Alternative, ProblemSolution
+
+_MOST_TRIED = 8  # other first moves, the likeliest by the gammas
+_NODES_FOR_OTHER_MOVE = 100_000
+
+
+def guessed(search: GroupSearch, fate: int, line: Iterable[int]) -> ProblemSolution:
+    """An answer with no proof behind it."""
+    state, group, moves = search.board.state, search.group, _named(line)
+    defends = state.to_move == search.defender
+    return ProblemSolution(
+        proven=False,
+        value=int(fate >= SEKI if defends else fate == DIES),
+        outcome=FATES[fate],
+        move=moves[0],
+        nodes=0,
+        goal="live" if defends else "kill",
+        target=vertex_of(max(group.stones, key=lambda stone: state.stones[state.block[stone]])),
+        group=_named(group.stones),
+        region=_named(group.region),
+        line=moves,
+    )
+
+
+def solved(
+    search: GroupSearch,
+    fate: Fate,
+    liked: int,
+    budget: Budget,
+    *,
+    variations: bool,
+    is_framed: bool = False,
+) -> ProblemSolution:
+    """The answer by a fate that the search has found. Of equal moves, the one `liked` comes first.
+
+    A fate in the frame is no proof, and nor is anything that is said of the other moves there.
+    """
+    mover, outcome, move = search.board.to_move, movers_bound(search, fate), fate.move
+    claim, is_hopeless = Claim(mover, outcome, is_framed), outcome == search.worst_for(mover)
+    if is_hopeless or (liked != move and holds_after(search, liked, claim, budget.part(0.5))):
+        move = liked
+    move = PASS if move == NO_POINT else move
+    lines = Lines(search, outcome, is_framed, Budget(None, _NODES_FOR_OTHER_MOVE))
+    found = guessed(search, outcome, lines.main_line(move))
+    if variations:
+        found = dataclasses.replace(found, variations=tuple(map(_named, lines.all_lines(move))))
+    if not (fate.is_exact or variations):
+        return found
+
+    best, refutations = [move], list[Alternative]()
+    others = [each for each in search.likely_moves() if each != move][:_MOST_TRIED]
+    others = [PASS] * (move != PASS) + ([] if is_hopeless else others)
+    for index, other in enumerate(others):
+        part = budget.part(min(2 / (len(others) - index), 1), _NODES_FOR_OTHER_MOVE)
+        result = (
+            Alternative(FATES[outcome], ()) if is_hopeless else _try(search, other, is_framed, part)
+        )
+        if result and result.outcome == found.outcome:
+            best.append(other)
+        elif result and (FATES.index(result.outcome) < outcome) == (found.goal == "live"):
+            refutations.append(result)
+    state = search.board.state
+    blocks = {state.block[point] for point in fate.zone}
+    return dataclasses.replace(
+        found,
+        proven=fate.is_exact and not is_framed,
+        holds_in_region=fate.is_exact and is_framed,
+        assumed_alive=_named(each for each in search.group.immortal if state.block[each] in blocks),
+        best_moves=_named(sorted(best, key=lambda each: each == PASS != move)),
+        refutations=tuple(sorted(refutations, key=lambda each: each.line[0] == "pass")),
+    )
+
+
+def _try(search: GroupSearch, move: int, is_framed: bool, budget: Budget) -> Alternative | None:
+    """What comes of a first move, if the budget shows."""
+    with search.after(move):
+        if is_framed:
+            fate = find_fate(search, budget, is_framed=True)
+        else:
+            fate = fate_in_steps(search, budget)[1]
+        if not fate.is_exact:
+            return None
+        line = Lines(search, fate.low, is_framed, budget).main_line()
+    return Alternative(FATES[fate.low], _named([move, *line]))
+
+
+def _named(points: Iterable[int]) -> tuple[str, ...]:
+    return tuple(map(vertex_of, points))

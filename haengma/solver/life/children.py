@@ -1,0 +1,97 @@
+"""The moves of a position: all of the prover's nearby, and those of the opponent's that matter."""
+
+from haengma.kernels import Array, kernel, prefetch
+from haengma.rules.grid import NO_POINT, PASS
+from haengma.rules.state import BoardState, past_move
+from haengma.solver.life.area import points_in
+from haengma.solver.life.fight import is_allowed, may_wait
+from haengma.solver.life.life_features import fill_planes, strength_of
+from haengma.solver.life.proof_tree import Node, Tree, decide, key_after, look_up
+from haengma.solver.life.relevance_zones import has_point, next_point
+from haengma.solver.life.similar_positions import move_in_frame
+
+# The chances of moves that the gammas do not rate. The opponent's pass is urgent, for its zone.
+_OPPONENTS_PASS, _WAIT_FOR_KO, _WAIT_FOR_SEKI, _FAR_MOVE = 0.8, 0.05, 0.002, 0.01
+_KILLER, _SIMILAR, _FRAMED = 0.2, 0.7, 2.0  # added to the chance of a move that has won elsewhere
+_LEAST_BEFORE_ZONE = 0.1  # the opponent's other moves wait, as most will fall outside the zone
+_LEAST_CHANCE = 1e-4
+_PROVERS_POWER, _OPPONENTS_POWER = 0.75, 0.4  # of a move's chance, in its cost
+
+
+@kernel
+def list_children(
+    board: BoardState, tree: Tree, table: Array, zones: Array, gammas: Array, node: Node
+) -> None:
+    """List the moves with their numbers. The tree's area must be that of this position."""
+    is_prover, kept = board.to_move == tree.fight.prover, 0
+    list_moves(board, tree, gammas, node)
+    reply = tree.good_replies[board.to_move, past_move(board, 1)]
+    framed, killer = move_in_frame(board, tree, table), _KILLER * tree.uses.killers
+    for index in range(node.count):
+        move, chance = node.children[index].move, node.children[index].chance
+        chance += killer * (move == node.killer) + killer * (move == reply)
+        chance += _SIMILAR * (move == node.hint)
+        if framed != NO_POINT:
+            chance = (chance + _FRAMED * (move == framed)) / (1 + _FRAMED)
+        if is_prover or node.is_bounded or chance >= _LEAST_BEFORE_ZONE:
+            child, kept = node.children[kept], kept + 1
+            power = _PROVERS_POWER if is_prover else _OPPONENTS_POWER
+            child.move, child.cost = move, min(max(chance, _LEAST_CHANCE), 1) ** -power
+            child.numbers.key = key_after(board, tree, move)
+            prefetch(table, child.numbers.key & (len(table) - 1))
+    node.count = kept
+
+    for child in node.children[:kept]:
+        if not look_up(board, tree, table, zones, child):
+            child.numbers.phi = child.numbers.delta = 1
+        if _repeats(board, tree, child.numbers.key):
+            decide(child.numbers, is_prover)
+
+
+@kernel
+def list_moves(board: BoardState, tree: Tree, gammas: Array, node: Node) -> None:
+    """List the moves with nothing but their chances."""
+    fight, node.count, total = tree.fight, 0, 0.0
+    fill_planes(board, fight, tree.area, tree.planes)
+    for point in points_in(tree.area):
+        is_wanted = not node.is_bounded or has_point(node.must_play, point)
+        if is_wanted and fight.is_in_play[point] and is_allowed(board, fight, point):
+            strength = strength_of(board, fight, tree.area, tree.planes, gammas, point)
+            _add(node, point, strength if tree.uses.ordering else 1.0)
+            total += node.children[node.count - 1].chance
+    for child in node.children[: node.count]:
+        child.chance /= total
+    if node.is_bounded:
+        _add_far_moves(board, tree, node)
+    elif board.to_move != fight.prover:
+        _add(node, PASS, _OPPONENTS_PASS)
+    elif board.ko_point != NO_POINT:
+        _add(node, PASS, _WAIT_FOR_KO)
+    elif may_wait(fight):
+        _add(node, PASS, _WAIT_FOR_SEKI)
+
+
+@kernel
+def _add_far_moves(board: BoardState, tree: Tree, node: Node) -> None:
+    point = next_point(node.must_play, NO_POINT)
+    while point != NO_POINT:
+        is_near = tree.area.steps[point] and tree.fight.is_in_play[point]
+        if not is_near and is_allowed(board, tree.fight, point):
+            _add(node, point, _FAR_MOVE)
+        point = next_point(node.must_play, point)
+
+
+@kernel
+def _add(node: Node, move: int, chance: float) -> None:
+    child = node.children[node.count]
+    child.move, child.chance = move, chance
+    node.count += 1
+
+
+@kernel
+def _repeats(board: BoardState, tree: Tree, key: int) -> bool:
+    """A cycle is no part of a proof, so a proof holds by whatever path its position is reached."""
+    for ply in range(board.move_count - tree.fight.root - 1, -1, -2):
+        if tree.path[ply].numbers.key == key:
+            return True
+    return False

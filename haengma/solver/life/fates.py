@@ -1,0 +1,98 @@
+"""From claims to a fate: both players try to prove theirs, until the two bounds meet."""
+
+from dataclasses import dataclass, field
+
+from haengma.patterns.eyespaces import DIES, KO, LIVES
+from haengma.rules.grid import NO_POINT, opponent
+from haengma.solver.life.group_search import Claim, GroupSearch
+from haengma.solver.proof_settings import Budget
+
+_FIRST_TURN, _LONGEST_TURN = 100, 4000  # nodes
+_ODDS = 4  # the side that is expected to win gets so many times the other's nodes
+
+
+@dataclass
+class Fate:
+    """What is known of a group's fate: that it is from `low` to `high`.
+
+    `move` gets the mover its bound, unless that is its worst. `zone` has all the proofs' zones.
+    """
+
+    low: int = DIES
+    high: int = LIVES
+    move: int = NO_POINT
+    zone: set[int] = field(default_factory=set)
+
+    @property
+    def is_exact(self) -> bool:
+        """Whether the bounds have met."""
+        return self.low == self.high
+
+
+def find_fate(
+    search: GroupSearch, budget: Budget, *, is_framed: bool = False, expected: int | None = None
+) -> Fate:
+    """That of the search's position. Without an `expected` one, the mover first tries for a ko."""
+    fate, mover = Fate(), search.board.to_move
+    defends = mover == search.defender
+    threshold = (KO if expected is None else expected) + (not defends)
+    while not fate.is_exact:
+        threshold = min(max(threshold, fate.low + 1), fate.high)
+        claims = [Claim(search.defender, threshold, is_framed)]
+        claims.append(Claim(opponent(search.defender), threshold - 1, is_framed))
+        is_defender_favoured = defends if expected is None else expected >= threshold
+        won, move = race(search, claims if is_defender_favoured else claims[::-1], budget)
+        if won is None:
+            break
+        if won.prover == search.defender:
+            fate.low = won.fate
+        else:
+            fate.high = won.fate
+        fate.move = move if won.prover == mover else fate.move
+        fate.zone |= set() if is_framed else set(search.zone())
+    return fate
+
+
+def fate_in_steps(search: GroupSearch, budget: Budget) -> tuple[Fate, Fate]:
+    """The fate in the frame, and then on the real board, if the frame has shown what to expect."""
+    framed = find_fate(search, budget.part(0.5), is_framed=True)
+    return framed, find_fate(search, budget, expected=framed.low) if framed.is_exact else Fate()
+
+
+def movers_bound(search: GroupSearch, fate: Fate) -> int:
+    """The fate that the mover is sure to get, or to better."""
+    return fate.low if search.board.to_move == search.defender else fate.high
+
+
+def race(search: GroupSearch, claims: list[Claim], budget: Budget) -> tuple[Claim | None, int]:
+    """Which of two opposite claims is proven, and the mover's move. The first is the favourite.
+
+    In a frame nothing is out of reach. So once the side that must make progress has given up, the
+    other's claim counts as proven, even if it holds only by a cycle.
+    """
+    shares, turn = dict(zip(claims, (_ODDS, 1), strict=False)), _FIRST_TURN
+    while shares and budget.nodes and budget.seconds:
+        for claim, share in list(shares.items()):
+            verdict = search.ask(claim, min(turn * share // _ODDS, budget.nodes))
+            budget.spend(verdict.nodes)
+            if verdict.is_proven:
+                return claim, verdict.move
+            if verdict.is_proven is not None:
+                del shares[claim]
+                if claim.is_framed and len(claims) == 2 and _needs_progress(search, claim):
+                    return claims[claims[0] == claim], verdict.move
+        turn = min(2 * turn, _LONGEST_TURN)
+    return None, NO_POINT
+
+
+def _needs_progress(search: GroupSearch, claim: Claim) -> bool:
+    return claim.fate == LIVES if claim.prover == search.defender else claim.fate <= KO
+
+
+def holds_after(search: GroupSearch, move: int, claim: Claim, budget: Budget) -> bool | None:
+    """Whether a claim is true after a move; None if the budget does not show."""
+    step = -1 if claim.prover == search.defender else 1
+    against = Claim(opponent(claim.prover), claim.fate + step, claim.is_framed)
+    with search.after(move):
+        won, _ = race(search, [claim, against], budget)
+    return None if won is None else won == claim

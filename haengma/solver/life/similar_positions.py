@@ -1,0 +1,83 @@
+"""What the table knows of positions that differ from this one by a few stones.
+
+Most of the opponent's moves matter in only a few lines. In the others, the position without that
+stone is proven already, by a zone that leaves it out, and so the proof holds here too. Where it
+does not, its first move is still worth trying first, which is Kawano's *simulation*.
+"""
+
+from haengma.kernels import Array, kernel
+from haengma.rules.grid import NO_POINT, PASS, opponent
+from haengma.rules.state import STONE_KEYS, BoardState
+from haengma.solver.life.fight import is_immortal, most_by_ko
+from haengma.solver.life.proof_tree import (
+    NOT_FOUND,
+    Node,
+    Tree,
+    find_entry,
+    key_with_all_threats,
+    position_key,
+)
+from haengma.solver.life.relevance_zones import copy_zone, has_point
+
+
+@kernel
+def borrow_proof(board: BoardState, tree: Tree, table: Array, zones: Array, node: Node) -> bool:
+    """Whether another position's proof holds here. If not, the node may get a `hint`."""
+    fight, key, node.hint = tree.fight, node.numbers.key, NO_POINT
+    if fight.threats[board.move_count - fight.root] < fight.threats[0]:
+        # What holds against a ko master with all its threats holds against fewer.
+        index = _find_proof(board, tree, table, node, key_with_all_threats(board, tree))
+        if index != NOT_FOUND and table[index].claim > most_by_ko(fight):
+            return _borrow(table, zones, index, node)
+    for at in range(board.move_count - 1, -1, -1):
+        stone = board.history[at].point * 1
+        if board.history[at].colour == fight.prover or board.colour[stone] != opponent(
+            fight.prover
+        ):
+            continue
+        without = key ^ STONE_KEYS[opponent(fight.prover), stone]
+        index = _find_proof(board, tree, table, node, without)
+        if index != NOT_FOUND and not has_point(zones[index], stone):
+            return _borrow(table, zones, index, node)
+
+        # The answer to that stone may go too, unless it could spoil a nakade.
+        answer = board.history[at + 1].point * 1 if at + 1 < board.move_count else PASS
+        is_harmless = fight.prover == fight.defender or is_immortal(board, answer)
+        if board.colour[answer] == fight.prover and is_harmless:
+            index = _find_proof(
+                board, tree, table, node, without ^ STONE_KEYS[fight.prover, answer]
+            )
+            if index != NOT_FOUND and not has_point(zones[index], stone):
+                if not has_point(zones[index], answer):
+                    return _borrow(table, zones, index, node)
+    return False
+
+
+@kernel
+def move_in_frame(board: BoardState, tree: Tree, table: Array) -> int:
+    """The move that won this position in the frame, where no move outside was played; or NO_POINT."""
+    key = position_key(board, tree) ^ tree.salt ^ tree.framed_salt
+    for move in board.history[: board.move_count]:
+        if move.point != PASS and not tree.fight.is_in_frame[move.point]:
+            key ^= STONE_KEYS[move.colour, move.point]
+    index = find_entry(table, key)
+    return table[index].best if index != NOT_FOUND and table[index].phi == 0 else NO_POINT
+
+
+@kernel
+def _find_proof(board: BoardState, tree: Tree, table: Array, node: Node, key: int) -> int:
+    index, is_prover = find_entry(table, key), board.to_move == tree.fight.prover
+    if index == NOT_FOUND or (table[index].phi if is_prover else table[index].delta) != 0:
+        return NOT_FOUND
+    if is_prover and node.hint == NO_POINT:
+        node.hint = table[index].best
+    return index if table[index].claim >= tree.fight.claim else NOT_FOUND
+
+
+@kernel
+def _borrow(table: Array, zones: Array, index: int, node: Node) -> bool:
+    numbers, found = node.numbers, table[index]
+    numbers.phi, numbers.delta = found.phi, found.delta
+    numbers.best, numbers.claim = found.best, found.claim
+    copy_zone(zones[index], node.zone)
+    return True

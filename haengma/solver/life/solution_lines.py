@@ -1,0 +1,77 @@
+"""From a fate to moves that show it: the main line, and the answers to the other sensible moves.
+
+The proofs are still in the table, so most of these questions are answered at once.
+"""
+
+import itertools
+from collections.abc import Iterator
+
+from haengma.rules.grid import NO_POINT, PASS, opponent, vertex_of
+from haengma.solver.life.fates import race
+from haengma.solver.life.group_search import Claim, GroupSearch
+from haengma.solver.proof_settings import Budget
+
+_LONGEST_LINE = 16
+_LEAST_CHANCE = 0.1  # of a sensible move, by the gammas
+_LEAST_WORK = 0.25  # of one whose refutation is not trivial, as a share of the stubbornest's
+_MOST_BRANCHES = (5, 3, 2)  # at the loser's first turns; after those, there is one line
+_MOVES_TO_WEIGH = 10
+
+
+class Lines:
+    """Best play toward a fate that is known. A player with nothing to prove resists the longest."""
+
+    def __init__(self, search: GroupSearch, fate: int, is_framed: bool, budget: Budget) -> None:
+        self._search, self._budget = search, budget
+        sides = search.defender, opponent(search.defender)
+        self._claims = {
+            side: Claim(side, fate, is_framed) for side in sides if fate != search.worst_for(side)
+        }
+
+    def main_line(self, first: int | None = None) -> list[int]:
+        """It ends where the fate is plain to see, or at a pass, or before a ko is retaken."""
+        return next(self.all_lines(first, ()))
+
+    def all_lines(
+        self, first: int | None = None, branches: tuple[int, ...] = _MOST_BRANCHES, ply: int = 0
+    ) -> Iterator[list[int]]:
+        """The main line, and then one for each other sensible move of the side that plays second."""
+        is_second = ply % 2 == 1
+        moves = (
+            self._moves(branches[0] if branches and is_second else 1) if first is None else [first]
+        )
+        if not moves or ply == _LONGEST_LINE:
+            yield []
+            return
+        for move in moves:
+            with self._search.after(move):
+                rests = list(self.all_lines(None, branches[is_second:], ply + 1))
+            yield from ([move, *rest] for rest in rests)
+
+    def _moves(self, most: int) -> list[int]:
+        search, mover = self._search, self._search.board.to_move
+        found = {side: race(search, [claim], self._budget) for side, claim in self._claims.items()}
+        if any(won is None for won, _ in found.values()):
+            return []
+        if all(move == NO_POINT for _, move in found.values()):
+            return []
+        best = [found[mover][1]] if mover in found else []
+        if any(
+            move in (NO_POINT, PASS) or not search.board.is_legal(vertex_of(move)) for move in best
+        ):
+            return []
+        if opponent(mover) in found and (most > 1 or not best):
+            best += self._sensible(self._claims[opponent(mover)])
+        return list(dict.fromkeys(best))[:most]
+
+    def _sensible(self, against: Claim) -> list[int]:
+        """The moves that take the most work to refute, and those that the gammas like."""
+        search, work = self._search, dict[int, int]()
+        chances = dict(itertools.islice(search.likely_moves().items(), _MOVES_TO_WEIGH))
+        for move in chances:
+            with search.after(move):
+                if race(search, [against], self._budget.part(0.5))[0]:
+                    work[move] = search.ask(against, 1).work
+        least = _LEAST_WORK * max(work.values(), default=0)
+        moves = [move for move in work if work[move] >= least or chances[move] >= _LEAST_CHANCE]
+        return sorted(moves, key=lambda move: -work[move] * chances[move] ** 0.5)

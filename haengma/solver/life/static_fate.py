@@ -1,0 +1,71 @@
+"""Static analysis in a fight: the positions that are decided without a search, and their zones."""
+
+from haengma.kernels import kernel
+from haengma.rules.grid import NO_POINT
+from haengma.rules.state import BoardState
+from haengma.solver.life.area import find_area
+from haengma.solver.life.fight import FULL, MAX_DEPTH, is_waiting
+from haengma.solver.life.one_eye import is_dead, zone_of_death
+from haengma.solver.life.proof_tree import Node, Tree, decide
+from haengma.solver.life.relevance_zones import Zone, add_point, clear_zone, protect_blocks
+from haengma.solver.life.two_eyes import living_target, zone_of_life
+
+
+@kernel
+def is_plain(board: BoardState, tree: Tree, node: Node) -> bool:
+    """Whether a position is decided as it stands. If so, its node has the result.
+
+    Either way, the tree's area is then that of this position.
+    """
+    fight = tree.fight
+    find_area(board, fight, tree.area)
+    if _is_lost(board, tree, node.zone):
+        is_proven = fight.prover != fight.defender
+    elif _is_safe(board, tree, node.zone):
+        is_proven = fight.prover == fight.defender
+    elif _must_give_up(board, tree):
+        is_proven = False
+    else:
+        return False
+    if is_proven:
+        protect_blocks(board, node.zone, fight.prover, tree.scratch)
+    decide(node.numbers, is_proven == (board.to_move == fight.prover))
+    node.numbers.claim = FULL if is_proven else fight.claim
+    return True
+
+
+@kernel
+def _is_lost(board: BoardState, tree: Tree, zone: Zone) -> bool:
+    area = tree.area
+    if area.count == 0:  # the moves that have captured the group make the zone
+        clear_zone(zone)
+    elif (
+        tree.uses.eye_spaces
+        and area.friend == NO_POINT
+        and is_dead(board, tree.fight, area, tree.wall)
+    ):
+        zone_of_death(board, tree.wall, zone)
+    else:
+        return False
+    return True
+
+
+@kernel
+def _is_safe(board: BoardState, tree: Tree, zone: Zone) -> bool:
+    if tree.area.friend != NO_POINT:
+        clear_zone(zone)
+        add_point(zone, tree.area.friend)
+        return True
+    stone = living_target(board, tree.fight, tree.area, tree.safety)
+    if stone != NO_POINT:
+        zone_of_life(board, tree.safety, stone, zone)
+    return stone != NO_POINT
+
+
+@kernel
+def _must_give_up(board: BoardState, tree: Tree) -> bool:
+    """The attacker does not chase a group that has run away, nor wait beside one that can."""
+    fight, area = tree.fight, tree.area
+    is_loose = area.has_escaped or (is_waiting(board, fight) and not area.is_enclosed)
+    is_too_deep = board.move_count - fight.root >= MAX_DEPTH
+    return is_too_deep or (fight.prover != fight.defender and is_loose)

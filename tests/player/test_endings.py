@@ -1,0 +1,114 @@
+"""The count of a finished game, and what the player does before it lets the game end."""
+
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from haengma.player import Player, final_status
+from haengma.player.dead_stones import judge_groups
+from haengma.records import read_game
+from haengma.rules import Board, Colour
+from haengma.search import Limits
+
+BLACK, WHITE = Colour
+# Whoever plays B1 decides the life of White's corner.
+UNSETTLED = """
+    . . . . . X O . .
+    . X . X . X O . .
+    . . . . . X O . O
+    . . . . . X O . .
+    . . . . . X O . .
+    . . . . . X O O .
+    X X X X X X O . .
+    O O O O X X O . .
+    . . . O X X O . .
+"""
+# Once the neutral point D1 is filled, White must connect at F1.
+TO_FILL = """
+    . . . X O . . .
+    . X . X O . O .
+    . . . X O . . .
+    . X . X O O O .
+    . . . X X O . .
+    . . X . O . O .
+"""
+
+
+def ending(name):
+    return read_game(Path(__file__).with_name("endings") / f"end-{name}-9x9.sgf").board()
+
+
+@pytest.mark.parametrize(
+    ("name", "score", "dead", "seki"),
+    [
+        ("dead-bulky-five", 23.5, 14, 0),
+        ("seki-five-stones-inside", -3.5, 0, 26),
+        ("bent-four-japanese", 14.5, 7, 0),
+    ],
+)
+def test_nakade_seki_and_bent_four(name, score, dead, seki):
+    status = final_status(ending(name), "territory")
+    assert (status.score, len(status.dead), len(status.seki)) == (score, dead, seki)
+
+
+def judged(board, believed, threats=0):
+    """The dead stones, if the network believed in the truth but for some points."""
+    owners = final_status(board, "territory").owners | believed
+    ownership = np.array(
+        [
+            0.9 * owners[vertex] or board.stone_array()[board.index_of(vertex)]
+            for vertex in board.vertices()
+        ]
+    )
+    dead = judge_groups(board, ownership, -0.2, 2000, threats).dead
+    return {board.vertex_at(int(index)) for index in np.flatnonzero(dead)}
+
+
+@pytest.mark.parametrize("name", ["dead-bulky-five", "bent-four-japanese"])
+def test_the_solver_overrules_a_network_that_sees_life(name):
+    board = ending(name)
+    dead = final_status(board, "territory").dead
+    corner = {f"{column}{row}": -1 for column in "AB" for row in "1234"} | dict.fromkeys(dead, -1)
+    assert judged(board, corner) == dead
+
+
+def test_bent_four_is_not_proven_dead_against_ko_threats():
+    board = ending("bent-four-japanese")
+    believed = dict.fromkeys(final_status(board, "territory").dead, -1)
+    assert not judged(board, believed, threats=3) & believed.keys()
+
+
+@pytest.mark.parametrize("owner", [1, -1])
+def test_a_seki_stands_whoever_the_network_gives_it_to(owner):
+    board = ending("seki-five-stones-inside")
+    assert judged(board, dict.fromkeys([*final_status(board).seki, "D2", "H3"], owner)) == set()
+
+
+def test_one_stone_does_not_live_among_its_dead_neighbours():
+    board = Board.from_diagram(UNSETTLED).with_stones(["B1"], BLACK)
+    board = board.with_stones(["A5", "B5", "D5"], WHITE)
+    assert judged(board, {"D5": -1}) >= {"A5", "B5", "D5"}
+
+
+def test_a_point_that_must_be_filled_is_no_territory():
+    board = Board.from_diagram(TO_FILL, komi=0)
+    assert final_status(board, "territory").score == 15 - 12
+
+
+@pytest.mark.parametrize("mover", Colour)
+@pytest.mark.parametrize("scoring", ["area", "territory"])
+def test_the_player_kills_or_defends_before_it_passes(mover, scoring):
+    board = Board.from_diagram(UNSETTLED, mover.opponent, komi=-60 if mover == BLACK else 60)
+    board.play("pass")
+    assert final_status(board, scoring).vital_points == ("B1",)
+    assert Player(limits=Limits(evaluations=8), scoring=scoring).choose_move(board) == "B1"
+
+
+@pytest.mark.parametrize("mover", Colour)
+def test_the_player_does_not_break_a_seki(mover):
+    board = ending("seki-five-stones-inside").with_stones(["B2", "B3"], BLACK)
+    board.to_move = mover
+    for cleanup in (False, True):
+        move = Player(limits=Limits(evaluations=8)).choose_move(board, cleanup=cleanup)
+        assert move not in ("D2", "H3")

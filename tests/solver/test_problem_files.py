@@ -1,0 +1,87 @@
+"""Problems as people save them, and proofs that must be true of the position in the file."""
+
+import json
+
+import pytest
+from sgfmill import sgf
+
+from haengma.records.problems import problems_of
+from haengma.records.sgf import Parser, parse
+
+CORNER = "AW[oc:sc][oa][ob]AB[pb:sb][pa]"  # whoever plays S19 decides Black's life
+OTHER = "AB[aq:eq][er][es]AW[ar:dr][ds]"
+
+
+@pytest.fixture
+def solve(cli, tmp_path):
+    def run(record, *words):
+        (tmp_path / "problem.sgf").write_text(record)
+        return cli("solve", tmp_path / "problem.sgf", "--nodes", 200_000, *words)
+
+    return run
+
+
+@pytest.mark.parametrize(
+    ("record", "words"),
+    [
+        (f"(;SZ[19]{CORNER}PL[W](;AW[ra]LB[ra:1]C[Right])(;AW[qa]AB[ra]C[Wrong]))", []),
+        (f"(;SZ[19]{CORNER};AW[ra]LB[ra:1])", []),
+        (f"(;SZ[19]{CORNER}PL[W](;B[ra]C[If Black had the move])(;W[ra]C[Right]))", []),
+        (f"(;SZ[19];{CORNER};PL[W])", []),
+        (f"(;SZ[19]{CORNER}W[qa])", []),
+        ("(;SZ[19];AW[oc:sc][oa][ob];AB[pb:sb][pa];W[qa])", []),
+        (f"(;SZ[19](;{OTHER}PL[B];B[bs])(;{CORNER}PL[W];W[ra]))", ["--game", 2]),
+        (f"(;SZ[19]{OTHER})(;SZ[19](;N[Part](;{OTHER})(;{CORNER};W[ra])))", ["--game", 3]),
+    ],
+)
+def test_white_kills_however_the_file_is_saved(solve, record, words):
+    found = json.loads(solve(record, *words, "--json"))
+    assert (found["to_move"], found["goal"], found["move"]) == ("W", "kill", "S19")
+    assert (found["proven"], found["outcome"]) == (True, "dies")
+
+
+def test_a_first_line_that_disagrees_with_the_file_gets_a_note():
+    def notes(line):
+        draft = parse(f"(;SZ[19]{CORNER}PL[W];{line})".encode(), 0, Parser).finish()
+        return next(problems_of(draft)).notes
+
+    assert "the first line starts with Black" in notes("B[ra]")[0]
+    assert notes("W[ra]") == []
+
+
+def test_the_room_along_an_edge_counts(solve):
+    found = json.loads(solve("(;SZ[13]PL[B]AB[bl:el][bm][cm]AW[ak:ik][il])", "--json"))
+    assert (found["proven"], found["outcome"], found["move"]) == (True, "lives", "A2")
+
+
+@pytest.mark.parametrize(("gap", "outcome"), [("AB[es]", "dies"), ("", "lives")])
+def test_a_group_with_one_eye_is_not_dead_if_it_can_reach_a_friend(solve, gap, outcome):
+    record = f"(;SZ[19]PL[W]{gap}AB[aq:eq][er]AW[ar:dr][ds][cs][gs][gr:kr][is][ks])"
+    found = json.loads(solve(record.replace("[es]AB", "[es]"), "--target", "A2", "--json"))
+    assert (found["proven"], found["outcome"]) == (True, outcome)
+
+
+def test_a_death_that_rests_on_the_frame_is_not_called_proven(solve):
+    record = "(;SZ[19]PL[W]AB[aq:eq][er]AW[ar:dr][ds][cs])"  # White can crawl out at E1
+    found = json.loads(solve(record, "--json"))
+    assert (found["proven"], found["holds_in_region"], found["outcome"]) == (False, True, "dies")
+    assert "If the points marked , were Black's living stones" in solve(record)
+
+
+def test_the_assumption_stands_beside_the_result(solve):
+    assert "assumes that the surrounding stones at E1 live" in solve(f"(;SZ[19]{OTHER}PL[B])")
+    assert "assumes nothing" in solve(f"(;SZ[19]{OTHER}PL[W])")
+
+
+def test_variations_answer_the_replies_and_refute_the_wrong_moves(solve):
+    record = "(;SZ[19]PL[B]AB[ap:ep][eq:es]AW[aq:dq][dr][ds])"
+    right, *wrong = sgf.Sgf_game.from_string(solve(record, "--variations")).get_root()
+
+    def verdicts(node):
+        return {each for child in node for each in verdicts(child)} or {node.get("C")}
+
+    assert right.get_move() == ("b", (1, 1))
+    assert len(right) >= 3
+    assert verdicts(right) == {"Correct. Proven: White dies."}
+    assert set().union(*map(verdicts, wrong)) == {"Wrong: White lives.", "Wrong: White is in ko."}
+    assert all(len(each) == 1 for each in wrong)
