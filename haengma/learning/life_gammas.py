@@ -1,7 +1,7 @@
 """Fitting the gammas for life and death, on the moves of books and of the solver's own proofs."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -25,7 +25,7 @@ from haengma.solver.life.life_features import (
     fill_planes,
     strength_of,
 )
-from haengma.solver.life.proof_numbers import expand
+from haengma.solver.life.must_play import expand
 from haengma.solver.life.proof_tree import Tree, copy_numbers, store
 from haengma.solver.life.static_fate import is_plain
 
@@ -110,7 +110,8 @@ def fit_gammas(choices: Sequence[Array]) -> Array:
     return np.array([_fit(rows[rows[:, _SIDE] == side]) for side in (ATTACKING, DEFENDING)], "f4")
 
 
-class _Rows(NamedTuple):
+@dataclass
+class _Rows:
     """A source of teams, whose shards are rows."""
 
     names: list[str]

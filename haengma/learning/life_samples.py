@@ -5,6 +5,7 @@ the positions from the last one backwards, each with the help of the one after i
 """
 
 import contextlib
+import itertools
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -41,11 +42,8 @@ def problems_in(archive: str) -> Iterator[BookProblem]:
     """Those that have a line in which the players take turns. The group is judged by eye alone."""
     for game in read_games(archive):
         moves, board = game.moves[:_BOOK_MOVES], game.board(1)
-        if (
-            game.setup
-            and moves
-            and all(a.colour != b.colour for a, b in zip(moves, moves[1:], strict=False))
-        ):
+        take_turns = all(one.colour != other.colour for one, other in itertools.pairwise(moves))
+        if game.setup and moves and take_turns:
             stones = tsumego.stones_of_problem(board, None, None)
             defender = tsumego.outer_colour(board, stones).opponent
             if tsumego.blocks_of(board, stones, defender):

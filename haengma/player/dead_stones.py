@@ -144,7 +144,7 @@ class _Judge:
         if _COLOURS[challenger] != self._board.to_move:
             attempt = self._ask(group, -challenger, goals[-challenger], first=-challenger)
         if attempt.is_proven and attempt.move not in (PASS, NO_POINT):
-            self._vital.append((np.count_nonzero(group), attempt.move))
+            self._vital.append((int(group.sum()), attempt.move))
 
     def _has_living_enemy(self, side: int, group: Array) -> bool:
         """To capture the stones inside a seki is possible, but the captor dies of it."""

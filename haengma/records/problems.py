@@ -45,7 +45,7 @@ def problems_of(draft: Draft) -> Iterator[Draft]:
 
 
 def _problems(root: sgf_grammar.Coarse_game_tree) -> Iterator[tuple[list[Node], list[Node]]]:
-    """Each one's nodes from the root on, and those of its first line, as far as its first branch."""
+    """Each one's nodes from the root on, and the first few of its answer."""
     waiting: list[tuple[sgf_grammar.Coarse_game_tree, list[Node]]] = [(root, [])]
     while waiting:
         tree, nodes = waiting.pop()

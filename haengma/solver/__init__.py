@@ -1,4 +1,4 @@
-"""Proofs by the player's search: the scores of small boards, and life and death."""
+"""Proofs: the scores of small boards, and life and death."""
 
 from haengma.solver.proof_settings import ProofTechniques
 from haengma.solver.solution import Alternative, ProblemSolution, Solution

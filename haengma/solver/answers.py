@@ -13,6 +13,7 @@ from haengma.solver.solution import Alternative, ProblemSolution
 
 _MOST_TRIED = 8  # other first moves, the likeliest by the gammas
 _NODES_FOR_OTHER_MOVE = 100_000
+_NODES_FOR_MAIN_LINE = 5000  # beyond the budget, so that even a last-minute proof shows a line
 
 
 def guessed(search: GroupSearch, fate: int, line: Iterable[int]) -> ProblemSolution:
@@ -38,9 +39,8 @@ def solved(
     fate: Fate,
     liked: int,
     budget: Budget,
-    *,
     variations: bool,
-    is_framed: bool = False,
+    is_framed: bool,
 ) -> ProblemSolution:
     """The answer by a fate that the search has found. Of equal moves, the one `liked` comes first.
 
@@ -51,22 +51,21 @@ def solved(
     if is_hopeless or (liked != move and holds_after(search, liked, claim, budget.part(0.5))):
         move = liked
     move = PASS if move == NO_POINT else move
-    lines = Lines(search, outcome, is_framed, Budget(None, _NODES_FOR_OTHER_MOVE))
+    lines = Lines(search, outcome, is_framed, Budget(None, _NODES_FOR_MAIN_LINE))
     found = guessed(search, outcome, lines.main_line(move))
     if variations:
-        found = dataclasses.replace(found, variations=tuple(map(_named, lines.all_lines(move))))
+        every = Lines(search, outcome, is_framed, budget.part(0.5)).all_lines(move)
+        found = dataclasses.replace(found, variations=tuple(map(_named, every)))
     if not (fate.is_exact or variations):
         return found
 
-    best, refutations = [move], list[Alternative]()
+    best, refutations = list[int](), list[Alternative]()
     others = [each for each in search.likely_moves() if each != move][:_MOST_TRIED]
     others = [PASS] * (move != PASS) + ([] if is_hopeless else others)
     for index, other in enumerate(others):
         part = budget.part(min(2 / (len(others) - index), 1), _NODES_FOR_OTHER_MOVE)
-        result = (
-            Alternative(FATES[outcome], ()) if is_hopeless else _try(search, other, is_framed, part)
-        )
-        if result and result.outcome == found.outcome:
+        result = None if is_hopeless else _try(search, other, is_framed, part)
+        if is_hopeless or (result and result.outcome == found.outcome):
             best.append(other)
         elif result and (FATES.index(result.outcome) < outcome) == (found.goal == "live"):
             refutations.append(result)
@@ -77,7 +76,7 @@ def solved(
         proven=fate.is_exact and not is_framed,
         holds_in_region=fate.is_exact and is_framed,
         assumed_alive=_named(each for each in search.group.immortal if state.block[each] in blocks),
-        best_moves=_named(sorted(best, key=lambda each: each == PASS != move)),
+        best_moves=_named([move, *sorted(best, key=lambda each: each == PASS)]),
         refutations=tuple(sorted(refutations, key=lambda each: each.line[0] == "pass")),
     )
 

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from haengma.errors import HaengmaError
 from haengma.rules import Board, Colour
 from haengma.rules.board import all_points
-from haengma.rules.grid import MAX_SIZE, PASS, column_of, point_at, row_of, vertex_of
+from haengma.rules.grid import MAX_SIZE, column_of, point_at, row_of
 from haengma.rules.moves import has_captured_stones, set_up
 
 Cell = tuple[int, int]
@@ -22,11 +22,10 @@ _THICK = 2
 
 @dataclass(frozen=True)
 class Frame:
-    """A framed `board`, its points in play, and where its A1 is on the original."""
+    """A framed `board`, and where its A1 is on the original."""
 
     board: Board
-    region: list[int]
-    origin: Cell = (0, 0)
+    origin: Cell
 
     def point(self, cell: Cell) -> int:
         """The framed board's point for a cell of the original."""
@@ -35,10 +34,6 @@ class Frame:
     def cell(self, point: int) -> Cell:
         """The original's cell for a point of the framed board."""
         return column_of(point) + self.origin[0], row_of(point) + self.origin[1]
-
-    def vertex(self, point: int) -> str:
-        """The original's name for a move on the framed board."""
-        return vertex_of(point if point == PASS else point_at(*self.cell(point)))
 
 
 def cell_of(point: int) -> Cell:
@@ -96,8 +91,7 @@ def frame(board: Board, region: set[Cell], wall: Colour) -> Frame:
             break
     (left, low), (right, high) = min(kept), max(kept)
     small = Board(right - left + 1, high - low + 1, ko=board.ko)
-    framed, state = Frame(small, [], (left, low)), small.state
-    framed.region.extend(sorted(map(framed.point, in_play)))
+    framed, state = Frame(small, (left, low)), small.state
     for cell in in_play | stones:
         state.colour[framed.point(cell)] = wall if cell in stones else colour_at(board, cell)
     set_up(state, point_at(0, 0), state.colour[point_at(0, 0)])  # builds the blocks

@@ -11,7 +11,7 @@ import dataclasses
 from collections.abc import Sequence
 
 from haengma.errors import HaengmaError
-from haengma.patterns.eyespaces import DIES, FATES, LIVES
+from haengma.patterns.eyespaces import DIES, LIVES
 from haengma.rules import Board, Colour
 from haengma.rules.board import all_points, stone_at
 from haengma.rules.grid import NO_POINT, PASS, parse_vertex, point_at
@@ -32,7 +32,7 @@ GOALS = ("kill", "live")
 _FIRST_LOOK, _SECOND_LOOK, _FRAME, _PROOF = 0.15, 0.05, 0.6, 0.85
 _FIRST_EVALUATIONS, _SECOND_EVALUATIONS = 1500, 200
 _MOVES_IN_REGION = 4  # of the first look's line
-_NODES_TO_CHECK = 5000  # whether a move is as good as one that is proven, beside that proof's own
+_NODES_TO_CHECK = 5000  # whether a group is settled, beside half of those that its solution took
 
 
 class Problem:
@@ -85,23 +85,25 @@ class Problem:
 
         groups = self._groups(Stakes(self._board, self._stones, first, second), line)
         framed, is_settled = self._choose(search, groups, line, budget)
-        bound, real = movers_bound(search, framed), Fate()
-        is_useful = framed.move != NO_POINT and not is_settled
+        is_useful, real = framed.move != NO_POINT and not is_settled, Fate()
         is_asked = is_useful or (framed.is_exact and len(groups) == 1)
         if framed.is_exact and is_asked:
-            real = find_fate(search, budget.part(_PROOF), expected=bound)
-        if real.is_exact or (is_useful and real.move != NO_POINT and not _agree(framed, real)):
-            found = solved(search, real, line[0], budget, variations=variations)
-        elif is_asked and _agree(framed, real):
-            found = solved(search, framed, line[0], budget, variations=variations, is_framed=True)
+            real = find_fate(search, budget.part(_PROOF if is_useful else 0.5), expected=framed.low)
+        frame_stands = is_asked and max(framed.low, real.low) <= min(framed.high, real.high)
+        is_real = real.is_exact or (is_useful and real.move != NO_POINT and not frame_stands)
+        if not (is_real or (is_useful and frame_stands)):
+            line, first = self._look(searcher, value, budget, None)
+
+        if is_real or frame_stands:
+            fate = real if is_real else framed
+            found = solved(search, fate, line[0], budget, variations, is_framed=not is_real)
+            if len(groups) > 1 and "pass" in found.best_moves:  # so this is not what is asked
+                found = guessed(search, fate.low, line)
         else:
-            line, shares = self._look(searcher, value, budget, None)
-            held = sum(shares.get(cell_of(stone), 0) for stone in search.group.stones)
-            fate = LIVES if (held > 0) == (search.defender == Colour.BLACK) else DIES
-            known = framed if real == Fate() else real
-            found = guessed(search, min(max(fate, known.low), known.high), line)
-        if len(groups) > 1 and "pass" in found.best_moves:  # so this is not what the problem asks
-            found = guessed(search, FATES.index(found.outcome), line)
+            held = sum(first.get(cell_of(stone), 0) for stone in search.group.stones)
+            guess = LIVES if (held > 0) == (search.defender == Colour.BLACK) else DIES
+            known = real if is_asked else framed
+            found = guessed(search, min(max(guess, known.low), known.high), line)
         target = found.target if self._target is None else tsumego.name_of(self._target)
         return dataclasses.replace(found, nodes=budget.spent, target=target)
 
@@ -158,7 +160,3 @@ class Problem:
         if len(groups) > 1:
             search.open(self._board, groups[0])
         return fates[0], True
-
-
-def _agree(one: Fate, other: Fate) -> bool:
-    return max(one.low, other.low) <= min(one.high, other.high)

@@ -34,7 +34,9 @@ class ProofTechniques:
     - `symmetry` searches one of the moves that mirror each other.
     - `benson` stops where unconditionally safe points decide the question.
     - `miai` adds the points that are safe if each move is answered. It needs `benson`.
-    - `eye_spaces` stops where a group has a living eye space, and tries vital points first.
+    - `eye_spaces` stops where a group is walled in with one eye, or with a nakade.
+
+    Life and death uses only `ordering`, `killers` and `eye_spaces`; a score uses all but the last.
     """
 
     ordering: bool = True

@@ -158,9 +158,8 @@ def read_one(file: str, number: int, split: Split | None = None) -> Game:
     if others or number > 1:
         players = f", {game.black or 'Black'} against {game.white or 'White'}"
         what, players = ("problem", "") if split and game.setup else ("game", players)
-        warn(
-            f"{file} holds several {what}s. This is {what} {number}{players}; --game N takes another"
-        )
+        taken = f"This is {what} {number}{players}"
+        warn(f"{file} holds several {what}s. {taken}; --game N takes another")
     for note in game.notes:
         warn(f"{game.source}: {note}")
     return game

@@ -83,6 +83,14 @@ def test_a_ladder_depends_on_what_is_in_its_path(far_stone, is_caught):
     assert str(board) == before
 
 
+def test_a_ladder_that_turns_at_stones_is_read_to_its_end():
+    """It takes over 80 moves, and with its side branches over 170 ataris."""
+    black, white = "B3 C2 C4 D2 V22 V23 Z20 Z21", "C3 T24 V21 V25 W24 Y19 Z24"
+    board = Board(25).with_stones(black.split(), BLACK).with_stones(white.split(), WHITE)
+    assert is_in_ladder(board, "C3")
+    assert not is_in_ladder(board.with_stones(["V22", "V23"], None), "C3")
+
+
 def test_a_block_escapes_a_ladder_by_capturing():
     board = Board.from_diagram("""
         . . . . . . .

@@ -1,4 +1,4 @@
-"""The face of the proof-number search: claims about one group, in a position and in those after it."""
+"""The face of the proof-number search: claims about one group, in a position and after it."""
 
 import contextlib
 import itertools
@@ -100,7 +100,7 @@ class GroupSearch:
         ring, framed = ring[board.state.colour[ring] == EMPTY].tolist(), self.framed.state
         framed.colour[ring] = opponent(self.defender)
         set_up(framed, group.stones[0], self.defender)  # builds the blocks
-        framed.hash = board.state.hash
+        framed.hash = board.state.hash  # so that the same moves lead to the same keys
         for state, stones in ((self.board.state, []), (framed, ring)):
             blocks = np.unique(state.block[[*stones, *group.immortal]])
             state.liberties[blocks] += OUTSIDE_LIBERTIES
@@ -112,15 +112,13 @@ class GroupSearch:
 
     def ask(self, claim: Claim, nodes: int) -> Verdict:
         """Work on a claim for so many more nodes. Each time goes on from what the table holds."""
-        board, ambition = self.framed if claim.is_framed else self.board, self._ambition(claim)
+        board = self.framed if claim.is_framed else self.board
+        level = MODEST + abs(claim.fate - self.worst_for(claim.prover)) - 1
         salts = self._salts[claim.is_framed][claim.prover], self._salts[True][claim.prover]
         is_decided, is_proven, move, spent, work = self._ask.call(
-            board.state_words, claim.prover, ambition, *salts, nodes
+            board.state_words, claim.prover, level, *salts, nodes
         )
         return Verdict(is_proven if is_decided else None, move, spent, work)
-
-    def _ambition(self, claim: Claim) -> int:
-        return MODEST + abs(claim.fate - self.worst_for(claim.prover)) - 1
 
     def worst_for(self, colour: int) -> int:
         """The fate that a player gets without any proof."""
@@ -195,6 +193,5 @@ def _play(tree: Tree, real: BoardState, framed: BoardState, move: int) -> None:
     """The frame takes liberties away, so a move may be illegal on one board. It is a pass there."""
     tree.fight.root = real.move_count
     for board, fits in ((real, move != PASS), (framed, tree.fight.is_in_frame[move] != 0)):
-        make_move(
-            board, tree.fight, move if fits and is_playable(board, move, board.to_move) else PASS
-        )
+        is_legal = fits and is_playable(board, move, board.to_move)
+        make_move(board, tree.fight, move if is_legal else PASS)

@@ -60,7 +60,7 @@ def is_dead(board: BoardState, fight: Fight, area: Area, wall: Wall) -> bool:
 
 @kernel
 def zone_of_death(board: BoardState, wall: Wall, zone: Zone) -> None:
-    """After `is_dead`. It leaves out the empty points, where a stone of the defender's is no help."""
+    """After `is_dead`. It leaves out empty points, where the defender gains nothing by a stone."""
     clear_zone(zone)
     for point in wall.points[: wall.count]:
         if wall.marks[point] & INNER and board.colour[point] != EMPTY:

@@ -1,8 +1,9 @@
 """Pairs of points, or miai, by which the attacker is sure to strengthen its wall.
 
-The *wall* is the attacker's immortal stones, and an empty point beside it is *free*. If the defender
-takes one of a pair of free points, the attacker takes the other. That answer joins the wall, so it cannot be prevented. No
-point is in two pairs. `solver/miai.py` reasons in the same way about a whole small board.
+The *wall* is the attacker's immortal stones, and an empty point beside it is *free*. If the
+defender takes one of a pair of free points, the attacker takes the other. That answer joins the
+wall, so it cannot be prevented. No point is in two pairs. `solver/miai.py` reasons in the same way
+about a whole small board.
 
     X a      connect       X X X      cover p, which then        X X      close a gap
     b X      a block       X a p      touches the wall           a b

@@ -1,7 +1,7 @@
 """The memory of a proof-number search: the path to the position, and the table of all the rest.
 
 A position has two numbers, for the player to move: `phi` estimates the work to show that this
-player wins, and `delta` that it loses. A decided position has 0 for one, and INFINITY for the other.
+player wins, and `delta` that it loses. A decided position has 0 for one and INFINITY for the other.
 Only the prover's wins are proofs. Its losses just mean that the search has found no way.
 """
 
@@ -69,9 +69,7 @@ class Tree(Record):
     nodes: int = field(np.int64)
     most_nodes: int = field(np.int64)
     uses: ProofTechniques = field(Switches)
-    good_replies: Array = field(
-        np.uint16, 3, POINTS
-    )  # by colour and previous move: the last to win
+    good_replies: Array = field(np.uint16, 3, POINTS)  # by colour and move: what last refuted it
     path: Array = field(Node, MAX_DEPTH + 2)
     area: Area = field(Area)
     planes: Planes = field(Planes)
@@ -129,11 +127,8 @@ def look_up(board: BoardState, tree: Tree, table: Array, zones: Array, child: Ch
         copy_numbers(table[index], numbers)
         if not is_decided(numbers):
             return True
-        is_proof, claim = (
-            (numbers.delta == 0) == (board.to_move == tree.fight.prover),
-            numbers.claim,
-        )
-        if claim >= tree.fight.claim if is_proof else claim <= tree.fight.claim:
+        is_proof = (numbers.delta == 0) == (board.to_move == tree.fight.prover)
+        if numbers.claim >= tree.fight.claim if is_proof else numbers.claim <= tree.fight.claim:
             copy_zone(zones[index], child.zone)
             return True
     numbers.work, numbers.best = 0, NO_POINT

@@ -29,33 +29,30 @@ def borrow_proof(board: BoardState, tree: Tree, table: Array, zones: Array, node
         index = _find_proof(board, tree, table, node, key_with_all_threats(board, tree))
         if index != NOT_FOUND and table[index].claim > most_by_ko(fight):
             return _borrow(table, zones, index, node)
+    prover, other = fight.prover, opponent(fight.prover)
     for at in range(board.move_count - 1, -1, -1):
         stone = board.history[at].point * 1
-        if board.history[at].colour == fight.prover or board.colour[stone] != opponent(
-            fight.prover
-        ):
+        if board.history[at].colour != other or board.colour[stone] != other:
             continue
-        without = key ^ STONE_KEYS[opponent(fight.prover), stone]
+        without = key ^ STONE_KEYS[other, stone]
         index = _find_proof(board, tree, table, node, without)
         if index != NOT_FOUND and not has_point(zones[index], stone):
             return _borrow(table, zones, index, node)
 
         # The answer to that stone may go too, unless it could spoil a nakade.
         answer = board.history[at + 1].point * 1 if at + 1 < board.move_count else PASS
-        is_harmless = fight.prover == fight.defender or is_immortal(board, answer)
-        if board.colour[answer] == fight.prover and is_harmless:
-            index = _find_proof(
-                board, tree, table, node, without ^ STONE_KEYS[fight.prover, answer]
-            )
-            if index != NOT_FOUND and not has_point(zones[index], stone):
-                if not has_point(zones[index], answer):
-                    return _borrow(table, zones, index, node)
+        is_harmless = prover == fight.defender or is_immortal(board, answer)
+        if board.colour[answer] == prover and is_harmless:
+            index = _find_proof(board, tree, table, node, without ^ STONE_KEYS[prover, answer])
+            is_found = index != NOT_FOUND and not has_point(zones[index], stone)
+            if is_found and not has_point(zones[index], answer):
+                return _borrow(table, zones, index, node)
     return False
 
 
 @kernel
 def move_in_frame(board: BoardState, tree: Tree, table: Array) -> int:
-    """The move that won this position in the frame, where no move outside was played; or NO_POINT."""
+    """The move that won this position in the frame, without the moves outside; or NO_POINT."""
     key = position_key(board, tree) ^ tree.salt ^ tree.framed_salt
     for move in board.history[: board.move_count]:
         if move.point != PASS and not tree.fight.is_in_frame[move.point]:

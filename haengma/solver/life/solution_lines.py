@@ -35,7 +35,7 @@ class Lines:
     def all_lines(
         self, first: int | None = None, branches: tuple[int, ...] = _MOST_BRANCHES, ply: int = 0
     ) -> Iterator[list[int]]:
-        """The main line, and then one for each other sensible move of the side that plays second."""
+        """The main line, and then one for each other sensible reply of the second player."""
         is_second = ply % 2 == 1
         moves = (
             self._moves(branches[0] if branches and is_second else 1) if first is None else [first]

@@ -27,7 +27,7 @@ def living_target(board: BoardState, fight: Fight, area: Area, safety: Safety) -
 
 @kernel
 def zone_of_life(board: BoardState, safety: Safety, stone: int, zone: Zone) -> None:
-    """After `living_target`: that block with two of its eyes, and the same for their other walls."""
+    """After `living_target`: that block with two of its eyes, and so for their other walls."""
     clear_zone(zone)
     _add_life(board, safety, stone * 1, zone)
 

@@ -76,7 +76,7 @@ def run(
     variations: Annotated[
         bool,
         flag(
-            "Write a problem's answer to each sensible reply too, to -o or else to standard output.",
+            "Also answer each sensible reply, in the SGF. Without -o, it is printed.",
             "--variations",
         ),
     ] = False,
