@@ -3,7 +3,7 @@
 import dataclasses
 from collections.abc import Iterable
 
-from haengma.patterns.eyespaces import DIES, FATES, SEKI
+from haengma.patterns.eyespaces import DIES, FATES, LIVES, SEKI
 from haengma.rules.grid import NO_POINT, PASS, vertex_of
 from haengma.solver.life.fates import Fate, fate_in_steps, find_fate, holds_after, movers_bound
 from haengma.solver.life.group_search import Claim, GroupSearch
@@ -70,7 +70,12 @@ def solved(
         elif result and (FATES.index(result.outcome) < outcome) == (found.goal == "live"):
             refutations.append(result)
     state = search.board.state
-    blocks = {state.block[point] for point in fate.zone}
+    # A proof of life needs none of the attacker's stones to live, though its zone may have some.
+    blocks = {
+        state.block[at]
+        for at in fate.zone
+        if outcome != LIVES or state.colour[at] == search.defender
+    }
     return dataclasses.replace(
         found,
         proven=fate.is_exact and not is_framed,

@@ -15,7 +15,9 @@ Shares = Mapping[Cell, float]  # how far Black owns each point, from -1 to 1
 
 _LEAST_STAKE = 0.15  # of a stone whose owner does not depend on who moves first
 _SWING = 0.6  # of a block that is at stake, from 0 to 2
+_MAJOR = 1 / 3  # of the stones of a group, or of its largest block
 _SAFE, _SURE = 0.3, 0.85  # a share
+_FRIENDS_LIBERTIES = 3  # outside, of a block that the defender is safe by joining
 _STRONG = 4  # stones and liberties of a block that surrounds a group in a crowded position
 
 
@@ -34,17 +36,16 @@ class Stakes:
         seed = max(inner, key=lambda block: self._stake(block, defender))
         between = set().union(*around.blocks[defender.opponent]) - immortal
         linked = around.linked(seed, inner, between)
-        choices = [linked, [seed]]
-        if self._swing(seed, defender) >= _SWING:
-            choices.insert(
-                0, [each for each in linked if min(self._shares(each, defender)) < _SAFE]
-            )
-        seen = list[Block]()
-        for choice in choices:
-            stones = seed.union(*choice)
-            if stones not in seen:
-                seen.append(stones)
-                yield around.group(stones, defender, immortal - stones, line)
+        whole = set().union(*linked)
+        weak = seed.union(*(each for each in linked if min(self._shares(each, defender)) < _SAFE))
+        is_weak_first = self._swing(seed, defender) >= _SWING and len(weak) >= _MAJOR * len(whole)
+        choices = [weak, whole, seed] if is_weak_first else [whole, seed]
+        if defender == self._mover:  # the group lives if any of it does, and a stray stone is cheap
+            blocks = [each for each in linked if each <= choices[0]]
+            least = _MAJOR * max(map(len, blocks))
+            choices.insert(0, set().union(*(each for each in blocks if len(each) > least)))
+        for stones in map(set, dict.fromkeys(map(frozenset, choices))):
+            yield around.group(stones, defender, immortal - stones, line)
 
     def rival(self, attacker: Colour, line: list[Cell]) -> Iterator[Group]:
         """The attacker's own stones, if the fight may be about those."""
@@ -59,7 +60,7 @@ class Stakes:
         group. In a crowded position, it is the attacker's strong blocks."""
         around, stones = self.surroundings, set[Cell]()
         for block in around.blocks[defender]:
-            stones |= block if around.is_exposed(block, 3) else set()
+            stones |= block if around.is_exposed(block, _FRIENDS_LIBERTIES) else set()
         for block in around.blocks[defender.opponent]:
             least = min(self._shares(block, defender.opponent))
             is_strong = min(len(block), len(around.liberties(block))) >= _STRONG and least > _SURE
