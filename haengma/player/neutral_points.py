@@ -1,5 +1,7 @@
 """What filling the neutral points shows: the sekis, and the points that must still be filled."""
 
+import itertools
+
 from haengma.rules import Board, Colour, is_self_atari
 from haengma.rules.atari import is_capture
 from haengma.rules.board import point_of
@@ -12,27 +14,25 @@ def can_take(board: Board, point: int, colour: Colour) -> bool:
     return board.is_legal(vertex, colour) and not is_self_atari(board, vertex, colour)
 
 
-def fill_neutral_points(board: Board, neutral: list[int], safe: set[int]) -> list[int]:
-    """Fill what can be filled, on a board without dead stones. Returns the rest: those of sekis.
+def shared_liberties(board: Board, neutral: list[int], safe: set[int]) -> list[int]:
+    """Those of sekis, on a board without dead stones: what is left once the rest are filled.
 
-    The `safe` stones go first, so that a seki loses its outside liberties before its shared ones.
+    The `safe` stones fill first, so that a seki loses its outside liberties before its shared ones.
     """
-    state, left, safe = board.state, list(neutral), set(safe)
-
-    def moves() -> list[tuple[int, Colour]]:
-        beside_safe = [(at, at + step) for at in left for step in NEIGHBOURS if at + step in safe]
-        return [(at, Colour(state.colour[stone])) for at, stone in beside_safe]
-
+    filled, left, safe = board.copy(), list(neutral), set(safe)
+    state = filled.state
     while True:
-        anywhere = ((point, colour) for point in left for colour in Colour)
-        for point, colour in (*(outside := moves()), *anywhere):
-            if can_take(board, point, colour) and not is_capture(state, point, int(colour)):
-                board.play(vertex_of(point), colour)
+        beside_safe = ((at, at + step) for at in left for step in NEIGHBOURS if at + step in safe)
+        outside = [(point, Colour(state.colour[stone])) for point, stone in beside_safe]
+        for point, colour in itertools.chain(outside, itertools.product(left, Colour)):
+            if can_take(filled, point, colour) and not is_capture(state, point, int(colour)):
+                filled.play(vertex_of(point), colour)
                 left.remove(point)
                 safe |= {point} if (point, colour) in outside else set()
                 break
         else:
-            return left
+            colours = board.state.colour
+            return [at for at in left if set(Colour) <= {colours[at + step] for step in NEIGHBOURS}]
 
 
 def points_to_fill(board: Board, neutral: set[int]) -> set[int]:

@@ -9,7 +9,7 @@ from haengma import shipped
 from haengma.errors import HaengmaError, require_range
 from haengma.kernels import Array
 from haengma.player.dead_stones import Verdicts, beside, judge_groups
-from haengma.player.neutral_points import can_take, fill_neutral_points, points_to_fill
+from haengma.player.neutral_points import can_take, points_to_fill, shared_liberties
 from haengma.rules import Board, Colour
 from haengma.rules.board import SIGNS, all_points
 from haengma.rules.grid import EMPTY, NEIGHBOURS, vertex_of
@@ -79,7 +79,7 @@ def _count(
     lead = count_area(cleared.state, count)
     owners = SIGNS[count.owner[points]]
     neutral, safe = points[owners == 0].tolist(), points[verdicts.safe.ravel()].tolist()
-    shared = fill_neutral_points(cleared.copy(), neutral, set(safe)) if is_late else []
+    shared = shared_liberties(cleared, neutral, set(safe)) if is_late else []
     seki = _blocks_beside(cleared, shared)
     eyes = [point for point in _regions_beside(count, seki) if count.owner[point] != EMPTY]
     seki = sorted({*seki, *_blocks_beside(cleared, eyes)} - set(safe))
