@@ -17,7 +17,7 @@ PUBLISHED = {
     | {(4, 4): 2, (4, 5): 20},
 }
 SIZES = [(3, 3), (3, 4), (3, 5)]
-CHANGES = [[name] for name in vars(ProofTechniques())]
+CHANGES = [[name] for name in vars(ProofTechniques()) if name != "eye_spaces"]
 
 
 def outcome(solution: Solution) -> str:

@@ -80,10 +80,10 @@ def main(path: str, seconds: str = "3", program: str = "") -> None:
     print("| Set |", *(f"{each} |" for each in columns))
     print("|---|" + "--:|" * len(columns))
     for group, rows in sorted(marks.items()):
-        counts = (
-            f"{sum(each)} ({sum(each) / len(rows):.0%}) |" for each in zip(*rows, strict=True)
-        )
-        print(f"| {group.lstrip('~')} | {len(rows)} |", *counts)
+        counts = [sum(each) for each in zip(*rows, strict=True)]
+        wholes = [len(rows), len(rows), counts[1] or 1, *[len(rows)] * 3]  # the third is of proofs
+        cells = (f"{count} ({count / of:.0%}) |" for count, of in zip(counts, wholes, strict=False))
+        print(f"| {group.lstrip('~')} | {len(rows)} |", *cells)
 
 
 if __name__ == "__main__":

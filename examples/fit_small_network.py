@@ -18,7 +18,7 @@ from haengma.solver import ProofTechniques
 from haengma.solver.proof_search import ProofSearch
 from haengma.value import StateEvaluator
 
-SIZES = [(5, 4)] * 9 + [(4, 4)] * 4 + [(5, 5)] * 3 + [(5, 3), (4, 3), (3, 3), (4, 2), (7, 1)]
+SIZES = [(5, 5)] * 16 + [(5, 4)] * 4 + [(4, 4)] * 4 + [(5, 3), (4, 3), (3, 3), (4, 2), (7, 1)]
 GAMES, STEPS, ROUNDS_KEPT = 800, 250, 3
 MODEL = "playout"  # the quickest gammas
 

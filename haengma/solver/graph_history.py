@@ -99,3 +99,12 @@ def has_capture_since(board: BoardState, proof: Proof, stones: int, colour: int)
         if have_stood and board.history[index].captured:
             return True
     return False
+
+
+@kernel
+def has_stood(board: BoardState, proof: Proof, stones: int, colour: int) -> bool:
+    """Whether an earlier position had all these stones."""
+    for index in range(board.move_count):
+        if stones & ~proof.steps[index].stones[colour] == 0:
+            return True
+    return False

@@ -4,10 +4,12 @@ import contextlib
 import dataclasses
 import time
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 import numpy as np
 
+from haengma.kernels import Array
 from haengma.policy import MoveEvaluator
 from haengma.rules import Board
 from haengma.rules.board import all_points
@@ -21,10 +23,12 @@ from haengma.search.stack import MAX_PLY, PLY
 from haengma.search.thread import SearchThread
 from haengma.solver.graph_history import advance, note_stones
 from haengma.solver.move_list import list_moves
+from haengma.solver.point_sets import fit_edges
 from haengma.solver.proof_settings import Budget, ProofTechniques
 from haengma.solver.proof_state import LOST, UNKNOWN, WON, Proof
-from haengma.solver.proof_table import new_proof_table, probe_proof
+from haengma.solver.proof_table import Proofs, new_proof_table, probe_proof
 from haengma.solver.prover import prove
+from haengma.solver.region_table import fit_keys
 from haengma.solver.static_analysis import final_value, is_finished, static_result
 from haengma.value import StateEvaluator
 
@@ -50,18 +54,31 @@ class ProofSearch:
     """The memory for one position at a time. Questions are about `board`, as `after` changes it.
 
     The value can be from `worst` to `best`, and is proven to be from `low` to `high`.
+
+    Of several `jobs`, all but one are helpers. Those share the tables of their `leader`, and search
+    each of its questions beside it.
     """
 
     def __init__(
-        self, model: MoveEvaluator, value: StateEvaluator, uses: ProofTechniques, entries: int
+        self,
+        model: MoveEvaluator,
+        value: StateEvaluator,
+        uses: ProofTechniques,
+        entries: int,
+        jobs: int = 1,
+        leader: "ProofSearch | None" = None,
     ) -> None:
         # The move picker and its ordering are the player's, and must leave out no move.
         ordering = Techniques.textbook(pruning=False, filters=False, evaluation_cache=True)
         ordering = dataclasses.replace(ordering, **{name: vars(uses)[name] for name in _SHARED})
-        self.thread = SearchThread(model, value, ordering, entries)
-        self.proof, self._proofs, self._uses = Proof.blank(), new_proof_table(2 * entries), uses
+        tools = leader and leader.thread.tools
+        self.thread = SearchThread(model, value, ordering, entries, jobs, tools)
+        self.proofs: Proofs = leader.proofs if leader else new_proof_table(2 * entries)
+        self.proof, self._uses = Proof.blank(), uses
         for name, setting in vars(uses).items():
             setattr(self.proof.uses, name, setting)
+        self._helpers = [ProofSearch(model, value, uses, entries, 1, self) for _ in range(jobs - 1)]
+        self._team = [self, *self._helpers]
         self._random = np.random.default_rng(5)
         self.open(Board(2), "positional")  # all this compiles the kernels
         self.work(self.find_value, Budget(None, 1))
@@ -81,6 +98,12 @@ class ProofSearch:
         proof.bits[:], proof.bits[points] = 0, np.int64(1) << np.arange(len(points)) % 64
         proof.salt = int(self._random.integers(2**63))
         self._replay()
+        self._fit_local_search(np.array(points))
+        for helper in self._helpers:
+            helper.open(board, rule)
+            helper.thread.search.cache_salt = search.cache_salt
+        # What was found of another position's regions would change the count of nodes.
+        self.proofs = self.proofs._replace(regions=np.zeros(len(self.proofs.regions), np.int64))
 
         area = board.width * board.height
         self.worst, self.best = -area, area
@@ -92,14 +115,16 @@ class ProofSearch:
 
     def work(self, task: Callable[[], object], budget: Budget) -> bool:
         """Do a task that asks questions. Returns whether it was finished within the budget."""
-        search = self.thread.search
-        search.nodes, search.max_nodes, search.must_stop = 0, budget.nodes, budget.seconds == 0
+        for each in self._team:
+            search = each.thread.search
+            search.nodes, search.max_nodes = 0, budget.nodes // len(self._team)
+        self.thread.search.must_stop = budget.seconds == 0
         try:
             self.thread.within(budget.seconds, time.monotonic(), task)
         except Stopped:
             return False
         finally:
-            budget.spend(int(search.nodes))
+            budget.spend(self.nodes)
         return True
 
     def find_value(self) -> None:
@@ -127,6 +152,11 @@ class ProofSearch:
         raise Stopped
 
     @property
+    def nodes(self) -> int:
+        """Those of the present `work`, so far."""
+        return sum(int(each.thread.search.nodes) for each in self._team)
+
+    @property
     def is_max_to_move(self) -> bool:
         """Whether the mover wants a high value."""
         return bool(self.board.state.to_move == BLACK)
@@ -142,9 +172,19 @@ class ProofSearch:
 
     def ask(self, threshold: int, depth: int) -> Answer:
         """Search to one depth. The game must not be finished."""
-        state, thread, proof = self.board.state, self.thread, self._pose(threshold)
-        proof.top, proof.searches = state.move_count, proof.searches + 1
-        result = prove(state, thread.search, thread.tools, proof, self._proofs, depth * PLY)
+        proof = self._pose(threshold)
+        proof.top, proof.searches = self.board.state.move_count, proof.searches + 1
+        with ThreadPoolExecutor(len(self._team)) as pool:
+            for helper in self._helpers:
+                helper.thread.search.must_stop = False
+            helping = [pool.submit(self._prove, helper, depth) for helper in self._helpers]
+            try:
+                result = self._prove(self, depth)
+            finally:
+                for helper in self._helpers:
+                    helper.thread.search.must_stop = True
+        for each in helping:
+            each.result()
         if result == UNKNOWN:
             raise Stopped
         is_reached = (result > UNKNOWN) == self.is_max_to_move
@@ -165,9 +205,9 @@ class ProofSearch:
         return self.decide(threshold).is_reached if known is None else known
 
     def work_on(self, threshold: int) -> int:
-        """The nodes that the proof of this position took, if it is remembered; else 0."""
+        """The `log_work` of this position's proof, if it is remembered; else 0."""
         state = self.board.state
-        is_proven = probe_proof(state, self._pose(threshold), self._proofs) != UNKNOWN
+        is_proven = probe_proof(state, self._pose(threshold), self.proofs) != UNKNOWN
         return int(self.proof.steps[state.move_count].work) if is_proven else 0
 
     def known(self, threshold: int) -> bool | None:
@@ -199,11 +239,13 @@ class ProofSearch:
     @contextlib.contextmanager
     def after(self, move: int) -> Iterator[None]:
         """Play one of the `moves`, for a while."""
-        advance(self.board.state, self.proof, move)
+        for each in self._team:
+            advance(each.board.state, each.proof, move)
         try:
             yield
         finally:
-            undo(self.board.state)
+            for each in self._team:
+                undo(each.board.state)
 
     def is_finished(self) -> bool:
         """Whether the game is over, by the rules of the proof."""
@@ -212,6 +254,25 @@ class ProofSearch:
     def _pose(self, threshold: int) -> Proof:
         self.proof.threshold = threshold
         return self.proof
+
+    @property
+    def _symmetries(self) -> int:
+        return SYMMETRIES if self.board.width == self.board.height else SYMMETRIES // 2
+
+    def _prove(self, member: "ProofSearch", depth: int) -> int:
+        """Have one of the team search this one's question."""
+        for name in ("threshold", "top", "searches", "salt"):
+            setattr(member.proof, name, getattr(self.proof, name))
+        search, tools = member.thread.search, member.thread.tools
+        return prove(member.board.state, search, tools, member.proof, self.proofs, depth * PLY)
+
+    def _fit_local_search(self, points: Array) -> None:
+        local, width, height = self.proof.local, self.board.width, self.board.height
+        fit_edges(local.edges, width, height)
+        local.is_one_line = min(width, height) == 1
+        if local.edges.whole:
+            symmetries = np.arange(SYMMETRIES) % self._symmetries
+            fit_keys(local.keys, np.searchsorted(points, self.proof.images[symmetries][:, points]))
 
     def _first_guess(self) -> int:
         state, root = self.board.state, self.thread.search.stack[0]
@@ -228,7 +289,7 @@ class ProofSearch:
         first, points = proof.steps[0], np.array(all_points(board))
         first.pass_ends, first.passes, first.cycle, first.symmetries = False, 0, -1, 0
         note_stones(state, proof)
-        for symmetry in range(SYMMETRIES if board.width == board.height else SYMMETRIES // 2):
+        for symmetry in range(self._symmetries):
             images = turn_point(points, board.width, board.height, symmetry)  # type: ignore[arg-type]
             proof.images[symmetry, points] = images
             is_kept = np.array_equal(state.colour[points], state.colour[images])

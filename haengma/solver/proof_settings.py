@@ -34,6 +34,7 @@ class ProofTechniques:
     - `symmetry` searches one of the moves that mirror each other.
     - `benson` stops where unconditionally safe points decide the question.
     - `miai` adds the points that are safe if each move is answered. It needs `benson`.
+    - `decomposition` proves a win of the whole board by searching each region on its own.
     - `eye_spaces` stops where a group is walled in with one eye, or with a nakade.
 
     Life and death uses only `ordering`, `killers` and `eye_spaces`; a score uses all but the last.
@@ -51,6 +52,7 @@ class ProofTechniques:
     symmetry: bool = True
     benson: bool = True
     miai: bool = True
+    decomposition: bool = True
     eye_spaces: bool = True
 
 

@@ -10,6 +10,7 @@ from haengma.rules.benson import Safety
 from haengma.rules.grid import POINTS, SYMMETRIES
 from haengma.rules.scoring import Count
 from haengma.rules.state import MAX_LOOKAHEAD, MAX_MOVES
+from haengma.solver.decomposition import LocalSearch
 from haengma.solver.miai import Claim
 from haengma.solver.proof_settings import ProofTechniques, Switches
 
@@ -36,7 +37,7 @@ class Step(Record):
 
     # What a search from here has found.
     move: int = field(np.int64)
-    work: int = field(np.int64)  # the nodes that a recalled proof took
+    work: int = field(np.int64)  # that a recalled proof took
     footprint: Footprint = field(Footprint)
 
     # The move that last won at once at this ply, and how many more times it may fail.
@@ -63,3 +64,4 @@ class Proof(Record):
     safety: Safety = field(Safety)
     claim: Claim = field(Claim)
     count: Count = field(Count)
+    local: LocalSearch = field(LocalSearch)

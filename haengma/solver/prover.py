@@ -4,7 +4,7 @@ At the horizon the state evaluator guesses who wins. A guess can end the search 
 this depth, and so steers the work, but a proof is only ever built from proofs.
 """
 
-from haengma.kernels import Array, inline, kernel
+from haengma.kernels import inline, kernel
 from haengma.rules.grid import BLACK, NO_POINT, opponent
 from haengma.rules.moves import undo
 from haengma.rules.state import BoardState, past_move
@@ -14,15 +14,17 @@ from haengma.search.move_ordering import record_cutoff
 from haengma.search.scores import POINT
 from haengma.search.stack import MAX_PLY, PLY, Node, Search, Tools
 from haengma.search.transposition_table import EXACT, best_move_in, probe, store
+from haengma.search.work_sharing import mark_busy, prefer_idle_move
 from haengma.solver.graph_history import advance, clear_footprint, widen_footprint, win_by
 from haengma.solver.move_list import list_moves
 from haengma.solver.proof_state import LIKELY, LOST, UNKNOWN, UNLIKELY, WON, Proof
-from haengma.solver.proof_table import question_key, store_proof
+from haengma.solver.proof_table import Proofs, question_key, store_proof
 from haengma.solver.shortcuts import (
     has_quick_win,
     has_transposition_cutoff,
     killer_wins,
     known_result,
+    takes_every_region,
 )
 
 WHOLE = 0.5  # a lead of this share of the area is taken for a win of the whole board
@@ -32,7 +34,7 @@ _LEAST_PROBED = 8 * PLY
 
 @kernel
 def prove(
-    board: BoardState, search: Search, tools: Tools, proof: Proof, proofs: Array, depth: int
+    board: BoardState, search: Search, tools: Tools, proof: Proof, proofs: Proofs, depth: int
 ) -> int:
     """The mover's result, or UNKNOWN at a limit. The position's step gets the best move."""
     # 1. Limits.
@@ -51,11 +53,17 @@ def prove(
         if result != UNKNOWN:
             return result
 
-        # 3. The killer move, and the enhanced transposition cut-off. Neither needs an evaluation.
-        is_won = uses.killers and first == NO_POINT and killer_wins(board, search, proof, proofs)
-        if is_won or (uses.enhanced_cutoffs and has_transposition_cutoff(board, proof, proofs)):
-            store_proof(board, proof, proofs, WON, 1)
-            return WON
+    # 3. A move may win with no evaluation: the killer, one that the table has a proof for (the
+    # enhanced transposition cut-off), or one after which decomposition search finds a proof.
+    is_new = first == NO_POINT and board.move_count > proof.top
+    is_won = uses.killers and is_new and killer_wins(board, search, proof, proofs)
+    if uses.enhanced_cutoffs and not is_won:
+        is_won = has_transposition_cutoff(board, proof, proofs)
+    if uses.decomposition and not is_won and is_new and _is_routed(board, search.stack[ply - 1]):
+        is_won = takes_every_region(board, search, proof, proofs)
+    if is_won:
+        store_proof(board, proof, proofs, WON, search.nodes - first_node)
+        return WON
 
     # 4. Static evaluation, which may be lazy. At the horizon it is the guess.
     if uses.lazy_evaluation and _is_doomed(board, search, proof, ply):
@@ -90,13 +98,20 @@ def prove(
 # These two call `prove` again. Only a kernel itself may do that, so they are pasted into it.
 @inline
 def _search_moves(
-    board: BoardState, search: Search, tools: Tools, proof: Proof, proofs: Array, depth: int
+    board: BoardState, search: Search, tools: Tools, proof: Proof, proofs: Proofs, depth: int
 ) -> int:
-    """Try the moves until one wins, or seems to. The position is lost only if all of them lose."""
+    """Try the moves until one wins, or seems to. The position is lost only if all of them lose.
+
+    Where it seems that all will, threads share them out.
+    """
     step, child = proof.steps[board.move_count], proof.steps[board.move_count + 1]
     node, best, step.move = search.stack[board.move_count - search.root], LOST, NO_POINT
     clear_footprint(step.footprint)
-    for scored in node.moves[: node.count]:
+    key, is_shared = question_key(board, proof), _guess(board, proof, node) == UNLIKELY
+    for index, scored in enumerate(node.moves[: node.count]):
+        if is_shared:
+            prefer_idle_move(tools.marks, key, node, index)
+        mark_busy(tools.marks, key, scored.move, True)
         clear_footprint(child.footprint)
         result = LOST
         if advance(board, proof, scored.move):
@@ -104,6 +119,7 @@ def _search_moves(
             if result > best or step.move == NO_POINT:
                 best, step.move = result, scored.move
         undo(board)
+        mark_busy(tools.marks, key, scored.move, False)
         if result == UNKNOWN:
             return UNKNOWN
         if result > UNKNOWN:
@@ -118,7 +134,7 @@ def _search_moves(
 
 @inline
 def _shallow_probe(
-    board: BoardState, search: Search, tools: Tools, proof: Proof, proofs: Array, depth: int
+    board: BoardState, search: Search, tools: Tools, proof: Proof, proofs: Proofs, depth: int
 ) -> bool:
     """Whether a move other than the first is proven to win, at two thirds of the depth."""
     node, reduced = search.stack[board.move_count - search.root], (depth // PLY * 2 // 3 - 1) * PLY
@@ -157,6 +173,12 @@ def _is_doomed(board: BoardState, search: Search, proof: Proof, ply: int) -> boo
         return False
     parent, area = search.stack[ply - 1], board.width * board.height
     return parent.score > POINT * _SURE * area and parent.moves[0].move == past_move(board, 1)
+
+
+@kernel
+def _is_routed(board: BoardState, node: Node) -> bool:
+    """Whether the node's mover seems sure to lose the whole board."""
+    return -node.score > POINT * _SURE * board.width * board.height
 
 
 @kernel

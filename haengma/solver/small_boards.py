@@ -1,14 +1,20 @@
 """Solving a whole board, for its exact score."""
 
+import contextlib
 import dataclasses
 import logging
+import threading
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 
 from haengma.errors import HaengmaError
+from haengma.parallel import Progress
 from haengma.records import Game
 from haengma.records.writer import with_variations
 from haengma.rules import Board
 from haengma.rules.grid import vertex_of
 from haengma.rules.rule_sets import RULES_BY_SCORING
+from haengma.solver.checkpoint import Checkpoint
 from haengma.solver.lines import ProofTree, keeps, main_line
 from haengma.solver.proof_search import ProofSearch
 from haengma.solver.proof_settings import Budget
@@ -16,12 +22,26 @@ from haengma.solver.solution import Solution
 
 # Other moves may be far harder to prove than the best. This is all that they get.
 _NODES_FOR_OTHER_MOVES = 500_000
+_REPORT_SECONDS, _SAVE_SECONDS = 2, 120
+_TASK = "Searching positions"
 
 
-def solve_board(prover: ProofSearch, budget: Budget) -> Solution:
+def solve_board(
+    prover: ProofSearch, budget: Budget, progress: Progress, checkpoint: Checkpoint | None
+) -> Solution:
     """Find the value of the prover's position, and then the line and the other best moves."""
+    earlier = checkpoint.nodes if checkpoint else 0
     try:
-        prover.work(prover.find_value, budget)
+        with contextlib.ExitStack() as meanwhile:
+            if checkpoint:
+                meanwhile.callback(lambda: checkpoint.save(budget.spent))
+                meanwhile.enter_context(
+                    _every(_SAVE_SECONDS, lambda: checkpoint.save(prover.nodes))
+                )
+            meanwhile.enter_context(
+                _every(_REPORT_SECONDS, lambda: progress(_TASK, earlier + prover.nodes, None))
+            )
+            prover.work(prover.find_value, budget)
     except KeyboardInterrupt:
         message = "interrupted: Black's lead is from %s to %s, and the guess is %s"
         logging.getLogger(__name__).info(message, prover.low, prover.high, prover.guess)
@@ -34,7 +54,7 @@ def solve_board(prover: ProofSearch, budget: Budget) -> Solution:
         high=prover.high,
         estimate=value,
         move=vertex_of(move),
-        nodes=budget.spent,
+        nodes=earlier + budget.spent,
     )
     if not found.proven or prover.is_finished():
         return found
@@ -50,7 +70,7 @@ def solve_board(prover: ProofSearch, budget: Budget) -> Solution:
     prover.work(try_others, budget.part(1, _NODES_FOR_OTHER_MOVES))
     return dataclasses.replace(
         found,
-        more_nodes=budget.spent - found.nodes,
+        more_nodes=earlier + budget.spent - found.nodes,
         line=tuple(map(vertex_of, line)),
         best_moves=_with_images(prover, best),
         undecided=_with_images(prover, others),
@@ -77,6 +97,24 @@ def proof_of(prover: ProofSearch, board: Board, value: int, budget: Budget) -> s
             write(value + 1, f"Black leads by at most {value}, before komi, whatever Black plays.")
 
     return "".join(records) if prover.work(write_both, budget) else None
+
+
+@contextlib.contextmanager
+def _every(seconds: float, action: Callable[[], object]) -> Iterator[None]:
+    """Until the block ends, do something now and again in another thread."""
+    has_ended = threading.Event()
+
+    def repeat() -> None:
+        while not has_ended.wait(seconds):
+            action()
+
+    with ThreadPoolExecutor(1) as thread:
+        repeating = thread.submit(repeat)
+        try:
+            yield
+        finally:
+            has_ended.set()
+    repeating.result()
 
 
 def _with_images(prover: ProofSearch, moves: list[int]) -> tuple[str, ...]:

@@ -6,10 +6,12 @@ from typing import Any
 
 from haengma import shipped
 from haengma.errors import HaengmaError
+from haengma.parallel import Workers
 from haengma.policy import MoveEvaluator
 from haengma.policy.model_choice import ModelChoice
 from haengma.rules import Board
 from haengma.search import Searcher, Techniques
+from haengma.solver.checkpoint import Checkpoint
 from haengma.solver.life.group_search import GroupSearch
 from haengma.solver.life_and_death import Problem
 from haengma.solver.proof_search import RULES, ProofSearch
@@ -26,7 +28,7 @@ _PROBLEM_ENTRIES = 2**20
 # A frame has no ko threats, so a ko would else seem as good as a clean kill or life.
 _PROBLEM_TECHNIQUES = Techniques.player(ko_penalty=10)
 _FIRST_PROBLEM = ".......\n" * 4 + "XXXXX..\nOOOOX..\n...OX.."  # solving it compiles the kernels
-_LEAST_ENTRIES, _MOST_ENTRIES = 2**17, 2**23
+_LEAST_ENTRIES, _MOST_ENTRIES = 2**17, 2**22
 
 
 class Solver:
@@ -56,21 +58,41 @@ class Solver:
         ko: str | None = None,
         seconds: float | None = None,
         nodes: int | None = None,
+        workers: Workers | None = None,
+        checkpoint: PathLike | None = None,
     ) -> Solution:
         """The exact score of a position, with its past. Every stone counts as alive at the end.
 
         `ko` is `positional`, `situational` or `long-cycle`, and by default the board's own rule.
+        It takes one core, or those of the `workers`. What is proven is kept in the file
+        `checkpoint`, and a call that finds that file goes on from it.
         """
         Budget(seconds, nodes)  # checks them
+        workers = workers or Workers(1)
         with self._turn:
-            return solve_board(self._open(board, ko), Budget(seconds, nodes))
+            prover = self._open(board, ko, workers.jobs)
+            kept = None if checkpoint is None else Checkpoint(checkpoint, prover)
+            return solve_board(prover, Budget(seconds, nodes), workers.progress, kept)
 
     def proof(
-        self, board: Board, value: int, *, ko: str | None = None, seconds: float | None = None
+        self,
+        board: Board,
+        value: int,
+        *,
+        ko: str | None = None,
+        seconds: float | None = None,
+        workers: Workers | None = None,
+        checkpoint: PathLike | None = None,
     ) -> str | None:
-        """The proof of a `value` as SGF, with a game for each side's part; None if out of time."""
+        """The proof of a `value` as SGF, with a game for each side's part; None if out of time.
+
+        A `checkpoint` that `solve` has left saves proving it all again.
+        """
         with self._turn:
-            return proof_of(self._open(board, ko), board, value, Budget(seconds, None))
+            prover = self._open(board, ko, workers.jobs if workers else 1)
+            if checkpoint is not None:
+                Checkpoint(checkpoint, prover)  # reads it
+            return proof_of(prover, board, value, Budget(seconds, None))
 
     def solve_problem(
         self,
@@ -109,15 +131,15 @@ class Solver:
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state, _turn=threading.Lock())
 
-    def _open(self, board: Board, ko: str | None) -> ProofSearch:
+    def _open(self, board: Board, ko: str | None, jobs: int) -> ProofSearch:
         rule = board.ko if ko is None else ko
         if rule not in RULES:
             raise HaengmaError(f"a proof needs one of the rules {', '.join(RULES)}, not {rule!r}")
         entries = min(max(2 ** (board.width * board.height + 4), _LEAST_ENTRIES), _MOST_ENTRIES)
         value, model = self._values.for_size(board.width, board.height)
         # The last prover is kept, as its tables take a while to make.
-        if self._prover is None or self._prover[0] != (value, model, entries):
-            prover = ProofSearch(model, value, self._techniques, entries)
-            self._prover = (value, model, entries), prover
+        if self._prover is None or self._prover[0] != (value, model, entries, jobs):
+            prover = ProofSearch(model, value, self._techniques, entries, jobs)
+            self._prover = (value, model, entries, jobs), prover
         self._prover[1].open(board, rule)
         return self._prover[1]

@@ -11,6 +11,7 @@ from haengma.solver import ProofTechniques, Solver
 
 RULES = ["positional", "situational", "long-cycle"]
 SWITCHES = list(vars(ProofTechniques()))
+BY_THE_RULES = {"benson": False, "decomposition": False}
 
 
 @pytest.fixture(scope="module")
@@ -99,7 +100,7 @@ def test_equals_exhaustive_search(off):
 @pytest.mark.parametrize("rule", RULES)
 def test_safe_points_change_no_value(solver, rule):
     """These boards have room for two eyes, and are too large for exhaustive search."""
-    plain, chooser, compared = Solver(ProofTechniques(benson=False)), random.Random(rule), 0
+    plain, chooser, compared = Solver(ProofTechniques(**BY_THE_RULES)), random.Random(rule), 0
     for _ in range(8):
         board, _ = random_game(chooser.choice([(3, 3), (4, 2), (6, 1)]), rule, chooser, 14)
         slow, quick = (each.solve(board, ko=rule, nodes=20_000) for each in (plain, solver))
@@ -124,7 +125,7 @@ def test_knowledge_saves_nodes(solver):
         return Solver(ProofTechniques(**off)).solve(Board(3), nodes=200_000).nodes
 
     assert nodes() < min(nodes(ordering=False), nodes(miai=False), nodes(symmetry=False))
-    assert nodes(miai=False) < nodes(benson=False)
+    assert nodes(miai=False, decomposition=False) < nodes(**BY_THE_RULES)
 
 
 def test_the_main_line_keeps_the_value(solver):
@@ -157,7 +158,7 @@ def test_a_finished_game_is_counted(solver):
 
 def test_the_proof_answers_every_move():
     """Without short cuts, each branch is played out by the rules to a count that is good enough."""
-    solver = Solver(ProofTechniques(benson=False, symmetry=False))
+    solver = Solver(ProofTechniques(symmetry=False, **BY_THE_RULES))
     board = Board(2, komi=0)
     records = sgf_grammar.parse_sgf_collection(solver.proof(board, 1).encode())
 

@@ -5,7 +5,8 @@ import functools
 import re
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass
-from typing import Annotated, Literal
+from pathlib import Path
+from typing import Annotated, Any, Literal
 
 from typer import Option
 
@@ -24,7 +25,7 @@ from haengma.solver.proof_settings import ProofTechniques
 from haengma.solver.solution import FATE_WORDS, assumption_of
 from haengma.study.problem_diagram import line_diagram
 from haengma.text import counted, printable
-from haengma.tools.console import Display, Report, table, warn, wrote
+from haengma.tools.console import Display, Report, table, warn, working, wrote
 from haengma.tools.options import (
     STANDARD_OUTPUT,
     GameNumber,
@@ -36,7 +37,7 @@ from haengma.tools.options import (
     output_option,
     parse_size,
 )
-from haengma.tools.outputs import require_new, write_text
+from haengma.tools.outputs import require_name, require_new, write_text
 from haengma.tools.player_options import parse_techniques, techniques_option
 from haengma.tools.reading import read_one
 
@@ -82,6 +83,10 @@ def run(
     ] = False,
     seconds: Annotated[float | None, option("Stop after this many seconds.", "S")] = None,
     nodes: Annotated[int | None, option("Stop after searching this many positions.", "N")] = None,
+    jobs: Annotated[int, option("Prove a score with this many threads.", "N")] = 1,
+    checkpoint: Annotated[
+        str | None, option("Keep the proof of a score in this file, and go on from it.", "FILE")
+    ] = None,
     techniques: Annotated[str | None, techniques_option(ProofTechniques(), "table=off")] = None,
     model: Annotated[str | None, option("Order the moves by this model.", "NAME")] = None,
     value: Value = shipped.DEFAULT_VALUE,
@@ -98,14 +103,21 @@ def run(
     board, is_score = _position(problem, game)
     if variations and is_score:
         raise HaengmaError("--variations is for life and death; for a score, -o writes the proof")
+    if not is_score and (jobs != 1 or checkpoint):
+        raise HaengmaError("--jobs and --checkpoint are for a score, not for life and death")
+    require_name(checkpoint, "a checkpoint")
+    if checkpoint and output and Path(checkpoint).resolve() == Path(output).resolve():
+        raise HaengmaError("the checkpoint and the output must be two files")
     changes = parse_techniques(techniques, ProofTechniques())
     solver = Solver(ProofTechniques(**changes), model=model, value=value)
     if is_score:
         ko = "positional" if problem.ko is None else problem.ko
         seconds = _SCORE_SECONDS if (seconds, nodes) == (None, None) else seconds
-        score, proof = solver.solve(board, ko=ko, seconds=seconds, nodes=nodes), None
-        if output and score.value is not None:
-            proof = solver.proof(board, score.value, ko=ko, seconds=seconds)
+        with working(jobs) as workers:
+            how: dict[str, Any] = {"ko": ko, "workers": workers, "checkpoint": checkpoint}
+            score, proof = solver.solve(board, seconds=seconds, nodes=nodes, **how), None
+            if output and score.value is not None:
+                proof = solver.proof(board, score.value, seconds=seconds, **how)
         if output and proof:
             write_text(output, proof.encode())
         elif output:
@@ -113,6 +125,8 @@ def run(
         output = output if proof else None
         yield asdict(score) | {"ko": ko, "to_move": board.to_move.letter, "file": output}
         yield from _display_score(board, score, ko, output)
+        if checkpoint and not score.proven:
+            yield f"Give the same command again to go on from {printable(checkpoint)}."
         return
     region = None if problem.region is None else _region(problem.region, board)
     solution = solver.solve_problem(

@@ -1,0 +1,57 @@
+"""The checkpoint of a long proof: the positions that are proven so far, in a file."""
+
+from pathlib import Path
+
+import numpy as np
+
+from haengma import storage
+from haengma.errors import HaengmaError
+from haengma.solver.proof_search import ProofSearch
+from haengma.solver.proof_table import ProofEntry, log_work
+
+_KIND = "proof checkpoint"
+_LEAST_NODES = 50  # a smaller proof is as soon found again
+_FIELDS = ProofEntry.dtype.names or ()
+
+
+class Checkpoint:
+    """The file for the position that a prover has just opened. If it exists, it is read.
+
+    `nodes` counts the work that went into what was read.
+    """
+
+    def __init__(self, path: storage.PathLike, prover: ProofSearch) -> None:
+        self._path, self._prover, self.nodes = path, prover, 0
+        state, proof = prover.board.state, prover.proof
+        past = state.history[: state.move_count]
+        self._question = {
+            "size": [prover.board.width, prover.board.height],
+            "rule": [int(proof.ko_rule), bool(proof.cycles_end)],
+            "positions": [*past["hash"].tolist(), int(state.hash)],
+            "movers": [*past["colour"].tolist(), int(state.to_move)],
+        }
+        storage.require_writable(path)
+        if Path(path).exists():
+            self._read()
+
+    def save(self, more_nodes: int) -> None:
+        """Replace the file. The search may go on meanwhile."""
+        table = self._prover.proofs.positions
+        places = np.flatnonzero(table["work"] >= log_work(_LEAST_NODES))
+        entries = table[places]
+        arrays = {name: entries[name] for name in _FIELDS} | {"places": storage.narrowed(places)}
+        about = {"salt": int(self._prover.proof.salt), "nodes": self.nodes + more_nodes}
+        storage.save(self._path, arrays, {"kind": _KIND, "question": self._question} | about)
+
+    def _read(self) -> None:
+        table = self._prover.proofs.positions
+        contents = storage.load(self._path) if storage.is_ours(self._path) else None
+        if not contents or contents.metadata.get("kind") != _KIND:
+            raise HaengmaError(f"will not replace {self._path}: it is no checkpoint of a proof")
+        if contents.metadata.get("question") != self._question:
+            raise HaengmaError(f"{self._path} is the checkpoint of another position or ko rule")
+        places = contents.counts("places", None) % len(table)
+        for name in _FIELDS:
+            table[name][places] = contents.array(name, table.dtype[name].type, len(places))
+        self._prover.proof.salt = contents.value("salt", int)
+        self.nodes = contents.value("nodes", int)
