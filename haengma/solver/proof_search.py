@@ -71,8 +71,8 @@ class ProofSearch:
         # The move picker and its ordering are the player's, and must leave out no move.
         ordering = Techniques.textbook(pruning=False, filters=False, evaluation_cache=True)
         ordering = dataclasses.replace(ordering, **{name: vars(uses)[name] for name in _SHARED})
-        tools = leader and leader.thread.tools
-        self.thread = SearchThread(model, value, ordering, entries, jobs, tools)
+        tools = leader.thread.tools if leader else None
+        self.thread: SearchThread = SearchThread(model, value, ordering, entries, jobs, tools)
         self.proofs: Proofs = leader.proofs if leader else new_proof_table(2 * entries)
         self.proof, self._uses = Proof.blank(), uses
         for name, setting in vars(uses).items():
