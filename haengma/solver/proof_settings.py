@@ -3,10 +3,7 @@
 import time
 from dataclasses import dataclass
 
-import numpy as np
-
 from haengma.aliases import released_as
-from haengma.kernels import Record, field
 from haengma.search import Limits
 from haengma.search.settings import MAX_NODES, MAX_SECONDS
 
@@ -54,10 +51,6 @@ class ProofTechniques:
     miai: bool = True
     decomposition: bool = True
     eye_spaces: bool = True
-
-
-# The same for kernels.
-Switches = type("Switches", (Record,), {name: field(np.bool_) for name in vars(ProofTechniques())})
 
 
 class Budget:

@@ -12,10 +12,13 @@ from haengma.rules.scoring import Count
 from haengma.rules.state import MAX_LOOKAHEAD, MAX_MOVES
 from haengma.solver.decomposition import LocalSearch
 from haengma.solver.miai import Claim
-from haengma.solver.proof_settings import ProofTechniques, Switches
+from haengma.solver.proof_settings import ProofTechniques
 
 # A *result* is for the player to move. WON and LOST are proven, and the others are guesses.
 LOST, UNLIKELY, UNKNOWN, LIKELY, WON = range(-2, 3)
+
+# `ProofTechniques`, as kernels read them.
+Switches = type("Switches", (Record,), {name: field(np.bool_) for name in vars(ProofTechniques())})
 
 
 class Footprint(Record):

@@ -14,8 +14,9 @@ from haengma.search import Searcher, Techniques
 from haengma.solver.checkpoint import Checkpoint
 from haengma.solver.life.group_search import GroupSearch
 from haengma.solver.life_and_death import Problem
-from haengma.solver.proof_search import RULES, ProofSearch
+from haengma.solver.proof_search import ProofSearch
 from haengma.solver.proof_settings import Budget, ProofTechniques
+from haengma.solver.proof_thread import RULES
 from haengma.solver.small_boards import proof_of, solve_board
 from haengma.solver.solution import ProblemSolution, Solution
 from haengma.storage import PathLike

@@ -18,7 +18,8 @@ from haengma.solver.life.fight import KO_THREATS, MAX_DEPTH, Fight, is_waiting, 
 from haengma.solver.life.life_features import Planes
 from haengma.solver.life.pairs import Wall
 from haengma.solver.life.relevance_zones import Zone, copy_zone
-from haengma.solver.proof_settings import ProofTechniques, Switches
+from haengma.solver.proof_settings import ProofTechniques
+from haengma.solver.proof_state import Switches
 
 INFINITY = np.inf
 NOT_FOUND = -1
