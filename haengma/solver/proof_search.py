@@ -153,7 +153,7 @@ class ProofSearch:
                 helper.search.must_stop = False
             helping = [pool.submit(self._prove, helper, depth) for helper in self._helpers]
             try:
-                result = self._prove(self, depth)
+                result = self._prove(self.thread, depth)
             finally:
                 for helper in self._helpers:
                     helper.search.must_stop = True
