@@ -17,6 +17,7 @@ DEFAULT_VALUE = "network"
 
 _FOLDER = Path(__file__).with_name("models")
 LIFE_AND_DEATH = _FOLDER / "life-and-death.hgm"  # the gammas that order a proof of that kind
+PROBLEM_NETWORK = _FOLDER / "value-network-problems.hgm"  # with which the solver looks at one
 
 
 def locate(model: PathLike, width: int, height: int) -> Path:

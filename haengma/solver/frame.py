@@ -27,6 +27,10 @@ class Frame:
     board: Board
     origin: Cell
 
+    def has(self, cell: Cell) -> bool:
+        """Whether a cell of the original is on the framed board."""
+        return (cell[0] - self.origin[0], cell[1] - self.origin[1]) in cells_of(self.board)
+
     def point(self, cell: Cell) -> int:
         """The framed board's point for a cell of the original."""
         return point_at(cell[0] - self.origin[0], cell[1] - self.origin[1])

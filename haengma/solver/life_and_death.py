@@ -65,7 +65,7 @@ class Problem:
         if not tsumego.blocks_of(board, self._stones, self._defender):
             raise HaengmaError(f"there are no {self._defender} stones to be at stake")
         wide = self._region or around(self._stones, tsumego.MARGIN)
-        self._wide = frame(board, wide, self._defender.opponent)
+        self.wide = frame(board, wide, self._defender.opponent)
 
     def solve(
         self,
@@ -76,7 +76,7 @@ class Problem:
         variations: bool = False,
     ) -> ProblemSolution:
         """Prove it if the budget allows."""
-        wide = self._wide.board
+        wide = self.wide.board
         wide.komi += value.assess(wide, symmetries=1).score
         line, first = self._look(searcher, value, budget.part(_FIRST_LOOK), _FIRST_EVALUATIONS)
         wide.to_move = wide.to_move.opponent
@@ -111,7 +111,7 @@ class Problem:
         self, searcher: Searcher, value: StateEvaluator, budget: Budget, evaluations: int | None
     ) -> tuple[list[int], Shares]:
         """The player's main line on the wide frame, and who owns each point at its end."""
-        wide, end = self._wide, self._wide.board.copy()
+        wide, end = self.wide, self.wide.board.copy()
         limits = Limits(seconds=budget.seconds, nodes=budget.nodes or 1, evaluations=evaluations)
         result = searcher.search(wide.board, limits, may_pass=False)
         budget.spend(result.nodes)

@@ -24,10 +24,11 @@ from haengma.value import StateEvaluator
 from haengma.value.value_choice import ValueChoice
 
 PROBLEM_SECONDS = 10.0
-_PROBLEM_SIZE = 9, 9  # the evaluators for this board suit a frame
+_PROBLEM_SIZE = 9, 9  # the gammas for this board suit a frame
 _PROBLEM_ENTRIES = 2**20
-# A frame has no ko threats, so a ko would else seem as good as a clean kill or life.
-_PROBLEM_TECHNIQUES = Techniques.player(ko_penalty=10)
+# A frame has no ko threats, so a ko would else seem as good as a clean kill or life. And a problem
+# asks for the best result, however unlikely the move or unsure the fight.
+_PROBLEM_TECHNIQUES = Techniques.player(ko_penalty=10, prior_penalty=0, risk_aversion=0)
 _FIRST_PROBLEM = ".......\n" * 4 + "XXXXX..\nOOOOX..\n...OX.."  # solving it compiles the kernels
 _LEAST_ENTRIES, _MOST_ENTRIES = 2**17, 2**22
 
@@ -47,9 +48,11 @@ class Solver:
         value: StateEvaluator | PathLike = shipped.DEFAULT_VALUE,
     ) -> None:
         self._techniques = techniques or ProofTechniques()
-        self._values = ValueChoice(value, None if model is None else ModelChoice(model))
+        self._models = None if model is None else ModelChoice(model)
+        self._values = ValueChoice(value, self._models)
+        self._is_network_shipped = value == shipped.DEFAULT_VALUE
         self._prover: tuple[object, ProofSearch] | None = None
-        self._for_problems: tuple[Searcher, GroupSearch] | None = None
+        self._for_problems: tuple[Searcher, StateEvaluator, GroupSearch] | None = None
         self._turn = threading.Lock()
 
     def solve(
@@ -115,16 +118,18 @@ class Solver:
         seconds = PROBLEM_SECONDS if (seconds, nodes) == (None, None) else seconds
         Budget(seconds, nodes)  # checks them
         problem = Problem(board, goal, target, region)
-        value, model = self._values.for_size(*_PROBLEM_SIZE)
         with self._turn:
             if self._for_problems is None:
+                values = self._values
+                if self._is_network_shipped:
+                    values = ValueChoice(shipped.PROBLEM_NETWORK, self._models)
+                value, model = values.for_size(*_PROBLEM_SIZE)
                 searcher = Searcher(model, _PROBLEM_TECHNIQUES, value=value)
                 search = GroupSearch(_PROBLEM_ENTRIES, uses=self._techniques)
                 first = Problem(Board.from_diagram(_FIRST_PROBLEM), None, None, None)
                 first.solve(searcher, value, search, Budget(None, 1000))
-                self._for_problems = searcher, search
-            searcher, search = self._for_problems
-            return problem.solve(searcher, value, search, Budget(seconds, nodes), variations)
+                self._for_problems = searcher, value, search
+            return problem.solve(*self._for_problems, Budget(seconds, nodes), variations)
 
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"_prover": None, "_for_problems": None, "_turn": None}
