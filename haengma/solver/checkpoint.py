@@ -47,7 +47,7 @@ class Checkpoint:
         table = self._prover.proofs.positions
         contents = storage.load(self._path) if storage.is_ours(self._path) else None
         if not contents or contents.metadata.get("kind") != _KIND:
-            raise HaengmaError(f"will not replace {self._path}: it is no checkpoint of a proof")
+            raise HaengmaError(f"will not replace {self._path}: it is not a proof's checkpoint")
         if contents.metadata.get("question") != self._question:
             raise HaengmaError(f"{self._path} is the checkpoint of another position or ko rule")
         places = contents.counts("places", None) % len(table)

@@ -45,6 +45,8 @@ def solve_board(
     except KeyboardInterrupt:
         message = "interrupted: Black's lead is from %s to %s, and the guess is %s"
         logging.getLogger(__name__).info(message, prover.low, prover.high, prover.guess)
+        if checkpoint:
+            logging.getLogger(__name__).info("what is proven so far is in the checkpoint")
         raise
     value, move = prover.guess, prover.move
     found = Solution(

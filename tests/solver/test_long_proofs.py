@@ -63,8 +63,8 @@ def test_another_file_is_refused_and_left_alone(solver, tmp_path):
         (Board(3), "long-cycle", kept, "another position or ko rule"),
         (Board(3, 2), None, kept, "another position or ko rule"),
         (moved, None, kept, "another position or ko rule"),
-        (Board(3), None, notes, "no checkpoint of a proof"),
-        (Board(3), None, model, "no checkpoint of a proof"),
+        (Board(3), None, notes, "not a proof's checkpoint"),
+        (Board(3), None, model, "not a proof's checkpoint"),
     ]:
         before = path.read_bytes()
         with pytest.raises(HaengmaError, match=cause):

@@ -121,7 +121,7 @@ def run(
         if output and proof:
             write_text(output, proof.encode())
         elif output:
-            warn(f"{output} is not written: there was no time for a whole proof")
+            warn(f"{output} is not written: there was no time for a whole proof; raise --seconds")
         output = output if proof else None
         yield asdict(score) | {"ko": ko, "to_move": board.to_move.letter, "file": output}
         yield from _display_score(board, score, ko, output)
@@ -202,13 +202,13 @@ def _display_score(board: Board, solution: Solution, ko: str, output: str | None
     else:
         yield f"Not proven in {counted(solution.nodes, 'node')}."
         yield f"Black's lead is from {solution.low} to {solution.high}."
-        yield f"The search's guess is {solution.estimate}, by {solution.move}."
+        yield f"The search's guess is {solution.estimate}, starting with {solution.move}."
         if board.state.stone_count > board.state.move_count:
             yield "If this is a problem of life and death, give --goal kill or --goal live."
     if solution.best_moves:
         yield f"Best moves: {' '.join(solution.best_moves)}"
     if solution.undecided:
-        yield f"Perhaps as good: {' '.join(solution.undecided)}"
+        yield f"Not checked, and perhaps as good: {' '.join(solution.undecided)}"
     if solution.line:
         yield f"Main line: {' '.join(solution.line)}"
     if output:
@@ -234,7 +234,7 @@ def _display_problem(board: Board, solution: ProblemSolution, output: str | None
     if len(solution.best_moves) > 1:
         yield f"As good: {' '.join(solution.best_moves[1:])}"
     if "pass" in solution.best_moves:
-        yield "The group is settled. If another is meant, give --target."
+        yield f"It ends the same if {mover} passes. If another group is meant, give --target."
     if solution.refutations:
         rows = [
             (each.line[0], FATE_WORDS[each.outcome], " ".join(each.line[1:]))
