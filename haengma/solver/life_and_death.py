@@ -32,6 +32,7 @@ GOALS = ("kill", "live")
 _FIRST_LOOK, _SECOND_LOOK, _FRAME, _PROOF = 0.15, 0.05, 0.6, 0.85
 _FIRST_EVALUATIONS, _SECOND_EVALUATIONS = 1500, 200
 _MOVES_IN_REGION = 4  # of the first look's line
+_MOST_SOLUTIONS = 2  # that an author's problem is likely to have
 _NODES_TO_CHECK = 5000  # whether a group is settled, beside half of those that its solution took
 
 
@@ -97,7 +98,7 @@ class Problem:
         if is_real or frame_stands:
             fate = real if is_real else framed
             found = solved(search, fate, line[0], budget, variations, is_framed=not is_real)
-            if len(groups) > 1 and "pass" in found.best_moves:  # so this is not what is asked
+            if self._is_not_asked(found, len(groups)):
                 found = guessed(search, fate.low, line)
         else:
             held = sum(first.get(cell_of(stone), 0) for stone in search.group.stones)
@@ -106,6 +107,16 @@ class Problem:
             found = guessed(search, min(max(guess, known.low), known.high), line)
         target = found.target if self._target is None else tsumego.name_of(self._target)
         return dataclasses.replace(found, nodes=budget.spent, target=target)
+
+    def _is_not_asked(self, found: ProblemSolution, groups: int) -> bool:
+        """Whether the answer is so cheap that the author must have meant other stones."""
+        if len(found.group) == 1 and self._target is None and self._region is None:
+            owner = self._board[found.target]
+            if owner and len(tsumego.blocks_of(self._board, self._stones, owner)) > 1:
+                return True
+        return groups > 1 and (
+            "pass" in found.best_moves or len(found.best_moves) > _MOST_SOLUTIONS
+        )
 
     def _look(
         self, searcher: Searcher, value: StateEvaluator, budget: Budget, evaluations: int | None
@@ -126,7 +137,7 @@ class Problem:
         groups = list(stakes.groups(self._defender, cells))
         if self._target is None and self._region is None:
             rivals = () if self._is_side_given else stakes.rival(self._defender.opponent, cells)
-            return [*groups, *rivals]
+            return sorted([*groups, *rivals], key=lambda each: len(each.stones) == 1)
         around, stones = stakes.surroundings, set(map(cell_of, groups[0].stones))
         if self._target is not None:
             stones = next(each for each in around.blocks[self._defender] if self._target in each)
