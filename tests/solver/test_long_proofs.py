@@ -73,3 +73,11 @@ def test_another_file_is_refused_and_left_alone(solver, tmp_path):
     kept.write_bytes(kept.read_bytes()[:-1] + b"\x07")
     with pytest.raises(HaengmaError, match="damaged"):
         solver.solve(Board(3), checkpoint=kept)
+
+
+def test_the_command_says_how_to_go_on(cli, tmp_path):
+    command = ["solve", "--size", "3x4", "--ko", "long-cycle", "--checkpoint", tmp_path / "kept"]
+    assert "Give the same command again" in cli(*command, "--nodes", 2000)
+    finished = cli(*command, "--jobs", 2)
+    assert "Black wins by 4" in finished
+    assert "again" not in finished
