@@ -35,10 +35,8 @@ def label(
     """Write the samples."""
     problems, random = list(framed_problems(archive)), np.random.default_rng(0)
     evaluators = StateEvaluator.load(START), MoveEvaluator.load("best", 19)
-    player, samples = (
-        SelfPlayer(*evaluators, Limits(evaluations=EVALUATIONS)),
-        list[TrainingSample](),
-    )
+    player = SelfPlayer(*evaluators, Limits(evaluations=EVALUATIONS))
+    samples = list[TrainingSample]()
     for problem in workers.track("Labelling", problems, len(problems)):
         samples += book_samples(problem, teacher, random)
         samples += searched_samples(problem, player, teacher, searches, random)

@@ -15,7 +15,7 @@ import numpy as np
 from haengma.errors import HaengmaError
 from haengma.kernels import Array
 from haengma.learning.samples import Label, TrainingSample
-from haengma.learning.self_player import SelfPlayer
+from haengma.learning.self_player import SelfPlayer, sure_policy
 from haengma.learning.teacher import Teacher
 from haengma.records import read_games
 from haengma.rules import Board
@@ -69,8 +69,7 @@ def book_samples(
     for end in teacher.label([problem.after(len(problem.line))]):
         for moves, move in enumerate(problem.line):
             board = problem.after(moves)
-            policy = np.array([*board.vertices(), "pass"]) == move
-            yield _sample(TrainingSample.of(board, end.label), policy, random)
+            yield _sample(TrainingSample.of(board, end.label), sure_policy(board, move), random)
 
 
 def searched_samples(

@@ -138,7 +138,7 @@ class SelfPlayer:
         found = self._value.assess(end)
         ownership = np.array(list(found.ownership.values()))
         lead = found.score + board.komi
-        return Label(found.win_probability, lead, ownership, _only(board, result.move))
+        return Label(found.win_probability, lead, ownership, sure_policy(board, result.move))
 
     def _draw(self, board: Board, random: np.random.Generator, power: float = _FLATTENING) -> str:
         totals = (self._evaluator.probabilities(board) ** power * sensible_mask(board)).cumsum()
@@ -154,10 +154,10 @@ def samples_from_outcome(end: Board, first_move: int) -> Iterator[TrainingSample
     win, lead = 0.5 + np.sign(status.score) / 2, status.score + end.komi
     for move in reversed(end.moves[first_move:]):
         board.undo()
-        yield TrainingSample.of(board, Label(win, lead, ownership, _only(board, move.vertex)))
+        yield TrainingSample.of(board, Label(win, lead, ownership, sure_policy(board, move.vertex)))
 
 
-def _only(board: Board, move: str) -> Array:
+def sure_policy(board: Board, move: str) -> Array:
     """A policy that is sure of one move."""
     return np.array([*board.vertices(), "pass"]) == move
 

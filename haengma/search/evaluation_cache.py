@@ -12,11 +12,10 @@ from haengma.rules.state import BoardState, sign_of
 from haengma.search.move_picker import pick_moves
 from haengma.search.scores import score_of
 from haengma.search.stack import SAMPLED_LINES, Node, ScoredMove, Search, Tools
-from haengma.search.transposition_table import key_of
+from haengma.search.transposition_table import MIXER, key_of
 from haengma.value.leaf import evaluate_leaf
 
 _MOST_MOVES = 19  # a position with more is not kept
-_MIXER = 0x2545F4914F6CDD1D  # odd, with well-spread bits
 
 
 class CacheEntry(Record):
@@ -64,7 +63,7 @@ def expand(board: BoardState, search: Search, tools: Tools, node: Node, needs_mo
 def _digest(node: Node) -> int:
     digest = node.score << 32 | node.pruned << 8 | node.count
     for scored in node.moves[: node.count]:
-        digest = digest * _MIXER + (scored.cost << 16 | scored.move << 1 | scored.is_tactical)
+        digest = digest * MIXER + (scored.cost << 16 | scored.move << 1 | scored.is_tactical)
     return digest
 
 

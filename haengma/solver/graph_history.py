@@ -13,9 +13,9 @@ from haengma.kernels import kernel
 from haengma.rules.grid import BLACK, PASS, SYMMETRIES, WHITE
 from haengma.rules.moves import POSITIONAL, is_repetition, last_seen, play
 from haengma.rules.state import BoardState, points_of
+from haengma.search.transposition_table import MIXER
 from haengma.solver.proof_state import Footprint, Proof, Step
 
-_MIXER = 0x2545F4914F6CDD1D  # odd, with well-spread bits
 _HIGHEST = 1000
 
 
@@ -85,8 +85,8 @@ def context_of(board: BoardState, proof: Proof, footprint: Footprint, winner: in
         if step.height >= footprint.height and footprint.stones & ~step.stones[winner] == 0:
             mover = 0 if proof.ko_rule == POSITIONAL else past.colour
             passes = now.passes - step.passes if proof.cycles_end else 0
-            mixed = (past.hash + 4 * passes + mover + 1) * _MIXER
-            context += (mixed ^ mixed >> 32) * _MIXER
+            mixed = (past.hash + 4 * passes + mover + 1) * MIXER
+            context += (mixed ^ mixed >> 32) * MIXER
     return context
 
 

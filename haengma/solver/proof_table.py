@@ -8,13 +8,12 @@ import numpy as np
 from haengma.kernels import Array, Record, aligned_zeros, field, formula, kernel
 from haengma.rules.grid import BLACK, opponent
 from haengma.rules.state import BoardState
-from haengma.search.transposition_table import key_of
+from haengma.search.transposition_table import MIXER, key_of
 from haengma.solver.graph_history import context_of
 from haengma.solver.proof_state import UNKNOWN, WON, Proof
 
 _BUCKET = 4  # entries that one key may be in
 _THRESHOLD_KEY = 0x1E3779B97F4A7C15
-_MIXER = 0x2545F4914F6CDD1D  # odd, with well-spread bits
 
 
 class ProofEntry(Record):
@@ -103,4 +102,4 @@ def log_work(nodes: int) -> int:
 @kernel
 def _digest(context: int, stones: int, height: int, threshold: int, result: int) -> int:
     small = (threshold << 32) + (height << 8) + result
-    return ((context * _MIXER + stones) * _MIXER + small) * _MIXER
+    return ((context * MIXER + stones) * MIXER + small) * MIXER

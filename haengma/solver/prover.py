@@ -59,7 +59,8 @@ def prove(
     is_won = uses.killers and is_new and killer_wins(board, search, proof, proofs)
     if uses.enhanced_cutoffs and not is_won:
         is_won = has_transposition_cutoff(board, proof, proofs)
-    if uses.decomposition and not is_won and is_new and _is_routed(board, search.stack[ply - 1]):
+    may_decompose = uses.decomposition and is_new and not is_won
+    if may_decompose and _is_sure(board, -search.stack[ply - 1].score):
         is_won = takes_every_region(board, search, proof, proofs)
     if is_won:
         store_proof(board, proof, proofs, WON, search.nodes - first_node)
@@ -171,14 +172,14 @@ def _is_doomed(board: BoardState, search: Search, proof: Proof, ply: int) -> boo
     """Whether the last move was the first choice of a side that will soon have the whole board."""
     if board.move_count <= proof.top:
         return False
-    parent, area = search.stack[ply - 1], board.width * board.height
-    return parent.score > POINT * _SURE * area and parent.moves[0].move == past_move(board, 1)
+    parent = search.stack[ply - 1]
+    return _is_sure(board, parent.score) and parent.moves[0].move == past_move(board, 1)
 
 
 @kernel
-def _is_routed(board: BoardState, node: Node) -> bool:
-    """Whether the node's mover seems sure to lose the whole board."""
-    return -node.score > POINT * _SURE * board.width * board.height
+def _is_sure(board: BoardState, score: int) -> bool:
+    """Whether a side with this score seems sure to get the whole board."""
+    return score > POINT * _SURE * board.width * board.height
 
 
 @kernel

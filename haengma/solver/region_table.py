@@ -10,11 +10,11 @@ import numpy as np
 
 from haengma.kernels import Array, Record, field, kernel
 from haengma.rules.grid import SYMMETRIES
+from haengma.search.transposition_table import MIXER
 
 HELD = 3  # any other result is the number of jumps that were not enough
 _UNKNOWN = -1
 _BYTES = 4  # in a set of points
-_MIXER = 0x2545F4914F6CDD1D  # odd, with well-spread bits
 
 
 class Region(NamedTuple):
@@ -72,4 +72,4 @@ def store_region(table: Array, key: int, result: int) -> None:
 
 @kernel
 def _slot(table: Array, key: int) -> int:
-    return (key ^ key >> 31) * _MIXER >> 32 & (len(table) - 1)
+    return (key ^ key >> 31) * MIXER >> 32 & (len(table) - 1)
