@@ -7,9 +7,10 @@ from haengma.storage import PathLike
 
 DEFAULT = "best"
 QUICK = "coulom"  # for a player, unless its state evaluator was fitted with another
-DEEP = "deep"
-# `best` is `linear` with interactions added, so one file holds both. `deep` adds a second file.
-_FILES = {"coulom": "coulom", "playout": "playout", "linear": "best", "best": "best", DEEP: "best"}
+DEEP, HUMAN = "deep", "human"
+# `best` is `linear` with interactions added, so one file holds both. Two more add a file to that.
+_FILES = {"coulom": "coulom", "playout": "playout"}
+_FILES |= dict.fromkeys(("linear", "best", DEEP, HUMAN), "best")
 NAMES = tuple(_FILES)
 
 VALUES = ("network", "linear", "playouts", "influence")
@@ -18,12 +19,14 @@ DEFAULT_VALUE = "network"
 _FOLDER = Path(__file__).with_name("models")
 LIFE_AND_DEATH = _FOLDER / "life-and-death.hgm"  # the gammas that order a proof of that kind
 PROBLEM_NETWORK = _FOLDER / "value-network-problems.hgm"  # with which the solver looks at one
+RANK_SCALE = _FOLDER / "rank-scale.hgm"  # by which `profile` tells a rank from the moves
 
 
 def locate(model: PathLike, width: int, height: int) -> Path:
     """The file for a path, or for a shipped model's name on a board of this size."""
     if model in NAMES:
-        return _FOLDER / f"{_FILES[str(model)]}-{_size_for_moves(width, height)}.hgm"
+        size = 19 if model == HUMAN else _size_for_moves(width, height)
+        return _FOLDER / f"{_FILES[str(model)]}-{size}.hgm"
     return _existing(model, f"the shipped models are {', '.join(NAMES)}")
 
 
@@ -35,9 +38,11 @@ def locate_value(value: PathLike, width: int, height: int) -> Path:
     return _existing(value, f"the shipped state evaluators are {', '.join(VALUES)}")
 
 
-def locate_correction(width: int, height: int) -> Path:
-    """The network that `deep` adds to `best`."""
-    return _FOLDER / f"{DEEP}-{_size_for_moves(width, height)}.hgm"
+def locate_addition(model: PathLike, width: int, height: int) -> Path | None:
+    """What a shipped model lays over `best`: a network for `deep`, and new weights for `human`."""
+    if model not in (DEEP, HUMAN):
+        return None
+    return _FOLDER / locate(model, width, height).name.replace(DEFAULT, str(model))
 
 
 def locate_squares(width: int, height: int) -> Path:

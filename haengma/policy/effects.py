@@ -14,7 +14,9 @@ from haengma.kernels import Array
 from haengma.parallel import Workers
 from haengma.policy.effect_totals import Totals, count_totals
 from haengma.policy.rater import Model
+from haengma.policy.slopes import END, FURTHEST
 from haengma.records.corpus import Corpus
+from haengma.records.ranks import rank_of
 
 POSITIONS = 2_000_000  # a larger archive is sampled
 Z_95 = 1.96  # standard errors either side of a 95% interval
@@ -32,12 +34,19 @@ class Effects:
     """The natural logarithm of each feature's effect, and the standard error of that logarithm.
 
     Both are NaN for a feature that no move had. If the model has interactions, `of_gammas` holds
-    the effects that it has without them.
+    the effects that it has without them. If it is by rank, the logarithms have `slopes`.
     """
 
     logs: Array
     errors: Array
     of_gammas: "Effects | None" = None
+    slopes: Array | None = None
+
+    def at(self, offset: float) -> "Effects":
+        """The effects at the rank that has this offset."""
+        if self.slopes is None:
+            return self
+        return Effects(self.logs + offset * self.slopes, self.errors, self.of_gammas)
 
     def of(self, feature: int) -> tuple[float, float] | tuple[None, None]:
         """One feature's effect and error, if it was measured."""
@@ -53,14 +62,28 @@ def measure_effects(
     The error bars need to know how many positions the model was `fitted_on`.
     """
     corpus.require_stones("measure effects on")
-    share = min(most / corpus.stones, 1)
-    totals, positions = count_totals("Measuring effects", corpus, model, share, workers)
-    scale = fitted_on / (share * corpus.stones)
-    effects = effects_of(totals, scale)
+    share = min(most / corpus.stones / (2 if model.slopes else 1), 1)
+
+    def measure(task: str, model: Model) -> tuple[Effects, int]:
+        totals, positions = count_totals(task, corpus, model, share, workers)
+        return effects_of(totals, fitted_on / (share * corpus.stones)), positions
+
+    if model.slopes:
+        (low, positions), (high, _) = (
+            measure(f"Measuring effects at {rank_of(rating)}", model.at(rating))
+            for rating in model.slopes.ranks
+        )
+        slopes = (high.logs - low.logs) / (2 * END)
+        parts = (low.logs + high.logs) / 2, np.maximum(low.errors, high.errors), slopes
+        logs, errors, slopes = np.array(parts, np.float16).astype(np.float64)
+        effects = Effects(logs, errors, slopes=slopes)
+    else:
+        effects, positions = measure("Measuring effects", model)
     if model.interactions:
-        task, gammas = "Measuring them without interactions", model._replace(interactions=None)
-        totals, _ = count_totals(task, corpus, gammas, share, workers)
-        effects = replace(effects, of_gammas=effects_of(totals, scale))
+        gammas = model._replace(interactions=None)
+        effects = replace(
+            effects, of_gammas=measure("Measuring them without interactions", gammas)[0]
+        )
     return effects, corpus.describe() | {"positions": positions}
 
 
@@ -103,6 +126,8 @@ def effect_arrays(effects: Effects) -> dict[str, Array]:
     for name, each in (("effects.whole", effects), ("effects.of_gammas", effects.of_gammas)):
         if each:
             arrays[name] = np.array([each.logs[is_met], each.errors[is_met]], np.float16)
+    if effects.slopes is not None:
+        arrays["effects.slopes"] = effects.slopes[is_met].astype(np.float16)
     return arrays
 
 
@@ -121,7 +146,14 @@ def read_effects(file: storage.Contents, model: Model) -> Effects | None:
         return _spread(count, met, stored)
 
     of_gammas = read("effects.of_gammas") if model.interactions else None
-    return replace(read("effects.whole"), of_gammas=of_gammas)
+    effects = replace(read("effects.whole"), of_gammas=of_gammas)
+    if not model.slopes:
+        return effects
+    slopes = np.zeros(count)
+    slopes[met] = file.array("effects.slopes", np.float16, len(met))
+    furthest = abs(effects.logs) + FURTHEST * abs(slopes) + Z_95 * effects.errors
+    file.require(np.all(furthest[met] < _LARGEST_LOG), "an effect is impossible")
+    return replace(effects, slopes=slopes)
 
 
 def _spread(count: int, met: Array, logs_and_errors: Array) -> Effects:

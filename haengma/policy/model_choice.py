@@ -1,6 +1,5 @@
 """The model that a user asked for. A shipped model's name stands for one file for each size."""
 
-from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -35,9 +34,11 @@ class ModelChoice:
         self, games: Iterable[Game], pruning: Pruning, workers: Workers, player: str | None = None
     ) -> Scores:
         """Like `MoveEvaluator.evaluate`, with each game given to the evaluator for its size."""
-        corpora: dict[MoveEvaluator, Corpus] = defaultdict(lambda: Corpus(player=player))
+        corpora: dict[MoveEvaluator, Corpus] = {}
         for game in games:
-            corpora[self.for_size(game.width, game.height)].add(game)
+            if (evaluator := self.for_size(game.width, game.height)) not in corpora:
+                corpora[evaluator] = Corpus((), player, by_rank=bool(evaluator.ranks))
+            corpora[evaluator].add(game)
         for corpus in corpora.values():
             corpus.flush()
         fullest = max(corpora.values(), key=lambda corpus: corpus.stones, default=Corpus())

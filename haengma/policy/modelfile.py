@@ -21,6 +21,8 @@ from haengma.policy.bradley_terry import GAMMA_LIMIT
 from haengma.policy.correction import Correction
 from haengma.policy.effects import Effects, effect_arrays, read_effects
 from haengma.policy.rater import Interactions, Model
+from haengma.policy.slopes import FURTHEST, RankRange, Slopes
+from haengma.records.ranks import STRONGEST, WEAKEST
 
 _MAX_LOG_STRENGTH = 300  # of any team, either way: then no probability overflows or is 0
 
@@ -39,8 +41,11 @@ def as_stored(model: Model, evidence: Evidence) -> tuple[Model, Evidence]:
     if interactions:
         rounded = interactions.parameters.astype(np.float16).astype(np.float32)
         interactions = interactions._replace(parameters=rounded)
+    gammas, slopes = _within_limits(model.gammas.astype(np.float32)), model.slopes
+    if slopes:
+        slopes = slopes._replace(values=slopes.values.astype(np.float16).astype(np.float64))
     errors, played, available = evidence
-    return Model(model.extractor, _within_limits(model.gammas.astype(np.float32)), interactions), (
+    return Model(model.extractor, gammas, interactions, slopes=slopes), (
         Evidence(
             np.minimum(errors, 1000).astype(np.float16).astype(np.float64),
             played.astype(np.int64),
@@ -60,6 +65,7 @@ def to_contents(
     arrays, metadata = pattern_contents(model.extractor.patterns)
     blank_error = evidence.errors[NONE]
     is_listed = (model.gammas != 1) | (evidence.available > 0) | (evidence.errors != blank_error)
+    is_listed |= model.slopes.values != 0 if model.slopes else False
     is_listed[NONE] = True
     arrays |= {
         "features.listed": np.packbits(is_listed),
@@ -69,6 +75,9 @@ def to_contents(
         "features.available": storage.narrowed(evidence.available[is_listed]),
     }
     metadata["groups"] = [[group.name, group.levels.signature] for group in model.extractor.groups]
+    if model.slopes:
+        arrays["features.slopes"] = model.slopes.values[is_listed].astype(np.float16)
+        metadata["ranks"] = list(model.slopes.ranks)
     if model.interactions:
         inputs, parameters = model.interactions
         arrays["interactions.parameters"] = parameters.astype(np.float16)
@@ -92,11 +101,11 @@ def _correction_contents(correction: Correction) -> tuple[dict[str, Array], dict
 
 
 def read(model: storage.PathLike, width: int, height: int) -> storage.Contents:
-    """A user's file, or a shipped model's. That of `deep` holds only what it adds to `best`."""
+    """A user's file, or a shipped model's, which may hold only how it differs from `best`."""
     file = storage.load(shipped.locate(model, width, height))
-    if model != shipped.DEEP:
+    if not (path := shipped.locate_addition(model, width, height)):
         return file
-    added = storage.load(shipped.locate_correction(width, height))
+    added = storage.load(path)
     about = file.value("model", dict) | added.value("model", dict)
     metadata = file.metadata | added.metadata | {"model": about}
     return storage.Contents(added.path, file.arrays | added.arrays, metadata)
@@ -124,6 +133,10 @@ def _read_model(file: storage.Contents) -> tuple[Model, Evidence]:
             raise HaengmaError(f"{file.path} is no model of moves: it holds {what}")
     if "groups" not in file.metadata and "correction" in file.metadata:
         raise HaengmaError(f"{file.path} holds only the network of a shipped model: ask for `deep`")
+    if "ranks" in file.metadata and "patterns.rings" not in file.arrays:
+        raise HaengmaError(
+            f"{file.path} holds only the weights of a shipped model: ask for `human`"
+        )
     if "groups" not in file.metadata:
         raise HaengmaError(f"{file.path} has patterns but no gammas: fit them with `train`")
     signatures = {name: group.levels.signature for name, group in GROUPS.items()}
@@ -149,7 +162,22 @@ def _read_model(file: storage.Contents) -> tuple[Model, Evidence]:
     file.require(np.all(np.isfinite(errors)) and np.all(errors >= 0), "an error bar is impossible")
     counts = (file.counts(f"features.{name}", len(listed)) for name in ("played", "available"))
     evidence = Evidence(spread(errors.astype(np.float64)), *map(spread, counts))
-    return Model(extractor, gammas, _interactions(file, extractor), _correction(file)), evidence
+    slopes = None
+    if "ranks" in file.metadata:
+        values = file.array("features.slopes", np.float16, len(listed)).astype(np.float64)
+        file.require(np.all(FURTHEST * abs(values) < _MAX_LOG_STRENGTH), "a slope is impossible")
+        slopes = Slopes(_ranks(file), spread(values))
+        for rating in (WEAKEST, STRONGEST):
+            _require_sound_gammas(file, slopes.gammas_at(gammas, rating), extractor)
+    networks = _interactions(file, extractor), _correction(file)
+    return Model(extractor, gammas, *networks, slopes), evidence
+
+
+def _ranks(file: storage.Contents) -> RankRange:
+    ends = file.value("ranks", list)
+    is_sound = len(ends) == 2 and all(type(end) in (int, float) for end in ends)
+    file.require(is_sound and WEAKEST <= ends[0] < ends[1] <= STRONGEST, "its ranks are impossible")
+    return RankRange(*ends)
 
 
 def _require_sound_gammas(file: storage.Contents, gammas: Array, extractor: Extractor) -> None:
@@ -170,7 +198,8 @@ def _interactions(file: storage.Contents, extractor: Extractor) -> Interactions 
     is_sound = all(name in possible for name in groups) and len(set(groups)) == len(groups)
     file.require(is_sound, "its network has impossible inputs")
     inputs = Inputs(extractor, scales, groups)
-    stored = file.array("interactions.parameters", np.float16, parameter_count(inputs.count))
+    count = parameter_count(inputs.count + ("ranks" in file.metadata))
+    stored = file.array("interactions.parameters", np.float16, count)
     parameters = stored.astype(np.float32)
     file.require(np.all(np.abs(parameters) <= MAX_WEIGHT), "its network is impossible")
     return Interactions(inputs, parameters)

@@ -1,5 +1,6 @@
 """The move evaluator: a gamma for every feature, and what follows from them."""
 
+import logging
 import math
 import threading
 from collections.abc import Iterable
@@ -27,6 +28,7 @@ from haengma.policy.rated_move import RatedMove, Share, Weight
 from haengma.policy.rater import Model
 from haengma.records import Game
 from haengma.records.corpus import Corpus
+from haengma.records.ranks import as_rating, rank_of
 from haengma.rules import Board
 from haengma.rules.board import boards_of_one_size, require_legal
 from haengma.rules.grid import parse_vertex, vertex_names
@@ -99,6 +101,12 @@ class MoveEvaluator:
         return self.effects is not None
 
     @property
+    def ranks(self) -> tuple[str, str] | None:
+        """The lowest and the highest rank that it was fitted on, if its weights depend on rank."""
+        slopes = self.model.slopes
+        return (rank_of(slopes.ranks.lowest), rank_of(slopes.ranks.highest)) if slopes else None
+
+    @property
     def rater(self) -> BoardRater:
         """This thread's own, which so stays close to the game that the thread is in."""
         try:
@@ -106,6 +114,26 @@ class MoveEvaluator:
         except AttributeError:
             self._this_thread.rater = BoardRater(self.model)
             return self._this_thread.rater
+
+    def at_rank(self, rank: str | float) -> "MoveEvaluator":
+        """The model of a player of this rank, such as `3k`, or of this rating, such as -2.
+
+        A model by rank is itself that of its middle rank. A rank outside its `ranks` is logged.
+        """
+        rating, slopes = as_rating(rank), self.model.slopes
+        if not slopes:
+            raise HaengmaError(
+                "this model is the same for every rank: take `human`, or one from `train --by-rank`"
+            )
+        name = rank.lower() if isinstance(rank, str) else rank_of(rating)
+        if not slopes.ranks.lowest <= rating <= slopes.ranks.highest:
+            logging.getLogger(__name__).warning(
+                f"{name} is outside the ranks that the model was fitted on, {slopes.ranks},"
+                " so its weights there are a guess"
+            )
+        effects = self.effects and self.effects.at(slopes.ranks.offset(rating))
+        about = self.metadata | {"rank": name}
+        return MoveEvaluator(self.model.at(rating), self.evidence, about, effects)
 
     def with_effects(
         self, games: Iterable[Game], *, positions: int = POSITIONS, workers: Workers | None = None
@@ -212,9 +240,10 @@ class MoveEvaluator:
     ) -> Scores:
         """Predict every stone played, with all legal moves and the pass as candidates.
 
-        With `player`, only that player's moves are predicted.
+        With `player`, only that player's moves are predicted. A model by rank takes each mover's
+        rank from the record.
         """
-        corpus = Corpus(games, player)
+        corpus = Corpus(games, player, by_rank=bool(self.ranks))
         corpus.require_stones("evaluate")
         return tally_shards(corpus, self.model, workers or Workers(), pruning).scores()
 
@@ -227,6 +256,7 @@ class MoveEvaluator:
     def __repr__(self) -> str:
         more = ", with interactions" if self.has_interactions else ""
         more += ", corrected by a whole-board network" if self.has_correction else ""
+        more += f", for {self.model.slopes.ranks}" if self.model.slopes else ""
         parts = f"{len(self.groups)} groups and {len(self.patterns):,} patterns"
         return f"<MoveEvaluator of {parts}{more}>"
 
@@ -268,7 +298,8 @@ def weight_of(evaluator: MoveEvaluator, feature: int) -> Weight:
     gamma, error, played, available = (column[feature].item() for column in columns)
     effect, effect_error = evaluator.effects.of(feature) if evaluator.effects else (None, None)
     facts = group, name, description, gamma, error, played, available, pattern
-    return Weight(*facts, effect=effect, effect_error=effect_error)
+    per_rank = evaluator.model.slopes.per_stone(feature) if evaluator.model.slopes else None
+    return Weight(*facts, effect=effect, effect_error=effect_error, per_rank=per_rank)
 
 
 def training_fact(evaluator: MoveEvaluator, key: str, kind: type) -> Any:

@@ -19,6 +19,8 @@ class Weight:
     `available` counts the candidate moves in training that had the feature, and `played` those
     that were chosen. For a pattern, they and the gamma are about the moves of which it was the
     largest match, while the effect is about all the moves that make it.
+
+    In a model by rank, the gamma is multiplied by `per_rank` from each rank to the next.
     """
 
     group: str
@@ -31,6 +33,7 @@ class Weight:
     played: int
     available: int
     pattern: Pattern | None = None
+    per_rank: float | None = field(default=None, kw_only=True, repr=False)
 
     @property
     def name(self) -> str | None:

@@ -15,7 +15,7 @@ from haengma.features.inputs import (
     list_inputs,
 )
 from haengma.kernels import Array, aligned_zeros, inline, kernel
-from haengma.network.interaction_net import Activations, parameter_count
+from haengma.network.interaction_net import Activations, Network, parameter_count
 from haengma.network.quantised import (
     Accumulator,
     Changes,
@@ -25,6 +25,7 @@ from haengma.network.quantised import (
 )
 from haengma.policy.bradley_terry import total_of, weigh
 from haengma.policy.correction import Correction, correct, correctors_of
+from haengma.policy.slopes import Slopes
 from haengma.rules.grid import BLACK, POINTS
 from haengma.rules.state import BoardState
 
@@ -33,10 +34,25 @@ MAX_OUTPUT = 30.0  # either way
 
 
 class Interactions(NamedTuple):
-    """A network, and what it is fed."""
+    """A network, and what it is fed.
+
+    In a model by rank it has one vector more than it has inputs. That is the slope of its sums.
+    """
 
     inputs: Inputs
     parameters: Array
+
+    def with_slope(self) -> "Interactions":
+        """The same network for a model by rank, in which the rank does not matter yet."""
+        vectors = Network.of(self.parameters).vectors
+        zeros = np.zeros_like(vectors[0])
+        return self._replace(parameters=np.insert(self.parameters, vectors.size, zeros))
+
+    def at(self, offset: float) -> "Interactions":
+        """The network for one rank. The slope goes into the prior's inputs: a move has one."""
+        vectors, weights, output = Network.of(self.parameters.copy())
+        vectors[self.inputs.layout.first_prior : -1] += np.float32(offset) * vectors[-1]
+        return self._replace(parameters=np.concatenate([vectors[:-1], weights, output], axis=None))
 
 
 class Rater(NamedTuple):
@@ -63,6 +79,18 @@ class Model(NamedTuple):
     gammas: Array
     interactions: Interactions | None = None
     correction: Correction | None = None
+    slopes: Slopes | None = None
+
+    def at(self, rating: float | None) -> "Model":
+        """The model for movers of one rating, which has no slopes."""
+        if not self.slopes:
+            return self
+        return self._replace(
+            gammas=self.slopes.gammas_at(self.gammas, rating),
+            interactions=self.interactions
+            and self.interactions.at(self.slopes.ranks.offset(rating)),
+            slopes=None,
+        )
 
     def new_rater(self) -> Rater:
         """Compile what is needed, if that has not been done."""

@@ -23,7 +23,7 @@ class Recipe:
 
     The `method` is `mm`, `lbfgs` or `sgd`. The last goes through the games `epochs` times, and the
     fit of interactions `interaction_epochs` times. With `worth`, each group is left out in turn to
-    see what it adds.
+    see what it adds. A fit `by_rank` gives each gamma a slope in the mover's rank, and is by `sgd`.
     """
 
     preset: str | None = None
@@ -39,6 +39,7 @@ class Recipe:
     epochs: int | None = None
     interaction_epochs: int | None = None
     worth: bool = False
+    by_rank: bool = False
 
     def __post_init__(self) -> None:
         if self.preset is not None and self.preset not in PRESETS:
@@ -55,6 +56,8 @@ class Recipe:
             raise HaengmaError(f"the preset {self.preset} uses patterns up to radius {largest}")
         require_range("the held-out share", self.held_out, 0, 0.9)
         method_called(method_of(self))
+        if self.by_rank and method_of(self) != "sgd":
+            raise HaengmaError(f"a fit by rank uses the method sgd, not {self.method}")
         if self.prior is not None:
             require_range("the prior's strength", self.prior, 0.01, 1_000_000)
         for epochs in (self.epochs, self.interaction_epochs):
@@ -73,7 +76,8 @@ def radius_of(recipe: Recipe) -> int:
 
 def method_of(recipe: Recipe) -> str:
     """How the gammas are fitted."""
-    return preset_of(recipe).method if recipe.method is None else recipe.method
+    usual = "sgd" if recipe.by_rank else preset_of(recipe).method
+    return usual if recipe.method is None else recipe.method
 
 
 def groups_of(recipe: Recipe, inherited: Sequence[str] | None) -> list[str]:

@@ -15,7 +15,7 @@ def split(games: Iterable[Game], recipe: Recipe) -> tuple[Corpus, Corpus]:
 
     The first game is always fitted, and a small archive holds out its last if no other was drawn.
     """
-    training, held_out = Corpus(player=recipe.player), Corpus(player=recipe.player)
+    training, held_out = (Corpus((), recipe.player, recipe.by_rank) for _ in range(2))
     first = last = None
     for game in games:
         fingerprint = fingerprint_of(game)
@@ -38,15 +38,16 @@ def split(games: Iterable[Game], recipe: Recipe) -> tuple[Corpus, Corpus]:
 
 
 def split_as_given(
-    games: Iterable[Game], held_out: Iterable[Game], player: str | None
+    games: Iterable[Game], held_out: Iterable[Game], recipe: Recipe
 ) -> tuple[Corpus, Corpus]:
     """The games to fit, less any that is also held out, and the held-out ones."""
-    scoring, seen = Corpus(player=player), set()
+    scoring, seen = Corpus((), recipe.player, recipe.by_rank), set()
     for game in held_out:
         scoring.add(game)
         seen.add(fingerprint_of(game))
     scoring.flush()
-    training = Corpus((game for game in games if fingerprint_of(game) not in seen), player)
+    others = (game for game in games if fingerprint_of(game) not in seen)
+    training = Corpus(others, recipe.player, recipe.by_rank)
     if scoring.games and not training.games:
         raise HaengmaError("nothing to train on: every game is also among the held-out ones")
     return training, scoring

@@ -21,15 +21,17 @@ from haengma.patterns.database import up_to_radius
 from haengma.patterns.harvest import harvested
 from haengma.policy.checkpoint import Checkpoint
 from haengma.policy.effects import POSITIONS, measure_effects
-from haengma.policy.fitting import interactions
+from haengma.policy.fitting import interactions, sgd
 from haengma.policy.fitting.methods import method_called
 from haengma.policy.fitting.problem import Prior, Problem, Saver, State
 from haengma.policy.fitting.trial import Trial, best_blend
 from haengma.policy.metrics import headline, tally_shards
 from haengma.policy.modelfile import Evidence, as_stored
 from haengma.policy.move_evaluator import MoveEvaluator
+from haengma.policy.named_moves import shares_by_rank
 from haengma.policy.rater import Interactions, Model
 from haengma.policy.recipe import Recipe, groups_of, method_of, preset_of, radius_of
+from haengma.policy.slopes import RankRange, Slopes
 from haengma.policy.split import split, split_as_given
 from haengma.records import Game
 from haengma.records.corpus import Corpus
@@ -67,8 +69,9 @@ def train(
         training, scoring = split(games, recipe)
     else:
         recipe = dataclasses.replace(recipe, held_out=0)
-        training, scoring = split_as_given(games, held_out, recipe.player)
+        training, scoring = split_as_given(games, held_out, recipe)
     training.require_stones("train on")
+    ranks = RankRange.of(training.stones_by_rating) if recipe.by_rank else None
     if recipe.worth and not scoring.stones:
         raise HaengmaError("a group's worth is measured on held-out games, and there are none")
     about = _describe(recipe, training, scoring, patterns, start)
@@ -83,8 +86,8 @@ def train(
         return PatternDatabase(*harvested(training, radius, is_whole, recipe.min_count, workers))
 
     extractor = Extractor(names, kept.patterns(about, find_patterns))
-    prior, epochs = _prior(extractor, start), recipe.epochs
-    problem = Problem(training, extractor, training.stones, prior, workers, epochs, recipe.seed)
+    prior, descent = _prior(extractor, start), (recipe.epochs, recipe.seed, ranks)
+    problem = Problem(training, extractor, training.stones, prior, workers, *descent)
     fit = _Fit(recipe, problem, extractor, scoring, start, kept)
     about |= kept.decision("trials", fit.run_trials)
     model, evidence, about["rounds"] = fit.fit_gammas(about["prior"])
@@ -99,6 +102,8 @@ def train(
     effects, about["effects"] = measure_effects(
         model, training, training.stones, POSITIONS, workers
     )
+    if ranks:
+        about["named_moves"] = shares_by_rank(model, training, workers)
     return MoveEvaluator(model, evidence, about, effects)
 
 
@@ -144,17 +149,23 @@ class _Fit:
             state, counts = method.fit(problem, state, save)
             errors = counts.standard_errors(state["gammas"], problem.prior)
             evidence = Evidence(errors, counts.played, counts.available)
-            return evidence._asdict() | {key: state[key] for key in ("gammas", "rounds")}
+            result = evidence._asdict() | {key: state[key] for key in ("gammas", "rounds")}
+            slopes = sgd.slopes_in(problem, state)
+            return result | ({"slopes": slopes.values} if slopes else {})
 
         features = np.zeros(self._extractor.offsets[-1])
-        like = dict.fromkeys((*Evidence._fields, "gammas"), features) | {"rounds": np.zeros(1, int)}
+        columns = *Evidence._fields, "gammas", *(["slopes"] if problem.ranks else [])
+        like = dict.fromkeys(columns, features) | {"rounds": np.zeros(1, int)}
         end = self._kept.stage("gammas", method.start(problem), run, like)
         evidence = Evidence(*(end[key] for key in Evidence._fields))
-        return *as_stored(Model(self._extractor, end["gammas"]), evidence), int(end["rounds"][0])
+        slopes = Slopes(problem.ranks, end["slopes"]) if problem.ranks else None
+        model = Model(self._extractor, end["gammas"], slopes=slopes)
+        return *as_stored(model, evidence), int(end["rounds"][0])
 
     def fit_interactions(self, model: Model) -> tuple[Model, float]:
         """The model with a network, and the share of its learning that held-out games bear out."""
-        inputs, origin = self._inherited_network() or self._new_network()
+        network = self._inherited_network() or self._new_network()
+        inputs, origin = network.with_slope() if model.slopes else network
         problem = self._problem._replace(epochs=self._recipe.interaction_epochs)
         is_new = not interactions.has_learnt(origin)
         model = model._replace(interactions=Interactions(inputs, origin))
@@ -180,7 +191,7 @@ class _Fit:
         return headline(tally_shards(self._scoring, model, self._problem.workers).scores())
 
     def _inherited_network(self) -> Interactions | None:
-        old = self._start.model.interactions if self._start else None
+        old = self._start.model.at(None).interactions if self._start else None
         if old is None:
             return None
         return old._replace(inputs=Inputs(self._extractor, old.inputs.scales, old.inputs.groups))
@@ -247,4 +258,6 @@ def _describe(
             "has_interactions": start.has_interactions,
         },
     }
+    if not recipe.by_rank:
+        del about["by_rank"]  # which a checkpoint of release 0.1.0 does not have
     return json.loads(json.dumps(about))

@@ -6,7 +6,7 @@ They wait in a temporary file, at five bytes a move, so their number hardly affe
 import hashlib
 import tempfile
 import weakref
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
@@ -16,7 +16,9 @@ from haengma.errors import HaengmaError
 from haengma.kernels import Array
 from haengma.records.game import Game
 from haengma.records.limits import MIB
+from haengma.records.ranks import stated_ratings
 from haengma.records.selection import colours_of
+from haengma.rules import Colour
 from haengma.rules.grid import PASS
 from haengma.rules.steps import STEP
 
@@ -27,12 +29,16 @@ _ENTRY = np.dtype([("width", np.uint8), ("height", np.uint8), ("end", np.uint32)
 
 
 class Shard(NamedTuple):
-    """Some games, one after another. `is_choice` marks the moves to learn from or to predict."""
+    """Some games, one after another. `is_choice` marks the moves to learn from or to predict.
+
+    In a corpus by rank, all those were chosen by players of one `rating`, or of an unknown one.
+    """
 
     number: int
     entries: Array
     steps: Array
     is_choice: Array
+    rating: int | None = None
 
     def games(self) -> Iterator[tuple[int, int, Array, Array]]:
         """Each game's width, height, steps and choices."""
@@ -47,19 +53,28 @@ class Shard(NamedTuple):
 
 
 class Corpus(Sequence[Shard]):
-    """A spool of games. With `player`, only that player's moves are choices."""
+    """A spool of games. With `player`, only that player's moves are choices.
 
-    def __init__(self, games: Iterable[Game] = (), player: str | None = None) -> None:
+    If it is `by_rank`, a game between two ranks is in two shards, with one side's choices in each.
+    """
+
+    def __init__(
+        self, games: Iterable[Game] = (), player: str | None = None, by_rank: bool = False
+    ) -> None:
         self.games = 0
         self.stones = 0  # the choices that are not passes
         self.sizes: Counter[tuple[int, int]] = Counter()
-        self._player = player
+        self.stones_by_rating: Counter[int] = Counter()
+        self.split_games = 0  # those that are in two shards
+        self._player, self._by_rank = player, by_rank
         self._file = tempfile.SpooledTemporaryFile(16 * MIB)  # noqa: SIM115
         weakref.finalize(self, self._file.close)
         self._digest = hashlib.sha256()
-        self._shapes: list[tuple[int, int, int]] = []  # each shard's offset, games and steps
-        self._pending: list[Game] = []
-        self._pending_steps = 0
+        # Each shard's offset, games, steps and rating.
+        self._shapes: list[tuple[int, int, int, int | None]] = []
+        # By rating: the games that wait for a shard, each with its choices, and their length.
+        self._pending: dict[int | None, list[tuple[Game, Array]]] = defaultdict(list)
+        self._pending_steps: Counter[int | None] = Counter()
         for game in games:
             self.add(game)
         self.flush()
@@ -68,26 +83,36 @@ class Corpus(Sequence[Shard]):
         """Add a game. Call `flush` after the last."""
         self.games += 1
         self.sizes[game.width, game.height] += 1
-        self._pending.append(game)
-        self._pending_steps += len(game.steps) + 1
-        if self._pending_steps >= SHARD_STEPS:
-            self.flush()
+        choices = self._choices(game)
+        self.split_games += len(choices) - 1
+        for rating, is_choice in choices.items():
+            self._pending[rating].append((game, is_choice))
+            self._pending_steps[rating] += len(game.steps) + 1
+            if self._pending_steps[rating] >= SHARD_STEPS:
+                self._write_shard(rating)
 
     def flush(self) -> None:
-        """Write the games that wait as one shard."""
-        games, self._pending, self._pending_steps = self._pending, [], 0
-        if not games:
-            return
+        """Write the games that wait."""
+        for rating in list(self._pending):
+            self._write_shard(rating)
+
+    def _write_shard(self, rating: int | None) -> None:
+        games, choices = zip(*self._pending.pop(rating), strict=True)
+        del self._pending_steps[rating]
         ends = np.cumsum([len(game.steps) for game in games]).tolist()
         entries = np.zeros(len(games), _ENTRY)
         entries[:] = [(game.width, game.height, end) for game, end in zip(games, ends, strict=True)]
         steps = np.frombuffer(b"".join(game.steps.tobytes() for game in games), STEP)
-        is_choice = np.concatenate([self._choices(game) for game in games])
-        self.stones += int(np.count_nonzero(is_choice & (steps["point"] != PASS)))
+        is_choice = np.concatenate(choices)
+        stones = int(np.count_nonzero(is_choice & (steps["point"] != PASS)))
         data = entries.tobytes() + steps.tobytes() + is_choice.tobytes()
+        self.stones += stones
         self._digest.update(data)
+        if rating is not None:
+            self.stones_by_rating[rating] += stones
+            self._digest.update(str(rating).encode())
         try:
-            self._shapes.append((self._file.seek(0, 2), len(games), len(steps)))
+            self._shapes.append((self._file.seek(0, 2), len(games), len(steps), rating))
             self._file.write(data)
             self._file.flush()
         except OSError as error:
@@ -100,11 +125,10 @@ class Corpus(Sequence[Shard]):
 
     def __getitem__(self, number: int) -> Shard:  # type: ignore[override]
         """One shard, read back."""
-        offset, games, steps = self._shapes[number]
+        offset, games, steps, rating = self._shapes[number]
         self._file.seek(offset)
-        return Shard(
-            number, self._read(_ENTRY, games), self._read(STEP, steps), self._read(np.bool_, steps)
-        )
+        arrays = self._read(_ENTRY, games), self._read(STEP, steps), self._read(np.bool_, steps)
+        return Shard(number, *arrays, rating)
 
     def describe(self) -> dict[str, Any]:
         """What a model's metadata says of these games."""
@@ -122,10 +146,18 @@ class Corpus(Sequence[Shard]):
             why = f"no stone is played{who} in these games" if self.games else "no game is left"
             raise HaengmaError(f"nothing to {purpose}: {why}")
 
-    def _choices(self, game: Game) -> Array:
-        if self._player is None:
-            return game.steps["is_move"]
-        return game.steps["is_move"] & np.isin(game.steps["colour"], colours_of(self._player, game))
+    def _choices(self, game: Game) -> dict[int | None, Array]:
+        """By the rating of those who make them."""
+        if self._player is None and not self._by_rank:
+            return {None: game.steps["is_move"]}
+        ratings = stated_ratings(game) if self._by_rank else {}
+        sides = defaultdict[int | None, list[Colour]](list)
+        for colour in Colour if self._player is None else colours_of(self._player, game):
+            sides[ratings.get(colour)].append(colour)
+        return {
+            rating: game.steps["is_move"] & np.isin(game.steps["colour"], colours)
+            for rating, colours in (sides or {None: []}).items()
+        }
 
     def _read(self, dtype: Any, count: int) -> Array:
         return np.frombuffer(bytearray(self._file.read(count * np.dtype(dtype).itemsize)), dtype)

@@ -1,6 +1,5 @@
 """Choosing among games: by size, player, strength and date, and without duplicates."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -9,6 +8,7 @@ from haengma.errors import HaengmaError, require_range
 from haengma.records.dates import parse_date
 from haengma.records.game import Game, fingerprint_of
 from haengma.records.headers import parse_rank, parse_rating, split_name
+from haengma.records.ranks import require_rank, strength_of
 from haengma.rules import Colour
 
 DUPLICATE = "duplicate"
@@ -34,8 +34,8 @@ class Selection:
 
     def __post_init__(self) -> None:
         for rank in (self.min_rank, self.max_rank):
-            if rank is not None and not re.fullmatch(r"[1-9][0-9]?[kdpKDP]|[0-9]{3,4}", rank):
-                raise HaengmaError(f"{rank!r} is neither a rank like 5k, 3d or 1p nor a rating")
+            if rank is not None:
+                require_rank(rank)
         for date in (self.since, self.until):
             if date is not None and parse_date(date) != date:
                 raise HaengmaError(f"{date!r} is not a date like 2017, 2017-05 or 2017-05-23")
@@ -97,11 +97,6 @@ def colours_of(player: str, game: Game) -> list[Colour]:
         for colour, name in ((Colour.BLACK, game.black), (Colour.WHITE, game.white))
         if name and wanted in (name.casefold().split(), split_name(name)[0].casefold().split())
     ]
-
-
-def strength_of(rank: str) -> int:
-    """A number that orders ranks: 1k is 0, 1d is 1, and every professional is above those."""
-    return {"k": 1 - int(rank[:-1]), "d": int(rank[:-1]), "p": 100 + int(rank[:-1])}[rank[-1]]
 
 
 def _compares(stated: str | None, bound: str | None, sign: int) -> bool:

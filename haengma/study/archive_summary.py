@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from haengma.records import Game
 from haengma.records.headers import parse_rank, parse_rating
-from haengma.records.selection import strength_of
+from haengma.records.ranks import strength_of
 
 _UNKNOWN = "not stated"
 _MOST_YEARS = 15  # more are counted by decade

@@ -28,7 +28,18 @@ def weight_row(weight: Weight) -> dict[str, Any]:
     """A feature's effect, gamma and counts. `error` is the standard error of `elo`."""
     what = "group", "level", "pattern_index", "name", "description"
     figures = "effect", "effect_error", "gamma", "elo", "error", "played", "available"
-    return {key: getattr(weight, key) for key in (*what, *figures)} | {"error": weight.elo_error}
+    row = {key: getattr(weight, key) for key in (*what, *figures)} | {"error": weight.elo_error}
+    return row if weight.per_rank is None else row | {"per_rank": weight.per_rank}
+
+
+def named_move_rows(model: MoveEvaluator) -> list[dict[str, Any]]:
+    """Each name's `shares` of the moves at a model's two `ranks`. It grows most in the first."""
+    named, rows = model.metadata.get("named_moves") if model.ranks else None, []
+    for name, shares in named.items() if isinstance(named, dict) else ():
+        is_pair = isinstance(shares, list) and len(shares) == 2  # the metadata may hold anything
+        if is_pair and all(isinstance(each, float) and each > 0 for each in shares):
+            rows.append({"name": name, "shares": shares, "factor": shares[1] / shares[0]})
+    return sorted(rows, key=lambda row: -row["factor"])
 
 
 def effect_texts(effect: float | None, error: float | None) -> tuple[str, str]:

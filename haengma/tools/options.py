@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal
 
 from typer import Argument, Option
 
+from haengma import shipped
 from haengma.errors import HaengmaError
 
 
@@ -52,8 +53,14 @@ def parse_size(text: str) -> tuple[int, int]:
     return width, height
 
 
+def model_for(model: str | None, rank: str | None) -> str:
+    """The model that was given, or else the default one, which with a rank is `human`."""
+    usual = shipped.DEFAULT if rank is None else shipped.HUMAN
+    return usual if model is None else model
+
+
 STANDARD_OUTPUT = "-"
-MODELS = "a model file, or a shipped model: best, deep, linear, coulom or playout"
+MODELS = "a model file, or a shipped model: best, deep, human, linear, coulom or playout"
 VALUES = "a file, or a shipped state evaluator: network, linear, playouts or influence"
 _DECLARING = "Run this Python file, which declares feature groups of your own that the model uses."
 
@@ -61,6 +68,17 @@ Json = Annotated[bool, flag("Write the result as JSON.", "--json")]
 Output = Annotated[str, output_option("Write this file.")]
 TextOutput = Annotated[str, output_option("Write this file, or - for standard output.")]
 Model = Annotated[str, option(f"Rate moves with {MODELS}.", "MODEL", "--model")]
+RankedModel = Annotated[
+    str | None,
+    option(
+        f"Rate moves with {MODELS}. The default is best, or human with --rank.", "MODEL", "--model"
+    ),
+]
+Rank = Annotated[str | None, option("Take the weights for this rank, such as 3k or 2d.", "RANK")]
+Engine = Annotated[
+    str | None,
+    option("Let this GTP engine judge the moves, as in 'katago gtp -config …'.", "COMMAND"),
+]
 ModelArgument = Annotated[str, argument(f"Give {MODELS}.", "MODEL")]
 ModelSize = Annotated[str, option("Take the shipped model that suits this board size.", "N|WxH")]
 Value = Annotated[str, option(f"Judge positions with {VALUES}.", "VALUE", "--value")]

@@ -50,9 +50,8 @@ def test_a_file_keeps_a_network_exactly(best, games, tmp_path):
     assert again.rank_moves(board)[0].interaction != 1
 
 
-def test_the_shipped_models_are_at_most_40_megabytes():
-    files = {shipped.locate(name, size, size) for name in shipped.NAMES for size in (9, 19)}
-    assert sum(file.stat().st_size for file in files) <= 40e6
+def test_the_shipped_models_are_at_most_60_megabytes():
+    assert sum(file.stat().st_size for file in shipped.RANK_SCALE.parent.iterdir()) <= 60e6
 
 
 def test_a_moves_strength_is_the_product_of_its_gammas(model):
@@ -60,7 +59,7 @@ def test_a_moves_strength_is_the_product_of_its_gammas(model):
         assert move.strength == pytest.approx(math.prod(each.gamma for each in move.features))
 
 
-@pytest.mark.parametrize("name", shipped.NAMES)
+@pytest.mark.parametrize("name", [name for name in shipped.NAMES if name != shipped.HUMAN])
 @pytest.mark.parametrize(("size", "fitted_on"), [(11, "9x9"), (12, "19x19"), ((25, 9), "19x19")])
 def test_a_shipped_name_gives_the_nearer_size(name, size, fitted_on):
     about = MoveEvaluator.load(name, size).metadata

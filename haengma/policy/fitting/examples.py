@@ -16,6 +16,7 @@ from haengma.kernels import Array
 from haengma.policy.bradley_terry import probabilities_of
 from haengma.policy.fitting.expected_counts import add_teams, blank_totals
 from haengma.policy.fitting.problem import Problem, Source
+from haengma.policy.slopes import Slopes
 
 SHARDS_PER_ROUND = 12
 BREADTH = 32  # a candidate is drawn with this many times its probability
@@ -28,6 +29,7 @@ class Examples(NamedTuple):
     biases: Array  # by candidate: to be added to its log-strength
     lengths: Array
     winners: Array
+    ranks: Array  # by position: the offset of the mover's, which multiplies the slopes
 
 
 class Round(NamedTuple):
@@ -59,14 +61,18 @@ def rounds(shards: Sequence[Any], epochs: int, seed: int, first: int) -> Iterato
 
 
 def draw_examples(
-    problem: Problem, shards: list[tuple[Any, int]], gammas: Array, totals: Array | None = None
+    problem: Problem,
+    shards: list[tuple[Any, int]],
+    gammas: Array,
+    slopes: Slopes | None = None,
+    totals: Array | None = None,
 ) -> Examples:
     """Examples from seeded shards, with chances by these gammas. `totals` gets their counts."""
     # A small problem can afford more candidates, and needs them to end close to the optimum.
     breadth = max(BREADTH, 2**21 // problem.positions)
     parts = []
     for examples, counted in problem.workers.map(
-        _draw_from_shard, shards, problem.source, gammas, breadth, totals is not None
+        _draw_from_shard, shards, problem.source, gammas, slopes, breadth, totals is not None
     ):
         parts.append(examples)
         if totals is not None:
@@ -75,11 +81,18 @@ def draw_examples(
 
 
 def _draw_from_shard(
-    seeded: tuple[Any, int], source: Source, gammas: Array, breadth: int, is_counted: bool
+    seeded: tuple[Any, int],
+    source: Source,
+    gammas: Array,
+    slopes: Slopes | None,
+    breadth: int,
+    is_counted: bool,
 ) -> tuple[Examples, Array]:
     (shard, seed), parts = seeded, []
     random, offsets = np.random.default_rng(seed), source.offsets
     totals = blank_totals(source) if is_counted else np.zeros(0)
+    gammas = slopes.gammas_at(gammas, shard.rating) if slopes else gammas
+    rank = slopes.ranks.offset(shard.rating) if slopes else 0.0
     for teams in source.teams(shard):
         probabilities = probabilities_of(teams, gammas, offsets)
         if is_counted:
@@ -88,7 +101,8 @@ def _draw_from_shard(
         features = np.add(kept.levels.T, offsets[:-1], dtype=np.int32, order="C")
         biases = -np.log(chances).astype(np.float32)
         winners = kept.winners - kept.starts[:-1]
-        parts.append(Examples(features, biases, np.diff(kept.starts), winners))
+        ranks = np.full(len(winners), rank, np.float32)
+        parts.append(Examples(features, biases, np.diff(kept.starts), winners, ranks))
     return _joined(parts), totals
 
 

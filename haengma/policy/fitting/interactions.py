@@ -9,7 +9,7 @@ import numpy as np
 
 from haengma.features.inputs import Inputs
 from haengma.features.surroundings import CELL_COUNT, CONDITION_COUNT, OFF_BOARD
-from haengma.kernels import Array, kernel, loose_kernel
+from haengma.kernels import Array, inline, kernel, loose_kernel
 from haengma.network import interaction_net
 from haengma.network.interaction_net import HIDDEN, WIDTH, Activations, Network, add_scaled
 from haengma.parallel import Workers, map_in_threads
@@ -24,7 +24,9 @@ RATE = 2.5e-3
 BATCH = 512
 DECAY = 2.5  # over a whole fit, a parameter that nothing supports shrinks by e to this power
 WEIGHT_SHARING = 0.5
-ADAPTING_RATE = 0.05  # of the rate, for a network that has learnt before; it does not decay
+# A network that has learnt before does not decay. It gets this share of the rate, or more if there
+# are enough positions to learn it all anew.
+ADAPTING_RATE, POSITIONS_FOR_FULL_RATE = 0.05, 8_000_000
 
 _HALVES = 2
 _WARM_UP = 0.02  # of the way
@@ -70,7 +72,8 @@ def fit(problem: Problem, model: Model, state: State, save: Saver, is_new: bool 
     epochs, done, workers = problem.epochs or EPOCHS, int(state["rounds"][0]), problem.workers
     optimiser = _Optimiser(state, workers)
     batch = min(BATCH, max(_HALVES, problem.positions // 200))
-    rate = RATE if is_new else RATE * ADAPTING_RATE
+    share = min(max(problem.positions / POSITIONS_FOR_FULL_RATE, ADAPTING_RATE), 1)
+    rate = RATE if is_new else RATE * share
     decay = 2 * DECAY * batch / max(epochs * problem.positions, 200 * batch) if is_new else 0
     for number, now in enumerate(rounds(problem.shards, epochs, problem.seed + 1, done), done + 1):
         shortlists = draw_shortlists(now.shards, model, workers)
@@ -136,10 +139,10 @@ def _add_gradient(
     for position in positions:
         first = lists.starts[position]
         chances = workspace.chances[: lists.starts[position + 1] - first]
-        ends = lists.input_starts[first:]
+        ends, rank = lists.input_starts[first:], lists.ranks[position]
         for index in range(len(chances)):
             inputs = lists.inputs[ends[index] : ends[index + 1]]
-            output = interaction_net.forward(network, inputs, workspace.activations[index])
+            output = _forward(network, inputs, rank, workspace.activations[index])
             chances[index] = lists.biases[first + index] + output
         to_probabilities(chances)
         for index, chance in enumerate(chances):
@@ -148,7 +151,24 @@ def _add_gradient(
                 inputs = lists.inputs[ends[index] : ends[index + 1]]
                 activations = workspace.activations[index]
                 _backpropagate(network, inputs, activations, np.float32(residual), workspace)
+                if rank and len(inputs):
+                    slope, deltas = _slope_in(workspace.gradient), workspace.activations[MAX_KEPT]
+                    add_scaled(slope, deltas.sums, np.float32(rank * residual))
     _share_gradients(workspace.gradient.vectors, workspace.activations[MAX_KEPT].sums)
+
+
+@loose_kernel
+def _forward(network: Network, inputs: Array, rank: np.float32, activations: Activations) -> float:
+    """`interaction_net.forward`, with the slope added to the sums of a move that has any."""
+    for column in range(WIDTH):
+        activations.sums[column] = rank * _slope_in(network)[column] if len(inputs) else 0
+    interaction_net.add_rows(activations.sums, network.vectors, inputs, False)
+    return interaction_net.output_from_sums(network.weights, network.output, activations)
+
+
+@inline
+def _slope_in(network: Network) -> Array:
+    return network.vectors[len(network.vectors) - 1]
 
 
 @loose_kernel

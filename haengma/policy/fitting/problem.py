@@ -11,6 +11,7 @@ import numpy as np
 from haengma.features.extractor import Teams
 from haengma.kernels import Array
 from haengma.parallel import Workers
+from haengma.policy.slopes import RankRange
 
 # A fit between two rounds: all that is needed to carry on with it. It has at least `gammas` and
 # `rounds`.
@@ -67,7 +68,10 @@ class Prior(NamedTuple):
 
 
 class Problem(NamedTuple):
-    """Positions in shards, and a prior. `epochs` and `seed` are for gradient descent."""
+    """Positions in shards, and a prior. `epochs`, `seed` and `ranks` are for gradient descent.
+
+    With `ranks`, slopes are fitted too, and each shard has a rating.
+    """
 
     shards: Sequence[Any]
     source: Source
@@ -76,6 +80,7 @@ class Problem(NamedTuple):
     workers: Workers
     epochs: int | None = None
     seed: int = 0
+    ranks: RankRange | None = None
 
 
 def first_state(problem: Problem) -> State:

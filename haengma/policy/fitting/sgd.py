@@ -3,16 +3,19 @@
 The games pass by a few times, in rounds that are shuffled, and nothing of them is kept. A
 feature's steps shrink with the square root of its summed curvature (as in Adagrad), and all
 steps shrink to nothing by the end. The counts are taken on the way, in the last epoch.
+
+In a fit by rank, the slopes are more rows of the same table, after those of the gammas.
 """
 
 import numpy as np
 
 from haengma.features.group import NONE
-from haengma.kernels import Array, kernel, loose_kernel
+from haengma.kernels import Array, inline, kernel, loose_kernel
 from haengma.policy.bradley_terry import GAMMA_LIMIT, normalise
 from haengma.policy.fitting.examples import Examples, draw_examples, round_count, rounds
 from haengma.policy.fitting.expected_counts import ExpectedCounts, blank_totals, counts_of
 from haengma.policy.fitting.problem import Prior, Problem, Saver, State, first_state
+from haengma.policy.slopes import Slopes
 
 RATE = 0.2
 ROUNDS_PER_SAVE = 16
@@ -20,6 +23,7 @@ USUAL_EPOCHS = 2, 20  # for a large archive, and for a small one
 
 _WEIGHT, _CURVATURE = range(2)  # a gamma's logarithm, and the curvature that has been seen for it
 _FROZEN = 1e30  # the curvature of a gamma that must stay 1
+_PRIOR_OF_SLOPES = 32.0  # it expects each to be 0
 _CHUNKS = 12  # the prior takes its step this often in a round
 
 
@@ -30,26 +34,46 @@ def epochs_for(problem: Problem) -> int:
 
 def start(problem: Problem) -> State:
     """Nothing is known yet but the prior."""
-    table = blank_table(problem.prior, problem.source.offsets[:-1] + NONE)
+    fixed = problem.source.offsets[:-1] + NONE
+    if problem.ranks:
+        fixed = np.append(fixed, fixed + problem.source.offsets[-1])
+    table = blank_table(_prior_of_table(problem), fixed)
     return first_state(problem) | {"memory": table, "totals": blank_totals(problem.source)}
 
 
 def fit(problem: Problem, state: State, save: Saver) -> tuple[State, ExpectedCounts]:
     """Go through the rounds that are left."""
     epochs, done = epochs_for(problem), int(state["rounds"][0])
-    table, totals = state["memory"], state["totals"]
+    table, totals, prior = state["memory"], state["totals"], _prior_of_table(problem)
     # Without a discount on the curvature, a long fit would stall short of the optimum.
     discount, total = min(1.0, max(USUAL_EPOCHS) / epochs), round_count(problem.shards, epochs)
     for number, now in enumerate(rounds(problem.shards, epochs, problem.seed, done), done + 1):
-        is_last = now.epoch == epochs - 1
-        examples = draw_examples(problem, now.shards, state["gammas"], totals if is_last else None)
+        counted = totals if now.epoch == epochs - 1 else None
+        slopes = slopes_in(problem, state)
+        examples = draw_examples(problem, now.shards, state["gammas"], slopes, counted)
         share = len(now.shards) / len(problem.shards)
-        descend(table, examples, problem.prior, share, (now.start, now.end), now.seed, discount)
-        state = state | {"gammas": gammas_in(table), "rounds": np.array([number])}
+        progress, features = (now.start, now.end), len(state["gammas"])
+        descend(table, features, examples, prior, share, progress, now.seed, discount)
+        state = state | {"gammas": gammas_in(table[:features]), "rounds": np.array([number])}
         problem.workers.progress("Fitting gammas, round", number, total)
         if number % ROUNDS_PER_SAVE == 0:
             save(state)
     return state, counts_of(totals)
+
+
+def slopes_in(problem: Problem, state: State) -> Slopes | None:
+    """The slopes of the moment, if the fit is by rank."""
+    if not problem.ranks:
+        return None
+    return Slopes(problem.ranks, np.log(gammas_in(state["memory"][len(state["gammas"]) :])))
+
+
+def _prior_of_table(problem: Problem) -> Prior:
+    prior, ones = problem.prior, np.ones_like(problem.prior.centre)
+    if not problem.ranks:
+        return prior
+    wins = np.append(prior.wins * ones, _PRIOR_OF_SLOPES * ones)
+    return Prior(np.append(prior.centre, ones), np.inf, wins)
 
 
 def blank_table(prior: Prior, fixed: Array) -> Array:
@@ -68,6 +92,7 @@ def gammas_in(table: Array) -> Array:
 
 def descend(
     table: Array,
+    features: int,
     examples: Examples,
     prior: Prior,
     share: float,
@@ -77,7 +102,8 @@ def descend(
 ) -> None:
     """Learn from examples that are a `share` of all, and take the fit this part of its `progress`.
 
-    Their curvature is multiplied by `discount` before it is added up.
+    Their curvature is multiplied by `discount` before it is added up. Any rows of the table past
+    the number of `features` are slopes.
     """
     starts = np.cumsum(examples.lengths) - examples.lengths
     order = np.random.default_rng(seed).permutation(len(starts))
@@ -85,7 +111,7 @@ def descend(
     scratch = np.empty(examples.lengths.max(initial=0))
     for index, chunk in enumerate(np.array_split(order, _CHUNKS)):
         rate = RATE * (1 - np.interp(index + 0.5, (0, _CHUNKS), progress))
-        _learn(table, examples, starts, chunk, rate, discount, scratch)
+        _learn(table, table[features:], examples, starts, chunk, rate, discount, scratch)
         # The prior's step, which is damped so that no strength makes it overshoot.
         pull, weights = prior.wins * share / _CHUNKS, table[:, _WEIGHT]
         stiffness = np.sqrt(table[:, _CURVATURE]) / np.float32(rate) + np.float32(pull / 2)
@@ -95,6 +121,7 @@ def descend(
 @loose_kernel
 def _learn(
     table: Array,
+    slopes: Array,
     examples: Examples,
     starts: Array,
     order: Array,
@@ -105,18 +132,35 @@ def _learn(
     for position in order:
         start, end = starts[position], starts[position] + examples.lengths[position]
         features, chances = examples.features[start:end], scratch[: end - start]
+        rank = examples.ranks[position]
         for candidate in range(len(chances)):
-            weight = examples.biases[start + candidate]
-            for group in range(features.shape[1]):
-                weight += table[features[candidate, group], _WEIGHT]
-            chances[candidate] = weight
+            weight = examples.biases[start + candidate] + _sum_of(table, features[candidate])
+            chances[candidate] = weight + (
+                rank * _sum_of(slopes, features[candidate]) if rank else 0
+            )
         to_probabilities(chances)
         for candidate, chance in enumerate(chances):
             step = np.float32(rate * ((candidate == examples.winners[position]) - chance))
-            for group in range(features.shape[1]):
-                row = table[features[candidate, group]]
-                row[_WEIGHT] += step / np.sqrt(row[_CURVATURE])
-                row[_CURVATURE] += np.float32(discount * chance * (1 - chance))
+            curvature = np.float32(discount * chance * (1 - chance))
+            _take_step(table, features[candidate], step, curvature)
+            if rank:
+                _take_step(slopes, features[candidate], rank * step, rank * rank * curvature)
+
+
+@inline
+def _sum_of(table: Array, team: Array) -> np.float32:
+    total = np.float32(0)
+    for group in range(len(team)):
+        total += table[team[group], _WEIGHT]
+    return total
+
+
+@inline
+def _take_step(table: Array, team: Array, step: np.float32, curvature: np.float32) -> None:
+    for group in range(len(team)):
+        row = table[team[group]]
+        row[_WEIGHT] += step / np.sqrt(row[_CURVATURE])
+        row[_CURVATURE] += curvature
 
 
 @kernel

@@ -33,6 +33,7 @@ class Shortlists(NamedTuple):
     biases: Array  # by candidate: its log-strength without the network
     starts: Array
     winners: Array
+    ranks: Array  # by position: the offset of the mover's, or 0 if the model has no slopes
 
 
 def draw_shortlists(shards: list[tuple[Shard, int]], model: Model, workers: Workers) -> Shortlists:
@@ -42,7 +43,8 @@ def draw_shortlists(shards: list[tuple[Shard, int]], model: Model, workers: Work
 
 def _draw_shard(seeded: tuple[Shard, int], model: Model) -> list[Shortlists]:
     (shard, seed), parts = seeded, []
-    random, board, rater = np.random.default_rng(seed), BoardState.blank(), model.new_rater()
+    random, board = np.random.default_rng(seed), BoardState.blank()
+    rater = model.at(shard.rating).new_rater()
     most = max(len(steps) for _, _, steps, _ in shard.games())
     room = Shortlists(
         np.empty(most * MAX_KEPT * MAX_INPUTS, np.uint16),
@@ -50,13 +52,14 @@ def _draw_shard(seeded: tuple[Shard, int], model: Model) -> list[Shortlists]:
         np.empty(most * MAX_KEPT, np.float32),
         np.zeros(most + 1, np.int64),
         np.empty(most, np.int64),
+        np.full(most, model.slopes.ranks.offset(shard.rating) if model.slopes else 0, np.float32),
     )
     for width, height, steps, is_choice in shard.games():
         clear(board, width, height)
         randoms, chances = random.random(_RANDOMS), np.empty(MAX_CANDIDATES)
         positions = _draw_game(board, rater, steps, is_choice, randoms, chances, room)
         kept = room.starts[positions]
-        lengths = (room.input_starts[kept], kept + 1, kept, positions + 1, positions)
+        lengths = (room.input_starts[kept], kept + 1, kept, positions + 1, positions, positions)
         parts.append(Shortlists(*(each[:n].copy() for each, n in zip(room, lengths, strict=True))))
     model.extractor.require_sound(rater.context)
     return parts
@@ -66,10 +69,15 @@ def _joined(parts: list[Shortlists]) -> Shortlists:
     def chained(starts: tuple[Array, ...]) -> Array:
         return np.cumsum(np.concatenate([[0], *map(np.diff, starts)]))
 
-    inputs, input_starts, biases, starts, winners = zip(*parts, strict=True)
+    inputs, input_starts, biases, starts, winners, ranks = zip(*parts, strict=True)
     join = np.concatenate
     return Shortlists(
-        join(inputs), chained(input_starts), join(biases), chained(starts), join(winners)
+        join(inputs),
+        chained(input_starts),
+        join(biases),
+        chained(starts),
+        join(winners),
+        join(ranks),
     )
 
 

@@ -85,7 +85,7 @@ class Trial:
         table = sgd.blank_table(prior, np.concatenate([offsets[:-1] + NONE, *dropped]))
         for epoch in range(epochs):
             progress = epoch / epochs, (epoch + 1) / epochs
-            sgd.descend(table, self._examples, prior, 1, progress, epoch)
+            sgd.descend(table, len(table), self._examples, prior, 1, progress, epoch)
         return sgd.gammas_in(table)
 
 

@@ -3,27 +3,31 @@
 from dataclasses import asdict, astuple
 from typing import Annotated, Any
 
-from haengma import shipped
 from haengma.policy import Pruning, Scores
 from haengma.policy.metrics import headline
 from haengma.policy.model_choice import ModelChoice
 from haengma.text import counted
 from haengma.tools.console import Report, table
-from haengma.tools.options import Features, Model, option
+from haengma.tools.options import Features, Rank, RankedModel, model_for, option
+from haengma.tools.ranked_models import load_model
 from haengma.tools.reading import Source, reading
 from haengma.tools.score_table import score_table
 
 
 def run(
     source: Source,
-    model: Model = shipped.DEFAULT,
+    model: RankedModel = None,
+    rank: Rank = None,
     features: Features = None,
     moves_of: Annotated[str | None, option("Score only this player's moves.", "NAME")] = None,
     max_moves: Annotated[int, option("Let pruning keep at most this many moves.", "N")] = 10,
     mass: Annotated[float, option("Keep fewer once their probabilities add up to P.", "P")] = 0.9,
 ) -> Report:
-    """It also shows how often a search that prunes unlikely moves would keep the played one."""
-    pruning, choice = Pruning(max_moves, mass), ModelChoice(model)
+    """It also shows how often a search that prunes unlikely moves would keep the played one.
+    Without --rank, a model by rank takes each mover's rank from the record.
+    """
+    pruning, model = Pruning(max_moves, mass), model_for(model, rank)
+    choice = ModelChoice(model if rank is None else load_model(model, rank, (19, 19)))
     with reading(source.with_player(moves_of)) as reader:
         scores = choice.evaluate(reader.games(), pruning, reader.workers, moves_of)
     details = {

@@ -4,15 +4,25 @@ from typing import Annotated
 
 from haengma import shipped
 from haengma.errors import HaengmaError, require_range
-from haengma.policy import MoveEvaluator
 from haengma.search import SearchTrace
 from haengma.study.position import explain_position
 from haengma.text import printable
 from haengma.tools.console import Report
 from haengma.tools.explanation_display import position_display
-from haengma.tools.options import Features, GameArgument, GameNumber, Model, Value, flag, option
+from haengma.tools.options import (
+    Features,
+    GameArgument,
+    GameNumber,
+    Rank,
+    RankedModel,
+    Value,
+    flag,
+    model_for,
+    option,
+)
 from haengma.tools.outputs import require_output, write_text
 from haengma.tools.player_options import LimitOptions
+from haengma.tools.ranked_models import load_model
 from haengma.tools.reading import read_one
 from haengma.tools.search_options import SearchOptions
 from haengma.tools.tree_drawing import draw_trace
@@ -25,7 +35,8 @@ def run(
     search_options: SearchOptions,
     move: Annotated[int | None, option("Explain the position before this move.", "N")] = None,
     game: GameNumber = 1,
-    model: Model = shipped.DEFAULT,
+    model: RankedModel = None,
+    rank: Rank = None,
     value: Value = shipped.DEFAULT_VALUE,
     features: Features = None,
     top: Annotated[int, option("Explain this many of the likeliest moves.", "N")] = 5,
@@ -41,7 +52,7 @@ def run(
     such as --seconds, or with --tree, it searches the position too.
     """
     require_range("the number of moves", top, 0)
-    limits = search.limits()
+    limits, model = search.limits(), model_for(model, rank)
     if svg is not None:
         require_output(svg, [file, model, value], features, is_model=False)
         if svg.lower().endswith((".png", ".jpg", ".jpeg", ".pdf")):
@@ -50,7 +61,7 @@ def run(
     number = record.move_count + 1 if move is None else move
     board, size = record.board(number), (record.width, record.height)
     played = record.moves[number - 1].vertex if number <= record.move_count else None
-    evaluator, leaves = MoveEvaluator.load(model, size), StateEvaluator.load(value, size)
+    evaluator, leaves = load_model(model, rank, size), StateEvaluator.load(value, size)
     found = search_options.search(board, evaluator, leaves, limits)
     data = explain_position(board, evaluator, leaves, top, played, found)
     if svg is not None:
@@ -58,6 +69,7 @@ def run(
         write_text(svg, picture.encode(errors="replace"))
     yield {"source": record.source, "move": number} | data
     yield f"{printable(record.source)}, move {number}"
+    yield from [f"The chances are those of a {rank.lower()}."] if rank else []
     yield from position_display(board, data, model, details)
     if isinstance(found, SearchTrace):
         yield f"\n{draw_trace(found)}"

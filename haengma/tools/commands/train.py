@@ -44,6 +44,9 @@ class RecipeOptions:
         int | None, option("Go through the games N times to fit the interactions.", "N")
     ] = None
     worth: Annotated[bool, flag("Report what each feature group adds.", "--worth")] = False
+    by_rank: Annotated[
+        bool, flag("Let the weights depend on the mover's rank in the record.", "--by-rank")
+    ] = False
 
 
 def run(

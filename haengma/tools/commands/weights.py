@@ -1,10 +1,9 @@
 """`haengma weights`: what a model or a state evaluator has learnt about each feature."""
 
 import itertools
-from typing import Annotated
+from typing import Annotated, Any
 
-from haengma import shipped
-from haengma.errors import require_range
+from haengma.errors import HaengmaError, require_range
 from haengma.features import GROUPS
 from haengma.policy import MoveEvaluator, Weight, modelfile
 from haengma.policy.explanation import gamma_text
@@ -12,18 +11,30 @@ from haengma.policy.move_evaluator import FEW_LEVELS
 from haengma.study.listings import (
     VALUE_GROUPS,
     effect_texts,
+    named_move_rows,
     note_on_effects,
     note_on_passes,
     value_rows,
     weight_row,
 )
-from haengma.text import printable
-from haengma.tools.console import Report, show_report, table
-from haengma.tools.options import Features, Json, ModelArgument, ModelSize, option, parse_size
+from haengma.text import printable, two_figures
+from haengma.tools.console import Display, Report, show_report, table
+from haengma.tools.options import (
+    MODELS,
+    Features,
+    Json,
+    ModelSize,
+    Rank,
+    argument,
+    model_for,
+    option,
+    parse_size,
+)
 from haengma.value import StateEvaluator
 
 _WITH_EFFECTS = [">Effect", ">Margin", ">Gamma", ">Elo"]
 _WITHOUT_EFFECTS = [">Gamma", ">Elo", ">Error in Elo"]
+_IN_THE_MIDDLE = "These are for the middle, and --rank takes another."
 _ON_PATTERNS = (
     "A pattern's effect is about every move that makes it. Its gamma and these counts are only"
     " about the moves that make no larger pattern."
@@ -31,7 +42,10 @@ _ON_PATTERNS = (
 
 
 def run(
-    model: ModelArgument = shipped.DEFAULT,
+    model: Annotated[
+        str | None, argument(f"Give {MODELS}. The default is best, or human with --rank.", "MODEL")
+    ] = None,
+    rank: Rank = None,
     group: Annotated[str | None, option("List only this group of features.", "NAME")] = None,
     top: Annotated[
         int | None,
@@ -49,20 +63,28 @@ def run(
     """
     board, top = parse_size(size), 10 if top is None and not json else top
     require_range("the number of levels", top or 0, 0)
+    model = model_for(model, rank)
     if value is not None or "value" in (file := modelfile.read(model, *board)).metadata:
+        if rank is not None:
+            raise HaengmaError("--rank is for a model of moves, and not for a state evaluator")
         report = _of_value(
             StateEvaluator.load(model if value is None else value, board), group, top
         )
     else:
-        report = _of_model(MoveEvaluator(*modelfile.from_contents(file, model)), group, top)
+        evaluator = MoveEvaluator(*modelfile.from_contents(file, model))
+        report = _of_model(evaluator, rank, group, top)
     show_report(report, json)
 
 
-def _of_model(model: MoveEvaluator, group: str | None, top: int | None) -> Report:
-    weights = model.weights(group, patterns=top)
-    yield {"model": model.metadata, "weights": list(map(weight_row, weights))}
+def _of_model(whole: MoveEvaluator, rank: str | None, group: str | None, top: int | None) -> Report:
+    model = whole if rank is None else whole.at_rank(rank)
+    weights, named = model.weights(group, patterns=top), named_move_rows(whole)
+    by_rank = {"ranks": whole.ranks, "named_moves": named} if whole.ranks else {}
+    yield {"model": model.metadata, "weights": list(map(weight_row, weights))} | by_rank
     if "source" in model.metadata:
         yield f"Fitted on: {printable(model.metadata['source'])}"
+    if whole.ranks:
+        yield from _by_rank(whole.ranks, rank, named if group is None else [], top)
     yield note_on_effects(model)
     yield "A gamma is only the credit that the other features leave. Compare gammas within a group."
     if model.has_interactions:
@@ -70,7 +92,14 @@ def _of_model(model: MoveEvaluator, group: str | None, top: int | None) -> Repor
     if model.has_correction:
         yield "A further network judges from the whole board. `haengma explain` shows its part."
     figures = _WITH_EFFECTS if model.has_effects else _WITHOUT_EFFECTS
-    headers = ["Level", *figures, ">Played", ">Available", "The move"]
+    headers = [
+        "Level",
+        *figures,
+        *[">Per rank"] * bool(model.ranks),
+        ">Played",
+        ">Available",
+        "The move",
+    ]
     for name, members in itertools.groupby(weights, key=lambda weight: weight.group):
         rows = [_row(weight, model.has_effects) for weight in members]
         yield f"\n{name}: {printable(GROUPS[name].description)}"
@@ -84,6 +113,27 @@ def _of_model(model: MoveEvaluator, group: str | None, top: int | None) -> Repor
             yield f"The {len(rows):,} most played of {len(GROUPS[name].levels):,} levels."
 
 
+def _by_rank(
+    ranks: tuple[str, str], rank: str | None, named: list[dict[str, Any]], top: int | None
+) -> Display:
+    which = f"These are for a {rank.lower()}." if rank else _IN_THE_MIDDLE
+    yield f"The weights depend on the mover's rank, from {ranks[0]} to {ranks[1]}. {which}"
+    growing = [each for each in named if each["factor"] > 1]
+    for way, rows in (("grow", growing), ("fade", named[len(growing) :][::-1])):
+        if rows[:top]:
+            yield f"\nNamed moves that {way} with strength, per 1,000 moves in the same positions:"
+            cells = [
+                (
+                    each["name"],
+                    *(two_figures(1000 * it) for it in each["shares"]),
+                    f"×{each['factor']:.2f}",
+                )
+                for each in rows[:top]
+            ]
+            yield table(["Move", *(f">By a {each}" for each in ranks), ">Factor"], cells)
+    yield from [""] if named else []
+
+
 def _row(weight: Weight, has_effects: bool) -> list[str]:
     gamma = gamma_text(weight.gamma), f"{round(weight.elo):+}"
     if has_effects:
@@ -92,7 +142,8 @@ def _row(weight: Weight, has_effects: bool) -> list[str]:
         figures = *gamma, f"{weight.elo_error:.0f}"
     counts = f"{weight.played:,}", f"{weight.available:,}"
     words = f"{name}: {weight.description}" if (name := weight.name) else weight.description
-    return [weight.level, *figures, *counts, words]
+    slope = [] if weight.per_rank is None else [f"{weight.per_rank - 1:+.1%}"]
+    return [weight.level, *figures, *slope, *counts, words]
 
 
 def _of_value(value: StateEvaluator, group: str | None, top: int | None) -> Report:

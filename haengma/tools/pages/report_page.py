@@ -11,7 +11,7 @@ from haengma.policy.effects import interval_of
 from haengma.policy.move_evaluator import FEW_LEVELS
 from haengma.policy.themes import themes_of
 from haengma.study.gallery import GalleryEntry
-from haengma.study.listings import EFFECT
+from haengma.study.listings import EFFECT, named_move_rows
 from haengma.tools.pages import render, rounded
 
 _LEVELS_OF_A_LARGE_GROUP = 24
@@ -54,6 +54,9 @@ def render_report(
         scores=scores,
         names=sorted({str(each["name"]) for each in patterns if each["name"]}),
         definition=EFFECT,
+        named_moves=[
+            row | {"place": _place(row["factor"] ** _DECADES)} for row in named_move_rows(model)
+        ],
         data={
             "patterns": patterns,
             "games": [title for _, title in games.values()],
