@@ -1,5 +1,6 @@
 """Fixtures for all the tests."""
 
+import dataclasses
 import io
 import itertools
 import logging
@@ -16,7 +17,7 @@ from haengma.records import read_games, to_sgf
 from haengma.tools import SAMPLE
 from haengma.tools.cli import main
 from haengma.value import StateEvaluator
-from tests.support import GtpProcess
+from tests.support import GtpProcess, drawn_game
 
 _COMMON = {"deadline": None, "database": None, "suppress_health_check": list(HealthCheck)}
 settings.register_profile("quick", derandomize=True, max_examples=60, **_COMMON)
@@ -35,6 +36,20 @@ def archive(games, tmp_path_factory):
     path = tmp_path_factory.mktemp("archive") / "games.sgf"
     path.write_text("".join(map(to_sgf, games)))
     return path
+
+
+@pytest.fixture(scope="session")
+def ranked_games(games):
+    """Black is called Weak and is 5k, and White is called Strong and is 5d."""
+    people = {"black": "Weak", "black_rank": "5k", "white": "Strong", "white_rank": "5d"}
+    return [dataclasses.replace(game, **people) for game in games]
+
+
+@pytest.fixture(scope="session")
+def planted_games():
+    """Black has a habit of empty triangles."""
+    models = [MoveEvaluator.load(size=9)] * 2
+    return [drawn_game(models, 9, 40, seed, "empty triangle") for seed in range(20)]
 
 
 @pytest.fixture(scope="session")

@@ -7,11 +7,13 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 from hypothesis import strategies as st
 
 from haengma.policy import MoveEvaluator
-from haengma.records import read_games
-from haengma.rules import Board, IllegalMoveError, is_simple_eye
+from haengma.policy.named_moves import names_of
+from haengma.records import Game, read_games
+from haengma.rules import Board, Colour, IllegalMoveError, is_simple_eye
 from haengma.rules.grid import COLUMN_LETTERS
 
 HAENGMA = [sys.executable, "-m", "haengma"]
@@ -41,6 +43,9 @@ SEKI = """
     O O O O O O X O O
     . X X X . O X O .
 """
+
+
+MARKUP = "</script><img src=x onerror=alert(1)><b>&amp;"
 
 
 def puppet(*words):
@@ -117,6 +122,18 @@ def mirror_image(board, symmetry):
     for colour, vertex in board.moves:
         image.play(turned(vertex, board.width, symmetry), colour.opponent)
     return image
+
+
+def drawn_game(models, size, moves, seed, habit=None):
+    """Each side draws its moves from its model. Black takes only one in six that lack the habit."""
+    board, chance = Board(size), np.random.default_rng(seed)
+    while len(board.moves) < moves:
+        chances = models[len(board.moves) % 2].probabilities(board)[:-1]
+        move = board.vertex_at(chance.choice(len(chances), p=chances / chances.sum()))
+        is_plain = habit is None or board.to_move == Colour.WHITE or habit in names_of(board, move)
+        if is_plain or chance.random() < 1 / 6:
+            board.play(move)
+    return Game.from_board(board, black="Black player", white="White player")
 
 
 def gammas_of(model):

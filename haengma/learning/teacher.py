@@ -1,6 +1,5 @@
 """Teachers, which label positions. This one is an engine that knows KataGo's `kata-raw-nn`."""
 
-import json
 from collections.abc import Iterable
 from typing import Protocol
 
@@ -8,24 +7,15 @@ import numpy as np
 
 from haengma.errors import HaengmaError
 from haengma.gtp.client import Client, RefusalError
+from haengma.gtp.remote_board import SET_RULES, RemoteBoard
 from haengma.kernels import Array
 from haengma.learning.samples import Label, TrainingSample
 from haengma.records.game import steps_of
 from haengma.rules import Board
-from haengma.rules.grid import SYMMETRIES, vertex_of
+from haengma.rules.grid import SYMMETRIES
 
 # On a narrower board KataGo's lead is far off, though its ownership is not.
 _LEAST_SIDE_FOR_LEAD = 9
-# The rules by which our search counts, as KataGo names them.
-_RULES = {
-    "ko": "POSITIONAL",
-    "scoring": "AREA",
-    "tax": "NONE",
-    "suicide": False,
-    "hasButton": False,
-    "whiteHandicapBonus": "0",
-    "friendlyPassOk": False,
-}
 
 
 class Teacher(Protocol):
@@ -45,12 +35,11 @@ class EngineTeacher:
         if client.ask("known_command kata-raw-nn") != "true":
             raise HaengmaError(f"{client.command!r} cannot teach: it does not know kata-raw-nn")
         try:
-            client.ask(f"kata-set-rules {json.dumps(_RULES, separators=(',', ':'))}")
+            client.ask(SET_RULES)
         except RefusalError as error:
             raise HaengmaError(f"a teacher must take Haengma's rules, but {error}") from None
         self.credit = f"{client.ask('name')} {client.ask('version')}"
-        self._size: tuple[int, int] | None = None
-        self._shown: list[tuple[int, int, bool]] = []  # the steps on the engine's board
+        self._board = RemoteBoard(client)
 
     def label(self, boards: Iterable[Board]) -> list[TrainingSample]:
         """See `Teacher`."""
@@ -61,12 +50,10 @@ class EngineTeacher:
         steps = steps_of(board).tolist()
         if (steps[-1][1] if steps else board.to_move.opponent) == board.to_move:
             return None
-        question = f"kata-raw-nn {_symmetry_for(board)}"
         try:
-            reply = self._client.ask(*self._lead_to(board, steps), f"komi {board.komi}", question)
+            reply = self._board.ask(board, f"kata-raw-nn {_symmetry_for(board)}")
         except RefusalError as error:
             if "refused 'play" in str(error):
-                self._shown = []
                 return None
             raise
         try:
@@ -75,20 +62,6 @@ class EngineTeacher:
             raise HaengmaError(
                 f"{self._client.command!r} gave a label that cannot be read"
             ) from None
-
-    def _lead_to(self, board: Board, steps: list[tuple[int, int, bool]]) -> list[str]:
-        """The commands that set up a position. Most are only a few moves from the one before."""
-        commands = []
-        if self._size != (board.width, board.height):
-            self._size, self._shown = (board.width, board.height), []
-            commands.append(f"boardsize {board.width}:{board.height}")
-        pairs = enumerate(zip(self._shown, steps, strict=False))
-        same = next((n for n, (old, new) in pairs if old != new), min(len(self._shown), len(steps)))
-        surplus, self._shown = len(self._shown) - same, steps
-        same = same if surplus < same else 0
-        commands += ["undo"] * surplus if same else ["clear_board"]
-        commands += [f"play {' bw'[side]} {vertex_of(point)}" for point, side, _ in steps[same:]]
-        return commands
 
 
 def _symmetry_for(board: Board) -> int:

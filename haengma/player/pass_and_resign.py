@@ -26,7 +26,7 @@ def search_or_pass(
     play a self-atari, which is how a seki is broken.
     """
     start, sign = time.monotonic(), 1 if board.to_move == Colour.BLACK else -1
-    seconds, opponent_passed = budget.limits.seconds, _has_opponent_passed(board)
+    seconds, opponent_passed = budget.limits.seconds, has_opponent_passed(board)
     nodes = NODES if seconds is None else min(NODES, int(seconds * _NODES_PER_SECOND))
     judge = functools.cache(lambda: final_status(board, scoring, nodes=nodes))
     is_late = 5 * board.state.stone_count >= board.width * board.height
@@ -97,7 +97,8 @@ def should_resign(board: Board, result: SearchResult) -> bool:
     return bool(is_late and is_far_behind and result.depth and result.win_probability < _HOPELESS)
 
 
-def _has_opponent_passed(board: Board) -> bool:
+def has_opponent_passed(board: Board) -> bool:
+    """Whether the last move was the other player's pass."""
     last = board.state.history[: board.state.move_count][-1:]
     return bool(any((last["point"] == PASS) & (last["colour"] != board.to_move)))
 

@@ -9,8 +9,10 @@ from typing import Any
 from haengma import shipped
 from haengma.errors import HaengmaError, require_range
 from haengma.parallel import MAX_JOBS
+from haengma.player.human import human_move
 from haengma.player.pass_and_resign import (
     cleanup_move,
+    has_opponent_passed,
     scored_by_area,
     search_or_pass,
     should_resign,
@@ -19,10 +21,12 @@ from haengma.player.status import final_status, require_scoring
 from haengma.policy import MoveEvaluator
 from haengma.policy.model_choice import ModelChoice
 from haengma.policy.move_evaluator import legal_strengths
+from haengma.records.ranks import as_rating
 from haengma.rules import Board, is_simple_eye
 from haengma.rules.scoring import Count
 from haengma.rules.state import MAX_MOVES
 from haengma.search.clock import Clock
+from haengma.search.deepening import SearchResult
 from haengma.search.move_filter import sensible_moves, wins_by_passing
 from haengma.search.searcher import Searcher
 from haengma.search.settings import Limits, Techniques
@@ -34,7 +38,9 @@ from haengma.value.value_choice import ValueChoice
 # Random play under basic ko need never end. From here on a player passes, while there is room to.
 _LAST_MOVE = MAX_MOVES - 100
 _FIRST_ENDING = ".X.O.\nXX.OO\n.X.O.\nXX.OO\nO.X.O"  # judging it compiles the solver
+_SEARCHING = "search", "human"
 _USERS = "function"  # the name of a player that a user has made from one
+_GLANCE = Limits(evaluations=8)  # by which `human` knows when to pass or resign
 _LEAST_SECONDS_TO_SEARCH = 0.03  # judging the position and starting a search can take this long
 
 
@@ -42,6 +48,7 @@ class Player:
     """Chooses moves, in the way that `name` says.
 
     - `search` looks ahead by alpha-beta, within `limits`, and judges positions by `value`.
+    - `human` plays like a person of some `rank`, such as `5k`, mistakes included.
     - `greedy` plays the likeliest sensible move, and `sample` draws one by its probability.
     - `go0` plays any legal move at random, and `go1` any that does not fill its own simple eye.
 
@@ -54,6 +61,7 @@ class Player:
     """
 
     _jobs = 1
+    rank: str | None = None
 
     def __init__(
         self,
@@ -67,6 +75,7 @@ class Player:
         scoring: str = "area",
         resigns: bool = False,
         jobs: int = 1,
+        rank: str | None = None,
     ) -> None:
         self._baselines: dict[str, Callable[[Board], str]] = {
             "greedy": self._greedy,
@@ -74,14 +83,19 @@ class Player:
             "go1": self._go1,
             "go0": self._go0,
         }
-        if name != "search" and name not in self._baselines:
-            names = ", ".join(["search", *self._baselines])
+        if name not in (*_SEARCHING, *self._baselines):
+            names = ", ".join([*_SEARCHING, *self._baselines])
             raise HaengmaError(f"the player is one of {names}, not {name!r}")
+        if (name == "human") != (rank is not None):
+            raise HaengmaError("the player human needs a rank, and no other player takes one")
+        if rank is not None:
+            model, limits = _at_rank(shipped.HUMAN if model is None else model, rank), _GLANCE
+            self.rank = rank.lower()
         require_scoring(scoring)
         require_range("the number of jobs", jobs, 1, MAX_JOBS)
         self.name, self.scoring, self._jobs = name, scoring, jobs
         self._models = ModelChoice(shipped.QUICK if model is None else model)
-        self._values = ValueChoice(value, None if model is None else self._models)
+        self._values = ValueChoice(value, None if model is None or rank else self._models)
         self.limits, self._techniques, self._resigns = limits, techniques, resigns
         self._seed, self._random = seed, random.Random(seed)
         self._searchers: dict[tuple[StateEvaluator, MoveEvaluator], Searcher] = {}
@@ -99,7 +113,7 @@ class Player:
 
     def prepare(self, board: Board) -> None:
         """Load and compile what a board of this size needs, which else delays the first move."""
-        if self.name == "search":
+        if self.name in _SEARCHING:
             self.searcher(board)
             final_status(Board(board.width, board.height))
             final_status(Board.from_diagram(_FIRST_ENDING))
@@ -130,14 +144,14 @@ class Player:
         if board.state.move_count >= _LAST_MOVE:
             return "pass"
         is_hurried = clock is not None and clock.allowance(board) < _LEAST_SECONDS_TO_SEARCH
-        if self.name == "search" and not is_hurried:
+        if self.name in _SEARCHING and not is_hurried:
             budget = Budget.of(self.limits, clock, board)
             if limits not in (None, budget.limits):  # GTP gives the usual ones, which may stretch
                 budget = Budget.of(limits, clock, board)
             result = search_or_pass(self.searcher(board), board, budget, self.scoring, cleanup)
             if result and self._resigns and may_resign and should_resign(board, result):
                 return "resign"
-            return result.move if result else "pass"
+            return self._instead_of(result, board, cleanup) if result else "pass"
         is_random = self.name in ("go0", "go1")
         if not (is_random or cleanup) and wins_by_passing(board.state, Count.blank(), board.komi):
             return "pass"
@@ -177,6 +191,14 @@ class Player:
         if self._seed is None:
             self._random = random.Random()
 
+    def _instead_of(self, result: SearchResult, board: Board, cleanup: bool) -> str:
+        """The search's move, unless the player is like a person and the game is not at its end."""
+        is_ending = cleanup or result.move == "pass" or has_opponent_passed(board)
+        if self.rank is None or is_ending or not result.evaluations:
+            return result.move
+        model, value = self._models.for_size(board.width, board.height), self.evaluators(board)[0]
+        return human_move(board, model, value, as_rating(self.rank), self._random, result.move)
+
     def _greedy(self, board: Board) -> str:
         strengths = self._candidates(board)
         return max(strengths, key=strengths.__getitem__)
@@ -206,6 +228,10 @@ class Player:
         if not (board.stones(board.to_move) or board.captures(board.to_move.opponent)):
             sensible = sensible - {"pass"} or sensible  # a handicap does not own the whole board
         return {vertex: strength for vertex, strength in strengths.items() if vertex in sensible}
+
+
+def _at_rank(model: MoveEvaluator | PathLike, rank: str) -> MoveEvaluator:
+    return (model if isinstance(model, MoveEvaluator) else MoveEvaluator.load(model)).at_rank(rank)
 
 
 def _on_a_copy(choose: Callable[[Board], str], board: Board) -> str:

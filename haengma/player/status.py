@@ -1,6 +1,7 @@
 """The one judgement of a game's end: which stones are dead, who has won, and whether to go on."""
 
 import functools
+from collections.abc import Collection
 from dataclasses import dataclass
 
 import numpy as np
@@ -49,12 +50,16 @@ def require_scoring(name: str) -> None:
         raise HaengmaError(f"scoring is by {' or '.join(SCORINGS)}, not {name!r}")
 
 
-def final_status(board: Board, scoring: str = "area", *, nodes: int = NODES) -> FinalStatus:
+def final_status(
+    board: Board, scoring: str = "area", *, nodes: int = NODES, dead: Collection[str] | None = None
+) -> FinalStatus:
     """Judge a position. The solver gets so many `nodes` for each of its questions; it may be 0.
 
     Under `territory` scoring, a seki has no points, nor does a point that must still be filled, and
     nobody has a ko threat, so that bent four in the corner is dead. Under `area`, a ko is there to
     be fought, and the solver calls no group dead that could win one.
+
+    If the players have agreed on the `dead` stones, their blocks are the ones that are taken off.
     """
     require_scoring(scoring)
     require_range("the number of nodes", nodes, 0)
@@ -67,6 +72,11 @@ def final_status(board: Board, scoring: str = "area", *, nodes: int = NODES) -> 
         ownership, least = (ownership + _ownerships(board, playouts).mean(axis=0)) / 2, _DEAD
     nodes = nodes if sureness >= _WORTH_SOLVING else 0
     verdicts = judge_groups(board, ownership, least, nodes, KO_THREATS * (scoring == "area"))
+    if dead is not None:
+        agreed = {stone for vertex in dead for stone in board.block(vertex)}
+        is_dead = np.isin(board.vertices(), list(agreed)).reshape(verdicts.dead.shape)
+        safe = (verdicts.safe | verdicts.dead) & ~is_dead
+        verdicts = verdicts._replace(dead=is_dead, safe=safe, vital=[])
     return _count(board, verdicts, scoring, ownerships, is_late=sureness >= _WORTH_SOLVING)
 
 

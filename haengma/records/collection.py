@@ -117,14 +117,20 @@ def _skip_game(window: _Window) -> bool:
     return False
 
 
+def end_of_tree(record: bytes, start: int) -> int | None:
+    """Where the `)` is that closes the tree in which a node starts; None if it is missing."""
+    end = _Scanner(1).end_in(record, start, len(record))
+    return None if end is None else end - 1
+
+
 class _Scanner:
     """Finds where a game tree ends by its delimiters alone, in bytes that come piece by piece.
 
     It ends where its parentheses balance, or where another root opens.
     """
 
-    def __init__(self) -> None:
-        self._depth = 0
+    def __init__(self, depth: int = 0) -> None:
+        self._depth = depth
         self._is_in_value = self._is_escaped = False
 
     def end_in(self, data: bytes, start: int, stop: int) -> int | None:

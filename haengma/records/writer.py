@@ -8,10 +8,11 @@ from sgfmill import sgf_grammar
 
 from haengma.records.game import Game
 from haengma.records.results import standard_result
-from haengma.rules import Move
+from haengma.rules import Colour, Move
 from haengma.rules.grid import PASS, column_of, parse_vertex, row_of
 
-_SETUP_NAMES = ("AE", "AB", "AW")  # by colour
+SETUP_NAMES = ("AE", "AB", "AW")  # by colour
+HEADERS = ("FF", "GM", "CA", "SZ", "RU", "HA", "KM", "PB", "BR", "PW", "WR", "DT", "RE")
 
 
 @dataclass
@@ -21,6 +22,15 @@ class Variation:
     move: Move
     comment: str = ""
     replies: list["Variation"] = field(default_factory=list)
+
+
+def add_line(tree: list[Variation], mover: Colour, line: Sequence[str], comment: str) -> None:
+    """Add what is new of a line. The comment goes on its last move, if that is new."""
+    branch = next((each for each in tree if each.move.vertex == line[0]), None)
+    if branch is None:
+        tree.append(branch := Variation(Move(mover, line[0]), "" if line[1:] else comment))
+    if line[1:]:
+        add_line(branch.replies, mover.opponent, line[1:], comment)
 
 
 def to_sgf(game: Game, comment: str = "") -> str:
@@ -35,43 +45,51 @@ def with_variations(game: Game, comment: str, variations: Sequence[Variation]) -
     return sgf_grammar.serialise_game_tree(tree).decode()
 
 
+def variation_text(variation: Variation, game: Game) -> bytes:
+    """One variation of a game, in its parentheses."""
+    _graft(tree := sgf_grammar.Coarse_game_tree(), [variation], game)
+    return sgf_grammar.serialise_game_tree(tree, wrap=None).strip()
+
+
 def _graft(tree: sgf_grammar.Coarse_game_tree, variations: Sequence[Variation], game: Game) -> None:
     for each in variations:
         branch, (colour, vertex) = tree, each.move
         if len(variations) > 1:
             tree.children.append(branch := sgf_grammar.Coarse_game_tree())
-        node = {colour.letter: [_letters(parse_vertex(vertex, game.width, game.height), game)]}
+        node = {colour.letter: [letters_of(parse_vertex(vertex, game.width, game.height), game)]}
         branch.sequence.append(node | ({"C": [escaped(each.comment)]} if each.comment else {}))
         _graft(branch, each.replies, game)
 
 
-def _tree_of(game: Game, comment: str) -> sgf_grammar.Coarse_game_tree:
+def root_of(game: Game, comment: str = "") -> dict[str, list[bytes]]:
+    """The first node: those of the HEADERS that the game has, and any comment."""
     size = f"{game.width}" if game.width == game.height else f"{game.width}:{game.height}"
-    headers = {
-        "FF": "4",
-        "GM": "1",
-        "CA": "UTF-8",
-        "SZ": size,
-        "RU": game.rules,
-        "HA": str(game.handicap) if game.handicap else None,
-        "KM": None if game.komi is None else str(game.komi),
-        "PB": game.black,
-        "BR": game.black_rank,
-        "PW": game.white,
-        "WR": game.white_rank,
-        "DT": game.date,
-        "RE": game.result and standard_result(game.result),
-        "C": comment,
-    }
-    nodes = [{name: [escaped(text)] for name, text in headers.items() if text}]
+    rules = game.rules, game.handicap or None, game.komi
+    players = game.black, game.black_rank, game.white, game.white_rank
+    values = (
+        4,
+        1,
+        "UTF-8",
+        size,
+        *rules,
+        *players,
+        game.date,
+        game.result and standard_result(game.result),
+    )
+    pairs = *zip(HEADERS, values, strict=True), ("C", comment)
+    return {name: [escaped(str(value))] for name, value in pairs if value not in (None, "")}
+
+
+def _tree_of(game: Game, comment: str) -> sgf_grammar.Coarse_game_tree:
+    nodes = [root_of(game, comment)]
     for is_move, steps in itertools.groupby(game.steps.tolist(), key=lambda step: step[2]):
         if is_move:
-            nodes += [{" BW"[colour]: [_letters(point, game)]} for point, colour, _ in steps]
+            nodes += [{" BW"[colour]: [letters_of(point, game)]} for point, colour, _ in steps]
             continue
         if len(nodes) > 1:
             nodes.append({})
         for point, colour in {point: colour for point, colour, _ in steps}.items():
-            nodes[-1].setdefault(_SETUP_NAMES[colour], []).append(_letters(point, game))
+            nodes[-1].setdefault(SETUP_NAMES[colour], []).append(letters_of(point, game))
     if game.next_player and not (len(game.steps) and game.steps[-1]["is_move"]):
         nodes[-1]["PL"] = [game.next_player.letter.encode()]
 
@@ -85,7 +103,8 @@ def escaped(text: str) -> bytes:
     return sgf_grammar.escape_text(text.encode(errors="replace"))
 
 
-def _letters(point: int, game: Game) -> bytes:
+def letters_of(point: int, game: Game) -> bytes:
+    """A point as SGF writes it."""
     if point == PASS:
         return b""
     return bytes([ord("a") + column_of(point), ord("a") + game.height - 1 - row_of(point)])

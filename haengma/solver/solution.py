@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 
 from haengma.records import Game
-from haengma.records.writer import Variation, with_variations
-from haengma.rules import Board, Colour, Move
+from haengma.records.writer import Variation, add_line, with_variations
+from haengma.rules import Board
 from haengma.rules.board import in_board_order
 
 FATE_WORDS = {"lives": "lives", "seki": "lives in seki", "ko": "is in ko", "dies": "dies"}
@@ -83,11 +83,11 @@ class ProblemSolution:
         mover, owner = board.to_move, board[self.target]
         sure, tree = "Proven" if self.proven else "Not proven", list[Variation]()
         for line in (self.line, *self.variations):
-            _graft(tree, mover, line, f"Correct. {sure}: {owner} {FATE_WORDS[self.outcome]}.")
+            add_line(tree, mover, line, f"Correct. {sure}: {owner} {FATE_WORDS[self.outcome]}.")
         for move in self.best_moves:
-            _graft(tree, mover, (move,), f"Correct too: {owner} {FATE_WORDS[self.outcome]}.")
+            add_line(tree, mover, (move,), f"Correct too: {owner} {FATE_WORDS[self.outcome]}.")
         for each in self.refutations:
-            _graft(tree, mover, each.line, f"Wrong: {owner} {FATE_WORDS[each.outcome]}.")
+            add_line(tree, mover, each.line, f"Wrong: {owner} {FATE_WORDS[each.outcome]}.")
         task = f"{mover} to {self.goal}. At stake is {owner}'s {self.target}."
         task += f" {assumption_of(self, board)}" if self.proven else " The lines are not proven."
         handicap, rules = (source.handicap, source.rules) if source else (0, None)
@@ -103,12 +103,3 @@ def assumption_of(solution: ProblemSolution, board: Board) -> str:
     if not blocks:
         return "The proof assumes nothing about the surrounding stones."
     return f"The proof assumes that the surrounding stones at {', '.join(blocks)} live."
-
-
-def _graft(tree: list[Variation], mover: Colour, line: tuple[str, ...], comment: str) -> None:
-    """Add what is new of a line. The comment goes on its last move, if that is new."""
-    branch = next((each for each in tree if each.move.vertex == line[0]), None)
-    if branch is None:
-        tree.append(branch := Variation(Move(mover, line[0]), "" if line[1:] else comment))
-    if line[1:]:
-        _graft(branch.replies, mover.opponent, line[1:], comment)

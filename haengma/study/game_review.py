@@ -1,22 +1,28 @@
-"""Going through a game: how likely each move was to the model, and what it expected."""
+"""Going through a game: its mistakes, and the moves that surprise the model."""
 
 import math
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Any
 
 from haengma.errors import HaengmaError, require_range
+from haengma.parallel import Workers
 from haengma.policy import MoveEvaluator, RatedMove
 from haengma.policy.explainer import Explainer
 from haengma.records import Game
+from haengma.records.writer import Variation, add_line
 from haengma.rules import Board, Colour
+from haengma.rules.grid import parse_colour
+from haengma.study.coaching import coach_for
+from haengma.study.mistakes import Coach, Mistake, advice_on, find_mistakes, title_of
 from haengma.value import StateEvaluator
 
 CAVEAT = (
     "Surprising is not the same as bad. The model knows what is usually played, and a brilliant"
     " move surprises it as much as a blunder."
 )
-_MAX_MOVES = 1000
+MAX_MOVES = 1000
+NO_MISTAKES = "No move clearly lost points."
 _REASONS = 2
 
 
@@ -56,19 +62,27 @@ def turns_of(game: Game, model: MoveEvaluator, value: StateEvaluator) -> Iterato
         yield Turn(number, board, ranked, rank, gain)
 
 
+def require_reviewable(game: Game) -> None:
+    """Refuse a game that has no moves, or too many."""
+    if not game.move_count:
+        raise HaengmaError(f"{game.source or 'the game'} has no moves to review")
+    require_range("the number of moves in a game to review", game.move_count, 1, MAX_MOVES)
+
+
 def review_game(
     game: Game,
     model: MoveEvaluator,
     value: StateEvaluator,
     top: int = 10,
     on_turn: Callable[[Turn], object] = lambda turn: None,
+    coach: Coach | None = None,
+    workers: Workers | None = None,
 ) -> dict[str, Any]:
-    """The `top` most surprising moves, as `haengma review` has them. `on_turn` sees every move."""
-    if not game.move_count:
-        raise HaengmaError(f"{game.source} has no moves to review")
-    require_range("the number of moves in a game to review", game.move_count, 1, _MAX_MOVES)
-    moves = []
-    for turn in turns_of(game, model, value):
+    """The `top` mistakes and surprises, as `haengma review` has them. `on_turn` sees every move."""
+    require_reviewable(game)
+    coach, workers, moves = coach or coach_for(game, model, value), workers or Workers(), []
+    leads, mistakes = find_mistakes(game, coach, top, workers)
+    for turn in workers.track("Rating the moves", turns_of(game, model, value), game.move_count):
         moves.append(_row(turn))
         on_turn(turn)
     # A record's passes are too few for the model to know when one is due.
@@ -77,6 +91,9 @@ def review_game(
     return {
         "source": game.source,
         "moves": len(moves),
+        "judge": coach.analyst.name,
+        "leads": leads,
+        "mistakes": list(map(asdict, mistakes)),
         "top1": sum(each["rank"] == 1 for each in moves) / len(moves),
         "surprises": [
             each | _in_words(model, game.board(each["move"]), each) for each in surprises
@@ -85,23 +102,47 @@ def review_game(
     }
 
 
-def comments_on(surprises: list[dict[str, Any]]) -> dict[int, str]:
-    """A review's comments for an SGF file, by move. The one for move 0 lists the others."""
-    comments = {each["move"]: "Haengma: " + "\n".join(sentences_on(each)) for each in surprises}
-    listed = ", ".join(f"move {number}" for number in sorted(comments)) or "nothing"
-    return comments | {0: f"Haengma: the model is most surprised by {listed}. {CAVEAT}"}
+def comments_on(review: dict[str, Any]) -> dict[int, str]:
+    """A review's comments for an SGF file, by move. The one for move 0 lists the mistakes."""
+    lines = {number: [lead_in_words(lead)] for number, lead in enumerate(review["leads"], 1)}
+    for each in mistakes_in(review):
+        lines[each.move][:0] = [f"{title_of(each)}.", *advice_on(each)]
+    for each in review["surprises"]:
+        lines[each["move"]] += ["The move is a surprise.", *sentences_on(each)]
+    listed = ", ".join(f"move {each['move']}" for each in review["mistakes"])
+    worst = f"The worst mistakes are {listed}." if listed else NO_MISTAKES
+    lines[0] = [f"The moves are judged by {review['judge']}. {worst}", CAVEAT]
+    return {number: "Haengma: " + "\n".join(each) for number, each in lines.items()}
+
+
+def variations_in(review: dict[str, Any]) -> dict[int, Variation]:
+    """The better line for each mistake, by its move."""
+    variations = list[Variation]()
+    for each in (mistakes := mistakes_in(review)):
+        add_line(line := list[Variation](), parse_colour(each.colour), each.line, "")
+        line[0].comment = f"Haengma: This is {each.loss:.1f} points better. {each.summary}"
+        variations += line
+    return {each.move: variation for each, variation in zip(mistakes, variations, strict=True)}
+
+
+def mistakes_in(review: dict[str, Any]) -> list[Mistake]:
+    """As objects again."""
+    return [Mistake(**each) for each in review["mistakes"]]
+
+
+def lead_in_words(lead: float) -> str:
+    """Black's lead, as a sentence."""
+    return f"{Colour.BLACK if lead >= 0 else Colour.WHITE} leads by about {abs(lead):.1f}."
 
 
 def sentences_on(move: dict[str, Any]) -> list[str]:
     """One of a review's surprises, in words."""
     chance = f"{move['probability']:.1%}" if move["probability"] >= 0.001 else "under 0.1%"
-    mover = Colour(move["colour"])
     return [
         f"{move['summary']} It had {chance}, as choice {move['rank']}.",
         f"The model expected {move['expected']}, with {move['expected_probability']:.0%}."
         f" {move['expected_summary']}",
         *move["comparison"],
-        f"By a rough estimate, {move['vertex']} changed {mover}'s lead by {move['change']:+.1f}.",
     ]
 
 

@@ -10,7 +10,7 @@ from haengma.search.settings import Limits, Techniques
 from haengma.tools.options import MODELS, Features, Ko, Seed, Value, flag, option
 
 # By level, from 1. The last takes what time it is given.
-_LEVELS = (
+LEVELS = (
     ("sample", None),
     ("greedy", None),
     ("search", Limits(evaluations=8)),
@@ -89,6 +89,10 @@ class PlayerOptions:
         int | None,
         option("Play at a level from 1 (weakest) to 6, in place of --player and the limits.", "N"),
     ] = None
+    rank: Annotated[
+        str | None,
+        option("Play like a person of this rank, such as 5k, mistakes included.", "RANK"),
+    ] = None
     model: Annotated[
         str | None,
         option(f"Rate moves with {MODELS}. The default suits the player.", "MODEL", "--model"),
@@ -108,10 +112,14 @@ class PlayerOptions:
         """The player that the options ask for."""
         name = "search" if self.player is None else self.player
         if self.level is not None:
-            require_range("the level", self.level, 1, len(_LEVELS))
+            require_range("the level", self.level, 1, len(LEVELS))
             if limits or self.player:
                 raise HaengmaError("--level chooses the player and its limits: give it alone")
-            name, limits = _LEVELS[self.level - 1]
+            name, limits = LEVELS[self.level - 1]
+        if self.rank is not None:
+            if limits or self.level is not None or self.player not in (None, "human"):
+                raise HaengmaError("--rank chooses the player and its limits: give it alone")
+            name = "human"
         changes = parse_techniques(self.techniques, Techniques.player())
         return Player(
             name,
@@ -123,4 +131,5 @@ class PlayerOptions:
             scoring=self.scoring,
             resigns=self.resign,
             jobs=self.jobs,
+            rank=self.rank,
         )

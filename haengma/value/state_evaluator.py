@@ -1,5 +1,6 @@
 """The state evaluator as users see it: it takes a `Board`, and says who is ahead."""
 
+import copy
 import functools
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -23,7 +24,7 @@ from haengma.rules.scoring import Count, count_area
 from haengma.rules.state import BoardState, sign_of
 from haengma.value import valuefile
 from haengma.value.leaf import NO_GAMMAS, LeafEvaluator, evaluate_leaf
-from haengma.value.output import logistic
+from haengma.value.output import ValueOutput, logistic
 
 Number = TypeVar("Number", float, Array)
 
@@ -57,7 +58,8 @@ class StateEvaluator:
     """Says who is ahead. Get one from `StateEvaluator.load`.
 
     `kind` is `network`, `linear`, `playouts` or `influence`. `metadata` says what it was fitted on.
-    Threads may share it. `weights`, `gammas`, `calibration` and `new_leaf` are not part of the API.
+    Threads may share it. `weights`, `gammas`, `calibration`, `new_leaf` and `output` are not part
+    of the API.
     """
 
     calibration: Array | None = None  # with which a network is quantised
@@ -135,9 +137,15 @@ class StateEvaluator:
         require_board(board)
         looks = symmetries if self.kind in ("network", "playouts") else 1
         ownership = np.zeros(board.width * board.height)
-        with self._estimators.borrow() as estimate:
+        with self._estimators.borrow() as (estimate, _):
             lead, spread = estimate(board.state_words, looks, ownership)
         return lead, spread, ownership
+
+    def output(self, board: Board) -> ValueOutput:
+        """All that one evaluation says of a position, from the mover's side."""
+        with self._estimators.borrow() as (estimate, output):
+            estimate(board.state_words, 1, np.empty(0))
+            return copy.copy(output)
 
     def __repr__(self) -> str:
         return f"<StateEvaluator: {self.kind}>"
@@ -160,9 +168,13 @@ class StateEvaluator:
         self._estimators = Pool(functools.partial(_new_estimator, self.new_leaf))
 
 
-def _new_estimator(new_leaf: Callable[[], LeafEvaluator]) -> Callable[..., tuple[float, float]]:
-    memory = new_leaf(), BoardState.blank()
-    return Direct(_estimate, BoardState, 0, np.empty(0), fixed=memory).call
+def _new_estimator(
+    new_leaf: Callable[[], LeafEvaluator],
+) -> tuple[Callable[..., tuple[float, float]], ValueOutput]:
+    """A function that calls `_estimate`, and where it leaves its last evaluation."""
+    leaf = new_leaf()
+    direct = Direct(_estimate, BoardState, 0, np.empty(0), fixed=(leaf, BoardState.blank()))
+    return direct.call, leaf.workspace.output
 
 
 @kernel

@@ -3,7 +3,7 @@
 from haengma.rules import Board
 from haengma.rules.board import rectangle
 from haengma.study.archive_summary import summarise
-from haengma.study.game_review import comments_on, review_game
+from haengma.study.game_review import review_game
 from haengma.study.position import explain_position
 
 
@@ -24,7 +24,6 @@ def test_a_position_explains_the_played_move_wherever_it_ranks(nine, network):
 def test_a_review_has_the_greatest_surprises_first(games, nine, network):
     surprises = review_game(games[0], nine, network, top=3)["surprises"]
     assert surprises[0]["surprise"] >= surprises[1]["surprise"] >= surprises[2]["surprise"]
-    assert set(comments_on(surprises)) == {0, *(each["move"] for each in surprises)}
 
 
 def test_a_rectangle_is_given_by_any_two_corners():

@@ -1,63 +1,19 @@
 """`report`, `review` and the pictures. The pages are opened in Chromium."""
 
+import dataclasses
 import json
-import shutil
 from xml.etree import ElementTree
 
 import pytest
 
 from haengma import Workers
 from haengma.policy import MoveEvaluator
-from haengma.records import read_game, read_games
+from haengma.records import read_game, read_games, to_sgf
 from haengma.rules import Board
 from haengma.study.gallery import gallery_of
-from tests.support import after
+from tests.support import MARKUP, after
 
-MARKUP = "</script><img src=x onerror=alert(1)><b>&amp;"
 ORDERS = {"effect": "effect", "gamma": "gamma", "size": "radius", "played": "played"}
-
-
-@pytest.fixture(scope="module")
-def browser():
-    path = next(
-        filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
-    )
-    if not path:
-        pytest.skip("Chromium is not installed")
-    from playwright.sync_api import sync_playwright
-
-    with (
-        sync_playwright() as playwright,
-        playwright.chromium.launch(executable_path=path) as browser,
-    ):
-        yield browser
-
-
-@pytest.fixture
-def visit(browser):
-    """Opens a file on a narrow screen. It must fetch nothing, log nothing, and fit."""
-    page, complaints = browser.new_page(viewport={"width": 360, "height": 740}), []
-    for event in ("console", "pageerror", "dialog"):
-        page.on(event, complaints.append)
-    page.on(
-        "request", lambda request: request.is_navigation_request() or complaints.append(request)
-    )
-
-    def visit(path):
-        page.goto(path.as_uri())
-        return page
-
-    yield visit
-    assert page.evaluate("document.documentElement.scrollWidth") <= 360
-    assert (complaints, page.locator("img").count()) == ([], 0)
-    page.close()
-
-
-@pytest.fixture
-def sly_games(archive, tmp_path):
-    path = tmp_path / "sly.sgf"
-    path.write_text(archive.read_text().replace("KM[", f"PB[{MARKUP}]DT[2020-05-01]C[{MARKUP}]KM["))
-    return path
 
 
 def numbers(page, name):
@@ -133,6 +89,23 @@ def test_the_report_of_a_model_without_effects_shows_its_gammas(cli, visit, mode
     assert "effect" not in page.locator(".card").first.inner_text()
 
 
+def test_the_report_of_a_model_by_rank_lists_the_named_moves(cli, visit, tmp_path):
+    cli("report", "human", "-o", tmp_path / "r.html")
+    rows = visit(tmp_path / "r.html").locator('[aria-label="Named moves"] .row')
+    assert rows.filter(has_text="tenuki").locator(".bar:not(.against)").count() == 1
+    assert rows.filter(has_text="empty triangle").locator(".bar.against").count() == 1
+
+
+def test_the_profile_draws_each_habit_and_shows_names_as_text(cli, visit, planted_games, tmp_path):
+    named = (dataclasses.replace(game, black=MARKUP) for game in planted_games[:12])
+    (tmp_path / "g.sgf").write_text("".join(map(to_sgf, named)))
+    words = ["profile", tmp_path / "g.sgf", "--player", MARKUP, "-o", tmp_path / "p.html", "--json"]
+    habit, page = json.loads(cli(*words))["habits"][0], visit(tmp_path / "p.html")
+    assert (page.inner_text("h1"), habit["summary"] in page.inner_text("section")) == (MARKUP, True)
+    assert f"{MARKUP} against" in page.inner_text("figure")
+    assert page.locator("figure .played").count() == page.locator("figure").count() >= 3
+
+
 def test_a_cited_move_makes_its_pattern(model, games):
     entries = gallery_of(model, games[:5], Workers(1))
     inner = model.patterns.shapes.inner
@@ -149,7 +122,8 @@ def test_the_review_steps_through_the_game_and_explains_a_point(
     cli, nine, visit, sly_games, games, tmp_path
 ):
     words = ["review", sly_games, "--game", 2, "--model", "coulom", "-o", tmp_path / "r.html"]
-    first = json.loads(cli(*words, "--json"))["surprises"][0]
+    review = json.loads(cli(*words, "--json"))
+    first, worst = review["surprises"][0], review["mistakes"][0]
     page = visit(tmp_path / "r.html")
     assert MARKUP in page.inner_text("h1")
     assert "not the same as bad" in page.inner_text("main")
@@ -172,6 +146,10 @@ def test_the_review_steps_through_the_game_and_explains_a_point(
     assert "A8" in page.inner_text("#point")
     page.locator("#surprises button").first.click()
     assert page.inner_text("#title").startswith(f"Move {first['move']}:")
+    page.locator("#graph .mistake").first.click()
+    assert page.inner_text("#title").startswith(f"Move {worst['move']}:")
+    assert worst["summary"] in page.inner_text("#advice")
+    assert page.locator(".planned").count() == len(set(worst["line"]) - {"pass"})
 
 
 def test_a_review_lists_the_least_likely_moves_and_annotates_a_copy(cli, nine, sly_games, tmp_path):
@@ -188,7 +166,7 @@ def test_a_review_lists_the_least_likely_moves_and_annotates_a_copy(cli, nine, s
     ]
     assert [each["probability"] for each in surprises] == sorted(chances)[:3]
     text = (tmp_path / "out.sgf").read_text()
-    assert (text.count("Haengma: "), f"C[{MARKUP}" in text) == (4, True)
+    assert (text.count("is a surprise"), f"C[{MARKUP}" in text) == (3, True)
     assert read_game(tmp_path / "out.sgf").moves == game.moves
     assert "will not replace" in cli(*words, status=1)
     assert ".sgf or .html" in cli("review", sly_games, "-o", tmp_path / "out.txt", status=1)

@@ -14,10 +14,11 @@ from haengma.player import final_status
 from haengma.records import Game, to_sgf
 from haengma.records.game import result_of, winner_of
 from haengma.rules import Board, Colour
-from haengma.rules.board import DEFAULT_KOMI, in_board_order
+from haengma.rules.board import in_board_order
 from haengma.rules.grid import parse_colour
 from haengma.rules.handicap import free_handicap
 from haengma.rules.rule_sets import RULES_BY_SCORING, rule_set_called
+from haengma.study.playing import usual_komi
 from haengma.text import printable
 from haengma.tools.console import show, write_json
 from haengma.tools.options import (
@@ -31,6 +32,7 @@ from haengma.tools.options import (
 )
 from haengma.tools.outputs import require_new, write_text
 from haengma.tools.player_options import LimitOptions, PlayerOptions, Ponder
+from haengma.tools.ranked_models import warn_of_size
 
 _HELP = (
     "Type a point such as D4, or pass, undo, hint, resign or quit.\n"
@@ -63,9 +65,10 @@ def run(
     require_new(output)
     width, height = parse_size(size)
     require_range("the handicap", handicap, 0, width * height - 1)
-    if komi is None:
-        komi = 0.5 if handicap else DEFAULT_KOMI
+    komi = usual_komi(handicap) if komi is None else komi
     session = Session(options.make_player(search.limits()), options.ko, False, ponder)
+    if options.rank is not None and options.model is None:
+        warn_of_size((width, height))
     session.free_stones = rule_set_called(RULES_BY_SCORING[options.scoring]).free_stones
     session.start(Board(width, height, komi=komi, ko=options.ko))
     if handicap >= 2:
@@ -120,7 +123,10 @@ class _TerminalGame:
 
     def record(self) -> Game:
         """The game so far."""
-        names = {self._person: "", self._person.opponent: f"Haengma {self._player.name}"}
+        names = {
+            self._person: "",
+            self._person.opponent: f"Haengma {self._player.rank or self._player.name}",
+        }
         game = Game.from_board(
             self._board,
             black=names[Colour.BLACK],

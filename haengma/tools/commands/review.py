@@ -1,31 +1,50 @@
-"""`haengma review`: the moves of a game that surprise a model."""
+"""`haengma review`: the mistakes of a game, and the moves that surprise a model."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from rich.text import Text
 
 from haengma import shipped
 from haengma.errors import HaengmaError, require_range
-from haengma.policy import MoveEvaluator
 from haengma.records import to_sgf
 from haengma.records.annotate import annotated
+from haengma.records.ranks import as_rating
 from haengma.records.reader import sgf_text_of
 from haengma.rules import Colour
-from haengma.study.game_review import CAVEAT, comments_on, review_game, sentences_on
+from haengma.study.analysts import engine_analyst
+from haengma.study.coaching import coach_for
+from haengma.study.game_review import (
+    CAVEAT,
+    NO_MISTAKES,
+    comments_on,
+    lead_in_words,
+    mistakes_in,
+    require_reviewable,
+    review_game,
+    sentences_on,
+    variations_in,
+)
+from haengma.study.mistakes import advice_on, title_of
 from haengma.text import counted, printable
-from haengma.tools.console import Report, hanging, wrote
+from haengma.tools.console import Display, Report, hanging, working, wrote
 from haengma.tools.options import (
     STANDARD_OUTPUT,
+    Engine,
     Features,
     GameArgument,
     GameNumber,
-    Model,
+    Jobs,
+    Rank,
+    RankedModel,
     Value,
+    flag,
+    model_for,
     option,
     output_option,
 )
 from haengma.tools.outputs import require_output, write_text
 from haengma.tools.pages.review_page import ReviewPage
+from haengma.tools.ranked_models import load_model
 from haengma.tools.reading import read_one
 from haengma.value import StateEvaluator
 
@@ -40,40 +59,66 @@ def run(
         ),
     ] = None,
     game: GameNumber = 1,
-    model: Model = shipped.DEFAULT,
+    model: RankedModel = None,
+    rank: Rank = None,
+    engine: Engine = None,
     value: Value = shipped.DEFAULT_VALUE,
     features: Features = None,
     top: Annotated[int, option("List this many moves.", "N")] = 10,
+    surprises: Annotated[
+        bool, flag("Also explain the moves that the model least expected.", "--surprises")
+    ] = False,
+    jobs: Jobs = None,
 ) -> Report:
-    """For each of them, it says which move the model expected and why."""
+    """For each mistake, it gives the points lost, a better move with its line, and why. It prefers
+    a move that a player a few stones stronger would find, by --rank or by the ranks in the record.
+    """
+    model = model_for(model, rank)
     require_range("the number of moves", top, 0)
     for output in outputs or ():
         if not (_is_record(output) or output.lower().endswith((".html", ".htm"))):
             raise HaengmaError(f"a review is written as .sgf or .html, not as {output}")
         require_output(output, [file, model, value], features, is_model=False)
     record = read_one(file, game)
+    require_reviewable(record)
     size = record.width, record.height
-    evaluator = MoveEvaluator.load(model, size)
+    whole, leaves = load_model(model, None, size), StateEvaluator.load(value, size)
+    evaluator, rating = (whole, None) if rank is None else (whole.at_rank(rank), as_rating(rank))
     page, has_page = ReviewPage(record, evaluator), not all(map(_is_record, outputs or ()))
     on_turn = page.add if has_page else lambda turn: None
-    data = review_game(record, evaluator, StateEvaluator.load(value, size), top, on_turn)
-    surprises = data["surprises"]
+    with working(jobs) as workers, engine_analyst(engine) as analyst:
+        coach = coach_for(record, whole, leaves, rating, analyst)
+        data = review_game(record, evaluator, leaves, top, on_turn, coach, workers)
     for output in sorted(outputs or (), key=lambda name: name == STANDARD_OUTPUT):
         if _is_record(output):
             original = sgf_text_of(file, record) or to_sgf(record).encode()
-            write_text(output, annotated(original, record, comments_on(surprises)))
+            write_text(output, annotated(original, record, comments_on(data), variations_in(data)))
         else:
-            write_text(output, page.render([each["move"] for each in surprises]))
+            write_text(output, page.render(data))
     yield data
-    share = f"{data['top1']:.0%} of {counted(data['moves'], 'move')}"
-    yield f"{printable(record.source)}: the model expected {share}."
-    yield CAVEAT
-    for each in surprises:
-        title = f"\nMove {each['move']}, {Colour(each['colour'])} {each['vertex']}"
-        yield Text(f"{title}, {each['name']}" if each["name"] else title, "bold")
-        yield from (hanging("  ", line) for line in sentences_on(each))
+    moves = counted(data["moves"], "move")
+    yield printable(f"{record.source}: {moves}, judged by {data['judge']}.")
+    yield f"At the end, {lead_in_words(data['leads'][-1])}"
+    for each in mistakes_in(data):
+        yield Text(f"\n{title_of(each)}", "bold")
+        yield from (hanging("  ", line) for line in advice_on(each))
+    yield from [NO_MISTAKES] if top and not data["mistakes"] else []
+    yield from _surprises(data, surprises)
     if outputs:
         yield f"\n{wrote(*outputs)}"
+
+
+def _surprises(data: dict[str, Any], in_full: bool) -> Display:
+    yield f"\nThe model expected {data['top1']:.0%} of the moves."
+    if in_full:
+        yield CAVEAT
+        for each in data["surprises"]:
+            title = f"\nMove {each['move']}, {Colour(each['colour'])} {each['vertex']}"
+            yield Text(f"{title}, {each['name']}" if each["name"] else title, "bold")
+            yield from (hanging("  ", line) for line in sentences_on(each))
+    elif numbers := sorted(each["move"] for each in data["surprises"]):
+        listed = ", ".join(f"move {numbers[0]}" if it == numbers[0] else str(it) for it in numbers)
+        yield f"It least expected {listed}. Add --surprises to see why."
 
 
 def _is_record(output: str) -> bool:

@@ -7,11 +7,12 @@ from haengma.policy.explainer import ExplainedMove, Explainer
 from haengma.records import Game
 from haengma.rules.diagram import rows_of
 from haengma.rules.picture import star_cells
-from haengma.study.game_review import CAVEAT, Turn
+from haengma.study.game_review import CAVEAT, NO_MISTAKES, Turn, mistakes_in
+from haengma.study.mistakes import mistake_in_words
 from haengma.text import two_figures
 from haengma.tools.pages import render, rounded
 
-_LEAST_EXPLAINED = 0.001  # a probability; words for every point would take a minute
+_LEAST_EXPLAINED = 0.01  # a probability; words for every point would take minutes
 
 
 class ReviewPage:
@@ -34,17 +35,23 @@ class ReviewPage:
                 "rows": rows_of(turn.board.state),
                 "colour": str(turn.board.to_move),
                 "played": turn.played.vertex,
-                "change": round(turn.change, 1),
                 "moves": moves,
             }
         )
 
-    def render(self, surprises: list[int]) -> bytes:
-        """The page, with links to the moves of these numbers."""
+    def render(self, review: dict[str, Any]) -> bytes:
+        """The page, for what `review_game` has found."""
         game = self._game
-        data = {"turns": self._turns, "sentences": list(self._sentences), "surprises": surprises}
-        data["stars"] = star_cells(game.width, game.height)
-        return render("review.html", game=game, caveat=CAVEAT, data=data)
+        data = {
+            "turns": self._turns,
+            "sentences": list(self._sentences),
+            "stars": star_cells(game.width, game.height),
+            "leads": review["leads"],
+            "mistakes": list(map(mistake_in_words, mistakes_in(review))),
+            "surprises": [each["move"] for each in review["surprises"]],
+        }
+        notes = {"caveat": CAVEAT, "judge": review["judge"], "no_mistakes": NO_MISTAKES}
+        return render("review.html", game=game, data=data, **notes)
 
     def _words(self, move: ExplainedMove) -> list[Any]:
         """Its name, its summary, and a factor and a sentence for each theme."""

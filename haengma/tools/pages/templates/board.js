@@ -1,4 +1,3 @@
-const data = JSON.parse(document.getElementById("data").textContent);
 const byId = (id) => document.getElementById(id);
 const STEPS = [[1, 0], [-1, 0], [0, 1], [0, -1]];
 
@@ -11,6 +10,8 @@ function fill(element, attributes, children) {
 const html = (tag, attributes, ...children) => fill(document.createElement(tag), attributes, children);
 const shape = (tag, attributes, ...children) =>
   fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+const button = (text, onclick) => Object.assign(html("button", { type: "button" }, text), { onclick });
+const within = (value, least, most) => Math.min(Math.max(value, least), most);
 const disc = (x, y, r, kind) => shape("circle", { cx: x, cy: y, r, class: kind });
 
 const percent = (rate) => (rate < 0.001 ? "under 0.1" : (100 * rate).toFixed(rate < 0.1 ? 1 : 0)) + "%";

@@ -1,0 +1,143 @@
+import dataclasses
+import json
+
+import numpy as np
+import pytest
+from sgfmill import sgf_grammar
+
+from haengma import shipped, storage
+from haengma.patterns import move_names
+from haengma.policy.named_moves import names_of
+from haengma.records import Game, read_games, to_sgf
+from haengma.rules import Board, Colour
+from haengma.study import estimate_ranks, habits_of
+from haengma.study.coaching import human
+from haengma.study.rank_scale import RankScale
+from haengma.study.rank_signals import Signals, judges_checksum
+from haengma.study.situations import NEEDLESS_ANSWER, PEEP_CONNECTION, labels_of_moves, plural_of
+from tests.support import MARKUP, after, drawn_game
+
+
+@pytest.fixture(scope="module")
+def uneven_games():
+    """Black is like a 3 kyu, and White like a 9 dan."""
+    models = [human().at_rank(rank) for rank in ("3k", "9d")]
+    return [drawn_game(models, 19, 120, seed) for seed in range(5)]
+
+
+def test_the_scale_was_fitted_for_the_shipped_judges():
+    assert storage.load(shipped.RANK_SCALE).metadata["judges"] == judges_checksum()
+
+
+def test_a_scale_finds_ratings_and_covers_them_as_often_as_it_claims():
+    random = np.random.default_rng(0)
+
+    def players(count):
+        for name, rating in enumerate(random.integers(-2, 10, count).tolist()):
+            own = np.array([rating + random.normal(0, 0.8), 0, 1])
+            yield (
+                name,
+                rating,
+                [Signals(100 * (own + random.normal(0, [2, 5, 0])), 100) for _ in range(12)],
+            )
+
+    scale = RankScale.fit(
+        [(name, rating, each) for name, rating, games in players(400) for each in games], -2, 9
+    )
+    assert (scale.of_a_move, scale.of_a_player) == pytest.approx((400, 0.64), rel=0.25)
+    found = [
+        (rating, scale.estimate(games)) for _, rating, games in players(400) if 1 <= rating <= 6
+    ]
+    assert np.std([each.rating - rating for rating, each in found]) < 1.15
+    assert 0.9 < np.mean([each.low <= rating <= each.high for rating, each in found]) < 0.99
+
+
+def test_ranks_come_from_the_moves_alone(cli, uneven_games, tmp_path):
+    def players(games):
+        (tmp_path / "g.sgf").write_text("".join(map(to_sgf, games)))
+        return json.loads(cli("profile", tmp_path / "g.sgf", "--json"))["players"]
+
+    strong, weak = found = players(uneven_games)
+    assert (strong["player"], strong["games"], strong["caveats"]) == ("White player", 5, [])
+    assert weak["interval"][0] <= weak["rating"] < weak["interval"][1] < strong["rating"]
+    lies = {"black_rank": "9d", "white_rank": "9k", "result": "B+R", "black": "Black player (9d)"}
+    assert players(dataclasses.replace(game, **lies) for game in uneven_games) == found
+    (alone,) = players([dataclasses.replace(uneven_games[0], black=None)])
+    assert "rough" in alone["caveats"][0]
+    assert "Fox" in cli("profile", tmp_path / "g.sgf")
+
+
+def test_other_boards_and_handicaps_get_a_caveat(uneven_games, planted_games):
+    small = estimate_ranks(planted_games[:5])[0]
+    assert (small.interval, "a guess" in small.caveats[0]) == ((-2, 9), True)
+    mixed, plain = (
+        estimate_ranks([*uneven_games, *more], "white player")[0]
+        for more in (planted_games[:1], ())
+    )
+    assert (mixed.games, mixed.rating, "leaves out" in mixed.caveats[0]) == (6, plain.rating, True)
+    board = after(Board(19).with_stones(["D4", "Q16"], Colour.BLACK), "D16 Q4")
+    assert (
+        "handicap" in estimate_ranks([Game.from_board(board, black="B", handicap=2)])[0].caveats[0]
+    )
+
+
+def test_a_planted_habit_is_found_and_the_opponent_has_none(planted_games):
+    profiles = {each.player: each for each in estimate_ranks(planted_games)}
+    assert habits_of(planted_games, profiles["White player"]).habits == []
+    habits = habits_of(planted_games, profiles["Black player"]).habits
+    (habit,) = (each for each in habits[:3] if each.name == "empty triangle")
+    assert (habit.played > 1.5 * habit.expected, habit.loss > 0, len(habits) < 3) == (
+        True,
+        True,
+        True,
+    )
+    for game, move in habit.examples:
+        names = [names_of(game.board(move.move), each) for each in (move.vertex, move.better)]
+        assert ["empty triangle" in each for each in names] == [True, False]
+
+
+def test_the_command_writes_problems_and_lists_the_names(cli, planted_games, tmp_path):
+    (games := tmp_path / "g.sgf").write_text(
+        "".join(to_sgf(dataclasses.replace(game, white=MARKUP)) for game in planted_games[:12])
+    )
+    words = ["profile", games, "--player", "black PLAYER", "--problems", tmp_path / "p.sgf"]
+    data = json.loads(cli(*words, "--json"))
+    habit = data["habits"][0]
+    assert (
+        f"You played {habit['played']} empty triangles, where a strong player" in habit["summary"]
+    )
+    problem, example = next(read_games(tmp_path / "p.sgf")), habit["examples"][0]
+    source = planted_games[int(example["source"].split("#")[1]) - 1].board(example["move"])
+    assert (problem.board(1).stone_array() == source.stone_array()).all()
+    assert [move.vertex for move in problem.moves] == example["line"]
+    right, wrong = sgf_grammar.parse_sgf_collection((tmp_path / "p.sgf").read_bytes())[0].children
+    assert [each.sequence[-1]["C"][0][:5] for each in (right, wrong)] == [b"Corre", b"Wrong"]
+
+    assert "will not replace" in cli(*words, status=1)
+    assert "The players are Black player (12), </script>" in cli(*words[:3], "nobody", status=1)
+    assert "add --player NAME" in cli("profile", games, "-o", tmp_path / "p.html", status=1)
+    assert "No habit stands out" in cli(*words[:4], "--limit", 1)
+    games.write_text("(;B[dd];W[pp])")
+    assert "no player who has a name" in cli("profile", games, status=1)
+
+
+def test_situations_depend_on_the_last_move():
+    board = after(Board(19), "K10 A1 K12 L11")
+    labels = labels_of_moves(board, {"K11": 0.3, "Q4": 0.6, "B7": 0.1}, frozenset({"peep"}))
+    assert {PEEP_CONNECTION, NEEDLESS_ANSWER, "answer to a peep"} <= labels["K11"]
+    assert (labels["Q4"], "early second-line move" in labels["B7"]) == (
+        {"4-4 point", "tenuki"},
+        True,
+    )
+    assert (
+        NEEDLESS_ANSWER not in labels_of_moves(board, {"K11": 0.9, "Q4": 0.1}, frozenset())["K11"]
+    )
+
+
+def test_every_name_has_a_plural():
+    assert len(set(map(plural_of, move_names()))) == len(move_names())
+    names = "hane at the head", "push", "push through", "approach", PEEP_CONNECTION
+    assert (
+        ", ".join(map(plural_of, names))
+        == "hanes at the head, pushes, pushes through, approaches, connections against a peep"
+    )
