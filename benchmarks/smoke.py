@@ -5,6 +5,7 @@
 What they print here measures nothing. The exit status says whether they all ran.
 """
 
+import dataclasses
 import itertools
 import os
 import shutil
@@ -24,7 +25,7 @@ PUZZLE = "tiles\toptimal\n1 2 0 3 4 5 6 7 8 9 10 11 12 13 14 15\t2\n"
 GNUGO = shutil.which("gnugo", path=os.pathsep.join([*os.get_exec_path(), "/usr/games"]))
 TEACHER = next(Path(os.environ.get("HAENGMA_KATAGO", HERE)).rglob("g170-b6c96-*.bin.gz"), None)
 MISSING = {"tsumego.py": not GNUGO and "GNU Go"}
-MISSING |= dict.fromkeys(("lost_games.py", "sizes.py"), not TEACHER and "KataGo")
+MISSING |= dict.fromkeys(("lost_games.py", "reviews.py", "sizes.py"), not TEACHER and "KataGo")
 RUNS = [
     "effects.py shipped",
     "effects.py refits games.zip coulom 4 2",
@@ -32,6 +33,8 @@ RUNS = [
     "evaluators.py games.zip 5",
     "gammas.py flat 1 10",
     "groups.py games.zip games.zip 1",
+    "habits.py 1 2 9",
+    "index.py games.zip 2",
     "korf.py puzzles.tsv",
     "library.py games.zip 8 1",
     f"lost_games.py match {TEACHER}",
@@ -40,9 +43,12 @@ RUNS = [
     "names.py games.zip 2",
     "nodes.py games.zip 2 2",
     "paper.py .",
+    "people.py 1 9 3k 3d",
     "proofs.py values 0",
     "proofs.py techniques 100",
+    "ranks.py ranks.zip 2",
     "release.py . . 1 gtp linear-1",
+    f"reviews.py games.zip {TEACHER} 1",
     "search_speed.py games.zip 1 0.05",
     f"sizes.py {TEACHER} 3 10",
     "startup.py warm",
@@ -62,6 +68,12 @@ def make_inputs(folder: Path) -> None:
                 archive.writestr(f"{number}.sgf", to_sgf(game))
     with zipfile.ZipFile(folder / "problems.zip", "w") as archive:
         archive.writestr("easy/straight-three.sgf", PROBLEM)
+    with zipfile.ZipFile(folder / "ranks.zip", "w") as archive:
+        for number, game in enumerate(games):
+            named = dataclasses.replace(
+                game, black="Same", white=f"{number}", black_rank="1d", white_rank="1d"
+            )
+            archive.writestr(f"{number}.sgf", to_sgf(named))
     (folder / "match").mkdir()
     for number, game in enumerate(games):
         (folder / "match" / f"game-{number}.sgf").write_text(to_sgf(game))

@@ -3,6 +3,7 @@
 import codecs
 import contextlib
 import functools
+import io
 import itertools
 import os
 from collections.abc import Callable, Iterable, Iterator
@@ -17,10 +18,11 @@ from haengma.records.assemble import assemble
 from haengma.records.collection import read_sgf
 from haengma.records.draft import Draft, UnreadableError
 from haengma.records.game import Game, Skipped
+from haengma.records.index import GameIndex
 from haengma.records.limits import MAX_RECORD_BYTES, MIB
 from haengma.records.streams import Rewound
 from haengma.records.volumes import without_later_volumes
-from haengma.storage import PathLike
+from haengma.storage import PathLike, is_mapped
 
 _BATCH_BYTES = MIB // 2
 _LEAST_WEIGHT = 500  # even an empty file costs as much to read as this many bytes
@@ -42,7 +44,7 @@ def read_games(
     on_skip: Callable[[Skipped], object] | None = None,
     workers: Workers | None = None,
 ) -> Iterator[Game]:
-    """The games in files, folders and archives, one at a time. `-` is standard input.
+    """The games in files, folders, archives and indexes, one at a time. `-` is standard input.
 
     A record that cannot be read costs only itself, and is reported to `on_skip`. It is an error
     if a path does not exist, or if there is no record of a game in any of them. With `workers`,
@@ -76,6 +78,8 @@ def sgf_text_of(path: str, game: Game) -> bytes:
     """The bytes of a game that was read from `path`; none if it is not in SGF."""
     if path == STANDARD_INPUT:
         raise HaengmaError("a record is read a second time to annotate it, so give it as a file")
+    if is_mapped(path):
+        return b""
     for found in documents_in(path):
         if isinstance(found, Document) and game.source.startswith(found.source):
             with contextlib.suppress(UnreadableError):
@@ -85,9 +89,14 @@ def sgf_text_of(path: str, game: Game) -> bytes:
     raise HaengmaError(f"{path} has changed since it was read")
 
 
+def drafts_in(name: str, data: bytes) -> Iterator[tuple[str, Draft]]:
+    """The records in the bytes of a file that is no archive, each with its source."""
+    return _numbered(name, _drafts(Document(name, Rewound(io.BytesIO(data)), True)))
+
+
 def starts_like_a_record(path: str) -> bool:
     """Whatever its name."""
-    if not Path(path).is_file():
+    if not os.path.isfile(path):  # noqa: PTH113 (`Path` raises an error if the name is too long)
         return False
     with Path(path).open("rb") as file:
         head = Rewound(file).narrowed().head.removeprefix(codecs.BOM_UTF8)
@@ -111,8 +120,7 @@ def _games(
 ) -> Iterator[Game]:
     bad_files: list[Skipped] = []  # held back until it is clear that there is more than these
     has_records = False
-    found = itertools.chain.from_iterable(map(documents_in, without_later_volumes(paths)))
-    for outcome in _read_all(found, workers, split):
+    for outcome in _read_paths(paths, workers, split):
         if isinstance(outcome, _BadFile) and not has_records:
             bad_files.append(outcome.skipped)
             continue
@@ -126,6 +134,15 @@ def _games(
     if not has_records:
         first = bad_files[0] if bad_files else Skipped(", ".join(paths), "no game records found")
         raise HaengmaError(f"{first.source}: {first.reason}")
+
+
+def _read_paths(paths: list[str], workers: Workers, split: Split) -> Iterator[_Outcome]:
+    for are_indexes, group in itertools.groupby(without_later_volumes(paths), is_mapped):
+        if are_indexes:
+            yield from (game for path in group for game in GameIndex.open(path).games())
+        else:
+            found = itertools.chain.from_iterable(map(documents_in, group))
+            yield from _read_all(found, workers, split)
 
 
 def _read_all(found: Found, workers: Workers, split: Split) -> Iterator[_Outcome]:

@@ -1,1 +1,35 @@
 """Studying games and models, by functions that return data and print nothing."""
+
+from typing import TYPE_CHECKING
+
+from haengma.aliases import lazy_exports
+
+if TYPE_CHECKING:
+    from haengma.patterns.wildcards import Shape
+    from haengma.records.index import GameIndex
+    from haengma.study.finder import find_shape
+    from haengma.study.game_review import review_game
+    from haengma.study.indexing import index_games
+    from haengma.study.profiles import Profile, estimate_ranks, habits_of
+
+__all__ = [
+    "GameIndex",
+    "Profile",
+    "Shape",
+    "estimate_ranks",
+    "find_shape",
+    "habits_of",
+    "index_games",
+    "review_game",
+]
+
+# A search of an index must not wait for the player, which a review needs.
+__getattr__ = lazy_exports(
+    __name__,
+    GameIndex="haengma.records.index",
+    Shape="haengma.patterns.wildcards",
+    find_shape="haengma.study.finder",
+    index_games="haengma.study.indexing",
+    review_game="haengma.study.game_review",
+    **dict.fromkeys(("Profile", "estimate_ranks", "habits_of"), "haengma.study.profiles"),
+)

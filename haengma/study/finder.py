@@ -1,53 +1,36 @@
 """Finding a shape in games, and what was played in it next.
 
-A shape can only appear where a point has just changed, so no other place is looked at. It counts
-once for each place in a game, however often a ko brings it back.
+A shape counts once for each place in a game, however often a ko brings it back. Games that have no
+index are put into blocks as they come, so that a scan and an index give the same answers.
 """
 
-from collections.abc import Iterable
+import functools
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
-from haengma.kernels import Array, Record, field, kernel
-from haengma.parallel import Workers, batches, map_in_threads
-from haengma.patterns.wildcards import ANYTHING, MAX_SIDE, Image, Shape
+from haengma.kernels import Array
+from haengma.parallel import Workers, map_in_threads
+from haengma.patterns import name_move
+from haengma.patterns.wildcards import Image, Shape
 from haengma.records import Game
-from haengma.rules.grid import EDGE, MAX_SIZE, PASS, column_of, opponent, point_at, row_of
-from haengma.rules.state import BoardState, clear
-from haengma.rules.steps import take_step
+from haengma.records.index import HEIGHT, WIDTH, Block, GameIndex
+from haengma.rules.grid import STRIDE, opponent, vertex_of
+from haengma.study.indexing import blocks_of
+from haengma.study.matching import GAME, TIMES, UNSEEN, Tally, Template, match
 
-_SPAN = MAX_SIZE + MAX_SIDE  # of the places for a shape's corner, which may be off the board
-_GAMES_AT_ONCE = 200
-# What is counted for a continuation. A game is decided if its record names a winner.
-_TIMES, _AT_ONCE, _DECIDED, _WON = range(4)
-_UNSEEN = -1
-
-
-class Template(Record):
-    """An image as kernels see it. Each of its `tests` is a column, a row and some colours."""
-
-    width: int = field(np.int64)
-    height: int = field(np.int64)
-    is_swapped: bool = field(np.bool_)
-    test_count: int = field(np.int64)
-    tests: Array = field(np.int64, MAX_SIDE * MAX_SIDE, 3)
-    cells: Array = field(np.int64, MAX_SIDE, MAX_SIDE)
-    found_in: Array = field(np.int64, _SPAN, _SPAN)  # by place: the last game that had it there
-
-
-class _Scan(NamedTuple):
-    templates: Array
-    counts: Array  # by cell (and last, none), player as in the diagram, and what is counted
-    steps: Array
-    game: int  # from 1
-    winner: int
+Twins = Callable[[int, int], tuple[int, int]]
 
 
 @dataclass(frozen=True)
 class Continuation:
-    """The next stone inside the shape: its cell, and whether it is `X` or `O` in the diagram."""
+    """The next stone inside the shape: its cell, and whether it is `X` or `O` in the diagram.
+
+    `years` are the first and the last in which it was played, among the games that have a date.
+    """
 
     cell: int
     player: str
@@ -55,6 +38,8 @@ class Continuation:
     at_once: int
     decided: int
     won: int
+    years: tuple[int, int] | None = None
+    name: str | None = None
 
 
 class Occurrence(NamedTuple):
@@ -72,137 +57,138 @@ class Findings:
     occurrences: int
     continuations: list[Continuation]
     examples: list[Occurrence]
+    numbers: list[int]  # of their games among all, from 0
+
+
+class _Example(NamedTuple):
+    """Where a continuation was first played."""
+
+    game: Game
+    move: int
+    corners: Sequence[int]
 
 
 def find_shape(
-    shape: Shape, games: Iterable[Game], most_examples: int, workers: Workers
+    shape: Shape,
+    games: Iterable[Game] | GameIndex,
+    most_examples: int = 10,
+    workers: Workers | None = None,
+    *,
+    chosen: Array | None = None,
 ) -> Findings:
-    """Under every symmetry and colour swap. Continuations that mirror each other count as one."""
-    images = shape.images()
+    """Under every symmetry and colour swap. Continuations that mirror each other count as one.
+
+    `chosen` says of each game of an index whether to search it.
+    """
+    workers, images = workers or Workers(), shape.images()
     distinct = {(each.allowed.shape, each.allowed.tobytes()): each for each in reversed(images)}
-    templates = np.array([_template(each) for each in distinct.values()], Template.dtype)
-    counts = np.zeros((images[0].cells.size + 1, 3, 4), np.int64)
-    found, examples, parts = 0, list[Occurrence](), batches(games, _GAMES_AT_ONCE)
-    for more, occurrences in map_in_threads(workers.jobs, _search, parts, templates, counts.shape):
-        counts, found = counts + more, found + len(occurrences)
-        examples += occurrences[: most_examples - len(examples)]
-    return Findings(found, int(counts[..., _TIMES].sum()), _continuations(counts, images), examples)
+    templates = functools.cache(lambda *size: [Template.of(it, *size) for it in distinct.values()])
+
+    def search(job: tuple[int, Block]) -> tuple[int, Block, Tally]:
+        start, block = job
+        tally, sizes = Tally.blank(images[0].cells.size, len(block.facts)), block.facts[:, WIDTH:]
+        is_chosen = True if chosen is None else chosen[start : start + len(sizes)]
+        for width, height in _sizes_in(block):
+            is_wanted = is_chosen & (sizes[:, 0] == width) & (sizes[:, 1] == height)
+            for template in templates(width, height) if is_wanted.any() else ():
+                match(block, is_wanted, template, tally)
+        return start, block, tally
+
+    blocks = games.blocks() if isinstance(games, GameIndex) else blocks_of(games, workers)
+    total, found, examples = Tally.blank(images[0].cells.size, 0), 0, list[Occurrence]()
+    firsts, twins, numbers = dict[tuple[int, int], _Example](), _twins(images), list[int]()
+    for start, block, tally in map_in_threads(workers.jobs, search, _numbered(blocks)):
+        _add(total, tally)
+        if isinstance(games, GameIndex):
+            workers.progress("Searching games", start + len(block.facts), len(games))
+        matching = np.flatnonzero(tally.first_moves != UNSEEN)
+        found += len(matching)
+        for at in matching[: most_examples - len(examples)].tolist():
+            examples.append(Occurrence(block.game(at), int(tally.first_moves[at])))
+            numbers.append(start + at)
+        _note_firsts(firsts, twins, block, tally)
+    occurrences = int(total.counts[..., TIMES].sum())
+    return Findings(found, occurrences, _continuations(total, twins, firsts), examples, numbers)
 
 
-def _template(image: Image) -> Template:
-    template = Template.blank()
-    template.height, template.width = image.cells.shape
-    template.is_swapped = image.is_swapped
-    template.cells[: template.height, : template.width] = image.cells
-    tests = [
-        (x, y, allowed) for (y, x), allowed in np.ndenumerate(image.allowed) if allowed != ANYTHING
-    ]
-    template.test_count = len(tests)
-    tests.sort(key=lambda test: test[2] & 1)  # stones fail soonest
-    template.tests[: len(tests)] = tests
-    return template
+def _numbered(blocks: Iterable[Block]) -> Iterator[tuple[int, Block]]:
+    """Each with the number of its first game."""
+    start = 0
+    for block in blocks:
+        yield start, block
+        start += len(block.facts)
 
 
-def _continuations(counts: Array, images: list[Image]) -> list[Continuation]:
-    itself = images[0]
-    alike = [each for each in images if np.array_equal(each.allowed, itself.allowed)]
-    merged = np.zeros_like(counts)
-    for cell, player in np.argwhere(counts[:-1, :, _TIMES]).tolist():
-        twins = (
-            (opponent(player) if each.is_swapped else player, each.cells.flat[cell])
+def _sizes_in(block: Block) -> list[tuple[int, int]]:
+    keys = np.unique(block.facts[:, WIDTH] * STRIDE + block.facts[:, HEIGHT])
+    return [divmod(key, STRIDE) for key in keys.tolist()]
+
+
+def _twins(images: Sequence[Image]) -> Twins:
+    """By cell and player: the continuation that stands for all those which mirror it."""
+    alike = [each for each in images if np.array_equal(each.allowed, images[0].allowed)]
+
+    @functools.cache
+    def first_twin(cell: int, player: int) -> tuple[int, int]:
+        player, cell = min(
+            (opponent(player) if each.is_swapped else player, int(each.cells.flat[cell]))
             for each in alike
         )
-        merged[min(twins)[::-1]] += counts[cell, player]
-    played = np.argwhere(merged[..., _TIMES]).tolist()
-    rows = [
-        Continuation(cell, ".XO"[player], *merged[cell, player].tolist()) for cell, player in played
+        return cell, player
+
+    return first_twin
+
+
+def _add(total: Tally, tally: Tally) -> None:
+    total.counts[:] += tally.counts
+    total.years[..., 0] = np.minimum(total.years[..., 0], tally.years[..., 0])
+    total.years[..., 1] = np.maximum(total.years[..., 1], tally.years[..., 1])
+
+
+def _note_firsts(
+    firsts: dict[tuple[int, int], _Example], twins: Twins, block: Block, tally: Tally
+) -> None:
+    """Add the continuations that no earlier block has."""
+    played = np.argwhere(tally.examples[..., GAME] != UNSEEN).tolist()
+    new = [
+        (tally.examples[*each].tolist(), twins(*each))
+        for each in played
+        if twins(*each) not in firsts
     ]
+    for (game, move, *corners), key in sorted(new):
+        if key not in firsts:
+            firsts[key] = _Example(block.game(game), move, corners)
+
+
+def _continuations(
+    total: Tally, twins: Twins, firsts: dict[tuple[int, int], _Example]
+) -> list[Continuation]:
+    members = defaultdict[tuple[int, int], list[list[int]]](list)
+    for each in np.argwhere(total.counts[:-1, :, TIMES]).tolist():
+        members[twins(*each)].append(each)
+    rows = []
+    for (cell, player), some in sorted(members.items()):
+        places = tuple(np.transpose(some))
+        (times, at_once, decided, won), years = (
+            total.counts[places].sum(axis=0).tolist(),
+            total.years[places],
+        )
+        span = int(years[:, 0].min()), int(years[:, 1].max())
+        name = _name_in_shape(*firsts[cell, player])
+        rows.append(
+            Continuation(
+                cell, ".XO"[player], times, at_once, decided, won, span if span[1] else None, name
+            )
+        )
     return sorted(rows, key=lambda row: -row.times)
 
 
-def _search(
-    games: list[Game], templates: Array, shape: tuple[int, ...]
-) -> tuple[Array, list[Occurrence]]:
-    board, templates = BoardState.blank(), templates.copy()
-    counts, occurrences = np.zeros(shape, np.int64), []
-    for number, game in enumerate(games, 1):
-        clear(board, game.width, game.height)
-        scan = _Scan(templates, counts, game.steps, number, int(game.winner or 0))
-        if (steps := _search_game(board, scan)) != _UNSEEN:
-            move = int(np.count_nonzero(game.steps["is_move"][:steps]))
-            occurrences.append(Occurrence(game, move))
-    return counts, occurrences
-
-
-@kernel
-def _search_game(board: BoardState, scan: _Scan) -> int:
-    """Returns how many steps had been taken when the shape was first found, or _UNSEEN."""
-    first, steps = _UNSEEN, scan.steps
-    for taken in range(len(steps) + 1):
-        start, found = board.journal_length, False
-        if taken:
-            take_step(board, steps, taken - 1)
-        if taken and steps[taken - 1].is_move:
-            found = _search_changes(board, scan, start, taken)
-        elif taken == len(steps) or steps[taken].is_move:  # a setup is complete
-            found = _search_everywhere(board, scan, taken)
-        first = taken if found and first == _UNSEEN else first
-    return first
-
-
-@kernel
-def _search_changes(board: BoardState, scan: _Scan, start: int, taken: int) -> bool:
-    found = False
-    for change in board.journal[start : board.journal_length]:
-        old, new = 1 << change.colour, 1 << board.colour[change.point]
-        if old != new:
-            column, row = column_of(change.point * 1), row_of(change.point * 1)
-            for template in scan.templates:
-                for test in template.tests[: template.test_count]:
-                    if test[2] & new and not test[2] & old:
-                        left, bottom = column - test[0], row - test[1]
-                        found |= _try_place(board, scan, template, left, bottom, taken)
-    return found
-
-
-@kernel
-def _search_everywhere(board: BoardState, scan: _Scan, taken: int) -> bool:
-    found = False
-    for template in scan.templates:
-        for row in range(1 - template.height, board.height):
-            for column in range(1 - template.width, board.width):
-                found |= _try_place(board, scan, template, column, row, taken)
-    return found
-
-
-@kernel
-def _try_place(
-    board: BoardState, scan: _Scan, template: Template, left: int, bottom: int, taken: int
-) -> bool:
-    for test in template.tests[: template.test_count]:
-        column, row = left + test[0], bottom + test[1]
-        is_on_board = 0 <= column < board.width and 0 <= row < board.height
-        if not test[2] >> (board.colour[point_at(column, row)] * 1 if is_on_board else EDGE) & 1:
-            return False
-    if template.found_in[bottom + MAX_SIDE, left + MAX_SIDE] != scan.game:
-        template.found_in[bottom + MAX_SIDE, left + MAX_SIDE] = scan.game
-        _count_continuation(scan, template, left, bottom, taken)
-    return True
-
-
-@kernel
-def _count_continuation(
-    scan: _Scan, template: Template, left: int, bottom: int, taken: int
-) -> None:
-    for delay, step in enumerate(scan.steps[taken:]):
-        x, y = column_of(step.point * 1) - left, row_of(step.point * 1) - bottom
-        is_inside = 0 <= x < template.width and 0 <= y < template.height
-        if step.is_move and step.point != PASS and is_inside:
-            player = opponent(step.colour * 1) if template.is_swapped else step.colour * 1
-            counts = scan.counts[template.cells[y, x], player]
-            counts[_TIMES] += 1
-            counts[_AT_ONCE] += delay == 0
-            counts[_DECIDED] += scan.winner != 0
-            counts[_WON] += scan.winner == step.colour
-            return
-    scan.counts[len(scan.counts) - 1, 0, _TIMES] += 1
+def _name_in_shape(game: Game, move: int, corners: Sequence[int]) -> str | None:
+    """The name of a game's move, with nothing on the board but the shape."""
+    board, (left, bottom, right, top) = game.board(move), corners
+    rows, columns = np.divmod(np.flatnonzero(board.stone_array()), board.width)
+    is_outside = (columns < left) | (columns > right) | (rows < bottom) | (rows > top)
+    outside = (rows * board.width + columns)[is_outside].tolist()
+    board = board.with_stones(map(board.vertex_at, outside), None)
+    vertex = vertex_of(int(game.steps["point"][game.steps["is_move"]][move - 1]))
+    return name_move(board, vertex) if board.is_legal(vertex) else None

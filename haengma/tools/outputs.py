@@ -26,12 +26,15 @@ def require_output(
     storage.require_writable(output)
     if not Path(output).exists():
         return
-    is_input, is_ours = _is_among(output, inputs), storage.is_ours(output)
-    if _is_among(output, features or ()):
+    is_input, is_ours = (
+        is_among(output, inputs),
+        storage.is_ours(output) and not storage.is_mapped(output),
+    )
+    if is_among(output, features or ()):
         why = "it is also an input, which declares features"
     elif is_input:
         why = f"it is also an input, which holds {'a model or samples' if is_ours else 'games'}"
-    elif RECORD_NAME.search(output) or starts_like_a_record(output):
+    elif RECORD_NAME.search(output) or storage.is_mapped(output) or starts_like_a_record(output):
         why = "it holds games"
     elif is_ours and not is_model:
         why = "it holds a model, or training samples"
@@ -40,7 +43,8 @@ def require_output(
     raise HaengmaError(f"will not replace {output}: {why}")
 
 
-def _is_among(file: str, others: Iterable[str | None]) -> bool:
+def is_among(file: str, others: Iterable[str | None]) -> bool:
+    """Whether a file that exists is one of the others, by any name."""
     return any(each and Path(each).exists() and Path(each).samefile(file) for each in others)
 
 

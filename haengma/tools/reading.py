@@ -8,14 +8,18 @@ from collections.abc import Callable, Iterator
 from typing import Annotated, Any
 
 from haengma.errors import HaengmaError
+from haengma.kernels import Array
 from haengma.parallel import Workers
 from haengma.records import Game, Selection, Skipped, read_games
+from haengma.records.index import GameIndex
 from haengma.records.reader import Split, games_from
 from haengma.records.selection import DUPLICATE
 from haengma.study.archive_summary import cause_of
 from haengma.text import counted
 from haengma.tools.console import warn, working
 from haengma.tools.options import Jobs, Limit, Seed, argument, flag, option, parse_size
+
+Judged = Iterator[tuple[Game, str | None]]
 
 _SKIPS_TO_NAME = 20
 
@@ -26,7 +30,9 @@ class Source:
 
     archives: Annotated[
         list[str],
-        argument("Give files, folders or archives of games, or - for standard input.", "ARCHIVE"),
+        argument(
+            "Give files, folders, archives or indexes of games, or - for standard input.", "ARCHIVE"
+        ),
     ]
     size: Annotated[str | None, option("Use only games of this board size.", "N|WxH")] = None
     player: Annotated[str | None, option("Use only this player's games.", "NAME")] = None
@@ -85,10 +91,23 @@ class GameReader:
     def games(self) -> Iterator[Game]:
         """The games to work on. It is an error if there is none."""
         yield from (game for game, objection in self.judged(self.name_skip) if not objection)
+        self.require_games()
+
+    def chosen_in(self, index: GameIndex) -> Array | None:
+        """Which games of the source's one index to work on; None for all."""
+        if index.takes_all(self._selection):
+            self.used, self.repaired = len(index), index.about["repaired"]
+            return None
+        chosen = index.chosen_by(self._counted(index.judge(self._selection)))
+        self.require_games()
+        return chosen
+
+    def require_games(self) -> None:
+        """Refuse to go on if no game has been used."""
         if not self.used:
             raise HaengmaError(f"no game is left to use: {self._why_none()}")
 
-    def judged(self, on_skip: Callable[[Skipped], object]) -> Iterator[tuple[Game, str | None]]:
+    def judged(self, on_skip: Callable[[Skipped], object]) -> Judged:
         """Every game that is read, with the filter that refused it, if one did."""
 
         def skip(skipped: Skipped) -> None:
@@ -97,8 +116,11 @@ class GameReader:
             on_skip(skipped)
 
         games = read_games(*self._source.archives, on_skip=skip, workers=self.workers)
+        return self._counted(self._selection.judge(games))
+
+    def _counted(self, judged: Judged) -> Judged:
         read = 0
-        for read, (game, objection) in enumerate(self._selection.judge(games), 1):
+        for read, (game, objection) in enumerate(judged, 1):
             if objection:
                 self.left_out[objection] += 1
             else:

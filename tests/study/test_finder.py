@@ -43,10 +43,12 @@ def slow_count(text, game):
 
 
 @pytest.mark.parametrize(
-    "text", ["XO/OX", "X.O", "###/X.o/?O.", "#../#../###", "?X?/X.X/?O?", "Xx/.."]
+    "text",
+    ["XO/OX", "X.O", "###/X.o/?O.", "#../#../###", "?X?/X.X/?O?", "Xx/..", "#../#..", "xx/oo"],
 )
 def test_it_finds_what_a_slow_search_finds(text, tmp_path):
     games = [Game.from_board(random_board(5, 4, seed, 40)) for seed in range(2)]
+    games.append(Game.from_board(random_board(4, 4, 3, 400, ko="basic")))
     games += read(tmp_path, "(;SZ[4]AB[aa][bb]AW[ab][ba];B[dd];AE[aa]AW[bd];W[cc])")[0]
     counts, found = [slow_count(text, game) for game in games], find(text, games)
     assert (found.occurrences, found.games) == (sum(counts), np.count_nonzero(counts))

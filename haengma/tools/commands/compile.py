@@ -42,7 +42,8 @@ _JOBS = {
     ],
     "the players": [f"gtp --player {name} --nodes 20" for name in ("search", "sample", "go1")],
     "the tools for study": [
-        f"find XO/OX {_GAMES}",
+        f"index {_GAMES} -o index",
+        "find XO/OX index",
         f"report model -o page.html --games {_GAMES}",
         f"export model --format mm -o teams --games {_GAMES}",
         "compare model model",

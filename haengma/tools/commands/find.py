@@ -5,25 +5,34 @@ import string
 from pathlib import Path
 from typing import Annotated, Any
 
-from haengma.arena.rating import interval
+from haengma import storage
 from haengma.errors import HaengmaError, require_range
 from haengma.patterns.wildcards import MEANINGS, Shape
-from haengma.study.finder import Continuation, find_shape
+from haengma.records.index import GameIndex
+from haengma.records.reader import starts_like_a_record
+from haengma.study.finder import find_shape
+from haengma.study.look_up import Query, findings_data
 from haengma.text import counted
 from haengma.tools.console import Display, Report, table
-from haengma.tools.options import argument, option
-from haengma.tools.reading import Source, reading
+from haengma.tools.options import GameNumber, argument, option
+from haengma.tools.reading import Source, read_one, reading
 
 _MAX_FILE_BYTES = 65_536
 _LETTERS = [letter for letter in string.ascii_lowercase if letter not in MEANINGS]
 _NEVER = "The shape does not occur in these games.\n"
-_CITED = "source", "black", "white", "date"
 
 
 def run(
-    diagram: Annotated[str, argument("Give a diagram, or a file that holds one.", "SHAPE")],
+    diagram: Annotated[
+        str, argument("Give a diagram, a file that holds one, or a game record.", "SHAPE")
+    ],
     source: Source,
     top: Annotated[int, option("List this many next moves, and as many games.", "N")] = 10,
+    move: Annotated[int | None, option("Take the record's position before this move.", "N")] = None,
+    region: Annotated[
+        str | None, option("Look up only this part of that position, as in A1:G7.", "CORNERS")
+    ] = None,
+    game: GameNumber = 1,
 ) -> Report:
     """The shape is also found rotated, mirrored and with the colours swapped. This example looks
     up the 3-3 invasion under a stone on the 4-4 point of a corner:
@@ -32,26 +41,26 @@ def run(
     haengma find '.....#/.X...#/..O..#/.....#/.....#/######' games
 
     X and O are stones, . is an empty point, and # is off the board. x is X or empty, o is O or
-    empty, and ? is anything. A row ends at / or at the end of a line.
+    empty, and ? is anything. A row ends at / or at the end of a line. From a record, the shape
+    is its last position or that of --move, with Black as X. `haengma index` makes a search quick.
     """
     require_range("the number to list", top, 0)
-    shape = _read_shape(diagram)
+    if move is not None or region is not None or starts_like_a_record(diagram):
+        query = Query.of(read_one(diagram, game).board(move), region)
+    else:
+        query = Query(_read_shape(diagram))
     with reading(source) as reader:
-        found = find_shape(shape, reader.games(), top, reader.workers)
-    data = {
-        "shape": list(shape.rows),
-        "matching_games": found.games,
-        "occurrences": found.occurrences,
-        "unanswered": found.occurrences - sum(each.times for each in found.continuations),
-        "continuations": [_data(each, shape, found.occurrences) for each in found.continuations],
-        "examples": [
-            {name: getattr(game, name) for name in _CITED} | {"move": move}
-            for game, move in found.examples
-        ],
-    }
+        if len(source.archives) == 1 and storage.is_mapped(source.archives[0]):
+            index = GameIndex.open(source.archives[0])
+            found = find_shape(
+                query.shape, index, top, reader.workers, chosen=reader.chosen_in(index)
+            )
+        else:
+            found = find_shape(query.shape, reader.games(), top, reader.workers)
+    data = findings_data(query, found)
     yield reader.counts() | data
     yield str(reader)
-    yield from _display(shape, data, top)
+    yield from _display(query.shape, data, top)
 
 
 def _read_shape(text: str) -> Shape:
@@ -68,22 +77,6 @@ def _read_shape(text: str) -> Shape:
         raise HaengmaError(f"{text[:60]!r} is no file, and {error}") from None
 
 
-def _data(continuation: Continuation, shape: Shape, occurrences: int) -> dict[str, Any]:
-    row, column = divmod(continuation.cell, len(shape.rows[0]))
-    won, decided = continuation.won, continuation.decided
-    return {
-        "player": continuation.player,
-        "row": row + 1,
-        "column": column + 1,
-        "times": continuation.times,
-        "share": continuation.times / occurrences,
-        "at_once": continuation.at_once,
-        "decided": decided,
-        "win_rate": won / decided if decided else None,
-        "interval": list(interval(won, decided)) if decided else None,
-    }
-
-
 def _display(shape: Shape, data: dict[str, Any], top: int) -> Display:
     shown = data["continuations"][: min(top, len(_LETTERS))]
     cells = dict.fromkeys((each["row"], each["column"]) for each in shown)
@@ -96,7 +89,17 @@ def _display(shape: Shape, data: dict[str, Any], top: int) -> Display:
     if shown:
         yield "\nThe next stone inside it, and how often its player won the game:"
         yield table(
-            ["Move", ">Times", ">Share", ">At once", ">Decided", ">Won", ">95% interval"],
+            [
+                "Move",
+                "Name",
+                ">Times",
+                ">Share",
+                ">At once",
+                ">Decided",
+                ">Won",
+                ">95% interval",
+                "Years",
+            ],
             [_row(each, letters[each["row"], each["column"]]) for each in shown],
         )
         if data["unanswered"]:
@@ -115,4 +118,6 @@ def _row(move: dict[str, Any], letter: str) -> list[str]:
     if move["decided"]:
         rates = [f"{move['win_rate']:.1%}", "{:.0%} to {:.0%}".format(*move["interval"])]
     times = f"{move['times']:,}", f"{move['share']:.1%}", f"{move['at_once'] / move['times']:.0%}"
-    return [f"{move['player']} at {letter}", *times, f"{move['decided']:,}", *rates]
+    where = f"{move['player']} at {letter}" + (f", {move['vertex']}" if move["vertex"] else "")
+    years = " to ".join(map(str, dict.fromkeys(move["years"] or ())))
+    return [where, move["name"] or "", *times, f"{move['decided']:,}", *rates, years]

@@ -1,0 +1,160 @@
+"""Building an index of games, and adding to one. `records/index.py` describes what it holds."""
+
+import itertools
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+import numpy as np
+
+from haengma import storage
+from haengma.errors import HaengmaError
+from haengma.kernels import Array, kernel
+from haengma.parallel import Workers, batches, map_in_threads
+from haengma.records import Game
+from haengma.records.game import fingerprint_of
+from haengma.records.index import (
+    CAPTURE,
+    CHANGES_END,
+    END_OF_SETUP,
+    FINGERPRINT,
+    LAST_EMPTY,
+    LATEST,
+    MOVE,
+    NEVER,
+    NEW_SHIFT,
+    OLD_SHIFT,
+    PLACE_SHIFT,
+    PLACES,
+    SETUP,
+    TWO_BITS,
+    Block,
+    GameIndex,
+    header_of,
+    save_index,
+)
+from haengma.rules.grid import EMPTY, ORIGIN, PASS, column_of, opponent, row_of
+from haengma.rules.state import BoardState, clear
+from haengma.rules.steps import take_step
+
+GAMES_PER_BLOCK = 4096  # one point's times then take a page of memory
+
+
+def index_games(
+    games: Iterable[Game],
+    path: storage.PathLike,
+    *,
+    add: bool = False,
+    keep_duplicates: bool = False,
+    workers: Workers | None = None,
+) -> GameIndex:
+    """Write an index, and open it. One at `path` is replaced only if none of its games is lost.
+
+    With `add`, the games come after those that it has. Unless it is to `keep_duplicates`, a game
+    that it has already is left out.
+    """
+    old = GameIndex.open(path) if add or storage.is_mapped(path) else None
+    had = {each for block in old.blocks() for each in _fingerprints(block)} if old else set()
+    kept = list(old.blocks()) if old and add else []
+    about: dict[str, Any] = {"repaired": old.about["repaired"] if old and add else 0}
+
+    def new_games() -> Iterator[Game]:
+        for game in games:
+            if keep_duplicates or not add or fingerprint_of(game) not in had:
+                about["repaired"] += bool(game.notes)
+                yield game
+
+    def blocks() -> Iterator[Block]:
+        is_open = bool(kept) and len(kept[-1].facts) < GAMES_PER_BLOCK
+        rest = itertools.chain(kept.pop().games() if is_open else (), new_games())
+        fingerprints, positions = list[int](), 0
+        for block in itertools.chain(kept, blocks_of(rest, workers or Workers())):
+            fingerprints += _fingerprints(block)
+            positions += int(np.count_nonzero(block.changes & TWO_BITS == MOVE))
+            yield block
+        if lost := len(had - set(fingerprints)):
+            raise HaengmaError(
+                f"will not replace {path}: {lost:,} of its games would be lost."
+                " Use --add to keep them, or delete the file first"
+            )
+        about.update(positions=positions, has_duplicates=len(set(fingerprints)) < len(fingerprints))
+
+    save_index(path, blocks(), about)
+    return GameIndex.open(path)
+
+
+def index_in_memory(name: str, games: Iterable[Game]) -> GameIndex:
+    """An index of a few games, without a file."""
+    blocks = list(blocks_of(games, Workers(1)))
+    lengths, about = [len(each.facts) for each in blocks], {"has_duplicates": True}
+    return GameIndex(name, lengths, blocks.__getitem__, about)
+
+
+def blocks_of(games: Iterable[Game], workers: Workers) -> Iterator[Block]:
+    """The games, in blocks."""
+    return map_in_threads(workers.jobs, _block_of, batches(games, GAMES_PER_BLOCK))
+
+
+def _fingerprints(block: Block) -> list[int]:
+    """A game without a stone is nobody's duplicate, and has none."""
+    has_steps = np.diff(block.facts[:, CHANGES_END], prepend=0) > 0
+    return block.facts[has_steps, FINGERPRINT].tolist()
+
+
+def _block_of(games: Sequence[Game]) -> Block:
+    width, height = max(game.width for game in games), max(game.height for game in games)
+    times = np.full((len(games), 3, height, width), NEVER, np.uint8)
+    changes = np.empty(2 * sum(len(game.steps) for game in games), np.uint16)
+    board, facts, headers, end = BoardState.blank(), [], bytearray(), 0
+    for game, its_times in zip(games, times, strict=True):
+        clear(board, game.width, game.height)
+        end += _replay(board, game.steps, changes[end:], its_times)
+        headers += header_of(game)
+        outcome = game.winner or 0, int((game.date or "0")[:4]), fingerprint_of(game)
+        facts.append((end, len(headers), game.width, game.height, *outcome))
+    by_point = np.ascontiguousarray(np.moveaxis(times, 0, -1))
+    return Block(np.array(facts, np.int64), changes[:end].copy(), by_point, np.array(headers))
+
+
+@kernel
+def _replay(board: BoardState, steps: Array, changes: Array, times: Array) -> int:
+    """Fill in one game's changes and times. Returns the number of changes."""
+    count = moves = 0
+    for index, step in enumerate(steps):
+        point, colour, start = step.point * 1, step.colour * 1, board.journal_length
+        old = colour if point == PASS else board.colour[point] * 1
+        take_step(board, steps, index)
+        if step.is_move:
+            for entry in board.journal[start : board.journal_length]:
+                stone = entry.point * 1
+                row, column = row_of(stone), column_of(stone)
+                is_captured = entry.colour == opponent(colour) and board.colour[stone] == EMPTY
+                if (
+                    is_captured and times[LAST_EMPTY, row, column] != NEVER
+                ):  # it may be listed twice
+                    times[LAST_EMPTY, row, column] = NEVER
+                    changes[count] = _change(stone, opponent(colour), EMPTY, CAPTURE)
+                    count += 1
+        is_last = index + 1 == len(steps) or steps[index + 1].is_move
+        kind = MOVE if step.is_move else END_OF_SETUP if is_last else SETUP
+        changes[count] = _change(point, old, colour, kind)
+        count += 1
+        if point != PASS:
+            _note_times(times[:, row_of(point), column_of(point)], old, colour, moves, step.is_move)
+        moves += step.is_move
+    return count
+
+
+@kernel
+def _note_times(times: Array, old: int, new: int, moves_before: int, is_move: bool) -> None:
+    if new == EMPTY:
+        times[LAST_EMPTY] = NEVER
+    else:
+        times[new] = min(times[new], moves_before + is_move, LATEST)
+        if old == EMPTY:
+            times[LAST_EMPTY] = min(moves_before, LATEST)
+
+
+@kernel
+def _change(point: int, old: int, new: int, kind: int) -> int:
+    place = PLACES - 1 if point == PASS else point - ORIGIN
+    return place << PLACE_SHIFT | old << OLD_SHIFT | new << NEW_SHIFT | kind

@@ -1,0 +1,134 @@
+import dataclasses
+import json
+from pathlib import Path
+
+import numpy as np
+import pytest
+import safetensors.numpy
+
+from haengma import HaengmaError, storage
+from haengma.records import read_games, to_sgf
+from haengma.records.index import GameIndex, save_index
+from haengma.rules import Colour
+from haengma.study import indexing
+from haengma.study.indexing import index_games
+
+UNTIDY = Path(__file__).parents[1] / "records" / "untidy"
+
+
+@pytest.fixture(autouse=True)
+def small_blocks(monkeypatch):
+    monkeypatch.setattr(indexing, "GAMES_PER_BLOCK", 32)
+
+
+@pytest.fixture
+def dated(games, tmp_path):
+    """An archive with names, dates, results, other sizes, and a duplicate."""
+    changed = [
+        dataclasses.replace(game, black=f"P{number % 3}", date=str(2000 + number % 20))
+        for number, game in enumerate([*games, games[0], *read_games(UNTIDY)])
+    ]
+    (path := tmp_path / "dated.sgf").write_text("".join(map(to_sgf, changed)))
+    return path
+
+
+def fields(game):
+    return {**vars(game), "steps": game.steps.tolist()}
+
+
+def test_an_index_gives_back_every_game_as_it_was_read(tmp_path):
+    games = list(read_games(UNTIDY))
+    index_games(games, tmp_path / "g.hgi")
+    assert list(map(fields, read_games(tmp_path / "g.hgi"))) == list(map(fields, games))
+    assert any(type(game.winner) is Colour for game in read_games(tmp_path / "g.hgi"))
+    assert "0.times" in safetensors.numpy.load_file(tmp_path / "g.hgi")
+
+
+@pytest.mark.parametrize("shape", [".../XO./OX.", "....#/.X..#/....#/#####", "X?o"])
+@pytest.mark.parametrize(
+    "filters", ["", "--player p1 --since 2005", "--limit 40", "--keep-duplicates"]
+)
+def test_an_index_answers_as_a_scan_does(cli, dated, tmp_path, shape, filters, monkeypatch):
+    cli("index", dated, "-o", tmp_path / "g.hgi", "--keep-duplicates")
+    monkeypatch.setattr(indexing, "GAMES_PER_BLOCK", 50)
+    scan, indexed = (
+        json.loads(cli("find", shape, source, "--json", "--top", 99, *filters.split()))
+        for source in (dated, tmp_path / "g.hgi")
+    )
+    assert scan == indexed
+    assert scan["continuations"][0]["years"][0] >= (2005 if "since" in filters else 2000)
+
+
+def test_a_region_of_a_record_is_looked_up(cli, tmp_path):
+    (tmp_path / "g.sgf").write_text(
+        "(;DT[1999]RE[W+R];B[pd];W[qc];B[pc])(;DT[2021]RE[B+R];B[dp];W[cq];B[cp];W[pp])(;B[pd];W[dd])"
+    )
+    words = ["find", tmp_path / "g.sgf", tmp_path / "g.sgf", "--move", 3, "--region", "T19:O14"]
+    found = json.loads(cli(*words, "--json"))
+    assert (found["shape"][0], found["shape"][3], found["matching_games"]) == (
+        "#######",
+        "...O..#",
+        2,
+    )
+    (block,) = found["continuations"]
+    assert block["vertex"] in ("Q17", "R16")
+    assert [block[key] for key in ("name", "times", "win_rate", "years")] == [
+        "block",
+        2,
+        0.5,
+        [1999, 2021],
+    ]
+    assert "1999 to 2021" in cli(*words)
+    assert json.loads(cli(*words[:4], 2, "--json"))["matching_games"] == 3
+    assert "off the 19x19 board" in cli(*words[:-1], "A1:Z9", status=1)
+
+
+def test_games_are_added_and_none_is_lost(cli, games, tmp_path):
+    for name, some in (("a", games[:70]), ("b", games[60:])):
+        (tmp_path / name).write_text("".join(map(to_sgf, some)))
+    path = tmp_path / "g.hgi"
+    first = json.loads(cli("index", tmp_path / "a", "-o", path, "--json"))
+    positions = sum(game.move_count for game in games[:70])
+    assert [first[key] for key in ("games", "positions", "bytes")] == [
+        70,
+        positions,
+        path.stat().st_size,
+    ]
+    before = path.read_bytes()
+    cli("index", tmp_path / "a", "-o", path)
+    assert "60 of its games would be lost" in cli("index", tmp_path / "b", "-o", path, status=1)
+    assert "it holds games" in cli("harvest", tmp_path / "a", "-o", path, status=1)
+    assert path.read_bytes() == before
+    for words in (["--add"], [path]):
+        assert (
+            json.loads(cli("index", tmp_path / "b", *words, "-o", path, "--json"))["games"] == 120
+        )
+    assert [game.moves for game in read_games(path)] == [game.moves for game in games]
+    assert "120 games" in cli("games", path)
+    assert "move 5" in cli("explain", path, "--game", 99, "--move", 5, "--model", "coulom")
+    assert "index of games" in cli("weights", path, status=1)
+
+
+def test_damage_anywhere_is_noticed(games, tmp_path):
+    index_games(games[:40], path := tmp_path / "g.hgi")
+    sound = path.read_bytes()
+    for place in np.linspace(64, len(sound) - 1, 60).astype(int):
+        for data in (sound[:place], sound[:place] + bytes([sound[place] ^ 1]) + sound[place + 1 :]):
+            (bad := tmp_path / f"{place}-{len(data)}.hgi").write_bytes(data)
+            with pytest.raises(HaengmaError, match=r"damaged|upgrade"):
+                list(read_games(bad))
+
+
+def test_a_made_up_game_is_refused(games, tmp_path):
+    index = index_games(games[:2], tmp_path / "g.hgi")
+    block = index.block(0)._replace(changes=index.block(0).changes | 0x7C00)
+    save_index(tmp_path / "bad.hgi", [block], dict(index.about))
+    with pytest.raises(HaengmaError, match="a game in it is impossible"):
+        GameIndex.open(tmp_path / "bad.hgi").game(0)
+
+
+def test_a_later_format_asks_for_an_upgrade(games, tmp_path, monkeypatch):
+    index_games(games[:2], tmp_path / "g.hgi")
+    monkeypatch.setattr(storage, "FORMAT_VERSION", 0)
+    with pytest.raises(HaengmaError, match="upgrade Haengma"):
+        GameIndex.open(tmp_path / "g.hgi")
