@@ -17,6 +17,7 @@ from haengma.tools.commands import HELP_SETTINGS, load_command
 COMMANDS_BY_JOB = {
     "Get started": {
         "tour": "See the main commands at work on some games.",
+        "serve": "Open a board in the browser: ask, play, look up and solve.",
         "compile": "Compile everything now, so that no later command has to.",
     },
     "Learn from games": {
@@ -35,8 +36,10 @@ COMMANDS_BY_JOB = {
     },
     "Study games": {
         "explain": "Show why a model likes the best moves of a position.",
-        "review": "List the moves of a game that surprise a model.",
+        "review": "Find the worst mistakes of a game, and better moves.",
+        "profile": "Estimate players' ranks from their moves, and find one's habits.",
         "find": "Find a shape in games, and show what was played next.",
+        "index": "Put games into one file, in which a shape is found at once.",
         "solve": "Solve a life-and-death problem or a small board.",
     },
     "Play": {

@@ -8,6 +8,7 @@ from pathlib import Path
 from haengma.features.catalogue import PRESETS
 from haengma.kernels.cache import cache_root
 from haengma.policy.fitting.methods import METHODS
+from haengma.records import to_sgf
 from haengma.shipped import VALUES
 
 # Numba asks `compile` for each kernel and signature that is new to the process, whether or not it
@@ -52,6 +53,12 @@ COMMANDS = [
     "explain games.sgf --move 20 --nodes 30 -o picture.svg",
     "explain games.sgf --game 9 --move 44 --top 81 --tree",
     *(f"review games.sgf --game {game} -o {game}.html -o {game}.sgf" for game in (1, 7)),
+    "review games.sgf --rank 3k --top 1",
+    "train ranked.sgf -o ranked --by-rank --start best --epochs 1 --interaction-epochs 1",
+    "profile ranked.sgf --player Weak -o profile.html --problems problems.sgf",
+    "gtp --rank 2d",
+    "index games.sgf -o games.hgi",
+    "find games.sgf games.hgi --move 3 --region A1:E5 --limit 9",
     f"effects model {GAMES} -o measured",
     "patterns --name hane",
     "weights linear --size 9",
@@ -78,7 +85,8 @@ COMMANDS = [
 ]
 
 
-def test_no_command_compiles_afterwards(archive, tmp_path):
+def test_no_command_compiles_afterwards(archive, ranked_games, tmp_path):
+    (tmp_path / "ranked.sgf").write_text("".join(map(to_sgf, ranked_games[:8])))
     (tmp_path / "games.sgf").write_bytes(archive.read_bytes())
     (tmp_path / "problem.sgf").write_text("(;SZ[9]PL[B]AB[ag:eg][eh:ei]AW[ah:dh][di])")
     gtp = (Path(__file__).parents[1] / "released" / "conversation.gtp").read_text()

@@ -1,0 +1,82 @@
+"""`haengma serve`: a board in the browser."""
+
+import contextlib
+import errno
+import logging
+import os
+import socket
+import sys
+import webbrowser
+from pathlib import Path
+from typing import Annotated
+
+from haengma.errors import HaengmaError, require_range
+from haengma.records import to_sgf
+from haengma.records.index import GameIndex
+from haengma.records.reader import sgf_text_of
+from haengma.records.tree import OpenedRecord, open_record
+from haengma.tools.options import GameNumber, argument, flag, option
+from haengma.tools.reading import read_one
+from haengma.tools.server import HOST
+
+_PORT = 8019
+
+
+def run(
+    file: Annotated[str | None, argument("Give a game record to open, if any.", "GAME")] = None,
+    games: Annotated[
+        str | None, option("Look shapes up in this index, which `haengma index` makes.", "INDEX")
+    ] = None,
+    game: GameNumber = 1,
+    port: Annotated[
+        int, option("Listen on this port, or with 0 on any that is free.", "N")
+    ] = _PORT,
+    no_browser: Annotated[bool, flag("Only print the address.", "--no-browser")] = False,
+) -> None:
+    """Ask about a position, play a game, look up what was played in a shape, or solve a problem.
+    Only this machine can reach the board, and it needs no network. Ctrl-C stops the server.
+    """
+    # These are slow to import, and --help needs none of them.
+    from waitress.server import create_server
+
+    from haengma.tools.server.answers import Answers
+    from haengma.tools.server.app import MAX_REQUEST_BYTES, create_app
+    from haengma.tools.server.jobs import MOST_JOBS
+
+    require_range("the port", port, 0, 65535)
+    if games is not None and not Path(games).exists():
+        raise HaengmaError(f"{games}: no such file")
+    index = None if games is None else GameIndex.open(games)
+    with _listening(port) as listener:
+        answers = Answers(None if file is None else _record(file, game), index)
+        port = listener.getsockname()[1]
+        logging.getLogger("waitress").setLevel(logging.ERROR)  # a page may well stop its requests
+        server = create_server(
+            create_app(answers, port),
+            sockets=[listener],
+            threads=MOST_JOBS + 4,
+            max_request_body_size=MAX_REQUEST_BYTES,
+        )
+        print(f"The board is at http://{HOST}:{port}/ until you press Ctrl-C.", flush=True)
+        if not no_browser:
+            webbrowser.open(f"http://{HOST}:{port}/")
+        with contextlib.suppress(KeyboardInterrupt):
+            server.run()
+    sys.stdout.flush()
+    os._exit(0)  # or a kernel that is running or compiling would be waited for
+
+
+def _record(file: str, number: int) -> OpenedRecord:
+    game = read_one(file, number)
+    return open_record(file, sgf_text_of(file, game) or to_sgf(game).encode())
+
+
+def _listening(port: int) -> socket.socket:
+    try:
+        return socket.create_server((HOST, port))
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            why = "it is in use, perhaps by another `haengma serve`"
+        else:
+            why = os.strerror(error.errno or 0).lower()
+        raise HaengmaError(f"cannot listen on port {port}: {why}; --port takes another") from None

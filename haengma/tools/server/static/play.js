@@ -1,0 +1,132 @@
+// Play: a game against Haengma, and its count.
+"use strict";
+views.play = {
+  reset() {
+    this.hint = this.count = null;
+  },
+
+  get match() {
+    return state.game.match; // the person's colour, the opponent, and how the game has ended
+  },
+
+  get isAtTheEnd() {
+    return !childrenOf(state.game.current).length;
+  },
+
+  get hasResigned() {
+    return this.match.resignedAt === state.game.current;
+  },
+
+  get isOn() {
+    return Boolean(this.match) && !position.is_over && !this.hasResigned;
+  },
+
+  tell(status, note = "") {
+    [byId("play-status").textContent, byId("play-note").textContent] = [status, note];
+  },
+
+  update() {
+    byId("playing").hidden = !this.match;
+    if (!this.match) return;
+    const isPersons = position.to_move === this.match.person;
+    byId("hint").hidden = !(this.isOn && isPersons);
+    byId("resign").hidden = !this.isOn;
+    byId("review-played").hidden = this.isOn;
+    byId("resume").hidden = !this.isOn || isPersons || this.isAtTheEnd;
+    const hasPassed = nodeAt(state.game.current).move?.[1] === "pass";
+    if (this.hasResigned) this.tell(state.game.tree.info.result[0] === this.match.person ? "Haengma resigns. You win." : "You have resigned.");
+    else if (position.is_over) this.recount();
+    else if (isPersons) this.tell(`It is your move, as ${COLOURS[this.match.person]}.`, hasPassed ? "Haengma has passed. Pass too, to end the game." : "");
+    else if (this.isAtTheEnd) this.answer();
+    else this.tell("It is Haengma's move.");
+  },
+
+  async answer() {
+    this.tell("Haengma is thinking.");
+    byId("resume").hidden = true;
+    const from = position;
+    const vertex = await request("move", { line: currentLine(), ...this.match.opponent }, { task: "Thinking" });
+    if (vertex === "resign") return this.resign(this.match.person);
+    if ((vertex && await playAt(vertex)) || position !== from) return;
+    this.tell("It is Haengma's move.");
+    byId("resume").hidden = false;
+  },
+
+  resign(winner) {
+    [state.game.tree.info.result, this.match.resignedAt] = [`${winner}+R`, state.game.current];
+    goTo(state.game.current);
+  },
+
+  async recount(toggled) {
+    if (!this.count) this.tell("Both players have passed.");
+    const { game } = state;
+    const dead = this.match.countedAt === game.current ? this.match.dead : null;
+    const count = await request("count", { line: currentLine(), dead, toggled }, { task: "Counting" });
+    if (!count) return;
+    Object.assign(this.match, { countedAt: game.current, dead: count.dead });
+    [this.count, game.tree.info.result] = [count, count.result];
+    const verdict = count.result[0] === this.match.person ? "You win" : "Haengma wins";
+    this.tell(count.score ? `${verdict} by ${Math.abs(count.score)}.` : "The game is a draw.",
+      `The count is by ${count.scoring}, with ${count.komi} for White. Faded stones are dead: click a group to change that.`);
+    describe();
+    draw();
+    keep();
+  },
+
+  marks() {
+    if (!this.count) return [goban.disc(this.hint, 0.44, "heat"), []];
+    const { dead, owners } = this.count;
+    const open = Object.entries(owners).filter(([vertex]) => goban.symbolAt(vertex) === "." || dead.includes(vertex));
+    return [[], [...dead.flatMap((vertex) => goban.disc(vertex, 0.5, "dead")), ...ownerMarks(Object.fromEntries(open), 0.18)]];
+  },
+
+  click(vertex) {
+    if (!this.match) say("Start a game first");
+    else if (this.count && vertex !== "pass") this.recount(vertex);
+    else if (this.isOn && position.to_move === this.match.person) playAt(vertex);
+  },
+
+  undo() {
+    const own = pathTo(state.game.current).findLast((index) => nodeAt(index).move?.[0] === this.match.person);
+    const back = this.hasResigned ? state.game.current : nodeAt(own ?? 0).parent;
+    if (back === null) return say("You have no move to take back");
+    if (!this.hasResigned) prune(own);
+    state.game.tree.info.result = this.match.resignedAt = this.match.countedAt = null;
+    goTo(back);
+  },
+
+  async askForHint() {
+    const found = await request("search", { line: currentLine(), seconds: 1 }, { task: "Thinking", onPartial() {} });
+    if (!found) return;
+    [this.hint] = found.line;
+    byId("play-note").textContent = this.hint === "pass" ? "Haengma would pass." : `Haengma would play ${this.hint}.`;
+    draw();
+  },
+};
+
+function chosenMatch() {
+  const { value } = byId("opponent");
+  return { person: byId("colour").value, opponent: RANKS.includes(value) ? { rank: value } : { level: Number(value) } };
+}
+
+byId("new-game").onsubmit = async (event) => {
+  event.preventDefault();
+  const [size, handicap, komi] = ["size", "handicap", "komi"].map((id) => (byId(id).value === "" ? null : Number(byId(id).value)));
+  const [tree, match] = [await request("new", { size, handicap, komi, scoring: byId("scoring").value }), chosenMatch()];
+  if (!tree) return;
+  tree.info[match.person === "B" ? "white" : "black"] = `Haengma ${match.opponent.rank ?? `level ${match.opponent.level}`}`;
+  load(tree, { match });
+  scrollTo(0, 0);
+};
+byId("play-on").onclick = () => {
+  state.game.match = chosenMatch();
+  goTo(state.game.current);
+};
+byId("undo").onclick = () => views.play.undo();
+byId("hint").onclick = () => views.play.askForHint();
+byId("resume").onclick = () => views.play.answer();
+byId("resign").onclick = () => views.play.resign(opponentOf(views.play.match.person));
+byId("review-played").onclick = () => {
+  openView("ask");
+  views.ask.review();
+};
