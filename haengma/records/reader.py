@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from haengma.errors import HaengmaError
 from haengma.parallel import Workers
-from haengma.records import servers, sgf
+from haengma.records import formats, servers, sgf
 from haengma.records.archives import STANDARD_INPUT, Document, Found, documents_in
 from haengma.records.assemble import assemble
 from haengma.records.collection import read_sgf
@@ -91,6 +91,8 @@ def sgf_text_of(path: str, game: Game) -> bytes:
 
 def drafts_in(name: str, data: bytes) -> Iterator[tuple[str, Draft]]:
     """The records in the bytes of a file that is no archive, each with its source."""
+    if formats.decompressor_for(data) or data.startswith((*formats.ZIP, formats.SEVEN_ZIP)):
+        raise UnreadableError("this is an archive, so unpack it and open one of its records")
     return _numbered(name, _drafts(Document(name, Rewound(io.BytesIO(data)), True)))
 
 

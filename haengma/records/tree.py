@@ -186,19 +186,21 @@ def open_record(name: str, data: bytes, number: int = 1) -> OpenedRecord:
         raise HaengmaError(f"{name}: {error}") from None
     tree, notes = _whole_tree(draft, game), list(game.notes)
     if tree is None and draft.sgf:
-        notes.append("only the main line could be read, without any comments or variations")
+        notes.append("the record needed repairs, so only its main line could be read")
     return OpenedRecord(tree or GameTree.of(game), len(drafts), notes)
 
 
 def _whole_tree(draft: Draft, game: Game) -> GameTree | None:
     """None unless a strict reading has the same main line as our forgiving one."""
     text = draft.sgf.decode(encoding_of(draft.sgf, draft.headers.get("CA", "")), "replace")
+    text = re.sub(r"^\s*\((?!\s*;)", "(;", text)  # some servers leave out the first semicolon
     with contextlib.suppress(ValueError):
-        nodes, waiting = [Node()], [(sgf_grammar.parse_sgf_game(text.encode()), 0)]
+        nodes, trunk = [Node()], sgf_grammar.parse_sgf_game(text.encode())
+        waiting = [(trunk, 0)]
         while waiting:
             branch, parent = waiting.pop()
             for properties in branch.sequence:
-                parent = _add_node(nodes, parent, properties, game)
+                parent = _add_node(nodes, parent, properties, game, branch is trunk)
             waiting += [(child, parent) for child in reversed(branch.children)]
         tree = GameTree(_info_of(game), _with_turns(nodes))
         main = tree.game()
@@ -208,7 +210,7 @@ def _whole_tree(draft: Draft, game: Game) -> GameTree | None:
 
 
 def _add_node(
-    nodes: list[Node], parent: int, properties: dict[str, list[bytes]], game: Game
+    nodes: list[Node], parent: int, properties: dict[str, list[bytes]], game: Game, is_trunk: bool
 ) -> int:
     """What comes before the first move and the first branch goes into the root."""
     texts = {
@@ -216,12 +218,12 @@ def _add_node(
         for name, values in properties.items()
     }
     mover = next((each for each in _LETTERS.values() if each in texts), None)
-    is_root = len(nodes) == 1 and not mover and not (nodes[0].setup or nodes[0].other)
+    is_root = is_trunk and len(nodes) == 1 and not (mover or nodes[0].setup or nodes[0].other)
     if not is_root:
         nodes.append(Node(parent))
     node = nodes[-1]
     for filling in _FILLINGS:
-        for value in texts.get(f"A{filling}", ()):
+        for value in " ".join(texts.get(f"A{filling}", ())).replace(",", " ").split():
             node.setup |= dict.fromkeys(_vertices(value, game), filling)
     if mover:
         node.move = mover, next(_vertices(texts[mover][0], game), "pass")

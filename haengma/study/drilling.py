@@ -19,6 +19,7 @@ def solution_data(game: Game, solver: Solver, target: str | None, seconds: float
     )
     result = f"After {found.move}, {board[found.target]} {FATE_WORDS[found.outcome]}."
     sure = assumption_of(found, board) if found.proven else "This is a guess, and is not proven."
+    result += f" The main line is {' '.join(found.line)}."
     return {
         "target": found.target,
         "line": found.line,
@@ -32,12 +33,12 @@ def judge_try(game: Game, solver: Solver, target: str | None, seconds: float) ->
     if not game.move_count:
         raise HaengmaError("no move has been tried")
     before, after, move = game.board(game.move_count), game.board(), game.moves[-1].vertex
-    best = solver.solve_problem(before, target=_if_there(before, target), seconds=seconds / 2)
+    best = solver.solve_problem(before, target=_if_there(before, target), seconds=0.4 * seconds)
     standing = next((each for each in (best.target, *best.group) if after[each]), None)
     if standing is None:
         text = f"Correct: {move} captures the stones."
         return {"target": None, "is_right": True, "reply": None, "text": text}
-    answer = solver.solve_problem(after, target=standing, seconds=seconds / 2)
+    answer = solver.solve_problem(after, target=standing, seconds=0.4 * seconds)
     outcome = best.outcome if move in best.best_moves else answer.outcome
     gain = (FATES.index(outcome) - FATES.index(best.outcome)) * (1 if best.goal == "live" else -1)
     is_right = gain >= 0 and (best.value == 1 or outcome == "ko" or gain > 0)
@@ -49,8 +50,20 @@ def judge_try(game: Game, solver: Solver, target: str | None, seconds: float) ->
     fate = f"{after[standing]}'s group at {standing} {FATE_WORDS[outcome]}"
     reply = None if answer.move == "pass" else answer.move
     then = f" {after.to_move} {'tries' if is_right else 'answers at'} {reply}." if reply else ""
+    if is_right and _is_settled(after, answer, solver, 0.2 * seconds):
+        reply, then = None, " The problem is solved."
     text = f"{verdict}: after {move}, {fate}.{then}"
     return {"target": standing, "is_right": is_right, "reply": reply, "text": text}
+
+
+def _is_settled(board: Board, answer: ProblemSolution, solver: Solver, seconds: float) -> bool:
+    """Whether the opponent's best try needs no reply."""
+    board = board.copy()
+    board.play(answer.move)
+    if not board[answer.target]:
+        return False
+    found = solver.solve_problem(board, target=answer.target, seconds=seconds)
+    return found.outcome == answer.outcome and "pass" in found.best_moves
 
 
 def _task(board: Board, found: ProblemSolution) -> str:

@@ -25,6 +25,19 @@ def test_variations_comments_and_marks_survive():
     assert (root[0].get("TR"), len(root[0][1])) == ({(4, 4)}, 2)
 
 
+@pytest.mark.parametrize(
+    ("record", "parents"),
+    [
+        ("(SZ[9];B[ee](;W[cc])(;W[gg]))", [None, 0, 1, 1]),
+        ("(;SZ[9]AB[aa,bb](;W[cc])(;W[gg]))", [None, 0, 0]),
+        ("(;SZ[9](;AB[aa];W[cc])(;AB[bb];W[gg]))", [None, 0, 1, 0, 3]),
+    ],
+    ids=["no first semicolon", "commas", "a setup in each branch"],
+)
+def test_an_unusual_record_keeps_its_variations(record, parents):
+    assert [node.parent for node in open_record("game", record.encode()).tree.nodes] == parents
+
+
 @pytest.mark.parametrize("encoding", ["Shift_JIS", "GBK", "UTF-16"])
 def test_a_comment_is_read_in_any_encoding(encoding):
     data = f"(;CA[{encoding}]SZ[9];B[ee]C[中央])".encode(encoding)

@@ -257,6 +257,31 @@ def test_playing_a_game(new_tab):
     tab.page.locator("#graph svg").wait_for()
 
 
+def test_no_move_and_no_record_is_lost(new_tab):
+    tab = new_tab()
+    tab.open(RECORD.replace("KM[7]", "RE[B+3]"))
+    tab.wait("#players", MARKUP)
+    tab.page.evaluate("['A9', 'B9', 'C9', 'D9'].forEach(press)")
+    tab.wait("#status", "Move 4: White D9")
+    tab.page.keyboard.press("Home")
+    tab.page.keyboard.press("ArrowRight")
+    tab.page.keyboard.press("ArrowRight")
+    tab.wait("#status", "Move 2: White E6")
+    tab.press("Play", "Play on from this position", "Undo")
+    tab.wait("#message", "no move to take back")
+    tab.press("Resign")
+    tab.wait("#play-status", "You have resigned")
+    tab.page.select_option("#colour", "W")
+    for _ in range(2):
+        tab.press("Start")
+        tab.wait("#status", "Move 1: Black")
+        tab.click("A1")
+        tab.wait("#status", "Move 3: Black")
+    tab.press("Earlier board", "Earlier board")
+    assert "B+3" in tab.wait("#players", MARKUP)
+    assert tab.page.evaluate("state.game.tree.nodes.length") == 1 + 11 + 4
+
+
 def test_the_count_is_corrected_by_clicking(new_tab):
     tab = new_tab()
     tab.open("(;SZ[9]KM[7.5]AB[ea:ei][ha]AW[fa:fi]PL[B])")
@@ -268,7 +293,8 @@ def test_the_count_is_corrected_by_clicking(new_tab):
     assert tab.count("#board .dead") == 1
     tab.click("H9")
     tab.wait("#play-status", "You win by 29.5")
-    assert (tab.count("#board .dead"), "B+29.5" in tab.page.inner_text("#players")) == (0, True)
+    assert tab.count("#board .dead") == 0
+    assert "B+" not in tab.page.inner_text("#players")  # the record is not this game's own
 
 
 def test_looking_up_a_region(new_tab, games):
@@ -290,7 +316,7 @@ def test_looking_up_a_region(new_tab, games):
     tab.page.locator("#games button").first.click()
     tab.wait("#players", MARKUP)
     tab.wait("#status", f"Move {move}:")
-    tab.press("Back to the earlier board")
+    tab.press("Earlier board")
     tab.wait("#status", f"Move 1: Black {vertex}")
 
 
@@ -319,7 +345,7 @@ def test_solving_a_problem(new_tab):
     tab.press("Try again")
     tab.page.locator("#again:disabled").wait_for()
     tab.click("B1")
-    assert "dies" in tab.wait("#verdict", "Correct")
+    assert "The problem is solved" in tab.wait("#verdict", "Correct")
     tab.press("Show the solution")
     tab.wait("#verdict", "After B1, White dies")
     assert tab.count("#variations button") >= 2

@@ -9,6 +9,7 @@ const ownerMarks = (owners, scale) => Object.entries(owners).filter(([, share]) 
 views.ask = {
   reset() {
     this.overview = this.explained = this.line = this.pointed = this.lit = null;
+    byId("ask").classList.add("stale");
   },
 
   get choice() {
@@ -32,6 +33,7 @@ views.ask = {
     const overview = await request("overview", { line: currentLine(), ...this.choice }, { task: "Loading the model" });
     if (!overview) return;
     this.overview = overview;
+    byId("ask").classList.remove("stale");
     byId("lead").textContent = `At a glance, ${leadInWords(overview.lead)}`;
     const choices = overview.moves.slice(0, 5).map(([vertex, chance]) => button(`${vertex} ${percent(chance)}`, () => this.point(vertex)));
     byId("likeliest").replaceChildren("Likeliest: ", ...choices);
@@ -60,11 +62,12 @@ views.ask = {
   },
 
   click(vertex) {
-    return tool() === "explain" ? this.point(vertex) : playAt(vertex);
+    if (tool() !== "explain") return playAt(vertex);
+    this.point(vertex);
   },
 
   async point(vertex) {
-    if (vertex === this.pointed || (vertex !== "pass" && goban.symbolAt(vertex) !== ".")) return;
+    if (!position || vertex === this.pointed || (vertex !== "pass" && goban.symbolAt(vertex) !== ".")) return;
     this.pointed = vertex;
     const move = await request("explain", { line: currentLine(), vertex, ...this.choice }, { task: "Explaining", quiet: true });
     if (!move) return;

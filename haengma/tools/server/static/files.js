@@ -1,14 +1,16 @@
 // Starting, opening and saving game trees.
 "use strict";
+const MOST_EARLIER = 8;
 let settings; // what the server says at the start
 let opened; // the last file, in case another of its games is asked for
 
-// The tree that is replaced can be had back, unless it was an empty board.
+// The last few trees that were replaced can be had back, but for empty boards.
 function load(tree, { move = 0, ...known } = {}) {
   stopRequests();
-  say("");
   const old = state.game?.tree.nodes;
-  if (old && (old.length > 1 || Object.keys(old[0].setup ?? {}).length)) state.previous = state.game;
+  if (old && (old.length > 1 || Object.keys(old[0].setup ?? {}).length)) state.earlier = [...state.earlier, state.game].slice(-MOST_EARLIER);
+  if (state.game && state.game.tree.info.width !== tree.info.width) byId("region").value = "";
+  document.querySelector("[name=tool]").checked = true;
   state.game = { tree, current: 0, ...known };
   byId("collection").hidden = true;
   const path = pathThrough(0);
@@ -63,7 +65,8 @@ document.ondrop = (event) => {
 };
 byId("previous").onclick = () => {
   stopRequests();
-  [state.game, state.previous] = [state.previous, state.game];
+  state.earlier.unshift(state.game);
+  state.game = state.earlier.pop();
   byId("collection").hidden = true;
   goTo(state.game.current);
 };

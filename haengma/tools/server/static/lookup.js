@@ -13,7 +13,8 @@ views.lookup = {
     const filters = Object.fromEntries(["region", "player", "since", "until"].map((id) => [id, byId(id).value.trim() || null]));
     const found = (this.found = await request("find", { line: currentLine(), ...filters }, { task: "Looking it up" }));
     const among = found && `${found.matching_games.toLocaleString("en")} of ${plural(found.games, "game")}`;
-    byId("found").textContent = !found ? "" : found.occurrences ? `It occurs ${plural(found.occurrences, "time")}, in ${among}.` : `It occurs in ${among}.`;
+    byId("found").textContent = !found ? "" : !found.games ? "No game passes these filters. A player's whole name must match."
+      : found.occurrences ? `It occurs ${found.occurrences === 1 ? "once" : plural(found.occurrences, "time")}, in ${among}.` : `It occurs in ${among}.`;
     const moves = found?.continuations.slice(0, 12) ?? [];
     const titles = ["Next", "Name", "Times", "Won", "Years"].map((title) => html("th", {}, title));
     byId("continuations").replaceChildren(...(moves.length ? [html("tr", {}, ...titles), ...moves.map((each) => this.row(each))] : []));
@@ -57,7 +58,7 @@ views.lookup = {
 
   click(vertex) {
     const marked = this.marked.find((move) => move.vertex === vertex);
-    playAt(vertex, marked && colourOf(marked));
+    return playAt(vertex, marked && colourOf(marked));
   },
 
   drag(from, to, isDone) {
@@ -68,7 +69,6 @@ views.lookup = {
 
 byId("filters").onsubmit = (event) => {
   event.preventDefault();
-  say("");
   goTo(state.game.current);
 };
 byId("whole").onclick = () => {

@@ -6,7 +6,7 @@ views.play = {
   },
 
   get match() {
-    return state.game.match; // the person's colour, the opponent, and how the game has ended
+    return state.game.match; // see `chosenMatch`; it also notes how the game has ended
   },
 
   get isAtTheEnd() {
@@ -34,7 +34,7 @@ views.play = {
     byId("review-played").hidden = this.isOn;
     byId("resume").hidden = !this.isOn || isPersons || this.isAtTheEnd;
     const hasPassed = nodeAt(state.game.current).move?.[1] === "pass";
-    if (this.hasResigned) this.tell(state.game.tree.info.result[0] === this.match.person ? "Haengma resigns. You win." : "You have resigned.");
+    if (this.hasResigned) this.tell(this.match.result[0] === this.match.person ? "Haengma resigns. You win." : "You have resigned.");
     else if (position.is_over) this.recount();
     else if (isPersons) this.tell(`It is your move, as ${COLOURS[this.match.person]}.`, hasPassed ? "Haengma has passed. Pass too, to end the game." : "");
     else if (this.isAtTheEnd) this.answer();
@@ -53,8 +53,14 @@ views.play = {
   },
 
   resign(winner) {
-    [state.game.tree.info.result, this.match.resignedAt] = [`${winner}+R`, state.game.current];
-    goTo(state.game.current);
+    this.record(`${winner}+R`);
+    goTo((this.match.resignedAt = pathThrough(state.game.current).at(-1)));
+  },
+
+  // Playing on in somebody's record leaves its result as it is.
+  record(result) {
+    this.match.result = result;
+    if (this.match.isNew) state.game.tree.info.result = result;
   },
 
   async recount(toggled) {
@@ -64,7 +70,8 @@ views.play = {
     const count = await request("count", { line: currentLine(), dead, toggled }, { task: "Counting" });
     if (!count) return;
     Object.assign(this.match, { countedAt: game.current, dead: count.dead });
-    [this.count, game.tree.info.result] = [count, count.result];
+    this.count = count;
+    this.record(count.result);
     const verdict = count.result[0] === this.match.person ? "You win" : "Haengma wins";
     this.tell(count.score ? `${verdict} by ${Math.abs(count.score)}.` : "The game is a draw.",
       `The count is by ${count.scoring}, with ${count.komi} for White. Faded stones are dead: click a group to change that.`);
@@ -83,16 +90,16 @@ views.play = {
   click(vertex) {
     if (!this.match) say("Start a game first");
     else if (this.count && vertex !== "pass") this.recount(vertex);
-    else if (this.isOn && position.to_move === this.match.person) playAt(vertex);
+    else if (this.isOn && position.to_move === this.match.person) return playAt(vertex);
   },
 
   undo() {
     const own = pathTo(state.game.current).findLast((index) => nodeAt(index).move?.[0] === this.match.person);
-    const back = this.hasResigned ? state.game.current : nodeAt(own ?? 0).parent;
-    if (back === null) return say("You have no move to take back");
-    if (!this.hasResigned) prune(own);
-    state.game.tree.info.result = this.match.resignedAt = this.match.countedAt = null;
-    goTo(back);
+    if (!this.hasResigned && !pathTo(state.game.current).slice(pathTo(this.match.start).length).includes(own)) return say("You have no move to take back");
+    const back = this.hasResigned ? state.game.current : nodeAt(own).parent;
+    if (!this.hasResigned && own >= this.match.firstNode) prune(own);
+    this.record((this.match.resignedAt = this.match.countedAt = null));
+    return goTo(back);
   },
 
   async askForHint() {
@@ -104,25 +111,28 @@ views.play = {
   },
 };
 
-function chosenMatch() {
+// It begins at the node `start`. Those before `firstNode` were in the tree already, and no undo removes them.
+function chosenMatch(tree, start) {
   const { value } = byId("opponent");
-  return { person: byId("colour").value, opponent: RANKS.includes(value) ? { rank: value } : { level: Number(value) } };
+  const opponent = RANKS.includes(value) ? { rank: value } : { level: Number(value) };
+  return { person: byId("colour").value, opponent, start, firstNode: tree.nodes.length };
 }
 
 byId("new-game").onsubmit = async (event) => {
   event.preventDefault();
   const [size, handicap, komi] = ["size", "handicap", "komi"].map((id) => (byId(id).value === "" ? null : Number(byId(id).value)));
-  const [tree, match] = [await request("new", { size, handicap, komi, scoring: byId("scoring").value }), chosenMatch()];
+  const tree = await request("new", { size, handicap, komi, scoring: byId("scoring").value });
   if (!tree) return;
+  const match = { ...chosenMatch(tree, 0), isNew: true };
   tree.info[match.person === "B" ? "white" : "black"] = `Haengma ${match.opponent.rank ?? `level ${match.opponent.level}`}`;
   load(tree, { match });
   scrollTo(0, 0);
 };
 byId("play-on").onclick = () => {
-  state.game.match = chosenMatch();
+  state.game.match = chosenMatch(state.game.tree, state.game.current);
   goTo(state.game.current);
 };
-byId("undo").onclick = () => views.play.undo();
+byId("undo").onclick = () => inTurn(() => views.play.undo());
 byId("hint").onclick = () => views.play.askForHint();
 byId("resume").onclick = () => views.play.answer();
 byId("resign").onclick = () => views.play.resign(opponentOf(views.play.match.person));

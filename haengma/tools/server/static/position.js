@@ -1,6 +1,6 @@
 // The one position that the views share: moving through the tree, changing it, and the board's input.
 "use strict";
-// By name. Each has `reset`, `update`, `marks` and `click`, and may have `point` and `drag`.
+// By name. Each has `reset`, `update`, `marks` and `click`, and may have `point`, `drag` and `hidesVariations`.
 const views = {};
 const view = () => views[state.view];
 const tool = () => (byId("tools").hidden ? "move" : document.querySelector("[name=tool]:checked").value);
@@ -21,18 +21,26 @@ function describe() {
   const players = `${name(info.black, info.black_rank, "Black")} (B) – ${name(info.white, info.white_rank, "White")} (W)`;
   byId("players").textContent = [players, info.date, info.result].filter(Boolean).join(" · ");
   const number = currentNodes().filter((each) => each.move).length;
-  const played = node.move ? `Move ${number}: ${COLOURS[node.move[0]]} ${node.move[1]}. ` : "";
+  const played = node.move ? `Move ${number}: ${COLOURS[node.move[0]]} ${node.move[1]}.` : "";
   const { B, W } = position.captures;
-  byId("status").textContent = `${played}${COLOURS[position.to_move]} to play.${B + W ? ` Captures: Black ${B}, White ${W}.` : ""}`;
+  const isOver = position.is_over || state.game.match?.resignedAt === current;
+  const siblings = childrenOf(node.parent);
+  byId("status").textContent = [played, isOver ? "The game is over." : `${COLOURS[position.to_move]} to play.`,
+    B + W && `Captures: Black ${B}, White ${W}.`,
+    siblings.length > 1 && !view().hidesVariations && `This is variation ${siblings.indexOf(current) + 1} of ${siblings.length}.`].filter(Boolean).join(" ");
   byId("comment").textContent = node.comment ?? "";
-  const choices = children.map((child) => button(nodeAt(child).move?.[1] ?? "setup", () => goTo(child)));
-  byId("variations").replaceChildren(...(children.length > 1 ? ["Variations: ", ...choices] : []));
+  const choices = children.map((child, index) => {
+    const verdict = /^(correct|wrong)/i.exec(nodeAt(pathThrough(child).at(-1)).comment ?? "")?.[1].toLowerCase();
+    return button([nodeAt(child).move?.[1] ?? `position ${index + 1}`, verdict].filter(Boolean).join(", "), () => goTo(child));
+  });
+  byId("variations").replaceChildren(...(children.length > 1 && !view().hidesVariations ? ["Variations: ", ...choices] : []));
   Object.assign(byId("slider"), { max: path.length - 1, value: path.indexOf(current) });
-  byId("previous").hidden = !state.previous;
+  byId("previous").hidden = !state.earlier.length;
 }
 
 function leave() {
   stopRequests(["review"]);
+  say("");
   position = null;
   for (const each of Object.values(views)) each.reset();
 }
@@ -62,7 +70,6 @@ async function enter(node, replaces = false) {
   const found = await request("board", { line: lineOf([...before, node]) });
   if (!found || state.game !== game || game.current !== from) return false;
   leave();
-  say("");
   if (replaces) game.tree.nodes[from] = node;
   else game.current = childWith(from, node);
   arrive(found);
@@ -79,21 +86,27 @@ function setUp(stones, turn) {
   return enter(isFree ? { ...current, setup: { ...current.setup, ...stones }, turn } : { setup: stones, turn }, isFree);
 }
 
-function press(vertex) {
-  if (!position) return goTo(state.game.current); // its request was stopped
-  if (vertex !== "pass" && "BWE".includes(tool())) setUp({ [vertex]: tool() }, position.to_move);
-  else view().click(vertex);
-}
+// Quick input waits for the board's answer to the last, so that none is lost.
+let lastAction = Promise.resolve();
+const inTurn = (action) => (lastAction = lastAction.then(action).catch(reportError));
 
-function step(key) {
+const press = (vertex) => inTurn(async () => {
+  if (!position) await goTo(state.game.current); // its request was stopped
+  if (!position) return;
+  await (vertex !== "pass" && "BWE".includes(tool()) ? setUp({ [vertex]: tool() }, position.to_move) : view().click(vertex));
+});
+
+// Where each key leads.
+function steps() {
   const { current } = state.game;
   const siblings = childrenOf(nodeAt(current).parent);
   const sibling = (way) => siblings[siblings.indexOf(current) + way];
   return {
     ArrowLeft: nodeAt(current).parent, ArrowRight: childrenOf(current)[0], ArrowUp: sibling(-1), ArrowDown: sibling(1),
     Home: 0, End: pathThrough(current).at(-1),
-  }[key];
+  };
 }
+const step = (key) => inTurn(() => goTo(steps()[key]));
 
 const under = (event) => goban?.vertexUnder(event, byId("board").firstChild);
 let pressedAt = null, hasDragged = false;
@@ -135,13 +148,13 @@ function moveCursor(vertex) {
 
 document.onkeydown = (event) => {
   const isTaken = event.target.matches("select, textarea, input:not([type=checkbox])") || event.altKey || event.ctrlKey || event.metaKey;
-  const index = isTaken || !state.game ? undefined : step(event.key);
-  if (index === undefined || index === null) return;
-  event.preventDefault();
-  goTo(index);
+  if (isTaken || !state.game || !(event.key in steps())) return;
+  if (event.key !== "ArrowUp" && event.key !== "ArrowDown" || steps()[event.key] !== undefined) event.preventDefault();
+  step(event.key);
 };
-byId("back").onclick = () => goTo(step("ArrowLeft"));
-byId("next").onclick = () => goTo(step("ArrowRight"));
+byId("tools").onpointerup = () => setTimeout(() => document.activeElement.blur()); // or it would take the arrow keys
+byId("back").onclick = () => step("ArrowLeft");
+byId("next").onclick = () => step("ArrowRight");
 byId("slider").oninput = (event) => goTo(pathThrough(state.game.current)[event.target.value]);
 byId("pass").onclick = () => press("pass");
-byId("turn").onclick = () => position && setUp({}, opponentOf(position.to_move));
+byId("turn").onclick = () => inTurn(() => position && setUp({}, opponentOf(position.to_move)));

@@ -59,5 +59,6 @@ async function request(name, values = {}, { task = "Working", onPartial, quiet }
   }
 }
 
+setInterval(showProgress, PATIENCE);
 byId("dismiss").onclick = () => say("");
 byId("stop").onclick = () => stopRequests();

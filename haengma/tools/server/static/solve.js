@@ -14,6 +14,11 @@ views.solve = {
     return state.game.problem;
   },
 
+  // A problem's file has its answer among the variations.
+  get hidesVariations() {
+    return !this.problem?.isShown && childrenOf(state.game.current).some((child) => nodeAt(child).move);
+  },
+
   get said() {
     return this.problem?.saidAt === state.game.current ? this.problem : null;
   },
@@ -41,8 +46,13 @@ views.solve = {
 
   async click(vertex) {
     if (running.has("judge")) return;
+    if (!/[XO]/.test(position.rows.join(""))) return say("Open a problem first, or add its stones");
     const problem = this.begin();
-    const verdict = await playAt(vertex) && await this.ask("judge", "Reading out the answer");
+    if (await playAt(vertex)) this.answer(problem);
+  },
+
+  async answer(problem) {
+    const verdict = await this.ask("judge", "Reading out the answer");
     if (!verdict || (verdict.reply && !await playAt(verdict.reply))) return;
     this.tell(problem, { text: verdict.text, target: verdict.target, isRight: verdict.is_right });
   },
@@ -58,7 +68,7 @@ views.solve = {
       nodeAt(places.at(-1)).comment ||= node.comment;
     }
     const text = `${solution.text} Its variations are now in the game tree, below the board.`;
-    this.tell(problem, { text, target: solution.target, line: solution.line, isRight: true });
+    this.tell(problem, { text, target: solution.target, line: solution.line, isRight: true, isShown: true });
   },
 };
 

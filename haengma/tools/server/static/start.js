@@ -9,7 +9,7 @@ function openView(name) {
   byId("tools").hidden = name === "play";
   byId("explain-tool").hidden = name !== "ask";
   if (name !== "ask" && tool() === "explain") document.querySelector("[name=tool]").checked = true;
-  if (state.game) goTo(state.game.current);
+  if (state.game) return goTo(state.game.current);
 }
 
 function fillFields() {
@@ -27,7 +27,7 @@ async function start() {
   if (!(settings = await request("start"))) return;
   fillFields();
   document.onchange = keep;
-  for (const tab of document.querySelectorAll("nav button")) tab.onclick = () => openView(tab.dataset.view);
+  for (const tab of document.querySelectorAll("nav button")) tab.onclick = () => inTurn(() => openView(tab.dataset.view));
   openView(state.view);
   if (!state.game) settings.record ? load(settings.record.tree) : newBoard(19);
 }

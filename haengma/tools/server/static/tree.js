@@ -1,6 +1,6 @@
 // The game tree, and all else that a reload must not lose. Each tab has its own.
 "use strict";
-const state = JSON.parse(sessionStorage.getItem("haengma")) ?? { view: "ask", fields: {} };
+const state = JSON.parse(sessionStorage.getItem("haengma")) ?? { view: "ask", fields: {}, earlier: [] };
 const COLOURS = { B: "Black", W: "White" };
 const opponentOf = (colour) => (colour === "B" ? "W" : "B");
 
