@@ -63,7 +63,8 @@ def annotated(
     insertions = []
     for node in additions:
         # Whatever the record's encoding is, ASCII is part of it.
-        text = escaped("\n\n".join(additions[node]).encode("ascii", "backslashreplace").decode())
+        words = "\n\n".join(additions[node]).replace("×", "x")
+        text = escaped(words.encode("ascii", "backslashreplace").decode())
         if node in found.comment_ends:
             insertions.append((found.comment_ends[node], b"\n\n" + text))
         else:

@@ -10,6 +10,7 @@ from typing import NamedTuple, Protocol
 from haengma.errors import HaengmaError
 from haengma.gtp.client import Client, Program, RefusalError
 from haengma.gtp.remote_board import SET_RULES, RemoteBoard
+from haengma.player import final_status
 from haengma.player.pass_and_resign import scored_by_area
 from haengma.policy import MoveEvaluator
 from haengma.records import Game
@@ -74,7 +75,7 @@ def analyse_move(analyst: Analyst, board: Board, move: str, effort: int) -> Anal
 class SearchAnalyst:
     """The player's search, which here plays for points and not for the win."""
 
-    name = "Haengma's search"
+    name = "Haengma itself"
 
     def __init__(self, model: MoveEvaluator, value: StateEvaluator) -> None:
         techniques = Techniques.player(prior_penalty=0, risk_aversion=0)
@@ -83,7 +84,10 @@ class SearchAnalyst:
     def analyse(self, board: Board, effort: int) -> Analysis:
         """See `Analyst`. A pass is not tried, as it would count dead stones as alive."""
         if effort == GLANCE:
-            lead = self._value.estimate(board, symmetries=_SYMMETRIES)[0] - board.komi
+            if _has_passed(board) and (status := final_status(board)).is_settled:
+                lead = status.score
+            else:
+                lead = self._value.estimate(board, symmetries=_SYMMETRIES)[0] - board.komi
             return Analysis(lead if board.to_move == Colour.BLACK else -lead, ())
         found = self._searcher.search(_in_play(board), Limits(evaluations=effort), may_pass=False)
         return Analysis(found.score, found.line[:LONGEST_LINE])
@@ -147,8 +151,11 @@ def engine_analyst(command: Program | None) -> Iterator[Analyst | None]:
 
 def _in_play(board: Board) -> Board:
     """A copy in which the game goes on. After a pass it has no past, so another cannot end it."""
-    has_passed = any(move.vertex == "pass" for move in board.moves[-1:])
-    return board.with_stones([], None) if has_passed else board.copy()
+    return board.with_stones([], None) if _has_passed(board) else board.copy()
+
+
+def _has_passed(board: Board) -> bool:
+    return any(move.vertex == "pass" for move in board.moves[-1:])
 
 
 def _legal(board: Board, words: list[str]) -> Iterator[str]:

@@ -29,8 +29,7 @@ def consequence_of(
     held, could_hold = (_ownership_after(board, line, value) for line in (worse, better))
     mover, start = board.to_move, f"after {worse[0]}, "
     if worse[1:] and worse[1] != "pass":
-        takes = "takes that point" if worse[1] == better[0] else f"plays {worse[1]}"
-        start += f"{mover.opponent} {takes}, and "
+        start += f"{mover.opponent} {'gets' if worse[1] == better[0] else 'plays'} {worse[1]}, and "
     harm = _fate_of_stones(board, held, could_hold)
     return start + (harm or f"{mover} loses most {_part_of(board, could_hold - held)}")
 

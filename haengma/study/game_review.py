@@ -1,7 +1,7 @@
 """Going through a game: its mistakes, and the moves that surprise the model."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
@@ -109,8 +109,8 @@ def comments_on(review: dict[str, Any]) -> dict[int, str]:
         lines[each.move][:0] = [f"{title_of(each)}.", *advice_on(each)]
     for each in review["surprises"]:
         lines[each["move"]] += ["The move is a surprise.", *sentences_on(each)]
-    listed = ", ".join(f"move {each['move']}" for each in review["mistakes"])
-    worst = f"The worst mistakes are {listed}." if listed else NO_MISTAKES
+    numbers = [each["move"] for each in review["mistakes"]]
+    worst = f"Most points are lost at {moves_in_words(numbers)}." if numbers else NO_MISTAKES
     lines[0] = [f"The moves are judged by {review['judge']}. {worst}", CAVEAT]
     return {number: "Haengma: " + "\n".join(each) for number, each in lines.items()}
 
@@ -133,6 +133,12 @@ def mistakes_in(review: dict[str, Any]) -> list[Mistake]:
 def lead_in_words(lead: float) -> str:
     """Black's lead, as a sentence."""
     return f"{Colour.BLACK if lead >= 0 else Colour.WHITE} leads by about {abs(lead):.1f}."
+
+
+def moves_in_words(numbers: Sequence[int]) -> str:
+    """Such as `move 5`, or `moves 5, 8 and 97`."""
+    *others, last = map(str, numbers)
+    return f"moves {', '.join(others)} and {last}" if others else f"move {last}"
 
 
 def sentences_on(move: dict[str, Any]) -> list[str]:

@@ -7,7 +7,7 @@ found first and then allowed for, so that the names which only come with it are 
 import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from statistics import NormalDist
 from typing import NamedTuple
 
@@ -32,6 +32,7 @@ _LEAST_COUNT = 5  # played and expected together, for a label to be tested
 _LEAST_DISPERSION = 1.3  # a shape waits on the board, so its positions are not independent
 _SLIGHTEST = 1e-4  # a probability
 _MOST_COSTED, _LEAST_WEIGHT, _LARGEST_LOSS = 150, 0.2, 20.0
+_LEAST_COST = 0.05  # points a game: less is a matter of style
 _LEAST_LOSS_OF_AN_EXAMPLE = 1.0
 
 
@@ -197,6 +198,9 @@ def _habit(
     for index in shown[np.argsort(-losses * weights[shown], kind="stable")[: MOST_EXAMPLES + 2]]:
         game, comparison = games[choices[index].game], compared(index, SEARCH)
         if comparison.loss >= _LEAST_LOSS_OF_AN_EXAMPLE:
-            examples.append(Example(game, mistake_of(game, comparison, coach)))
-    loss, kept = float(max(mean, 0) * abs(excess) / len(games)), examples[:MOST_EXAMPLES]
-    return Habit(label, int(played.sum()), float(shares.sum()), loss, tuple(kept))
+            mistake = mistake_of(game, comparison, coach)
+            ours, theirs = (label, mistake.better_name) if played[index] else (mistake.name, label)
+            examples.append(Example(game, replace(mistake, name=ours, better_name=theirs)))
+    loss, kept = float(mean * abs(excess) / len(games)), tuple(examples[:MOST_EXAMPLES])
+    loss = loss if loss >= _LEAST_COST else 0.0
+    return Habit(label, int(played.sum()), float(shares.sum()), loss, kept)

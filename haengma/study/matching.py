@@ -177,7 +177,7 @@ def _follow_game(
         return
     tally.first_moves[game], at_once = min(tally.first_moves[game], moves), True
     for index in range(taken, len(changes)):
-        change = np.int64(changes[index])
+        change = np.int64(changes[index]).item()
         kind, cell = change & TWO_BITS, room.cells[change >> PLACE_SHIFT]
         moves += kind == MOVE
         if kind == MOVE and cell != _OUTSIDE:
@@ -207,8 +207,8 @@ def _first_match(changes: Array, stones: int, allowed: Array) -> tuple[int, int]
         return 0, 0
     wrong, moves = stones, 0
     for index in range(len(changes)):
-        change = np.int64(changes[index])
-        colours, kind = np.int64(allowed[change >> PLACE_SHIFT]), change & TWO_BITS
+        change = np.int64(changes[index]).item()
+        colours, kind = np.int64(allowed[change >> PLACE_SHIFT]).item(), change & TWO_BITS
         wrong += colours >> (change >> OLD_SHIFT & TWO_BITS) & 1
         wrong -= colours >> (change >> NEW_SHIFT & TWO_BITS) & 1
         moves += kind == MOVE

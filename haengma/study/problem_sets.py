@@ -6,12 +6,13 @@ from haengma.records import Game
 from haengma.records.writer import Variation, add_line, with_variations
 from haengma.study.habits import Example, Habit
 from haengma.study.mistakes import named
+from haengma.study.profiles import title_of
 
 
 def problems_of(habits: Sequence[Habit]) -> list[str]:
     """A record for each example. A move that shows two habits is one problem."""
     examples = {
-        (each.game, each.mistake.move): (habit.name, each)
+        (each.game, each.mistake.move): (title_of(habit), each)
         for habit in reversed(habits)
         for each in reversed(habit.examples)
     }
@@ -30,7 +31,7 @@ def _problem(habit: str, example: Example) -> str:
     mover, played = board.to_move, named(mistake.vertex, mistake.name)
     add_line(tree, mover, mistake.line, f"Correct. {mistake.summary}")
     wrong = f"Wrong. You played {played}, which loses about {mistake.loss:.1f} points."
-    add_line(tree, mover, mistake.refutation, f"{wrong} The habit: {habit}.")
+    add_line(tree, mover, mistake.refutation, f"{wrong} The habit: {habit[0].lower()}{habit[1:]}.")
     last = f" {mover.opponent} has just played {board.moves[-1].vertex}." if board.moves else ""
     task = f"{mover} to play.{last} This is move {mistake.move} of {title_of_game(game)}."
     position = Game.from_board(board.with_stones([], None), rules=game.rules)

@@ -29,7 +29,6 @@ SCALE = "the Fox Go server's, mostly from 2017 to 2019"
 FEW_GAMES, MOST_GAMES_FOR_HABITS = 5, 100
 
 _SIZE = 19, 19  # that the scale was fitted on
-_LEAST_COST = 0.05  # points a game
 
 
 class _Side(NamedTuple):
@@ -136,11 +135,11 @@ def habits_in_words(report: HabitReport) -> str:
 
 
 def title_of(habit: Habit) -> str:
-    """Such as `Too many empty triangles`."""
-    way = "many" if habit.played > habit.expected else "few"
-    return (
-        f"{'Too ' + way if habit.loss >= _LEAST_COST else way.capitalize()} {plural_of(habit.name)}"
-    )
+    """Such as `Too many empty triangles`, or `More hanes than stronger players`."""
+    is_more, moves = habit.played > habit.expected, plural_of(habit.name)
+    if habit.loss:
+        return f"Too {'many' if is_more else 'few'} {moves}"
+    return f"{'More' if is_more else 'Fewer'} {moves} than stronger players"
 
 
 def summary_of(habit: Habit, stronger: str) -> str:
@@ -149,11 +148,8 @@ def summary_of(habit: Habit, stronger: str) -> str:
     is_more, expected = habit.played > habit.expected, round(habit.expected) or "hardly any"
     count = f"{'' if is_more else 'only '}{habit.played}" if habit.played else "no"
     what = "The extra ones" if is_more else "The missed ones"
-    cost = (
-        f"cost about {habit.loss:.1f} points a game"
-        if habit.loss >= _LEAST_COST
-        else "seem to cost nothing"
-    )
+    free = "seem to cost nothing on the whole" + (", though a few did" if habit.examples else "")
+    cost = f"cost about {habit.loss:.1f} points a game" if habit.loss else free
     return (
         f"You played {count} {moves}, where {stronger} would have played {expected}. {what} {cost}."
     )
@@ -164,6 +160,11 @@ def rank_in_words(rating: float) -> str:
     lowest, highest = (as_rating(rank) for rank in human().ranks or ())
     beyond = " or weaker" if rating <= lowest else " or stronger" if rating >= highest else ""
     return rank_of(rating) + beyond
+
+
+def is_vague(profile: Profile) -> bool:
+    """Whether the interval is the whole scale, so that the rank is no more than a guess."""
+    return profile.interval == tuple(map(as_rating, human().ranks or ()))
 
 
 def interval_in_words(profile: Profile) -> str:

@@ -47,6 +47,13 @@ def test_the_leads_follow_the_records_komi_and_rules(nine, network, tmp_path):
     assert first_lead("KM[0.5]RU[Chinese]") == pytest.approx(plain - 3, abs=0.2)
 
 
+def test_a_finished_game_is_counted(nine, network, tmp_path):
+    wall = "AB[fa:fi][ad:ed][bb][db][bf:cg][di][ei]AW[ga:gi][ae:de][af:ai][df:dh][bi][ch:ci]"
+    (game,), _ = read(tmp_path, f"(;SZ[9]KM[6.5]{wall};B[];W[])")
+    lead = review_game(game, nine, network, top=0)["leads"][-1]
+    assert lead == 54 - 27 - 6.5  # White's group in the corner is dead
+
+
 def test_the_reason_names_the_stones_that_die(network):
     board = Board.from_diagram(
         """
@@ -57,12 +64,12 @@ def test_the_reason_names_the_stones_that_die(network):
         . . . . X O . . .
         . . . . X O O O O
         X X X X X O X X X
-        . . . . X O X . .
         . . . . X O X X .
-        """.replace("O X . .\n        . . . . X O X X .", "O X X .\n        . . . . X O X . .")
+        . . . . X O X . .
+        """
     )
     reason = consequence_of(board, ["A1", "J1"], ["J1"], network)
-    assert reason.startswith("after A1, White takes that point, and the 6 black stones at G1 are")
+    assert reason.startswith("after A1, White gets J1, and the 6 black stones at G1 are")
 
 
 def test_an_engine_judges_in_place_of_the_search(cli, blunder):

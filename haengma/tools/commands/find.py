@@ -81,7 +81,8 @@ def _display(shape: Shape, data: dict[str, Any], top: int) -> Display:
     shown = data["continuations"][: min(top, len(_LETTERS))]
     cells = dict.fromkeys((each["row"], each["column"]) for each in shown)
     letters = dict(zip(cells, _LETTERS, strict=False))
-    times, games = counted(data["occurrences"], "time"), counted(data["matching_games"], "game")
+    times = "once" if data["occurrences"] == 1 else counted(data["occurrences"], "time")
+    games = counted(data["matching_games"], "game")
     yield f"The shape occurs {times}, in {games}.\n" if data["occurrences"] else _NEVER
     for y, row in enumerate(shape.rows, 1):
         marked = [letters.get((y, x), symbol) for x, symbol in enumerate(row, 1)]

@@ -4,11 +4,13 @@ import dataclasses
 from pathlib import Path
 from typing import Annotated
 
+from rich.filesize import decimal
+
 from haengma import storage
 from haengma.errors import HaengmaError
 from haengma.study.indexing import index_games
 from haengma.text import counted, printable
-from haengma.tools.console import Report
+from haengma.tools.console import Report, warn
 from haengma.tools.options import flag, output_option
 from haengma.tools.outputs import is_among, require_name, require_output
 from haengma.tools.reading import Source, reading
@@ -27,6 +29,8 @@ def run(
         require_output(output, source.archives, is_model=False)
         if add and Path(output).exists():
             raise HaengmaError(f"cannot add to {output}: it is not an index of games")
+        if add:
+            warn(f"there is no {output} to add to, so it is made anew")
         add = False
     elif others := [each for each in source.archives if not is_among(output, [each])]:
         add = add or len(others) < len(source.archives)
@@ -38,4 +42,4 @@ def run(
     yield reader.counts() | {"games": len(index), "positions": positions, "bytes": size}
     yield str(reader)
     holds = f"{counted(len(index), 'game')}, with {counted(positions, 'position')}"
-    yield f"Wrote {printable(output)}: {size / 1e6:.1f} MB. It holds {holds}."
+    yield f"Wrote {printable(output)}: {decimal(size)}. It holds {holds}."

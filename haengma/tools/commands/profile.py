@@ -23,6 +23,7 @@ from haengma.study.profiles import (
     habits_in_words,
     habits_of,
     interval_in_words,
+    is_vague,
     names_in,
     rank_in_words,
     summary_of,
@@ -76,6 +77,8 @@ def run(
         games = _games_of(source.player, reader)
         profile, *_ = estimate_ranks(games, source.player, reader.workers)
         report = habits_of(games, profile, rank, analyst, reader.workers)
+    if rank is not None and as_rating(rank) < profile.interval[0]:
+        warn(f"{rank} is weaker than the player, so what differs from it may be a virtue")
     if problems is not None and (records := problems_of(report.habits)):
         write_text(problems, "".join(records).encode())
     elif problems is not None:
@@ -147,9 +150,9 @@ def _players(profiles: list[Profile], top: int) -> Display:
 
 
 def _player(profile: Profile, report: HabitReport) -> Display:
-    yield Text(
-        printable(f"{profile.player} plays at about {rank_in_words(profile.rating)}."), "bold"
-    )
+    name, rank = printable(profile.player), rank_in_words(profile.rating)
+    vague = f"These games do not tell the rank of {name}. A guess is {rank}."
+    yield Text(vague if is_vague(profile) else f"{name} plays at about {rank}.", "bold")
     yield f"The 95% interval is {interval_in_words(profile)}. The scale is {SCALE}."
     yield from profile.caveats
     yield f"\n{habits_in_words(report)}"
@@ -158,6 +161,5 @@ def _player(profile: Profile, report: HabitReport) -> Display:
         yield hanging("   ", summary_of(habit, report.stronger))
         for game, move in habit.examples[:_EXAMPLES_TO_LIST]:
             better = f"{named(move.better, move.better_name)} is {move.loss:.1f} points better"
-            yield hanging(
-                "   ", f"At move {move.move} of {game.source}, {better} than {move.vertex}."
-            )
+            where, played = f"At move {move.move} of {game.source}", named(move.vertex, move.name)
+            yield hanging("   ", f"{where}, {better} than {played}.")

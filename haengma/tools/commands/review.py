@@ -19,6 +19,7 @@ from haengma.study.game_review import (
     comments_on,
     lead_in_words,
     mistakes_in,
+    moves_in_words,
     require_reviewable,
     review_game,
     sentences_on,
@@ -117,8 +118,7 @@ def _surprises(data: dict[str, Any], in_full: bool) -> Display:
             yield Text(f"{title}, {each['name']}" if each["name"] else title, "bold")
             yield from (hanging("  ", line) for line in sentences_on(each))
     elif numbers := sorted(each["move"] for each in data["surprises"]):
-        listed = ", ".join(f"move {numbers[0]}" if it == numbers[0] else str(it) for it in numbers)
-        yield f"It least expected {listed}. Add --surprises to see why."
+        yield f"It least expected {moves_in_words(numbers)}. Add --surprises to see why."
 
 
 def _is_record(output: str) -> bool:

@@ -157,7 +157,9 @@ def _display(model: MoveEvaluator, output: str) -> Display:
     )
     if tried := ", ".join(f"{strength:g}" for strength, _ in about["priors_tried"]):
         yield f"Of the priors {tried}, the held-out games chose {about['prior']:g}."
-    if about["start"] is None:
+    if model.ranks:
+        yield "The weights depend on the mover's rank, from {} to {}.".format(*model.ranks)
+    elif about["start"] is None:
         yield from note_on_passes(model)
     yield wrote(output)
     if not about["scores"]:

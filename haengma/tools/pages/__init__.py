@@ -6,6 +6,7 @@ import jinja2
 
 from haengma import __version__
 from haengma.policy.explanation import gamma_text
+from haengma.text import printable
 
 _TEMPLATES = jinja2.Environment(
     loader=jinja2.PackageLoader(__name__),
@@ -15,6 +16,7 @@ _TEMPLATES = jinja2.Environment(
     lstrip_blocks=True,
 )
 _TEMPLATES.filters |= {"gamma": gamma_text, "number": "{:,}".format, "percent": "{:.1%}".format}
+_TEMPLATES.filters["printable"] = printable
 _TEMPLATES.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
 
 

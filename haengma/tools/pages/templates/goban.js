@@ -18,7 +18,7 @@ class Goban {
 
   symbolAt(vertex) {
     const [x, y] = this.placeOf(vertex);
-    return this.rows[y - 1][x - 1];
+    return this.rows[y - 1]?.[x - 1];
   }
 
   vertexUnder(event, picture) {
@@ -56,10 +56,10 @@ class Goban {
     });
   }
 
-  // A line of play as numbered stones. A point that is played twice shows the first time.
-  line(vertices, blackStarts) {
-    return vertices.flatMap((vertex, index) => {
-      if (vertices.indexOf(vertex) < index) return [];
+  // A line of play as numbered stones. It stops where one would cover another.
+  line(vertices, blackStarts, marked) {
+    const end = vertices.findIndex((vertex, index) => vertex === "pass" || vertex === marked || vertices.indexOf(vertex) < index || this.symbolAt(vertex) !== ".");
+    return vertices.slice(0, end < 0 ? undefined : end).flatMap((vertex, index) => {
       const isBlack = blackStarts === (index % 2 === 0);
       return [...this.disc(vertex, 0.47, isBlack ? "black planned" : "white planned"),
         ...this.label(vertex, index + 1, isBlack ? "light number" : "number")];

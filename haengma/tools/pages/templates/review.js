@@ -3,7 +3,7 @@ let number, chosen, goban, showsLine;
 function picture(turn) {
   const mistake = data.mistakes.find((each) => each.move === number);
   const marks = [...goban.disc(data.turns[number - 2]?.played, 0.15, "last")];
-  if (mistake && showsLine) marks.push(...goban.line(mistake.line, mistake.colour === "B"));
+  if (mistake && showsLine) marks.push(...goban.line(mistake.line, mistake.colour === "B", turn.played));
   else marks.push(...goban.box(chosen, chosen, 0.55, "chosen"));
   const board = goban.draw(mistake && showsLine ? [] : goban.heat(turn.moves), [...marks, ...goban.disc(turn.played, 0.44, "played")]);
   board.onclick = (event) => choose(goban.vertexUnder(event, board));
@@ -16,7 +16,7 @@ function choose(vertex, withLine = false) {
   const [, chance, name, summary, themes = []] = turn.moves[rank] ?? [];
   [chosen, showsLine] = [vertex, withLine];
   byId("board").replaceChildren(picture(turn));
-  byId("point").textContent = rank < 0 ? `${vertex} is not a legal move` : `${vertex}${name ? `, ${name}` : ""}: ${percent(chance)}`;
+  byId("point").textContent = rank < 0 ? `${vertex} is not a legal move` : `${vertex}${name && name !== vertex ? `, ${name}` : ""}: ${percent(chance)}`;
   byId("about").textContent = rank < 0 ? "" : data.sentences[summary] ?? "The page explains only the move played, and those that have at least 1%.";
   byId("features").replaceChildren(...themes.map(([factor, sentence]) => html("tr", {},
     html("td", { class: factor.startsWith("0") ? "against" : "" }, `×${factor}`), html("td", {}, data.sentences[sentence]))));
