@@ -209,9 +209,11 @@ def _first_match(changes: Array, stones: int, allowed: Array) -> tuple[int, int]
     for index in range(len(changes)):
         change = np.int64(changes[index]).item()
         colours, kind = np.int64(allowed[change >> PLACE_SHIFT]).item(), change & TWO_BITS
+        moves += kind == MOVE
+        if colours == ANYTHING and wrong:  # as with nearly every change, for a small shape
+            continue
         wrong += colours >> (change >> OLD_SHIFT & TWO_BITS) & 1
         wrong -= colours >> (change >> NEW_SHIFT & TWO_BITS) & 1
-        moves += kind == MOVE
         if wrong == 0 and kind >= END_OF_SETUP:
             return index + 1, moves
     return -1, 0

@@ -11,18 +11,20 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 import numpy as np
+from scipy.special import log_softmax
 
 from haengma.kernels import Array
 from haengma.policy import MoveEvaluator
 from haengma.records import Game
 from haengma.rules import Board, Colour
+from haengma.rules.board import SIGNS
 from haengma.study.coaching import human
 from haengma.value import StateEvaluator
-from haengma.value.output import ValueOutput
 
 _PHASE_ENDS = 50 / 361, 150 / 361  # in moves for each point. Each phase has its own signals.
 _LEAST_LOG, _LEAST_LOG_PRIOR, _LARGEST_LOSS = -12.0, -11.5, 20.0
 _PER_MOVE = 19
+_BATCH = 100  # moves that one judge goes through at a time, which keeps its weights in the cache
 
 
 class Signals(NamedTuple):
@@ -34,18 +36,19 @@ class Signals(NamedTuple):
 
 def signals_of(game: Game, sides: Collection[Colour] = tuple(Colour)) -> dict[Colour, Signals]:
     """Those of some of a game's players. Passes do not count."""
-    models, value = _judges()
-    sums = {side: np.zeros((len(_PHASE_ENDS) + 1, _PER_MOVE)) for side in sides}
-    after = game.board(1)
-    then = value.output(after)
-    for number, (colour, vertex) in enumerate(game.moves, 1):
-        board, now, after = after, then, game.board(number + 1)
-        then = value.output(after)
-        if colour in sums and vertex != "pass":
-            loss = now.lead - (then.lead if after.to_move == colour else -then.lead)
-            phase = sum((number - 1) / (game.width * game.height) >= end for end in _PHASE_ENDS)
-            sums[colour][phase] += _of_move(board, board.index_of(vertex), models, now, loss)
-    return {side: Signals(each.ravel(), round(each[:, 0].sum())) for side, each in sums.items()}
+    sums, moves = np.zeros((len(Colour) + 1, len(_PHASE_ENDS) + 1, _PER_MOVE)), game.moves
+    for start in range(0, len(moves), _BATCH):
+        some = moves[start : start + _BATCH]
+        stones = [
+            at for at, move in enumerate(some) if move.colour in sides and move.vertex != "pass"
+        ]
+        if stones:
+            boards = [game.board(start + 1 + at) for at in range(len(some) + 1)]
+            played = [boards[at].index_of(some[at].vertex) for at in stones]
+            phases = np.digitize(np.add(stones, start) / (game.width * game.height), _PHASE_ENDS)
+            colours = [some[at].colour for at in stones]
+            np.add.at(sums, (colours, phases), _of_moves(boards, np.array(stones), played))
+    return {side: Signals(sums[side].ravel(), round(sums[side, :, 0].sum())) for side in sides}
 
 
 def judges_checksum() -> int:
@@ -55,24 +58,29 @@ def judges_checksum() -> int:
     return zlib.crc32(b"".join(each.tobytes() for each in weights))
 
 
-def _of_move(
-    board: Board, index: int, models: list[MoveEvaluator], output: ValueOutput, loss: float
-) -> Array:
-    """Beside what is said of the move stands what would be said of a middling player's."""
-    chances = np.array([model.probabilities(board) for model in models])
-    logs, area = np.log(np.maximum(chances, 1e-30)), board.width * board.height
-    head = output.logits[: area + 1] + output.prior_weights[: area + 1] * logs[2].clip(
-        _LEAST_LOG_PRIOR
-    )
-    head[chances[0] == 0] = -np.inf
-    head -= head.max()
-    logs = np.maximum([*logs, head - np.log(np.exp(head).sum())], _LEAST_LOG)
+def _of_moves(boards: list[Board], turns: Array, played: list[int]) -> Array:
+    """A row for the move that is `played` at each of some `turns`, which index a run of boards.
+
+    Beside what is said of a move stands what would be said of a middling player's.
+    """
+    (models, value), area = _judges(), boards[0].width * boards[0].height
+    outputs = np.array([value.output(board) for board in boards])
+    now, signs = outputs[turns], SIGNS[[board.to_move for board in boards]]
+    losses = -np.diff(signs * outputs["lead"])[turns] * signs[turns]
+    chances = np.array([each.batch_probabilities(boards[at] for at in turns) for each in models])
+    logs = np.log(np.maximum(chances, 1e-30))
+    priors = logs[-1].clip(_LEAST_LOG_PRIOR)
+    head = now["logits"][:, : area + 1] + now["prior_weights"][:, : area + 1] * priors
+    head = log_softmax(np.where(chances[0] == 0, -np.inf, head), axis=1)
+    logs = np.maximum([*logs, head], _LEAST_LOG)  # by judge, turn and move
     middling = np.sqrt(chances[0] * chances[1])
-    middling /= middling.sum()
-    owned = np.array([ownership := output.ownership[:area], abs(ownership)])
-    points = np.sqrt([min(max(loss, 0), _LARGEST_LOSS), abs(output.lead)])
-    by_judges = logs[:, index], np.exp(logs[:, index]), logs @ middling
-    return np.concatenate([[1], *by_judges, owned[:, index], owned @ middling[:area], points])
+    middling /= middling.sum(axis=1, keepdims=True)
+    owned = np.array([ownership := now["ownership"][:, :area], abs(ownership)])
+    ours = ..., range(len(turns)), played
+    by_judges = logs[ours], np.exp(logs[ours]), (logs * middling).sum(axis=-1)
+    by_owners = owned[ours], (owned * middling[:, :area]).sum(axis=-1)
+    points = np.sqrt([losses.clip(0, _LARGEST_LOSS), abs(now["lead"])])
+    return np.vstack([np.ones(len(turns)), *by_judges, *by_owners, points]).T
 
 
 @functools.cache
