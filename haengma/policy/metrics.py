@@ -14,7 +14,7 @@ from haengma.kernels import Array, kernel, loose_kernel
 from haengma.parallel import Workers
 from haengma.policy.bradley_terry import normalise
 from haengma.policy.rater import Model, Rater, rate_candidates
-from haengma.records.corpus import Corpus, Shard
+from haengma.records.corpus import Shard
 from haengma.rules.atari import is_capture_or_escape
 from haengma.rules.state import BoardState, clear
 from haengma.rules.steps import is_turn, take_step
@@ -154,9 +154,7 @@ def tally_shards(
 ) -> Tally:
     """Predict every stone that is a choice."""
     results = workers.map(_tally_shard, shards, model, pruning or Pruning())
-    tally = Tally.total(results if quietly else workers.track("Evaluating", results, len(shards)))
-    tally.products[-1, 0, 0] -= shards.split_games if isinstance(shards, Corpus) else 0
-    return tally
+    return Tally.total(results if quietly else workers.track("Evaluating", results, len(shards)))
 
 
 class _Accumulator(NamedTuple):
@@ -172,7 +170,7 @@ class _Accumulator(NamedTuple):
 def _tally_shard(shard: Shard, model: Model, pruning: Pruning) -> Tally:
     tally, board, rater = Tally.total([]), BoardState.blank(), model.at(shard.rating).new_rater()
     probabilities, limits = np.empty(MAX_CANDIDATES), (pruning.max_moves, float(pruning.mass))
-    for width, height, steps, is_choice in shard.without_passes().games():
+    for number, (width, height, steps, is_choice) in enumerate(shard.without_passes().games()):
         sums = np.zeros((len(PHASES) + 1, _COLUMNS))
         clear(board, width, height)
         totals = _Accumulator(sums, tally.bands, probabilities, *limits)
@@ -180,6 +178,8 @@ def _tally_shard(shard: Shard, model: Model, pruning: Pruning) -> Tally:
         sums[-1] = sums.sum(axis=0)
         rows = np.column_stack([sums[:, _POSITIONS] > 0, sums])
         tally.products[:] += rows[:, :, np.newaxis] * rows[:, np.newaxis, :]
+        if number in shard.repeats:
+            tally.products[:, 0, 0] -= rows[:, 0]
     model.extractor.require_sound(rater.context)
     return tally
 

@@ -32,6 +32,7 @@ class Shard(NamedTuple):
     """Some games, one after another. `is_choice` marks the moves to learn from or to predict.
 
     In a corpus by rank, all those were chosen by players of one `rating`, or of an unknown one.
+    `repeats` then has the numbers of the games that already count in another shard.
     """
 
     number: int
@@ -39,6 +40,7 @@ class Shard(NamedTuple):
     steps: Array
     is_choice: Array
     rating: int | None = None
+    repeats: frozenset[int] = frozenset()
 
     def games(self) -> Iterator[tuple[int, int, Array, Array]]:
         """Each game's width, height, steps and choices."""
@@ -65,15 +67,14 @@ class Corpus(Sequence[Shard]):
         self.stones = 0  # the choices that are not passes
         self.sizes: Counter[tuple[int, int]] = Counter()
         self.stones_by_rating: Counter[int] = Counter()
-        self.split_games = 0  # those that are in two shards
         self._player, self._by_rank = player, by_rank
         self._file = tempfile.SpooledTemporaryFile(16 * MIB)  # noqa: SIM115
         weakref.finalize(self, self._file.close)
         self._digest = hashlib.sha256()
-        # Each shard's offset, games, steps and rating.
-        self._shapes: list[tuple[int, int, int, int | None]] = []
-        # By rating: the games that wait for a shard, each with its choices, and their length.
-        self._pending: dict[int | None, list[tuple[Game, Array]]] = defaultdict(list)
+        # Each shard's offset, games, steps, rating and repeats.
+        self._shapes: list[tuple[int, int, int, int | None, frozenset[int]]] = []
+        # By rating: the games that wait for a shard, with their choices and whether they repeat.
+        self._pending: dict[int | None, list[tuple[Game, Array, bool]]] = defaultdict(list)
         self._pending_steps: Counter[int | None] = Counter()
         for game in games:
             self.add(game)
@@ -83,10 +84,8 @@ class Corpus(Sequence[Shard]):
         """Add a game. Call `flush` after the last."""
         self.games += 1
         self.sizes[game.width, game.height] += 1
-        choices = self._choices(game)
-        self.split_games += len(choices) - 1
-        for rating, is_choice in choices.items():
-            self._pending[rating].append((game, is_choice))
+        for side, (rating, is_choice) in enumerate(self._choices(game).items()):
+            self._pending[rating].append((game, is_choice, side > 0))
             self._pending_steps[rating] += len(game.steps) + 1
             if self._pending_steps[rating] >= SHARD_STEPS:
                 self._write_shard(rating)
@@ -97,7 +96,8 @@ class Corpus(Sequence[Shard]):
             self._write_shard(rating)
 
     def _write_shard(self, rating: int | None) -> None:
-        games, choices = zip(*self._pending.pop(rating), strict=True)
+        games, choices, is_repeat = zip(*self._pending.pop(rating), strict=True)
+        repeats = frozenset(np.flatnonzero(is_repeat).tolist())
         del self._pending_steps[rating]
         ends = np.cumsum([len(game.steps) for game in games]).tolist()
         entries = np.zeros(len(games), _ENTRY)
@@ -112,7 +112,7 @@ class Corpus(Sequence[Shard]):
             self.stones_by_rating[rating] += stones
             self._digest.update(str(rating).encode())
         try:
-            self._shapes.append((self._file.seek(0, 2), len(games), len(steps), rating))
+            self._shapes.append((self._file.seek(0, 2), len(games), len(steps), rating, repeats))
             self._file.write(data)
             self._file.flush()
         except OSError as error:
@@ -125,10 +125,10 @@ class Corpus(Sequence[Shard]):
 
     def __getitem__(self, number: int) -> Shard:  # type: ignore[override]
         """One shard, read back."""
-        offset, games, steps, rating = self._shapes[number]
+        offset, games, steps, rating, repeats = self._shapes[number]
         self._file.seek(offset)
         arrays = self._read(_ENTRY, games), self._read(STEP, steps), self._read(np.bool_, steps)
-        return Shard(number, *arrays, rating)
+        return Shard(number, *arrays, rating, repeats)
 
     def describe(self) -> dict[str, Any]:
         """What a model's metadata says of these games."""

@@ -66,6 +66,7 @@ def test_slopes_learn_what_differs_between_ranks(by_rank):
 def test_a_record_gives_the_rank_for_each_move(by_rank, edgy_games):
     scores = by_rank.evaluate(edgy_games)
     assert (scores.games, scores.positions) == (150, 3000)
+    assert scores.phases["opening"].games == 150  # though each is in two shards
     assert scores.log_evidence > by_rank.at_rank("1d").evaluate(edgy_games).log_evidence + 0.2
 
 
