@@ -5,16 +5,18 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from haengma.features.history import distance_between
 from haengma.kernels import Array
 from haengma.patterns.names.description import stones_at
 from haengma.rules import Board, Colour
-from haengma.rules.board import in_board_order, point_of
+from haengma.rules.board import point_of
 from haengma.search.deepening import follow
 from haengma.value import StateEvaluator
 
 _NOTABLE = 0.5  # a change in a block's ownership, which runs from -1 to 1
 _DECIDED = 0.4
 _SHARE_OF_THE_LOSS = 0.15  # that a block's own points must make up
+_NEAR = 10  # in Coulom's distance. A further block owes its fate to where the lines happen to end.
 _PARTS = (
     ("in the lower left", "on the lower side", "in the lower right"),
     ("on the left side", "in the centre", "on the right side"),
@@ -30,7 +32,8 @@ def consequence_of(
     mover, start = board.to_move, f"after {worse[0]}, "
     if worse[1:] and worse[1] != "pass":
         start += f"{mover.opponent} {'gets' if worse[1] == better[0] else 'plays'} {worse[1]}, and "
-    harm = _fate_of_stones(board, held, could_hold)
+    moves = [point_of(board, move) for move in (better[0], *worse[:2]) if move != "pass"]
+    harm = _fate_of_stones(board, moves, held, could_hold)
     return start + (harm or f"{mover} loses most {_part_of(board, could_hold - held)}")
 
 
@@ -41,10 +44,15 @@ def _ownership_after(board: Board, line: Sequence[str], value: StateEvaluator) -
     return value.estimate(end, symmetries=2)[2] * (1 if board.to_move == Colour.BLACK else -1)
 
 
-def _fate_of_stones(board: Board, held: Array, could_hold: Array) -> str | None:
-    """Of the block that changes hands most, if that is a fair part of the loss."""
+def _fate_of_stones(board: Board, moves: list[int], held: Array, could_hold: Array) -> str | None:
+    """Of the block near the `moves` that changes hands most, if that is a fair part of the loss."""
+
+    def distances(vertex: str) -> list[int]:
+        return [distance_between(point_of(board, vertex), move) for move in moves]
+
     lost = could_hold - held
-    blocks = {tuple(in_board_order(board, board.block(at))) for at in board.vertices() if board[at]}
+    near = (at for at in board.vertices() if board[at] and min(distances(at)) <= _NEAR)
+    blocks = {tuple(sorted(sorted(board.block(at)), key=distances)) for at in near}
     places = {block: list(map(board.index_of, block)) for block in sorted(blocks)}
     changed = [block for block in places if lost[places[block]].mean() >= _NOTABLE]
     if (

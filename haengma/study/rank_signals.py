@@ -46,7 +46,7 @@ def signals_of(game: Game, sides: Collection[Colour] = tuple(Colour)) -> dict[Co
             boards = [game.board(start + 1 + at) for at in range(len(some) + 1)]
             played = [boards[at].index_of(some[at].vertex) for at in stones]
             phases = np.digitize(np.add(stones, start) / (game.width * game.height), _PHASE_ENDS)
-            colours = [some[at].colour for at in stones]
+            colours = np.array([some[at].colour for at in stones])
             np.add.at(sums, (colours, phases), _of_moves(boards, np.array(stones), played))
     return {side: Signals(sums[side].ravel(), round(sums[side, :, 0].sum())) for side in sides}
 

@@ -59,6 +59,8 @@ def plural_of(label: str) -> str:
     """Such as `empty triangles`, `hanes at the head` or `answers to a peep`."""
     if label in _PLURALS:
         return _PLURALS[label]
+    if label[0].isdigit() and label.endswith(" point"):
+        return f"moves at the {label}"
     for link in (" to ", " against ", " at ", " across", " underneath", " through"):
         head, found, rest = label.partition(link)
         if found:

@@ -69,7 +69,9 @@ def test_the_reason_names_the_stones_that_die(network):
         """
     )
     reason = consequence_of(board, ["A1", "J1"], ["J1"], network)
-    assert reason.startswith("after A1, White gets J1, and the 6 black stones at G1 are")
+    assert reason.startswith("after A1, White gets J1, and the 6 black stones at H2 are")
+    far = consequence_of(board, ["A9", "B9", "C9", "J1"], ["A8", "B8", "J1"], network)
+    assert far == "after A9, White plays B9, and Black loses most in the lower right"
 
 
 def test_an_engine_judges_in_place_of_the_search(cli, blunder):

@@ -25,7 +25,7 @@ from haengma.study.game_review import (
     sentences_on,
     variations_in,
 )
-from haengma.study.mistakes import advice_on, title_of
+from haengma.study.mistakes import Mistake, advice_on, named, title_of
 from haengma.text import counted, printable
 from haengma.tools.console import Display, Report, hanging, working, wrote
 from haengma.tools.options import (
@@ -100,13 +100,22 @@ def run(
     moves = counted(data["moves"], "move")
     yield printable(f"{record.source}: {moves}, judged by {data['judge']}.")
     yield f"At the end, {lead_in_words(data['leads'][-1])}"
-    for each in mistakes_in(data):
-        yield Text(f"\n{title_of(each)}", "bold")
-        yield from (hanging("  ", line) for line in advice_on(each))
+    yield from _mistakes(mistakes_in(data))
     yield from [NO_MISTAKES] if top and not data["mistakes"] else []
     yield from _surprises(data, surprises)
     if outputs:
         yield f"\n{wrote(*outputs)}"
+
+
+def _mistakes(mistakes: list[Mistake]) -> Display:
+    """A move that is missed again and again is explained once."""
+    firsts = dict[tuple[str, str], int]()
+    for each in mistakes:
+        better = named(each.better, each.better_name)
+        first = firsts.setdefault((each.colour, better), each.move)
+        again = [f"Better is {better}, as at move {first}."]
+        yield Text(f"\n{title_of(each)}", "bold")
+        yield from (hanging("  ", it) for it in (advice_on(each) if first == each.move else again))
 
 
 def _surprises(data: dict[str, Any], in_full: bool) -> Display:
