@@ -5,7 +5,6 @@ from typing import Annotated, Any, Literal
 
 from typer import Argument, Option
 
-from haengma import shipped
 from haengma.errors import HaengmaError
 
 
@@ -51,12 +50,6 @@ def parse_size(text: str) -> tuple[int, int]:
     width, height = int(match[1]), int(match[2] or match[1])
     require_size(width, height)
     return width, height
-
-
-def model_for(model: str | None, rank: str | None) -> str:
-    """The model that was given, or else the default one, which with a rank is `human`."""
-    usual = shipped.DEFAULT if rank is None else shipped.HUMAN
-    return usual if model is None else model
 
 
 STANDARD_OUTPUT = "-"

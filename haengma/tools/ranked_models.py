@@ -5,6 +5,12 @@ from haengma.policy import MoveEvaluator
 from haengma.tools.console import warn
 
 
+def model_for(model: str | None, rank: str | None) -> str:
+    """The model that was given, or else the default one, which with a rank is `human`."""
+    usual = shipped.DEFAULT if rank is None else shipped.HUMAN
+    return usual if model is None else model
+
+
 def load_model(model: str, rank: str | None, size: tuple[int, int]) -> MoveEvaluator:
     """For a board of this size."""
     evaluator = MoveEvaluator.load(model, size)

@@ -26,6 +26,7 @@ _GAMES = "games.xz --limit 8 --jobs 1"
 _TRAIN = f"train {_GAMES} -o model --held-out 0.3 --epochs 1"
 _SELF_PLAY = "selfplay --size 5 --games 1 --evaluations 4 --jobs 1"
 _PROBLEM = "(;SZ[9]PL[B]AB[ag:eg][eh:ei]AW[ah:dh][di])"
+_LADDER = "(;SZ[9]PL[B]AB[ed][fc][ge]AW[fd])"
 # Numba compiles what is called, so these must between them call every kernel that a user can.
 _JOBS = {
     "the rules and the patterns": [f"harvest {_GAMES} -o patterns --whole-boards"],
@@ -37,6 +38,7 @@ _JOBS = {
     + ["explain games.xz --move 9 --model deep"],
     "the names of moves": [
         *(f"explain games.xz --game {game} --move 50 --top 81" for game in (1, 2, 3)),
+        *(f"explain {name}.sgf --top 81" for name in ("problem", "ladder")),
         "review games.xz --game 1 -o page.html",
         "patterns --size 9 --top 300",
     ],
@@ -77,6 +79,7 @@ def run(context: Context) -> Report:
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
         shutil.copyfile(SAMPLE, "games.xz")
         Path("problem.sgf").write_text(_PROBLEM)
+        Path("ladder.sgf").write_text(_LADDER)
         for number, (task, lines) in enumerate(_JOBS.items(), 1):
             print(f"{number:2}/{len(_JOBS)}  Compiling {task}", file=sys.stderr, flush=True)
             for line in lines:

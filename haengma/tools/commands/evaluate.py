@@ -8,8 +8,8 @@ from haengma.policy.metrics import headline
 from haengma.policy.model_choice import ModelChoice
 from haengma.text import counted
 from haengma.tools.console import Report, table
-from haengma.tools.options import Features, Rank, RankedModel, model_for, option
-from haengma.tools.ranked_models import load_model
+from haengma.tools.options import Features, Rank, RankedModel, option
+from haengma.tools.ranked_models import load_model, model_for
 from haengma.tools.reading import Source, reading
 from haengma.tools.score_table import score_table
 

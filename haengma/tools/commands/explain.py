@@ -17,12 +17,11 @@ from haengma.tools.options import (
     RankedModel,
     Value,
     flag,
-    model_for,
     option,
 )
 from haengma.tools.outputs import require_output, write_text
 from haengma.tools.player_options import LimitOptions
-from haengma.tools.ranked_models import load_model
+from haengma.tools.ranked_models import load_model, model_for
 from haengma.tools.reading import read_one
 from haengma.tools.search_options import SearchOptions
 from haengma.tools.tree_drawing import draw_trace

@@ -39,13 +39,12 @@ from haengma.tools.options import (
     RankedModel,
     Value,
     flag,
-    model_for,
     option,
     output_option,
 )
 from haengma.tools.outputs import require_output, write_text
 from haengma.tools.pages.review_page import ReviewPage
-from haengma.tools.ranked_models import load_model
+from haengma.tools.ranked_models import load_model, model_for
 from haengma.tools.reading import read_one
 from haengma.value import StateEvaluator
 

@@ -26,10 +26,10 @@ from haengma.tools.options import (
     ModelSize,
     Rank,
     argument,
-    model_for,
     option,
     parse_size,
 )
+from haengma.tools.ranked_models import model_for
 from haengma.value import StateEvaluator
 
 _WITH_EFFECTS = [">Effect", ">Margin", ">Gamma", ">Elo"]
