@@ -149,7 +149,13 @@ def test_the_review_steps_through_the_game_and_explains_a_point(
     page.locator("#graph .mistake").first.click()
     assert page.inner_text("#title").startswith(f"Move {worst['move']}:")
     assert worst["summary"] in page.inner_text("#advice")
-    assert 0 < page.locator(".planned").count() <= len(worst["line"])
+    board, line = games[1].board(worst["move"]), worst["line"]
+    covered = (
+        at
+        for at, vertex in enumerate(line)
+        if vertex in ("pass", worst["vertex"], *line[:at]) or board[vertex]
+    )
+    assert page.locator(".planned").count() == next(covered, len(line)) > 0
 
 
 def test_a_review_lists_the_least_likely_moves_and_annotates_a_copy(cli, nine, sly_games, tmp_path):
