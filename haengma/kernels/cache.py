@@ -2,7 +2,8 @@
 
 Each package has a folder, named after what its code and all the code that it can call *means*:
 the syntax trees, without comments, docstrings or line numbers. Numba alone would recompile for a
-new comment, and would miss a change to a callee in another file.
+new comment, and would miss a change to a callee in another file. The kind of processor goes into
+the name too.
 """
 
 import ast
@@ -12,13 +13,14 @@ import hashlib
 import os
 import pickle
 import re
+import secrets
 import shutil
 import sys
 import time
 import zlib
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 import llvmlite
 import numba
@@ -26,6 +28,8 @@ import numpy as np
 import platformdirs
 from llvmlite import binding
 from numba.core import caching, serialize
+
+from haengma.kernels.processor import processor_kind
 
 # The packages that hold kernels. Each calls only into those before it.
 _PACKAGES = (
@@ -38,13 +42,19 @@ _NO_BITCODE = binding.parse_assembly("").as_bitcode()
 
 def cache_root() -> Path:
     """The folder for all that can be made again. It may not exist."""
-    return Path(os.environ.get("HAENGMA_CACHE") or platformdirs.user_cache_dir("haengma"))
+    return _anchored(os.environ.get("HAENGMA_CACHE") or platformdirs.user_cache_dir("haengma"))
+
+
+@functools.cache
+def _anchored(folder: str) -> Path:
+    """A relative name keeps its first meaning when the program changes its working folder."""
+    return Path(os.path.expanduser(folder)).absolute()  # noqa: PTH111 (`Path`'s needs a home)
 
 
 def folders_for(source: Path, root: Path) -> dict[str, Path]:
     """Each package's folder. They are marked as used, and long unused ones are removed."""
     versions = (sys.version, numba.__version__, llvmlite.__version__, np.__version__)
-    earlier, folders = f"{versions} {numba.config.BOUNDSCHECK}", {}
+    earlier, folders = f"{versions} {processor_kind()} {numba.config.BOUNDSCHECK}", {}
     for package in _PACKAGES.split():
         folders[package] = _folder(source / package, earlier, root)
         earlier = folders[package].name
@@ -132,10 +142,26 @@ class _Serialiser(caching.CompileResultCacheImpl):  # type: ignore[misc]
         return compiled
 
 
+class _Files(caching.IndexDataCacheFile):  # type: ignore[misc]
+    """A kernel's index, and a file of machine code for each signature in it.
+
+    Numba numbers those files. Two processes that compile different signatures at once would take
+    the same number, and leave the index pointing at the wrong code.
+    """
+
+    def _data_name(self, _: int) -> str:
+        return super()._data_name(secrets.randbits(40))
+
+
 class KernelCache(caching.FunctionCache):  # type: ignore[misc]
     """One kernel's machine code. It must be a module's own function, and not a closure."""
 
     _impl_class = _Serialiser
+    failure: ClassVar[OSError | None] = None  # the last reason why some code could not be kept
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        super().__init__(function)
+        self._cache_file = _Files(self.cache_path, self._impl.filename_base, None)
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         """Numba would first set up its compiler and its runtime, and kernels need neither."""
@@ -152,6 +178,12 @@ class KernelCache(caching.FunctionCache):  # type: ignore[misc]
             with self._guard_against_spurious_io_errors():
                 self.flush()
             return None
+
+    def _save_overload(self, signature: Any, compiled: Any) -> None:
+        try:
+            super()._save_overload(signature, compiled)
+        except OSError as error:
+            KernelCache.failure = error
 
     def _guard_against_spurious_io_errors(self) -> contextlib.suppress:
         return contextlib.suppress(Exception)  # a cache that cannot be used only costs time

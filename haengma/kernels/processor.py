@@ -1,11 +1,19 @@
-"""What the processor that kernels are compiled for can do."""
+"""The processor that kernels are compiled for, and what it can do."""
 
+from llvmlite import binding
 from numba.core import codegen, config
 
 
 def has_feature(name: str) -> bool:
     """By LLVM's name for it. With `NUMBA_CPU_NAME=generic` there are none."""
-    features = config.CPU_FEATURES
-    return f"+{name}" in (codegen.get_host_cpu_features() if features is None else features).split(
-        ","
-    )
+    return f"+{name}" in _features().split(",")
+
+
+def processor_kind() -> str:
+    """Machine code that was made for one kind may not run on another."""
+    name = config.CPU_NAME or binding.get_host_cpu_name()
+    return f"{binding.get_process_triple()} {name} {_features()}"
+
+
+def _features() -> str:
+    return codegen.get_host_cpu_features() if config.CPU_FEATURES is None else config.CPU_FEATURES

@@ -7,10 +7,12 @@ import sys
 import time
 from pathlib import Path
 
+import numba
 import pytest
 
 import haengma
-from haengma.kernels.cache import folders_for
+from haengma.kernels.cache import KernelCache, folders_for
+from haengma.rules.moves import past_move
 
 DAY = 24 * 3600
 
@@ -30,13 +32,14 @@ def edit(path, old, new):
     path.write_text(text.replace(old, new, 1), "utf-8")
 
 
-def compilations(source, cache):
+def compilations(source, cache, first=""):
     """The kernels that a new process has to compile to set up a board."""
-    program = """
+    program = f"""
 from haengma.kernels.compiler import Compiler
 define = Compiler.define_pipelines
 Compiler.define_pipelines = lambda self: print("compiled") or define(self)
 from haengma.rules import Board
+{first}
 Board(5).is_over()
 """
     environment = os.environ | {"HAENGMA_CACHE": str(cache), "PYTHONPATH": str(source.parent)}
@@ -67,6 +70,37 @@ def test_a_change_renews_its_own_package_and_those_that_can_call_it(source, tmp_
     changed = {package for package in before if before[package] != after[package]}
     assert {"search", "solver"} <= changed
     assert not changed & {"rules", "features", "policy", "value"}
+
+
+def test_a_relative_cache_stays_where_it_was_when_the_program_moves(source, tmp_path):
+    (tmp_path / "elsewhere").mkdir()
+    assert compilations(source, "cache", "import os; os.chdir('elsewhere')") > 0
+    assert not list((tmp_path / "elsewhere").iterdir())
+    assert compilations(source, tmp_path / "cache") == 0
+
+
+@pytest.mark.parametrize(("setting", "value"), [("CPU_NAME", "other"), ("CPU_FEATURES", "+other")])
+def test_each_kind_of_processor_has_its_own_folders(source, tmp_path, monkeypatch, setting, value):
+    ours = folders_for(source, tmp_path / "cache").values()
+    monkeypatch.setattr(numba.config, setting, value)
+    assert not set(ours) & set(folders_for(source, tmp_path / "cache").values())
+
+
+def test_two_signatures_that_are_saved_at_once_keep_their_own_code(tmp_path):
+    one, other = (KernelCache(past_move.py_func)._cache_file for _ in range(2))
+    for files in (one, other):
+        files._cache_path, files._index_path = str(tmp_path), str(tmp_path / "index")
+    save_data = one._save_data
+
+    def overtaken(name, data):
+        other._load_index = dict  # it read the index before the first process wrote it
+        other.save("float", "code for float")
+        del other._load_index
+        save_data(name, data)
+
+    one._save_data = overtaken
+    one.save("int", "code for int")
+    assert other.load("float") == "code for float"
 
 
 def test_only_our_own_folders_are_removed_and_only_after_a_month_unused(source, tmp_path):

@@ -15,7 +15,7 @@ from typer import Context
 import haengma
 from haengma.errors import HaengmaError
 from haengma.features.catalogue import BUILT_IN
-from haengma.kernels.cache import cache_root, folders_for
+from haengma.kernels.cache import KernelCache, cache_root, folders_for
 from haengma.shipped import VALUES
 from haengma.text import printable
 from haengma.tools import SAMPLE
@@ -84,7 +84,9 @@ def run(context: Context) -> Report:
             print(f"{number:2}/{len(_JOBS)}  Compiling {task}", file=sys.stderr, flush=True)
             for line in lines:
                 _run_unseen(context, line)
+                _require_kept()
     _call_the_library()
+    _require_kept()
     seconds = time.monotonic() - start
     yield {"cache": str(cache), "seconds": seconds}
     yield f"Everything is compiled, after {seconds:.0f} s. The cache is in {printable(cache)}."
@@ -108,15 +110,24 @@ def _call_the_library() -> None:
 
 def _writable_cache() -> Path:
     """Other commands do without a cache that they cannot write. This one would work in vain."""
-    root = cache_root().absolute()
+    root = cache_root()
     try:
         root.mkdir(parents=True, exist_ok=True)
         for folder in (root, *folders_for(Path(haengma.__file__).parent, root).values()):
             tempfile.TemporaryFile(dir=folder).close()
     except OSError as error:
-        advice = "set HAENGMA_CACHE to a folder that you can write"
-        raise HaengmaError(f"cannot write the cache {root} ({error.strerror}): {advice}") from None
+        raise _unwritable(error) from None
     return root
+
+
+def _require_kept() -> None:
+    if KernelCache.failure:
+        raise _unwritable(KernelCache.failure)
+
+
+def _unwritable(error: OSError) -> HaengmaError:
+    advice = "set HAENGMA_CACHE to a folder that you can write"
+    return HaengmaError(f"cannot write the cache {cache_root()} ({error.strerror}): {advice}")
 
 
 def _run_unseen(context: Context, line: str) -> None:
