@@ -12,11 +12,11 @@ from haengma.gtp.session import Session
 from haengma.player import FinalStatus, Player, final_status
 from haengma.records import read_game
 from haengma.records.game import board_as_recorded, result_of
+from haengma.records.rule_names import parse_rules
 from haengma.rules import Board, Colour, IllegalMoveError
 from haengma.rules.board import in_board_order, point_of
 from haengma.rules.grid import MAX_SIZE, parse_colour
 from haengma.rules.handicap import fixed_handicap, free_handicap
-from haengma.rules.rule_sets import rule_set_called
 
 
 class Engine:
@@ -109,8 +109,12 @@ class Engine:
 
     def do_kgs_rules(self, rules: str, *more: str) -> None:
         """Choose the scoring, and what White gets for a handicap."""
-        name = "_".join([rules, *more])
-        self._session.player.scoring, self._session.free_stones = rule_set_called(name)
+        if not (found := parse_rules(" ".join([rules, *more]))):
+            raise HaengmaError(
+                "the rules are one of chinese, aga, bga, ing, new_zealand, tromp_taylor, japanese,"
+                " korean"
+            )
+        self._session.player.scoring, self._session.free_stones = found.scoring, found.free_stones
 
     do_kata_set_rules = do_kgs_rules
 

@@ -26,7 +26,7 @@ from haengma.rules import Colour, Move
 from haengma.rules.grid import BLACK, NO_POINT, PASS, WHITE, point_at, vertex_of
 from haengma.rules.moves import LEGAL
 from haengma.rules.state import BoardState
-from haengma.rules.steps import STEP, WHY_STOPPED, replay
+from haengma.rules.steps import STEP, WHY_STOPPED, replay_under
 
 _DRAFT_STEP = np.dtype([("kind", np.uint8), ("letters", "<u2")])
 _STEP_BY_KIND = np.zeros(256, STEP)  # any other kind erases
@@ -153,8 +153,8 @@ def _place_handicap(draft: Draft, steps: Array) -> tuple[Array, int, tuple[Move,
 def _legal_steps(draft: Draft, steps: Array, width: int, height: int) -> Array:
     """The steps up to the first illegal one. Superko is not enforced on records."""
     if not hasattr(_SCRATCH, "replay"):
-        _SCRATCH.replay = Direct(replay, 0, 0, steps, fixed=(BoardState.blank(),)).call
-    end, verdict = _SCRATCH.replay(width, height, steps)
+        _SCRATCH.replay = Direct(replay_under, 0, 0, steps, False, fixed=(BoardState.blank(),)).call
+    end, verdict = _SCRATCH.replay(width, height, steps, False)
     if verdict == LEGAL:
         return steps
     point, colour, is_move = steps[end].item()

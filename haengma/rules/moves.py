@@ -41,7 +41,7 @@ def require_ko_rule(name: str) -> None:
 
 @kernel
 def play(board: BoardState, point: int, colour: int) -> None:
-    """Play a stone, or pass. The move is taken to be legal."""
+    """Play a stone, or pass. The move is taken to be legal, even if it is a suicide."""
     move = board.history[board.move_count]
     board.move_count += 1
     move.point, move.colour, move.captured = point, colour, 0
@@ -59,8 +59,11 @@ def play(board: BoardState, point: int, colour: int) -> None:
             move.captured += board.stones[board.block[last_captured]]
             remove_block(board, board.block[last_captured])
 
-    is_lone_stone = board.stones[board.block[point]] == 1
-    if move.captured == 1 and is_lone_stone and liberty_count(board, point) == 1:
+    stones, liberties = board.stones[board.block[point]], liberty_count(board, point)
+    if liberties == 0:
+        move.captured -= stones
+        remove_block(board, board.block[point])
+    elif move.captured == 1 and stones == 1 and liberties == 1:
         board.ko_point = last_captured
 
 
@@ -71,7 +74,7 @@ def undo(board: BoardState) -> None:
     move = board.history[board.move_count]
     rewind(board, move.journal_length)
     board.hash, board.to_move, board.ko_point = move.hash, move.to_move, move.ko_point
-    board.stone_count += move.captured - int(move.point != PASS)
+    board.stone_count += abs(move.captured) - int(move.point != PASS)
 
 
 @kernel
@@ -193,7 +196,7 @@ def forbid_repetitions(board: BoardState, colour: int, ko_rule: int, values: Arr
     end = board.journal_length
     for index in range(board.move_count - 1, -1, -1):
         move = board.history[index]
-        if move.captured and move.colour != colour:
+        if move.captured and (move.colour != colour or move.captured < 0):
             for entry in board.journal[move.journal_length : end]:
                 is_captive = entry.colour == colour and board.colour[entry.point] == EMPTY
                 if is_captive and _repeats_its_life(board, entry.point, colour, ko_rule, index):

@@ -33,7 +33,7 @@ class PastMove(Record):
 
     point: int = field(np.int16)
     colour: int = field(np.int8)
-    captured: int = field(np.int16)
+    captured: int = field(np.int16)  # negative for a suicide, which takes the mover's own stones
     hash: int = field(np.int64)
     to_move: int = field(np.int8)
     ko_point: int = field(np.int16)

@@ -4,7 +4,16 @@ import numpy as np
 
 from haengma.kernels import Array, kernel
 from haengma.rules.grid import PASS, SYMMETRIES, turn_point, turned_corner
-from haengma.rules.moves import BASIC, LEGAL, WHY_ILLEGAL, has_captured_stones, judge, play, set_up
+from haengma.rules.moves import (
+    BASIC,
+    LEGAL,
+    SUICIDE,
+    WHY_ILLEGAL,
+    has_captured_stones,
+    judge,
+    play,
+    set_up,
+)
 from haengma.rules.state import STONE_KEYS, BoardState, clear
 
 # A move's point may be PASS, and a setup step's colour may be EMPTY.
@@ -36,6 +45,14 @@ def is_turn(board: BoardState, steps: Array, is_choice: Array, index: int) -> bo
 
 @kernel
 def replay(board: BoardState, width: int, height: int, steps: Array) -> tuple[int, int]:
+    """The same as `replay_under` for a game that has been read, whose rules may allow suicide."""
+    return replay_under(board, width, height, steps, True)
+
+
+@kernel
+def replay_under(
+    board: BoardState, width: int, height: int, steps: Array, allows_suicide: bool
+) -> tuple[int, int]:
     """Take steps from the empty board for as long as they are legal under basic ko.
 
     Returns how many are sound, and LEGAL or the key in WHY_STOPPED for the next one. Setup steps
@@ -45,7 +62,7 @@ def replay(board: BoardState, width: int, height: int, steps: Array) -> tuple[in
     sound = 0
     for index, step in enumerate(steps):
         legality = judge(board, step.point, step.colour, BASIC) if step.is_move else LEGAL
-        if legality != LEGAL:
+        if legality != LEGAL and not (legality == SUICIDE and allows_suicide):
             return sound, legality
         take_step(board, steps, index)
         if not step.is_move:

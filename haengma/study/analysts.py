@@ -14,8 +14,9 @@ from haengma.player import final_status
 from haengma.player.pass_and_resign import scored_by_area
 from haengma.policy import MoveEvaluator
 from haengma.records import Game
+from haengma.records.rule_names import parse_rules
 from haengma.rules import Board, Colour
-from haengma.rules.rule_sets import RULE_SETS, RuleSet, rule_set_called
+from haengma.rules.rule_sets import PLAIN_AREA, RuleSet
 from haengma.search import Limits, Searcher, Techniques
 from haengma.value import StateEvaluator
 
@@ -46,10 +47,7 @@ class Analyst(Protocol):
 
 def rules_of(game: Game) -> RuleSet:
     """Those that its record names, or else a plain count by area."""
-    try:
-        return rule_set_called("_".join((game.rules or "").split()))
-    except HaengmaError:
-        return RULE_SETS["tromp_taylor"]
+    return parse_rules(game.rules or "") or PLAIN_AREA
 
 
 def with_handicap_points(game: Game, board: Board) -> Board:

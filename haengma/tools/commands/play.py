@@ -17,7 +17,7 @@ from haengma.rules import Board, Colour
 from haengma.rules.board import in_board_order
 from haengma.rules.grid import parse_colour
 from haengma.rules.handicap import free_handicap
-from haengma.rules.rule_sets import RULES_BY_SCORING, rule_set_called
+from haengma.rules.rule_sets import CHINESE, RULES_BY_SCORING
 from haengma.study.playing import usual_komi
 from haengma.text import printable
 from haengma.tools.console import show, write_json
@@ -69,7 +69,7 @@ def run(
     session = Session(options.make_player(search.limits()), options.ko, False, ponder)
     if options.rank is not None and options.model is None:
         warn_of_size((width, height))
-    session.free_stones = rule_set_called(RULES_BY_SCORING[options.scoring]).free_stones
+    session.free_stones = CHINESE.free_stones if options.scoring == "area" else None
     session.start(Board(width, height, komi=komi, ko=options.ko))
     if handicap >= 2:
         session.place_handicap(free_handicap(width, height, handicap))
