@@ -35,6 +35,7 @@ DEFAULT_KOMI = 7.5
 SIGNS = np.array([0, 1, -1, 0], np.int8)  # by colour: Black's stones count for, White's against
 
 _COLOURS = {colour.value: colour for colour in Colour}
+_INDICES = int, np.integer
 
 _JUDGE = Direct(moves.judge, BoardState, 0, 0, 0)
 _PLAY = Direct(moves.play_if_legal, BoardState, 0, 0, 0)
@@ -189,13 +190,15 @@ class Board:
         return {vertex_of(point) for point in around if self.state.colour[point] == EMPTY}
 
     def captures(self, colour: Colour) -> int:
-        """How many stones this player has taken."""
+        """How many stones this player has taken, or been given by a suicide."""
         history = self.state.history[: self.state.move_count]
-        return int(history["captured"][history["colour"] == Colour(colour)].sum())
+        taken, is_own = history["captured"], history["colour"] == Colour(colour)
+        return int(taken[is_own & (taken > 0)].sum() - taken[~is_own & (taken < 0)].sum())
 
-    def is_legal(self, vertex: str, colour: Colour | None = None) -> bool:
-        """Whether the move may be played. A pass always may."""
-        point, mover = parse_vertex(vertex, *self._extent), mover_of(self, colour)
+    def is_legal(self, vertex: str | int, colour: Colour | None = None) -> bool:
+        """Whether the move, or the one at this index, may be played. A pass always may."""
+        name = self.vertex_at(vertex) if isinstance(vertex, _INDICES) else vertex
+        point, mover = parse_vertex(name, *self._extent), mover_of(self, colour)
         return _JUDGE.call(self.state_words, point, mover, moves.KO_RULES[self._ko]) == moves.LEGAL
 
     def legal_moves(self, colour: Colour | None = None) -> list[str]:
@@ -209,18 +212,29 @@ class Board:
         _MARK_LEGAL.call(self.state_words, mover, moves.KO_RULES[self._ko], mask)
         return mask
 
-    def play(self, vertex: str, colour: Colour | None = None, *, ko: str | None = None) -> None:
-        """Play a stone or `pass`. One colour may move twice, and play may go on after passes.
+    def play(
+        self,
+        vertex: str | int,
+        colour: Colour | None = None,
+        *,
+        ko: str | None = None,
+        suicide: bool = False,
+    ) -> None:
+        """Play a stone or `pass`, which may be given by its index in an array of moves.
 
-        With `ko`, this one move is judged by that rule in place of the board's.
+        One colour may move twice, and play may go on after passes. With `ko`, this one move is
+        judged by that rule in place of the board's. With `suicide`, it may take its own stones off.
         """
         if ko:
             moves.require_ko_rule(ko)
-        point, mover = parse_vertex(vertex, *self._extent), mover_of(self, colour)
+        name = self.vertex_at(vertex) if isinstance(vertex, _INDICES) else vertex
+        point, mover = parse_vertex(name, *self._extent), mover_of(self, colour)
         if self.state_words.item(MOVE_COUNT) >= MAX_MOVES:
             raise HaengmaError(f"a game has at most {MAX_MOVES:,} moves")
         legality = _PLAY.call(self.state_words, point, mover, moves.KO_RULES[ko or self._ko])
-        if legality != moves.LEGAL:
+        if legality == moves.SUICIDE and suicide:
+            moves.play(self.state, point, mover)
+        elif legality != moves.LEGAL:
             why = moves.WHY_ILLEGAL[legality]
             raise IllegalMoveError(f"{Colour(mover)} may not play {vertex_of(point)}: {why}")
 
