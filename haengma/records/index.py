@@ -72,7 +72,7 @@ class Block(NamedTuple):
         width, height, winner = self.facts[number, WIDTH : WINNER + 1].tolist()
         try:
             header = _read_header(self.headers[self._span(number, HEADER_END)].tobytes().decode())
-        except (ValueError, TypeError):
+        except (ValueError, TypeError, KeyError):
             header = {}
         if not header or (is_checked and not _are_legal(steps, width, height)):
             raise HaengmaError("the index is damaged: a game in it is impossible")
@@ -89,7 +89,7 @@ def header_of(game: Game) -> bytes:
 
 
 def _read_header(text: str) -> dict[str, Any]:
-    header = dict(zip(_IN_HEADER, json.loads(text), strict=True))
+    header = dict(zip(_IN_HEADER, json.loads(text), strict=False))  # an older one has fewer fields
     return header | {
         "notes": tuple(header["notes"]),
         "next_player": header["next_player"] and Colour(header["next_player"]),
