@@ -11,6 +11,11 @@ def printable(text: object) -> str:
     return _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], str(text))
 
 
+def printable_lines(text: str) -> str:
+    """The same, but its tabs and line breaks stay."""
+    return re.sub("[^\t\n]+", lambda part: printable(part[0]), text.replace("\r\n", "\n"))
+
+
 def counted(number: int, noun: str) -> str:
     """`1 game`, or `2,500 games`."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
