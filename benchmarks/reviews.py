@@ -20,7 +20,7 @@ from haengma.learning.network_teacher import NetworkTeacher
 from haengma.policy import MoveEvaluator
 from haengma.records import Game, read_games
 from haengma.rules.board import SIGNS
-from haengma.study.analysts import GLANCE, counted_board, engine_analyst
+from haengma.study.analysts import GLANCE, Position, engine_analyst
 from haengma.study.game_review import review_game
 from haengma.value import StateEvaluator
 
@@ -29,12 +29,13 @@ LISTED, WORST = 10, 0.15
 
 def losses_by(game: Game, judge: str) -> Array:
     """What each move loses."""
-    boards = [counted_board(game, number) for number in range(1, game.move_count + 2)]
+    positions = [Position.of(game, at) for at in range(game.first_number, game.last_number + 2)]
     if judge.endswith(".bin.gz") and " " not in judge:
+        boards = [each.by_area() for each in positions]
         leads = [each.label.lead for each in NetworkTeacher(judge).label(boards)]
     else:
         with engine_analyst(judge) as engine:
-            leads = [engine.analyse(each, GLANCE).lead * SIGNS[each.to_move] for each in boards]
+            leads = [engine.analyse(each, GLANCE).lead * each.sign for each in positions]
     return -np.diff(leads) * SIGNS[[each.colour for each in game.moves]]
 
 
@@ -49,7 +50,8 @@ def main(archive: str, judge: str, count: str = "40", rival: str | None = None) 
         start, review = time.perf_counter(), review_game(game, model, value, LISTED)
         seconds.append(time.perf_counter() - start)
         lists = {
-            key: [each["move"] - 1 for each in review[key]] for key in ("mistakes", "surprises")
+            key: [each["move"] - game.first_number for each in review[key]]
+            for key in ("mistakes", "surprises")
         }
         lists |= {"the rival": np.argsort(-losses_by(game, rival))[:LISTED]} if rival else {}
         for name, moves in lists.items():

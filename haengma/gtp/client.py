@@ -10,7 +10,7 @@ import subprocess
 import tempfile
 import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Self
 
 from haengma.errors import HaengmaError
@@ -65,6 +65,7 @@ class Client:
             raise HaengmaError(f"cannot start {self.command!r}: {why}") from None
         self._replies: queue.Queue[bytes | None] = queue.Queue()
         self._requests: queue.Queue[bytes | None] = queue.Queue()
+        self._on_report: Callable[[str], None] | None = None
         for work in (self._read, self._write):
             threading.Thread(target=work, daemon=True).start()
         self.is_stopped = False
@@ -84,6 +85,26 @@ class Client:
                 why = reply[1:].strip()[:200]
                 raise RefusalError("refused", f"{self.command!r} refused {command!r}: {why}")
         return replies[-1][1:].strip()
+
+    def follow(self, command: str, is_enough: Callable[[str], bool]) -> str:
+        """Let a command write lines of `info` until one is enough, and return the last of them."""
+        last, is_stopped = "", False
+
+        def take(report: str) -> None:
+            nonlocal last, is_stopped
+            last = report
+            if not is_stopped and is_enough(report):
+                is_stopped = True
+                self._requests.put(b"name\n")  # any input ends an analysis
+
+        self._on_report = take
+        try:
+            self.ask(command)
+        finally:
+            self._on_report = None
+        if is_stopped:
+            self._reply("name", time.monotonic() + STARTING_SECONDS)
+        return last
 
     def stop(self) -> None:
         """Ask the engine to quit, and then see to it."""
@@ -138,6 +159,9 @@ class Client:
         reply = b""
         with self._process.stdout as lines:
             while line := lines.readline(_MAX_REPLY_BYTES):
+                if (on_report := self._on_report) and line.startswith(b"info "):
+                    on_report(line.decode(errors="replace"))
+                    continue
                 reply += line if line.strip() else b""
                 is_garbage = reply[:1] not in b"=?" or len(reply) >= _MAX_REPLY_BYTES
                 if is_garbage or (reply and not line.strip()):

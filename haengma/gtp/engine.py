@@ -1,6 +1,8 @@
 """The commands of Haengma's GTP engine."""
 
 import functools
+import logging
+import re
 from pathlib import Path
 
 from haengma import __version__
@@ -9,14 +11,15 @@ from haengma.gtp.analysis import AnalysisCommands
 from haengma.gtp.gogui import Views
 from haengma.gtp.protocol import Command, Stream, parse_float, parse_int
 from haengma.gtp.session import Session
-from haengma.player import FinalStatus, Player, final_status
+from haengma.player import Player
 from haengma.records import read_game
-from haengma.records.game import board_as_recorded, result_of
+from haengma.records.game import result_of
 from haengma.records.rule_names import parse_rules
 from haengma.rules import Board, Colour, IllegalMoveError
 from haengma.rules.board import in_board_order, point_of
 from haengma.rules.grid import MAX_SIZE, parse_colour
 from haengma.rules.handicap import fixed_handicap, free_handicap
+from haengma.rules.rule_sets import PLAIN_AREA, RuleSet
 
 
 class Engine:
@@ -36,6 +39,7 @@ class Engine:
         ponders: bool = False,
     ) -> None:
         self._session = Session(player, ko, captures_dead, ponders)
+        self._own_rules: RuleSet | None = None  # set aside while a loaded record has its own
 
     def commands(self) -> dict[str, Command]:
         """The commands by name."""
@@ -74,10 +78,14 @@ class Engine:
         return f"0.17 (the analysis commands of Leela Zero), Haengma {__version__}"
 
     def do_boardsize(self, width: str, height: str | None = None) -> None:
-        """Start a game on a square board, or with two numbers on a rectangle."""
+        """Start a game on a square board, or with `9 7` or `9:7` on a rectangle."""
+        if height is None and (sides := re.fullmatch("(.+)[:x](.+)", width)):
+            width, height = sides.groups()
         size = parse_int(width), parse_int(height or width)
         if not all(1 <= side <= MAX_SIZE for side in size):
             raise HaengmaError("unacceptable size")
+        if self._own_rules:
+            self._session.rules, self._own_rules = self._own_rules, None
         self._session.start(Board(*size, komi=self._board.komi, ko=self._session.ko))
 
     do_rectangular_boardsize = do_boardsize
@@ -97,10 +105,16 @@ class Engine:
             game = read_game(path)
         except (HaengmaError, OSError) as error:
             raise HaengmaError(f"cannot load file: {error}") from None
-        board = board_as_recorded(game, number, self._session.ko)
-        if game.komi is None:
-            board.komi = self._board.komi
-        self._session.start(board, game.handicap)
+        session = self._session
+        board = game.position(number and min(number, game.last_number + 1), ko=session.ko)
+        board.komi -= game.handicap_points  # the session adds them, by the rules that then hold
+        self._own_rules = self._own_rules or session.rules
+        keeps_rules = self._own_rules != PLAIN_AREA and not parse_rules(game.rules or "")
+        session.rules = self._own_rules if keeps_rules else game.rule_set
+        for assumption in game.assumptions:
+            if not (keeps_rules and assumption.startswith("rules")):
+                logging.getLogger(__name__).warning("%s: %s", path.name, assumption)
+        session.start(board, game.handicap)
         return str(board.to_move).lower()
 
     def do_komi(self, komi: str) -> None:
@@ -114,7 +128,7 @@ class Engine:
                 "the rules are one of chinese, aga, bga, ing, new_zealand, tromp_taylor, japanese,"
                 " korean"
             )
-        self._session.player.scoring, self._session.free_stones = found.scoring, found.free_stones
+        self._session.rules, self._own_rules = found, None
 
     do_kata_set_rules = do_kgs_rules
 
@@ -170,8 +184,9 @@ class Engine:
 
     def do_play(self, colour: str, vertex: str) -> None:
         """Play a move. One that only superko forbids is accepted, as the referee may allow it."""
+        suicide = self._session.rules.allows_suicide
         try:
-            self._board.play(vertex, parse_colour(colour), ko="basic")
+            self._board.play(vertex, parse_colour(colour), ko="basic", suicide=suicide)
         except IllegalMoveError:
             raise HaengmaError("illegal move") from None
 
@@ -214,11 +229,11 @@ class Engine:
 
     def do_final_score(self) -> str:
         """The count, without the dead stones."""
-        return result_of(self._final_status().score)
+        return result_of(self._session.final_status().score)
 
     def do_final_status_list(self, status: str) -> str:
         """The stones that are `alive`, `dead` or in `seki`, with a line for each block."""
-        board, end = self._board, self._final_status()
+        board, end = self._board, self._session.final_status()
         stones = board.stones(Colour.BLACK) | board.stones(Colour.WHITE)
         lists = {"alive": stones - end.dead - end.seki, "dead": end.dead, "seki": end.seki}
         if status.lower() not in lists:
@@ -231,9 +246,6 @@ class Engine:
     def do_showboard(self) -> str:
         """A diagram."""
         return f"\n{self._board}"
-
-    def _final_status(self) -> FinalStatus:
-        return final_status(self._session.position(), self._session.player.scoring)
 
 
 def _command_name(method: str) -> str:

@@ -6,18 +6,25 @@ from haengma.gtp.client import Client, RefusalError
 from haengma.records.game import steps_of
 from haengma.rules import Board
 from haengma.rules.grid import vertex_of
+from haengma.rules.rule_sets import PLAIN_AREA, RuleSet
 
-# The rules by which our search counts, as KataGo names them.
-_RULES = {
-    "ko": "POSITIONAL",
-    "scoring": "AREA",
-    "tax": "NONE",
-    "suicide": False,
-    "hasButton": False,
-    "whiteHandicapBonus": "0",
-    "friendlyPassOk": False,
-}
-SET_RULES = f"kata-set-rules {json.dumps(_RULES, separators=(',', ':'))}"
+
+def rules_command(rules: RuleSet) -> str:
+    """The command that gives KataGo some rules. Any points for a handicap go into the komi."""
+    by_area = rules.scoring == "area"
+    spelt_out = {
+        "ko": "POSITIONAL" if by_area else "SIMPLE",
+        "scoring": rules.scoring.upper(),
+        "tax": "NONE" if by_area else "SEKI",
+        "suicide": rules.allows_suicide,
+        "hasButton": False,
+        "whiteHandicapBonus": "0",
+        "friendlyPassOk": False,
+    }
+    return f"kata-set-rules {json.dumps(spelt_out, separators=(',', ':'))}"
+
+
+SET_RULES = rules_command(PLAIN_AREA)  # those by which our search counts
 
 
 class RemoteBoard:
@@ -28,10 +35,15 @@ class RemoteBoard:
         self._size: tuple[int, int] | None = None
         self._shown: list[tuple[int, int, bool]] = []  # the steps on the engine's board
 
-    def ask(self, board: Board, question: str) -> str:
-        """Set up a position with its komi, and ask about it."""
+    def clear(self) -> None:
+        """Take every stone off."""
+        self._shown = []
+        self._client.ask("clear_board")
+
+    def ask(self, board: Board, *questions: str) -> str:
+        """Set up a position with its komi, and return the reply to the last of any questions."""
         try:
-            return self._client.ask(*self._lead_to(board), f"komi {board.komi}", question)
+            return self._client.ask(*self._lead_to(board), f"komi {board.komi}", *questions)
         except RefusalError:
             self._shown = []
             raise

@@ -9,21 +9,22 @@ import time
 import numpy as np
 
 from haengma.errors import HaengmaError
-from haengma.player import Player
+from haengma.player import FinalStatus, Player, final_status
 from haengma.rules import Board, Colour
 from haengma.rules.grid import BLACK, EMPTY, PASS, WHITE
 from haengma.rules.moves import require_ko_rule
+from haengma.rules.rule_sets import PLAIN_AREA, RuleSet
 from haengma.search.clock import Clock, limits_within
 from haengma.search.settings import Limits
 
 
 class Session:
-    """`free_stones` is how many handicap stones White gets no point for; None means all."""
+    """Until `rules` are set, the player's scoring holds, and a handicap gives White no points."""
 
     def __init__(self, player: Player, ko: str, captures_dead: bool, ponders: bool = False) -> None:
         require_ko_rule(ko)
         self.player, self.ko, self.captures_dead = player, ko, captures_dead
-        self.free_stones: int | None = None
+        self._rules = PLAIN_AREA
         self.clocks: dict[Colour, Clock] = {}
         self._time_settings: tuple[float, float, int, int] | None = None
         self.handicap = 0
@@ -35,13 +36,26 @@ class Session:
         """The board. It is made late, so that the handshake waits for no kernel."""
         return Board(ko=self.ko)
 
+    @property
+    def rules(self) -> RuleSet:
+        """Those of the game."""
+        return self._rules._replace(scoring=self.player.scoring)
+
+    @rules.setter
+    def rules(self, rules: RuleSet) -> None:
+        self._rules, self.player.scoring = rules, rules.scoring
+
     def position(self, to_move: Colour | None = None) -> Board:
         """A copy of the board, whose komi includes White's points for a handicap."""
         board = self.board.copy()
         board.to_move = to_move or board.to_move
-        if self.free_stones is not None:
-            board.komi += max((self.handicap or _played_handicap(board)) - self.free_stones, 0)
+        if self._rules.free_stones is not None:
+            board.komi += self._rules.handicap_points(self.handicap or _played_handicap(board))
         return board
+
+    def final_status(self) -> FinalStatus:
+        """How the game stands if it ends here."""
+        return final_status(self.position(), self.player.scoring)
 
     def limits_for(self, side: Colour) -> Limits:
         """What a player's next move may take."""

@@ -116,6 +116,7 @@ def scored_by_area(board: Board, scoring: str) -> Board:
         return board
     black, white = (len(board.stones(side)) + board.captures(side.opponent) for side in Colour)
     board = board.copy()
-    # Whoever moves now plays one stone more than the other, half of the time.
-    board.komi += black - white + (0.5 if board.to_move == Colour.BLACK else -0.5)
+    board.komi += black - white
+    if not board.is_over():  # whoever moves now plays one stone more than the other, half the time
+        board.komi += 0.5 if board.to_move == Colour.BLACK else -0.5
     return board

@@ -22,9 +22,12 @@ from haengma.records.draft import (
 from haengma.records.game import Game
 from haengma.records.limits import MAX_STEPS
 from haengma.records.results import parse_winner
+from haengma.records.rule_names import parse_rules
+from haengma.records.settling import server_in
 from haengma.rules import Colour, Move
 from haengma.rules.grid import BLACK, NO_POINT, PASS, WHITE, point_at, vertex_of
 from haengma.rules.moves import LEGAL
+from haengma.rules.rule_sets import CHINESE, JAPANESE, RuleSet
 from haengma.rules.state import BoardState
 from haengma.rules.steps import STEP, WHY_STOPPED, replay_under
 
@@ -47,7 +50,8 @@ def assemble(draft: Draft, source: str) -> Game:
         raise UnreadableError(f"over a limit: more than {MAX_STEPS:,} moves and setup stones")
     width, height = headers.parse_size(get("SZ", ""))
     steps, handicap, placing = _place_handicap(draft, _steps_on_board(draft, width, height))
-    steps = _legal_steps(draft, steps, width, height)
+    rules = parse_rules(get("RU", ""))
+    steps = _legal_steps(draft, steps, width, height, len(placing) + 1, rules)
 
     black, white = headers.split_name(get("PB", "")), headers.split_name(get("PW", ""))
     return Game(
@@ -55,7 +59,7 @@ def assemble(draft: Draft, source: str) -> Game:
         width,
         height,
         steps,
-        komi=_komi(draft, steps),
+        komi=_komi(draft, steps, rules),
         black=get("PB") or None,
         white=get("PW") or None,
         black_rank=get("BR") or black[1] or None,
@@ -68,6 +72,7 @@ def assemble(draft: Draft, source: str) -> Game:
         handicap=handicap,
         rules=get("RU") or None,
         handicap_moves=placing,
+        server=server_in(f"{get('PC', '')} {get('AP', '')}"),
     )
 
 
@@ -147,18 +152,23 @@ def _place_handicap(draft: Draft, steps: Array) -> tuple[Array, int, tuple[Move,
         if not stones:
             raise UnreadableError(f"handicap: where the {handicap} stones stood is not recorded")
         draft.note(f"handicap: HA[{handicap}] is ignored, as the game opens like an even one")
+    is_black_only = start >= 2 and (steps["colour"][:start] == BLACK).all()
+    if handicap < 2 and is_black_only and steps[start]["colour"] == WHITE:
+        handicap = len(set(steps["point"][:start].tolist()))
     return steps, handicap if start and handicap >= 2 else 0, ()
 
 
-def _legal_steps(draft: Draft, steps: Array, width: int, height: int) -> Array:
+def _legal_steps(
+    draft: Draft, steps: Array, width: int, height: int, first_number: int, rules: RuleSet | None
+) -> Array:
     """The steps up to the first illegal one. Superko is not enforced on records."""
     if not hasattr(_SCRATCH, "replay"):
         _SCRATCH.replay = Direct(replay_under, 0, 0, steps, False, fixed=(BoardState.blank(),)).call
-    end, verdict = _SCRATCH.replay(width, height, steps, False)
+    end, verdict = _SCRATCH.replay(width, height, steps, bool(rules and rules.allows_suicide))
     if verdict == LEGAL:
         return steps
     point, colour, is_move = steps[end].item()
-    number = np.count_nonzero(steps["is_move"][:end]) + 1
+    number = np.count_nonzero(steps["is_move"][:end]) + first_number
     if is_move:
         what = f"illegal move: move {number}, {Colour(colour)} {vertex_of(point)}"
     elif end == 0:
@@ -169,16 +179,18 @@ def _legal_steps(draft: Draft, steps: Array, width: int, height: int) -> Array:
     return steps[:end]
 
 
-def _komi(draft: Draft, steps: Array) -> float | None:
+def _komi(draft: Draft, steps: Array, rules: RuleSet | None) -> float | None:
     get = draft.headers.get
     text = get("KM") or get("KO", "")
     is_fox = _is_from_fox(draft)
-    is_chinese = re.search("chin|^ch?n$|中[国國]", get("RU", "").lower()) is not None
-    komi = headers.parse_komi(text, is_fox, is_chinese)
+    komi = headers.parse_komi(text, is_fox, rules == CHINESE)
     if komi == 0 and is_fox and not _stated_handicap(draft) and steps["is_move"].all():
-        komi = 7.5 if is_chinese else 6.5
+        komi = (rules or JAPANESE).even_komi
         draft.note(f"komi: Fox writes 0 for an even game, which is read as {komi:g}")
         return komi
+    if not text and _stated_handicap(draft) == 1:
+        draft.note("komi: HA[1] without KM is read as 0")
+        return 0.0
     if komi is None and text:
         draft.note(f"komi: {text[:20]!r} is not a number")
     elif komi is not None and not _says(text, komi):

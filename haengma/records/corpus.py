@@ -148,14 +148,18 @@ class Corpus(Sequence[Shard]):
 
     def _choices(self, game: Game) -> dict[int | None, Array]:
         """By the rating of those who make them."""
+        is_choice = game.steps["is_move"]
+        if game.rules and game.rule_set.allows_suicide:  # no model has a suicide among its moves
+            is_choice = is_choice.copy()
+            is_choice[game.steps["is_move"]] = game.captures >= 0
         if self._player is None and not self._by_rank:
-            return {None: game.steps["is_move"]}
+            return {None: is_choice}
         ratings = stated_ratings(game) if self._by_rank else {}
         sides = defaultdict[int | None, list[Colour]](list)
         for colour in Colour if self._player is None else colours_of(self._player, game):
             sides[ratings.get(colour)].append(colour)
         return {
-            rating: game.steps["is_move"] & np.isin(game.steps["colour"], colours)
+            rating: is_choice & np.isin(game.steps["colour"], colours)
             for rating, colours in (sides or {None: []}).items()
         }
 

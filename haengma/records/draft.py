@@ -23,6 +23,7 @@ class Draft:
     steps: bytearray = field(default_factory=bytearray)
     notes: list[str] = field(default_factory=list)
     sgf: bytes = b""  # the record itself, if it is in that format
+    ugf: list[str] = field(default_factory=list)  # a UGF record's lines, which may hold a review
     refusal: str = ""  # why its parser gave up, in the form `cause: details`
 
     def add(self, kind: int, column: int, row: int) -> None:

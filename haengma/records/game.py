@@ -1,14 +1,18 @@
 """What reading gives: a `Game`, or a `Skipped` that says why there is none."""
 
+import functools
+import itertools
 from dataclasses import dataclass, field
 
 import numpy as np
 
 from haengma.errors import HaengmaError, require_range
 from haengma.kernels import Array
+from haengma.records.settling import Clues, Settled, settle
 from haengma.rules import Board, Colour, Move
-from haengma.rules.board import DEFAULT_KOMI, all_points
-from haengma.rules.grid import EMPTY, vertex_of
+from haengma.rules.board import SIGNS, all_points
+from haengma.rules.grid import EMPTY, WHITE, vertex_of
+from haengma.rules.rule_sets import RuleSet
 from haengma.rules.steps import STEP, fingerprint, replay
 from haengma.text import counted
 
@@ -27,6 +31,9 @@ class Game:
 
     Games come from `read_games` and `Game.from_board`. `notes` lists what was repaired, each in
     the form `cause: details`. `steps` is for kernels, and not part of the API.
+
+    `komi` and `rules` are what the record says. The game is counted by `rule_set` and
+    `settled_komi`, and `assumptions` says what of those is not in the record.
     """
 
     source: str
@@ -46,6 +53,7 @@ class Game:
     handicap: int = 0  # Black's handicap stones: 0, or at least 2
     rules: str | None = None  # as the record words them, such as Japanese or Chinese
     handicap_moves: tuple[Move, ...] = ()  # the record's first moves, if they placed the handicap
+    server: str | None = None  # where it was played, if that tells how it is counted
 
     @classmethod
     def from_board(
@@ -100,17 +108,94 @@ class Game:
         """Whether the game has neither a handicap nor any other setup."""
         return bool(self.steps["is_move"].all())
 
+    @property
+    def first_number(self) -> int:
+        """The file's number for the first of the `moves`, which follows any `handicap_moves`."""
+        return len(self.handicap_moves) + 1
+
+    @property
+    def last_number(self) -> int:
+        """The file's number for its last move."""
+        return len(self.handicap_moves) + self.move_count
+
+    @property
+    def choices(self) -> dict[int, Move]:
+        """By their numbers in the file: the `moves` but for any suicide, which no model knows."""
+        numbered = enumerate(self.moves, self.first_number)
+        if not self.rule_set.allows_suicide:
+            return dict(numbered)
+        return dict(itertools.compress(numbered, self.captures >= 0))
+
+    @property
+    def rule_set(self) -> RuleSet:
+        """The rules by which the game is counted."""
+        return self._settled.rule_set
+
+    @property
+    def settled_komi(self) -> float:
+        """The komi with which it is counted, without any points for the handicap."""
+        return self._settled.komi
+
+    @property
+    def handicap_points(self) -> int:
+        """What its rules give White for the handicap stones."""
+        return self.rule_set.handicap_points(self.handicap)
+
+    @property
+    def assumptions(self) -> tuple[str, ...]:
+        """What the count rests on that the record does not say, each as `cause: details`."""
+        return self._settled.assumptions
+
+    @functools.cached_property
+    def _settled(self) -> Settled:
+        is_diagram = bool(np.any(~self.steps["is_move"] & (self.steps["colour"] == WHITE)))
+        said = self.rules, self.komi, self.handicap, self.date, self.result, self.server
+        return settle(Clues(*said, is_diagram))
+
+    @functools.cached_property
+    def captures(self) -> Array:
+        """How many stones each of the `moves` takes. For a suicide, the number is negative."""
+        is_move = self.steps["is_move"]
+        # A setup makes a board forget its moves, so there is a board for each run of them.
+        ends = np.flatnonzero(is_move & ~np.append(is_move[1:], False)) + 1
+        state, runs = Board(self.width, self.height).state, [np.zeros(0, np.int16)]
+        for end in ends.tolist():
+            replay(state, self.width, self.height, self.steps[:end])
+            runs.append(state.history["captured"][: state.move_count].copy())
+        return np.concatenate(runs)
+
+    def position(self, number: int | None = None, *, ko: str = "basic") -> Board:
+        """The position before the move that has this `number` in the file; by default the last.
+
+        Its komi is all that White gets besides the board and the stones captured on it.
+        """
+        number = self._checked(number, self.last_number)
+        played = max(number - self.first_number, 0)
+        board = self.board(played + 1, ko=ko)
+        if later := self.handicap_moves[number - 1 :]:
+            board = board.with_stones([at for _, at in later if at != "pass"], None)
+            board.to_move = later[0].colour
+        board.komi += self.handicap_points
+        forgotten = played - board.state.move_count
+        if forgotten and self.rule_set.scoring == "territory":
+            movers = self.steps["colour"][self.steps["is_move"]]
+            board.komi -= int((SIGNS[movers] * self.captures)[:forgotten].sum())
+        return board
+
+    def _checked(self, number: int | None, moves: int) -> int:
+        """The number of a position in a game of so many moves; by default that of the last."""
+        if number is None or 1 <= number <= moves + 1:
+            return number or moves + 1
+        has = f"{self.source or 'the game'} has {counted(moves, 'move')}"
+        wanted = f"a number from 1 to {moves + 1}" if moves else "move 1"
+        last = f" ({moves + 1} is the last position)" if moves else ""
+        raise HaengmaError(f"{has}: ask for {wanted}, not {number}{last}")
+
     def board(self, move: int | None = None, *, ko: str = "basic") -> Board:
-        """The position in which move number `move` (from 1) is chosen; by default the last one."""
+        """The position in which one of the `moves` (from 1) is chosen; by default the last one."""
         turns = np.flatnonzero(self.steps["is_move"])
-        move = len(turns) + 1 if move is None else move
-        if not 1 <= move <= len(turns) + 1:
-            has = f"{self.source or 'the game'} has {counted(len(turns), 'move')}"
-            wanted = f"a number from 1 to {len(turns) + 1}" if len(turns) else "move 1"
-            last = f" ({len(turns) + 1} is the last position)" if len(turns) else ""
-            raise HaengmaError(f"{has}: ask for {wanted}, not {move}{last}")
-        komi = DEFAULT_KOMI if self.komi is None else self.komi
-        board = Board(self.width, self.height, komi=komi, ko=ko)
+        move = self._checked(move, len(turns))
+        board = Board(self.width, self.height, komi=self.settled_komi, ko=ko)
         is_end = move > len(turns)
         end = len(self.steps) if is_end else turns[move - 1]
         replay(board.state, self.width, self.height, self.steps[:end])
@@ -119,20 +204,6 @@ class Game:
         elif self.next_player:
             board.to_move = self.next_player
         return board
-
-
-def board_as_recorded(game: Game, move: int | None, ko: str) -> Board:
-    """Like `Game.board`, but the number counts the file's moves, and may be past the end."""
-    placing = game.handicap_moves
-    if move is None:
-        return game.board(ko=ko)
-    require_range("the number of the move", move, 1)
-    if move > len(placing):
-        return game.board(min(move - len(placing), game.move_count + 1), ko=ko)
-    later = [each.vertex for each in placing[move - 1 :] if each.vertex != "pass"]
-    board = game.board(1, ko=ko).with_stones(later, None)
-    board.to_move = placing[move - 1].colour
-    return board
 
 
 def fingerprint_of(game: Game) -> int:

@@ -69,6 +69,18 @@ def standard_result(text: str) -> str:
     return "Void" if _VOID.search(text) or _UNFINISHED.search(text) else "?"
 
 
+def stated_lead(text: str) -> float | None:
+    """Black's lead, if a result is that of a count. Fox writes `B+0.0` where there was none."""
+    result = standard_result(text)
+    if result in ("0", "Draw"):
+        return 0.0
+    counted = re.fullmatch(r"([BW])\+([0-9.]+)", result)
+    if not (counted and (margin := float(counted[2]))):
+        return None
+    is_in_stones = margin % 0.5 == 0.25  # as Fox writes a count by Chinese rules
+    return (2 * margin if is_in_stones else margin) * (1 if counted[1] == "B" else -1)
+
+
 def _margin(text: str) -> str:
     """The points that a result names, if any. The Chinese count in stones, of two points each."""
     text = re.sub(r"([24])分之([13])", r" \2/\1", _MOVE_COUNT.sub("", text))

@@ -24,8 +24,12 @@ _GIB_STONE = re.compile(r"STO +[0-9]+ +[0-9]+ +([12]) +([0-9]{1,2}) +([0-9]{1,2}
 _NGF_END = re.compile(rb"(\nPM[A-Z]{7} *\n+(?:ID[BW].*\n)?)(?!PM|ID[BW]|\n)")
 _NGF_START = re.compile(rb"[\r\n]PMAB[BW][A-Z]{2}")
 _NGF_MOVE = re.compile(r"PM[A-Z]{2}([BW])([A-Z])([A-Z])")
-_UGF_RULES = {"JPN": "Japanese", "CHN": "Chinese"}
-_UGF_MOVE = re.compile(r"([A-Z])([A-Z]),([BW])[0-9]*,([0-9]+)")
+_UGF_START = re.compile(rb"(?:\s*+#[^\r\n]*+)*+\s*+\[header\]", re.IGNORECASE)
+_UGF_RULES = {"JPN": "Japanese", "CHN": "Chinese", "CH": "Chinese"}
+_UGF_MOVE = re.compile(r"([A-Z])([A-Z]) *, *([BW]|MK)[0-9]* *, *([0-9]+)")
+_UGF_REASONS = {"C": "R", "R": "R", "T": "T", "F": "F"}
+_UGF_WITHOUT_WINNER = {"D": "0", "N": "Void", "O": "Void", "A": "Void"}
+_UGF_TEAM = range(1, 5)
 
 
 def read_gib(data: bytes) -> Draft:
@@ -64,6 +68,7 @@ def _gib_headers(fields: dict[str, str]) -> dict[str, str]:
         result += _tenths(info.get("ZIPSU") or tag.get("Z", ""))
     date = parse_date(fields.get("GAMEDATE", "")) or tag.get("C", "").replace(":", "-")
     headers = {"KM": _tenths(komi), "RE": result or fields.get("GAMERESULT", ""), "DT": date}
+    headers["PC"] = "Tygem"
     headers["PB"], headers["BR"] = split_name(fields.get("GAMEBLACKNAME", ""))
     headers["PW"], headers["WR"] = split_name(fields.get("GAMEWHITENAME", ""))
     return headers
@@ -85,7 +90,7 @@ def read_ngf(data: bytes) -> Draft:
         raise UnreadableError("damaged header: the handicap is not on its line")
     if int(handicap) == 0 and komi.isdecimal():
         komi += ".5"  # an even game's half point is not written
-    draft = Draft({"SZ": size, "KM": komi, "DT": date, "RE": result})
+    draft = Draft({"SZ": size, "KM": komi, "DT": date, "RE": result, "PC": "WBaduk"})
     for letter, player in (("B", black), ("W", white)):
         name, _, rank = player.rpartition(" ")
         name, rank = (name.strip(), rank) if parse_rank(rank) else (player, "")
@@ -112,21 +117,21 @@ def read_ugf(data: bytes) -> Draft:
     """A Pandanet record. Setup stones have move number 0."""
     lines = _lines(data)
     fields = _fields(_section(lines, "[header]"), r"(\w+)=(.*)")
-    if fields.get("Crypt", "0")[:1] not in "0":
-        raise UnreadableError("encrypted: the record cannot be read")
 
     def part(name: str, index: int) -> str:
         return [*fields.get(name, "").split(","), ""][index].strip()
 
-    draft = Draft({"SZ": part("Size", 0), "DT": part("Date", 0)})
+    if part("Crypt", 0).strip("0") and not part("Crypt", 1).upper().startswith("PLAIN"):
+        raise UnreadableError("encrypted: the record cannot be read")
+    draft = Draft({"SZ": part("Size", 0), "DT": part("Date", 0), "PC": "Pandanet"}, ugf=lines)
     draft.headers["HA"], draft.headers["KM"] = part("Hdcp", 0), part("Hdcp", 1)
     for letter in "BW":
-        player = f"Player{letter}" if f"Player{letter}" in fields else f"{letter}Memb1"
-        draft.headers[f"P{letter}"], draft.headers[f"{letter}R"] = part(player, 0), part(player, 1)
+        team = (key for number in _UGF_TEAM for key in _ugf_keys(letter, number))
+        members = {part(key, 0): part(key, 1) for key in team if part(key, 0)}
+        draft.headers[f"P{letter}"] = " & ".join(members)[:MAX_HEADER_BYTES]
+        draft.headers[f"{letter}R"] = " & ".join(filter(None, members.values()))[:MAX_HEADER_BYTES]
     draft.headers["RU"] = _UGF_RULES.get(part("Rule", 0).upper(), part("Rule", 0))
-    if part("Winner", 0) in ("B", "W"):
-        margin = part("Winner", 1)
-        draft.headers["RE"] = f"{part('Winner', 0)}+{margin if margin[:1].isdecimal() else ''}"
+    draft.headers["RE"] = _ugf_result(part("Winner", 0).upper(), part("Winner", 1).upper())
 
     size = parse_size(draft.headers["SZ"])[0]
     counts_from_top = fields.get("CoordinateType", "IGS").upper() != "IGS"
@@ -136,11 +141,28 @@ def read_ugf(data: bytes) -> Draft:
         if move := _UGF_MOVE.match(line.upper()):
             column, row = ord(move[1]) - ord("A"), ord(move[2]) - ord("A")
             is_setup = not move[4].strip("0")
-            kind = {"B": BLACK_SETUP, "W": WHITE_SETUP}[move[3]] if is_setup else ord(move[3])
+            mover = move[3]
+            if mover == "MK":  # a pass that names no player
+                mover = "W" if draft.steps[-3:-2].upper() == b"B" else "B"
+            kind = {"B": BLACK_SETUP, "W": WHITE_SETUP}[mover] if is_setup else ord(mover)
             _add_or_pass(draft, kind, column, row if counts_from_top else size - 1 - row, size)
-        elif line:
+        elif line and not line.startswith(("#", ".")):  # a comment, or a mark for the viewer
             draft.add_letters(BLACK_MOVE, UNREADABLE_LETTERS)
     return draft
+
+
+def _ugf_keys(letter: str, number: int) -> tuple[str, str]:
+    """The two headers that may name a player, or a partner in pair go."""
+    return f"Player{letter}{number if number > 1 else ''}", f"{letter}Memb{number}"
+
+
+def _ugf_result(winner: str, margin: str) -> str:
+    """In place of a margin, a letter may give the reason, as C does for a resignation."""
+    if winner not in ("B", "W"):
+        return _UGF_WITHOUT_WINNER.get(winner[:1], "")
+    if re.fullmatch(r"[0-9]{1,4}(\.[0-9]+)?", margin):
+        return f"{winner}+{float(margin) or ''}".removesuffix(".0")
+    return f"{winner}+{_UGF_REASONS.get(margin[:1], '')}"
 
 
 def reader_for(head: bytes) -> Callable[[bytes], Iterator[Draft]] | None:
@@ -150,8 +172,8 @@ def reader_for(head: bytes) -> Callable[[bytes], Iterator[Draft]] | None:
     """
     if re.match(rb"\s*\\(?:HS|GS|\[[A-Z]+=)", head):
         return lambda data: _each(read_gib, _split_before(rb"\\HS\b", data))
-    if re.match(rb"\s*\[header\]", head, re.IGNORECASE):
-        return lambda data: _each(read_ugf, _split_before(rb"(?i:\[header\])", data))
+    if _UGF_START.match(head):
+        return lambda data: _each(read_ugf, _split_ugf(data))
     if not re.match(rb"\s*\(\s*;", head) and _NGF_START.search(head):
         return lambda data: _each(read_ngf, _split_ngf(data))
     return None
@@ -169,6 +191,12 @@ def _each(read: Callable[[bytes], Draft], records: Iterable[bytes]) -> Iterator[
 def _split_before(opening: bytes, data: bytes) -> list[bytes]:
     parts = re.split(rb"(?=%b\s*[\r\n])" % opening, data)
     return [part for part in parts if part.strip(b"\xef\xbb\xbf \t\r\n")]
+
+
+def _split_ugf(data: bytes) -> list[bytes]:
+    """Lines of comment may come before the first header."""
+    records = _split_before(rb"(?i:\[header\])", data)
+    return records[1:] if records[1:] and not _UGF_START.match(records[0]) else records
 
 
 def _split_ngf(data: bytes) -> Iterator[bytes]:

@@ -14,7 +14,7 @@ from haengma.rules.diagram import rows_of
 from haengma.rules.picture import star_cells
 from haengma.search import Searcher
 from haengma.search.multi_pv import analyse
-from haengma.study.analysts import counted_board
+from haengma.study.analysts import Position, counted_lead
 from haengma.value import StateEvaluator
 
 _LEAST_LISTED = 0.001  # a probability
@@ -34,13 +34,14 @@ def board_data(game: Game) -> dict[str, Any]:
 
 def overview(game: Game, model: MoveEvaluator, value: StateEvaluator) -> dict[str, Any]:
     """The likeliest moves, Black's lead, the ownership, and what Benson's algorithm proves safe."""
-    board = counted_board(game, game.move_count + 1)
+    position = Position.of(game)
+    board, count = position.by_area(), counted_lead(game, position, position.board.is_over())
     probabilities = model.probabilities(board)
     order = np.argsort(-probabilities, kind="stable")[: np.sum(probabilities >= _LEAST_LISTED)]
     lead, _, ownership = value.estimate(board, symmetries=2)
     return {
         "moves": [(board.vertex_at(each), probabilities.item(each)) for each in order.tolist()],
-        "lead": lead - board.komi,
+        "lead": lead - board.komi if count is None else count,
         "ownership": dict(zip(board.vertices(), ownership.round(2).tolist(), strict=True)),
         "safe": {
             side.letter: sorted({*unconditionally_alive(board, side), *safe_territory(board, side)})
@@ -60,7 +61,6 @@ def explained(game: Game, model: MoveEvaluator, vertex: str) -> dict[str, Any]:
 
 def searched(game: Game, searcher: Searcher) -> Iterator[dict[str, Any]]:
     """The best line and Black's lead at its end, again and again as the search goes deeper."""
-    board = counted_board(game, game.move_count + 1)
-    sign = 1 if board.to_move == Colour.BLACK else -1
-    for best, *_ in analyse(searcher, board, {}):
-        yield {"line": best.line, "lead": sign * best.lead}
+    position = Position.of(game)
+    for best, *_ in analyse(searcher, position.by_area(), {}):
+        yield {"line": best.line, "lead": position.sign * best.lead}

@@ -15,6 +15,7 @@ from haengma.rules import Board, Colour
 from haengma.rules.grid import parse_colour
 from haengma.study.coaching import coach_for
 from haengma.study.mistakes import Coach, Mistake, advice_on, find_mistakes, title_of
+from haengma.text import counted
 from haengma.value import StateEvaluator
 
 CAVEAT = (
@@ -51,9 +52,9 @@ class Turn:
 
 
 def turns_of(game: Game, model: MoveEvaluator, value: StateEvaluator) -> Iterator[Turn]:
-    """Every move, passes included."""
-    for number, (colour, vertex) in enumerate(game.moves, 1):
-        board = game.board(number)
+    """Every move that a model can rate, passes included, with its number in the file."""
+    for number, (colour, vertex) in game.choices.items():
+        board = game.position(number)
         ranked, after = model.rank_moves(board), board.copy()
         after.play(vertex)
         change = value.estimate(after, symmetries=2)[0] - value.estimate(board, symmetries=2)[0]
@@ -90,13 +91,17 @@ def review_game(
     surprises = sorted(stones, key=lambda each: -each["surprise"])[:top]
     return {
         "source": game.source,
-        "moves": len(moves),
+        "moves": game.last_number,
+        "scoring": game.rule_set.scoring,
+        "komi": game.settled_komi,
+        "handicap_points": game.handicap_points,
+        "assumptions": list(game.assumptions),
         "judge": coach.analyst.name,
         "leads": leads,
         "mistakes": list(map(asdict, mistakes)),
-        "top1": sum(each["rank"] == 1 for each in moves) / len(moves),
+        "top1": sum(each["rank"] == 1 for each in moves) / max(len(moves), 1),
         "surprises": [
-            each | _in_words(model, game.board(each["move"]), each) for each in surprises
+            each | _in_words(model, game.position(each["move"]), each) for each in surprises
         ],
         "note": CAVEAT,
     }
@@ -111,7 +116,8 @@ def comments_on(review: dict[str, Any]) -> dict[int, str]:
         lines[each["move"]] += ["The move is a surprise.", *sentences_on(each)]
     numbers = [each["move"] for each in review["mistakes"]]
     worst = f"Most points are lost at {moves_in_words(numbers)}." if numbers else NO_MISTAKES
-    lines[0] = [f"The moves are judged by {review['judge']}. {worst}", CAVEAT]
+    judged = f"The moves are judged by {review['judge']}. {worst}"
+    lines[0] = [judged, count_in_words(review), *assumptions_in_words(review), CAVEAT]
     return {number: "Haengma: " + "\n".join(each) for number, each in lines.items()}
 
 
@@ -132,7 +138,22 @@ def mistakes_in(review: dict[str, Any]) -> list[Mistake]:
 
 def lead_in_words(lead: float) -> str:
     """Black's lead, as a sentence."""
-    return f"{Colour.BLACK if lead >= 0 else Colour.WHITE} leads by about {abs(lead):.1f}."
+    if lead == 0:
+        return "Neither side leads."
+    return f"{Colour.BLACK if lead > 0 else Colour.WHITE} leads by about {float(abs(lead))}."
+
+
+def count_in_words(review: dict[str, Any]) -> str:
+    """Such as `Leads are by area, with a komi of 0.5, and White gets 3 points for the handicap.`"""
+    komi = f"a komi of {review['komi']:g}" if review["komi"] else "no komi"
+    points = review["handicap_points"]
+    bonus = f", and White gets {counted(points, 'point')} for the handicap" if points else ""
+    return f"Leads are by {review['scoring']}, with {komi}{bonus}."
+
+
+def assumptions_in_words(review: dict[str, Any]) -> list[str]:
+    """A sentence for each."""
+    return [f"{each[0].upper()}{each[1:]}." for each in review["assumptions"]]
 
 
 def moves_in_words(numbers: Sequence[int]) -> str:

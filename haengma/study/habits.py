@@ -19,7 +19,7 @@ from haengma.policy import MoveEvaluator
 from haengma.policy.named_moves import draw_moves, names_of
 from haengma.records import Game
 from haengma.rules import Colour
-from haengma.study.analysts import GLANCE, analyse_move, counted_board
+from haengma.study.analysts import GLANCE, Position, analyse_move
 from haengma.study.mistakes import SEARCH, Coach, Comparison, Mistake, mistake_of
 from haengma.study.situations import labels_of_moves
 
@@ -101,19 +101,20 @@ def find_habits(
 
 
 def _choices(index: int, game: Game, side: Colour, stronger: MoveEvaluator) -> list[_Choice]:
-    choices, random, moves = [], np.random.default_rng(game.move_count), game.moves
-    for number, (colour, vertex) in enumerate(moves, 1):
+    choices, random, moves = [], np.random.default_rng(game.move_count), game.choices
+    for number, (colour, vertex) in moves.items():
         if colour != side or vertex == "pass":
             continue
-        board, last_names = game.board(number), frozenset[str]()
+        board, last_names = game.position(number), frozenset[str]()
         probabilities = stronger.probabilities(board)[:-1]
         probabilities /= probabilities.sum()
         chances = {vertex: 0.0} | {
             board.vertex_at(place): probabilities[place] * weight
             for place, weight in zip(*draw_moves(probabilities, _BREADTH, random), strict=True)
         }
-        if board.moves and board.moves[-1].colour != side and board.moves[-1].vertex != "pass":
-            last_names = names_of(game.board(number - 1), board.moves[-1].vertex)
+        last = moves.get(number - 1) if board.state.move_count else None
+        if last and last.colour != side and last.vertex != "pass":
+            last_names = names_of(game.position(number - 1), last.vertex)
         labels = list(labels_of_moves(board, chances, last_names).values())
         row = np.array(list(chances.values())) + _SLIGHTEST / len(chances)
         choices.append(_Choice(index, number, list(chances), labels, row / row.sum()))
@@ -188,8 +189,8 @@ def _habit(
         """With the stronger player's likeliest move that differs in this one thing."""
         game, number, moves, labels, chances = choices[index]
         other = (chances * [(label in each) != played[index] for each in labels]).argmax()
-        board = counted_board(games[game], number)
-        ours, theirs = (analyse_move(coach.analyst, board, moves[at], effort) for at in (0, other))
+        before = Position.of(games[game], number)
+        ours, theirs = (analyse_move(coach.analyst, before, moves[at], effort) for at in (0, other))
         return Comparison(number, ours, theirs, theirs.lead - ours.lead)
 
     losses = np.array([compared(index, GLANCE).loss for index in shown.tolist()])

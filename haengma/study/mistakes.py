@@ -11,9 +11,9 @@ from typing import Any, NamedTuple
 from haengma.parallel import Workers
 from haengma.policy import MoveEvaluator
 from haengma.records import Game
-from haengma.rules import Board, Colour
+from haengma.rules import Colour, Move
 from haengma.rules.grid import parse_colour
-from haengma.study.analysts import GLANCE, Analysis, Analyst, analyse_move, counted_board
+from haengma.study.analysts import GLANCE, Analysis, Analyst, Position, analyse_move, lead_in
 from haengma.study.consequences import consequence_of
 from haengma.value import StateEvaluator
 
@@ -27,7 +27,7 @@ _CLOSE_ENOUGH = 0.2  # of the loss, which a more natural move may give back
 
 @dataclass(frozen=True)
 class Mistake:
-    """Move number `move` lost `loss` points against the `better` one, with which `line` starts.
+    """The file's `move` lost `loss` points against the `better` one, with which `line` starts.
 
     `refutation` is the play that is expected after the move of the game, and starts with that.
     """
@@ -64,28 +64,29 @@ class Comparison(NamedTuple):
 def find_mistakes(
     game: Game, coach: Coach, top: int, workers: Workers
 ) -> tuple[list[float], list[Mistake]]:
-    """Black's lead after each move, and the `top` mistakes, the worst first."""
-    numbers = range(1, game.move_count + 2)
-    glances = workers.map(_glance, numbers, game, coach.analyst)
-    leads, trusts = zip(*workers.track("Following the lead", glances, len(numbers)), strict=True)
-    drops = {
-        number: (leads[number - 1] - leads[number]) * _sign(colour) * trusts[number - 1]
-        for number, (colour, vertex) in enumerate(game.moves, 1)
-        if vertex != "pass"
-    }
+    """Black's lead after each move of the file, and the `top` mistakes, the worst first.
+
+    Moves that only place a handicap all get the lead with which play begins.
+    """
+    stones = {number: move for number, move in game.choices.items() if move.vertex != "pass"}
+    numbers = range(game.first_number, game.last_number + 2)
+    glances = workers.map(_glance, numbers, game, stones, coach.analyst)
+    seen = list(workers.track("Following the lead", glances, len(numbers)))
+    leads, weights = zip(*seen[:1] * len(game.handicap_moves), *seen, strict=True)
+    drops = {at: (leads[at - 1] - leads[at]) * weights[at - 1] for at in stones}
     count = max(SUSPECTS_PER_MISTAKE * top, LEAST_SUSPECTS) if top else 0
     suspects = sorted(sorted(drops, key=lambda number: -drops[number])[:count])
     searches = workers.map(_compare, suspects, game, coach)
     compared = workers.track("Searching the doubtful moves", searches, len(suspects))
     worst = sorted(compared, key=lambda each: -each.loss)[:top]
     mistakes = [mistake_of(game, each, coach) for each in worst if each.loss >= LEAST_LOSS]
-    return [round(lead, 1) for lead in leads[1:]], mistakes
+    return [round(lead, 1 if lead % 0.25 else 2) for lead in leads[1:]], mistakes
 
 
 def mistake_of(game: Game, comparison: Comparison, coach: Coach) -> Mistake:
     """A move beside a better one, in words."""
     number, played, better, loss = comparison
-    board = game.board(number)
+    board = game.position(number)
     model = coach.stronger(board.to_move)
     ours, theirs = (model.explain_move(board, each.line[0]) for each in (played, better))
     what = theirs.summary.removesuffix(".").partition(", and is ")[0]  # its place says little
@@ -126,47 +127,42 @@ def named(vertex: str, name: str | None) -> str:
     return vertex if name in (None, vertex) else f"{vertex} ({name})"
 
 
-def _sign(colour: Colour) -> int:
-    return 1 if colour == Colour.BLACK else -1
-
-
-def _glance(number: int, game: Game, analyst: Analyst) -> tuple[float, float]:
-    """Black's lead before a move, and the trust in what that move may seem to lose."""
-    board, moves = counted_board(game, number), game.moves[number - 1 : number]
-    trust = analyst.trust(board, moves[0].vertex) if moves else 0.0
-    return _sign(board.to_move) * analyst.analyse(board, GLANCE).lead, trust
+def _glance(
+    number: int, game: Game, choices: dict[int, Move], analyst: Analyst
+) -> tuple[float, float]:
+    """Black's lead before a move, and what weighs its fall: the mover's sign, times the trust."""
+    position, move = Position.of(game, number), choices.get(number)
+    weight = position.sign * analyst.trust(position, move.vertex) if move else 0.0
+    return lead_in(game, number, analyst), weight
 
 
 def _compare(number: int, game: Game, coach: Coach) -> Comparison:
     """A search and a glance err in different ways, so the loss is a mean of what they see."""
-    board, vertex, analyst = (
-        counted_board(game, number),
-        game.moves[number - 1].vertex,
-        coach.analyst,
+    position, analyst = Position.of(game, number), coach.analyst
+    vertex = game.moves[number - game.first_number].vertex
+    played = analyse_move(analyst, position, vertex, SEARCH)
+    searched = analyst.analyse(position, SEARCH).line[:1]
+    likeliest = coach.stronger(position.board.to_move).rank_moves(
+        position.by_area(), _NATURAL_MOVES
     )
-    played, searched = (
-        analyse_move(analyst, board, vertex, SEARCH),
-        analyst.analyse(board, SEARCH).line[:1],
-    )
-    likeliest = coach.stronger(board.to_move).rank_moves(board, _NATURAL_MOVES)
     others = [] if searched == (vertex,) else [*(each.vertex for each in likeliest), *searched]
-    better = _most_natural(board, played, others, analyst)
+    better = _most_natural(position, played, others, analyst)
     if better is played:
         return Comparison(number, played, played, 0.0)
-    before = analyst.analyse(board, GLANCE).lead
+    before = analyst.analyse(position, GLANCE).lead
     ours, theirs = (
-        analyse_move(analyst, board, each.line[0], GLANCE).lead for each in (played, better)
+        analyse_move(analyst, position, each.line[0], GLANCE).lead for each in (played, better)
     )
     loss = statistics.mean([better.lead - played.lead, theirs - ours, before - ours])
-    return Comparison(number, played, better, loss * analyst.trust(board, vertex))
+    return Comparison(number, played, better, loss * analyst.trust(position, vertex))
 
 
 def _most_natural(
-    board: Board, played: Analysis, moves: Sequence[str], analyst: Analyst
+    position: Position, played: Analysis, moves: Sequence[str], analyst: Analyst
 ) -> Analysis:
     """The first of the moves that saves nearly as much as any of them does."""
     others = [move for move in dict.fromkeys(moves) if move not in ("pass", played.line[0])]
-    found = [analyse_move(analyst, board, move, SEARCH) for move in others]
+    found = [analyse_move(analyst, position, move, SEARCH) for move in others]
     best = max(each.lead for each in [played, *found])
     enough = best - _CLOSE_ENOUGH * (best - played.lead)
     return next((each for each in found if each.lead >= enough > played.lead), played)

@@ -11,7 +11,6 @@ from haengma.rules import Board, Colour
 from haengma.rules.board import DEFAULT_KOMI, in_board_order
 from haengma.rules.handicap import free_handicap
 from haengma.rules.rule_sets import RULES_BY_SCORING
-from haengma.study.analysts import rules_of, with_handicap_points
 
 
 def new_game(
@@ -38,7 +37,7 @@ def final_count(
 
     The block of a `toggled` stone is first changed from dead to alive, or the other way.
     """
-    board, scoring = with_handicap_points(game, game.board()), rules_of(game).scoring
+    board, scoring = game.position(), game.rule_set.scoring
     if dead is not None and toggled is not None and board[toggled]:
         block = board.block(toggled)
         dead = set(dead) - block if toggled in dead else {*dead, *block}
@@ -47,7 +46,8 @@ def final_count(
         "dead": in_board_order(board, status.dead),
         "owners": status.owners,
         "scoring": scoring,
-        "komi": board.komi,
+        "komi": game.settled_komi + game.handicap_points,
+        "assumptions": game.assumptions,
         "score": status.score,
         "result": result_of(status.score),
     }

@@ -37,11 +37,14 @@ class Signals(NamedTuple):
 def signals_of(game: Game, sides: Collection[Colour] = tuple(Colour)) -> dict[Colour, Signals]:
     """Those of some of a game's players. Passes do not count."""
     sums, moves = np.zeros((len(Colour) + 1, len(_PHASE_ENDS) + 1, _PER_MOVE)), game.moves
+    chosen = {
+        number - game.first_number
+        for number, move in game.choices.items()
+        if move.colour in sides and move.vertex != "pass"
+    }
     for start in range(0, len(moves), _BATCH):
         some = moves[start : start + _BATCH]
-        stones = [
-            at for at, move in enumerate(some) if move.colour in sides and move.vertex != "pass"
-        ]
+        stones = [at for at in range(len(some)) if start + at in chosen]
         if stones:
             boards = [game.board(start + 1 + at) for at in range(len(some) + 1)]
             played = [boards[at].index_of(some[at].vertex) for at in stones]
@@ -86,4 +89,4 @@ def _of_moves(boards: list[Board], turns: Array, played: list[int]) -> Array:
 @functools.cache
 def _judges() -> tuple[list[MoveEvaluator], StateEvaluator]:
     by_rank = [human().at_rank(rank) for rank in human().ranks or ()]
-    return [*by_rank, MoveEvaluator.load()], StateEvaluator.load()
+    return [*by_rank, MoveEvaluator.load(size=19)], StateEvaluator.load(size=19)

@@ -42,8 +42,8 @@ def test_the_leads_follow_the_records_komi_and_rules(nine, network, tmp_path):
         (game,), _ = read(tmp_path, f"(;SZ[9]{headers}HA[3]AB[cc][gg][cg];W[gc])")
         return review_game(game, nine, network, top=0)["leads"][0]
 
-    plain = first_lead("KM[0.5]")
-    assert first_lead("KM[10.5]") == pytest.approx(plain - 10, abs=0.2)
+    plain = first_lead("KM[0.5]RU[NZ]")
+    assert first_lead("KM[10.5]RU[NZ]") == pytest.approx(plain - 10, abs=0.2)
     assert first_lead("KM[0.5]RU[Chinese]") == pytest.approx(plain - 3, abs=0.2)
 
 

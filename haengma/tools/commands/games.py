@@ -69,6 +69,7 @@ def _data(game: Game) -> dict[str, Any]:
         "handicap": game.handicap,
         "rules": game.rules,
         "notes": game.notes,
+        "assumptions": game.assumptions,
     }
 
 

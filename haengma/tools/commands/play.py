@@ -10,14 +10,13 @@ from typer import Option
 from haengma import storage
 from haengma.errors import HaengmaError, require_range
 from haengma.gtp.session import Session
-from haengma.player import final_status
 from haengma.records import Game, to_sgf
 from haengma.records.game import result_of, winner_of
 from haengma.rules import Board, Colour
 from haengma.rules.board import in_board_order
 from haengma.rules.grid import parse_colour
 from haengma.rules.handicap import free_handicap
-from haengma.rules.rule_sets import CHINESE, RULES_BY_SCORING
+from haengma.rules.rule_sets import CHINESE, JAPANESE
 from haengma.study.playing import usual_komi
 from haengma.text import printable
 from haengma.tools.console import show, write_json
@@ -69,7 +68,7 @@ def run(
     session = Session(options.make_player(search.limits()), options.ko, False, ponder)
     if options.rank is not None and options.model is None:
         warn_of_size((width, height))
-    session.free_stones = CHINESE.free_stones if options.scoring == "area" else None
+    session.rules = CHINESE if options.scoring == "area" else JAPANESE
     session.start(Board(width, height, komi=komi, ko=options.ko))
     if handicap >= 2:
         session.place_handicap(free_handicap(width, height, handicap))
@@ -117,7 +116,7 @@ class _TerminalGame:
             if self._output is not None:
                 storage.write_atomically(self._output, to_sgf(self.record()).encode())
         if self._board.is_over():
-            dead = in_board_order(self._board, final_status(self._board).dead)
+            dead = in_board_order(self._board, self._session.final_status().dead)
             show("", str(self._board), *([f"Dead: {' '.join(dead)}."] if dead else []))
         show(self._result())
 
@@ -132,13 +131,13 @@ class _TerminalGame:
             black=names[Colour.BLACK],
             white=names[Colour.WHITE],
             handicap=self._session.handicap,
-            rules=RULES_BY_SCORING[self._player.scoring],
+            rules=self._session.rules.name,
         )
         if self._resigned:
             winner = self._resigned.opponent
             return dataclasses.replace(game, winner=winner, result=f"{winner.letter}+R")
         if self._board.is_over():
-            lead = final_status(self._session.position(), self._player.scoring).score
+            lead = self._session.final_status().score
             return dataclasses.replace(game, winner=winner_of(lead), result=result_of(lead))
         return game
 

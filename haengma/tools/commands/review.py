@@ -16,7 +16,9 @@ from haengma.study.coaching import coach_for
 from haengma.study.game_review import (
     CAVEAT,
     NO_MISTAKES,
+    assumptions_in_words,
     comments_on,
+    count_in_words,
     lead_in_words,
     mistakes_in,
     moves_in_words,
@@ -98,7 +100,8 @@ def run(
     yield data
     moves = counted(data["moves"], "move")
     yield printable(f"{record.source}: {moves}, judged by {data['judge']}.")
-    yield f"At the end, {lead_in_words(data['leads'][-1])}"
+    yield from map(printable, [count_in_words(data), *assumptions_in_words(data)])
+    yield f"At the end, {lead_in_words(data['leads'][-1]).replace('Neither', 'neither')}"
     yield from _mistakes(mistakes_in(data))
     yield from [NO_MISTAKES] if top and not data["mistakes"] else []
     yield from _surprises(data, surprises)

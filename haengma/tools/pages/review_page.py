@@ -5,9 +5,17 @@ from typing import Any
 from haengma.policy import MoveEvaluator
 from haengma.policy.explainer import ExplainedMove, Explainer
 from haengma.records import Game
+from haengma.rules import Move
 from haengma.rules.diagram import rows_of
 from haengma.rules.picture import star_cells
-from haengma.study.game_review import CAVEAT, NO_MISTAKES, Turn, mistakes_in
+from haengma.study.game_review import (
+    CAVEAT,
+    NO_MISTAKES,
+    Turn,
+    assumptions_in_words,
+    count_in_words,
+    mistakes_in,
+)
 from haengma.study.mistakes import mistake_in_words
 from haengma.text import two_figures
 from haengma.tools.pages import render, rounded
@@ -20,7 +28,7 @@ class ReviewPage:
 
     def __init__(self, game: Game, model: MoveEvaluator) -> None:
         self._game, self._model = game, model
-        self._turns: list[dict[str, Any]] = []
+        self._ratings: dict[int, list[list[Any]]] = {}  # by the move's number
         self._sentences: dict[str, int] = {}
 
     def add(self, turn: Turn) -> None:
@@ -30,20 +38,14 @@ class ReviewPage:
         for row, move in zip(moves, turn.ranked, strict=True):
             if move.probability >= _LEAST_EXPLAINED or move is turn.played:
                 row += self._words(explainer.explain(move.vertex))
-        self._turns.append(
-            {
-                "rows": rows_of(turn.board.state),
-                "colour": str(turn.board.to_move),
-                "played": turn.played.vertex,
-                "moves": moves,
-            }
-        )
+        self._ratings[turn.number] = moves
 
     def render(self, review: dict[str, Any]) -> bytes:
         """The page, for what `review_game` has found."""
         game = self._game
+        moves = enumerate([*game.handicap_moves, *game.moves], 1)
         data = {
-            "turns": self._turns,
+            "turns": [self._turn(number, move) for number, move in moves],
             "sentences": list(self._sentences),
             "stars": star_cells(game.width, game.height),
             "leads": review["leads"],
@@ -51,7 +53,22 @@ class ReviewPage:
             "surprises": [each["move"] for each in review["surprises"]],
         }
         notes = {"caveat": CAVEAT, "judge": review["judge"], "no_mistakes": NO_MISTAKES}
+        notes["count"] = " ".join([count_in_words(review), *assumptions_in_words(review)])
         return render("review.html", game=game, data=data, **notes)
+
+    def _turn(self, number: int, move: Move) -> dict[str, Any]:
+        """The model rates neither a handicap stone nor a suicide, so those only get a remark."""
+        turn = {
+            "rows": rows_of(self._game.position(number).state),
+            "colour": str(move.colour),
+            "played": move.vertex,
+            "moves": self._ratings.get(number, []),
+        }
+        if number < self._game.first_number:
+            turn["remark"] = "It is part of placing the handicap."
+        elif number not in self._ratings:
+            turn["remark"] = "It is a suicide, which the game's rules allow."
+        return turn
 
     def _words(self, move: ExplainedMove) -> list[Any]:
         """Its name, its summary, and a factor and a sentence for each theme."""

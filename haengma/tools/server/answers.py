@@ -22,7 +22,6 @@ from haengma.records.ranks import as_rating
 from haengma.records.tree import GameTree, OpenedRecord, open_record
 from haengma.solver import Solver
 from haengma.study import asking, drilling, playing
-from haengma.study.analysts import rules_of, with_handicap_points
 from haengma.study.coaching import coach_for
 from haengma.study.finder import find_shape
 from haengma.study.game_review import require_reviewable
@@ -125,8 +124,8 @@ class Answers:
     ) -> str:
         """Haengma's move, which may be `pass` or `resign`."""
         game = line.game()
-        player = _player(level, rank, rules_of(game).scoring)
-        return player.choose_move(with_handicap_points(game, game.board(ko="positional")))
+        player = _player(level, rank, game.rule_set.scoring)
+        return player.choose_move(game.position(ko="positional"))
 
     def count(
         self, job: Job, line: GameTree, dead: list[Text] | None = None, toggled: Text | None = None

@@ -1,5 +1,5 @@
 // The lead after every move, with Black's upward, and a dot for each mistake.
-const leadInWords = (lead) => `${lead >= 0 ? "Black" : "White"} leads by about ${Math.abs(lead).toFixed(1)}.`;
+const leadInWords = (lead) => (Math.abs(lead) < 0.05 ? "neither side leads." : `${lead > 0 ? "Black" : "White"} leads by about ${Math.abs(lead).toFixed(1)}.`);
 
 // `pick` gets the number of the move that is clicked, or of a mistake that is close to it.
 function leadGraph(leads, mistakes, current, pick) {

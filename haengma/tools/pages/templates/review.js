@@ -16,7 +16,7 @@ function choose(vertex, withLine = false) {
   const [, chance, name, summary, themes = []] = turn.moves[rank] ?? [];
   [chosen, showsLine] = [vertex, withLine];
   byId("board").replaceChildren(picture(turn));
-  byId("point").textContent = rank < 0 ? `${vertex} is not a legal move` : `${vertex}${name && name !== vertex ? `, ${name}` : ""}: ${percent(chance)}`;
+  byId("point").textContent = turn.remark ? "" : rank < 0 ? `${vertex} is not a legal move` : `${vertex}${name && name !== vertex ? `, ${name}` : ""}: ${percent(chance)}`;
   byId("about").textContent = rank < 0 ? "" : data.sentences[summary] ?? "The page explains only the move played, and those that have at least 1%.";
   byId("features").replaceChildren(...themes.map(([factor, sentence]) => html("tr", {},
     html("td", { class: factor.startsWith("0") ? "against" : "" }, `×${factor}`), html("td", {}, data.sentences[sentence]))));
@@ -33,9 +33,10 @@ function goTo(move) {
   byId("advice").replaceChildren(...(mistake ? [html("b", {}, `It loses ${mistake.loss.toFixed(1)} points. `),
     mistake.advice.join(" "), " ", button("Show the line", () => choose(turn.played, true))] : []));
   byId("title").textContent = `Move ${number}: ${turn.colour} ${turn.played}`;
-  byId("summary").textContent = `It had ${percent(turn.moves[rank][1])}, as choice ${rank + 1} of ${turn.moves.length}. After it, ${leadInWords(data.leads[number - 1])}`;
+  const rating = turn.remark ?? `It had ${percent(turn.moves[rank][1])}, as choice ${rank + 1} of ${turn.moves.length}.`;
+  byId("summary").textContent = `${rating} After it, ${leadInWords(data.leads[number - 1])}`;
   const likeliest = turn.moves.slice(0, 4).map(([vertex, chance]) => button(`${vertex} ${percent(chance)}`, () => choose(vertex)));
-  byId("likeliest").replaceChildren("Expected: ", ...likeliest);
+  byId("likeliest").replaceChildren(turn.remark ? "" : "Expected: ", ...likeliest);
   choose(turn.played, true);
 }
 
