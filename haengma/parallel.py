@@ -11,7 +11,6 @@ import pickle
 import queue
 import signal
 import threading
-import time
 import warnings
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
@@ -103,10 +102,14 @@ def map_in_threads(
 def _map_in_processes(
     jobs: int, function: Callable[..., Result], items: Iterable[Any], *shared: Any
 ) -> Generator[Result]:
+    import multiprocessing
+
     import loky  # unlike multiprocessing, it neither forks threads nor reruns the user's script
 
     jobs = min(jobs, _MAX_PROCESSES)
-    with loky.ProcessPoolExecutor(jobs, initializer=_serve_parent) as pool:
+    theirs, ours = multiprocessing.Pipe(duplex=False)
+    pool = loky.ProcessPoolExecutor(jobs, initializer=_serve_parent, initargs=[theirs])
+    with theirs, ours, pool:
         yield from _in_order((pool.submit(function, item, *shared) for item in items), 2 * jobs)
 
 
@@ -139,16 +142,19 @@ def batches(items: Iterable[Result], length: int) -> Iterator[list[Result]]:
 _MAX_PROCESSES = 4
 
 
-def _serve_parent() -> None:
-    """Leave Ctrl-C to the parent process, and do not outlive it if it is killed."""
+def _serve_parent(pipe: Any) -> None:
+    """Leave Ctrl-C to the parent process, and do not outlive it if it is killed.
 
-    def watch(parent: int) -> None:
-        while os.getppid() == parent:
-            time.sleep(1)
+    The parent writes nothing to the pipe, and every system closes that when the parent ends.
+    """
+
+    def watch() -> None:
+        with contextlib.suppress(EOFError, OSError):
+            pipe.recv_bytes()
         os._exit(1)
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=watch, args=[os.getppid()], daemon=True).start()
+    threading.Thread(target=watch, daemon=True).start()
 
 
 def _core_count() -> int:

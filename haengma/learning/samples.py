@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 
 from haengma import storage
-from haengma.errors import HaengmaError
 from haengma.kernels import Array
 from haengma.records.game import steps_of
 from haengma.rules import Board, Colour
@@ -66,9 +65,7 @@ def save_samples(
 
 def load_samples(path: storage.PathLike) -> tuple[Iterator[TrainingSample], dict[str, Any]]:
     """The reverse of `save_samples`. Whether the steps are legal is left to whoever takes them."""
-    file = storage.load(path)
-    if "lessons" not in file.metadata:
-        raise HaengmaError(f"{path} holds no training samples: make some with `selfplay`")
+    file = storage.load(path, storage.Kind.SAMPLES)
     summaries = file.array("summaries", np.float32, None, len(_COLUMNS)).view(_SUMMARY).ravel()
     limits = {"width": (1, MAX_SIZE), "height": (1, MAX_SIZE), "steps": (0, MAX_MOVES)}
     limits |= {"to_move": (BLACK, WHITE), "win": (0, 1)}

@@ -1,7 +1,6 @@
 """A fit's checkpoint: its patterns, what it has settled, and the stage that it is in."""
 
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -11,14 +10,22 @@ from haengma.errors import HaengmaError
 from haengma.patterns import PatternDatabase
 from haengma.patterns.database import pattern_contents, read_patterns
 from haengma.policy.fitting.problem import Saver, State
+from haengma.storage import Kind
+
+_PACKAGES = "rules", "patterns", "features", "network", "policy"  # whose code decides a fit
 
 
 class Checkpoint:
-    """Without a `path` it keeps nothing. With `resume`, the file is read at once if it exists."""
+    """Without a `path` it keeps nothing. A file that is there must be a fit's, to `resume`."""
 
     def __init__(self, path: storage.PathLike | None, resume: bool) -> None:
-        self._path = path
-        self._saved = storage.load(path) if resume and path and Path(path).exists() else None
+        self._path = None if path is None else storage.Claim.of(path)
+        self._saved = self._path and storage.read_checkpoint(self._path, Kind.FIT_CHECKPOINT)
+        if self._saved and not resume:
+            raise HaengmaError(
+                f"{path} holds a fit that was cut off:"
+                " add --resume to carry on with it, or delete it to start afresh"
+            )
         self._arrays: State = {}
         self._metadata: dict[str, Any] = {}
 
@@ -26,14 +33,13 @@ class Checkpoint:
         self, about: dict[str, Any], harvest: Callable[[], PatternDatabase]
     ) -> PatternDatabase:
         """The first thing to ask for. `about` says which fit this is."""
-        if self._saved and self._saved.value("fit_of", dict) != about:
-            raise HaengmaError(
-                f"{self._path} is from other games or settings: repeat those, or start afresh"
-            )
+        code = storage.code_digest(*_PACKAGES) if self._path else ""
+        if self._saved:
+            _require_same_fit(self._saved, about, code)
         patterns = PatternDatabase(*read_patterns(self._saved)) if self._saved else harvest()
         if self._path:
             self._arrays, self._metadata = pattern_contents(patterns)
-        self._metadata["fit_of"] = dict(about)
+        self._metadata |= {"fit_of": dict(about), "haengma_code": code}
         if not self._saved:
             self._write({})
         return patterns
@@ -78,3 +84,17 @@ class Checkpoint:
     def _write(self, state: State) -> None:
         if self._path:
             storage.save(self._path, self._arrays | state, self._metadata)
+
+
+def _require_same_fit(saved: storage.Contents, about: dict[str, Any], code: str) -> None:
+    earlier = saved.value("fit_of", dict)
+    changed = {name for name in (*earlier, *about) if earlier.get(name) != about.get(name)}
+    if "haengma" in changed or saved.metadata.get("haengma_code", code) != code:
+        cause = "is from another version of Haengma: go back to that"
+    elif changed == {"code"}:
+        cause = "is from before the code of your feature groups changed: go back to that code"
+    elif changed:
+        cause = "is from other games or settings: repeat those"
+    else:
+        return
+    raise HaengmaError(f"{saved.path} {cause}, or delete it to start afresh")

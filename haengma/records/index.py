@@ -11,6 +11,7 @@ import dataclasses
 import functools
 import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -20,6 +21,7 @@ from haengma.errors import HaengmaError
 from haengma.kernels import Array
 from haengma.parallel import Pool
 from haengma.records.game import Game
+from haengma.records.index_file import IndexFile, save_arrays
 from haengma.records.limits import MAX_STEPS
 from haengma.records.selection import Selection
 from haengma.rules import Colour, Move
@@ -43,6 +45,7 @@ LATEST, NEVER = 254, 255
 # The columns of a block's `facts`. A game's changes and its header end at the first two.
 CHANGES_END, HEADER_END, WIDTH, HEIGHT, WINNER, YEAR, FINGERPRINT, FACTS = range(8)
 
+_BLOCKS_KEPT = 256  # which hold a million games, in about 2 GB
 _BOARDS = Pool(BoardState.blank)
 _IN_FACTS = ("width", "height", "steps", "winner")
 _IN_HEADER = tuple(each.name for each in dataclasses.fields(Game) if each.name not in _IN_FACTS)
@@ -106,7 +109,7 @@ def _steps_in(changes: Array) -> Array:
 
 
 class GameIndex:
-    """Games that can be searched by position. `GameIndex.open` maps a file of `haengma index`.
+    """Games that can be searched by position. `GameIndex.open` opens a file of `haengma index`.
 
     A block of the file is read, and checked, when it is first needed. Threads may share an index.
     """
@@ -115,31 +118,43 @@ class GameIndex:
         self,
         name: str,
         lengths: Sequence[int],
-        block: Callable[[int], Block],
+        read_block: Callable[[int], Block],
         about: dict[str, Any],
+        require_unchanged: Callable[[], None] = lambda: None,
     ) -> None:
         self.name, self.lengths, self.about = name, lengths, about
-        self.block = functools.cache(block)
+        self._read_block, self._require_unchanged = read_block, require_unchanged
+        self._kept_block = functools.lru_cache(_BLOCKS_KEPT)(read_block)
 
     @classmethod
     def open(cls, path: storage.PathLike) -> "GameIndex":
         """The index in a file."""
+        if not Path(path).exists():
+            raise HaengmaError(f"{path}: no such file")
         if not storage.is_mapped(path):
-            raise HaengmaError(f"{path} is not an index of games: `haengma index` makes one")
-        file = storage.load_mapped(path)
-        file.require(file.metadata.get("kind") == KIND, "it is not an index of games")
+            found = storage.kind_at(path)
+            why = f"it is {found}" if found else "`haengma index` makes one"
+            raise HaengmaError(f"{path} is not an index of games: {why}")
+        file = IndexFile(path)
+        header, read_block = file.header, functools.partial(_read_block, file)
+        header.require(header.metadata.get("kind") == KIND, "it is not an index of games")
         for name, kind in (("repaired", int), ("positions", int), ("has_duplicates", bool)):
-            file.value(name, kind)
-        lengths = file.value("blocks", list)
-        file.require(all(type(each) is int and each > 0 for each in lengths), "a block is empty")
-        return cls(file.path, lengths, functools.partial(_read_block, file), file.metadata)
+            header.value(name, kind)
+        lengths = header.value("blocks", list)
+        header.require(all(type(each) is int and each > 0 for each in lengths), "a block is empty")
+        return cls(header.path, lengths, read_block, header.metadata, file.require_unchanged)
 
     def __len__(self) -> int:
         return sum(self.lengths)
 
-    def blocks(self) -> Iterator[Block]:
-        """All of them, in order."""
-        return map(self.block, range(len(self.lengths)))
+    def block(self, number: int) -> Block:
+        """It is kept in memory for the next question."""
+        self._require_unchanged()
+        return self._kept_block(number)
+
+    def blocks(self, keep: bool = True) -> Iterator[Block]:
+        """All of them, in order. A single pass has no need to `keep` them in memory."""
+        return map(self.block if keep else self._read_block, range(len(self.lengths)))
 
     def game(self, number: int) -> Game:
         """One game, counted from 0."""
@@ -151,7 +166,7 @@ class GameIndex:
 
     def games(self) -> Iterator[Game]:
         """All of them, in the order in which they were added."""
-        return (game for block in self.blocks() for game in block.games())
+        return (game for block in self.blocks(keep=False) for game in block.games())
 
     def judge(self, selection: Selection) -> Iterator[tuple[Game, str | None]]:
         """Like `Selection.judge`, but quicker, as the games are good only for their headers."""
@@ -197,15 +212,16 @@ def save_index(path: storage.PathLike, blocks: Iterable[Block], about: dict[str,
             about["blocks"].append(len(block.facts))
             yield from ((f"{number}.{name}", array) for name, array in block._asdict().items())
 
-    return storage.save_mapped(path, arrays(), about)
+    return save_arrays(path, arrays(), about)
 
 
-def _read_block(file: storage.Contents, number: int) -> Block:
-    games = file.metadata["blocks"][number]
+def _read_block(file: IndexFile, number: int) -> Block:
+    games = file.header.metadata["blocks"][number]
     facts = file.array(f"{number}.facts", np.int64, games, FACTS)
     sizes, lengths = facts[:, WIDTH : HEIGHT + 1], np.diff(facts[:, :WIDTH], axis=0, prepend=0)
     is_sound = (sizes >= 1).all() and (sizes <= MAX_SIZE).all() and (lengths >= 0).all()
-    file.require(is_sound and np.isin(facts[:, WINNER], range(EDGE)).all(), "a game is impossible")
+    is_sound = is_sound and np.isin(facts[:, WINNER], range(EDGE)).all()
+    file.header.require(is_sound, "a game is impossible")
     changes = file.array(f"{number}.changes", np.uint16, facts[-1, CHANGES_END])
     times = file.array(f"{number}.times", np.uint8, 3, *sizes.max(axis=0)[::-1], games)
     return Block(facts, changes, times, file.array(f"{number}.headers", np.uint8, None))

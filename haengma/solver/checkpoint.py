@@ -1,7 +1,5 @@
 """The checkpoint of a long proof: the positions that are proven so far, in a file."""
 
-from pathlib import Path
-
 import numpy as np
 
 from haengma import storage
@@ -10,6 +8,7 @@ from haengma.solver.proof_search import ProofSearch
 from haengma.solver.proof_table import ProofEntry, log_work
 
 _KIND = "proof checkpoint"
+_PACKAGES = "rules", "solver"  # whose code decides what counts as proven
 _LEAST_NODES = 50  # a smaller proof is as soon found again
 _FIELDS = ProofEntry.dtype.names or ()
 
@@ -21,7 +20,8 @@ class Checkpoint:
     """
 
     def __init__(self, path: storage.PathLike, prover: ProofSearch) -> None:
-        self._path, self._prover, self.nodes = path, prover, 0
+        self._path, self._prover, self.nodes = storage.Claim(path), prover, 0
+        self._code = storage.code_digest(*_PACKAGES)
         state, proof = prover.board.state, prover.proof
         past = state.history[: state.move_count]
         self._question = {
@@ -30,9 +30,8 @@ class Checkpoint:
             "positions": [*past["hash"].tolist(), int(state.hash)],
             "movers": [*past["colour"].tolist(), int(state.to_move)],
         }
-        storage.require_writable(path)
-        if Path(path).exists():
-            self._read()
+        if contents := storage.read_checkpoint(self._path, storage.Kind.PROOF_CHECKPOINT):
+            self._read(contents)
 
     def save(self, more_nodes: int) -> None:
         """Replace the file. The search may go on meanwhile."""
@@ -40,16 +39,22 @@ class Checkpoint:
         places = np.flatnonzero(table["work"] >= log_work(_LEAST_NODES))
         entries = table[places]
         arrays = {name: entries[name] for name in _FIELDS} | {"places": storage.narrowed(places)}
-        about = {"salt": int(self._prover.proof.salt), "nodes": self.nodes + more_nodes}
-        storage.save(self._path, arrays, {"kind": _KIND, "question": self._question} | about)
+        about: dict[str, object] = {
+            "salt": int(self._prover.proof.salt),
+            "nodes": self.nodes + more_nodes,
+        }
+        about |= {"kind": _KIND, "question": self._question, "haengma_code": self._code}
+        storage.save(self._path, arrays, about)
 
-    def _read(self) -> None:
+    def _read(self, contents: storage.Contents) -> None:
         table = self._prover.proofs.positions
-        contents = storage.load(self._path) if storage.is_ours(self._path) else None
-        if not contents or contents.metadata.get("kind") != _KIND:
-            raise HaengmaError(f"will not replace {self._path}: it is not a proof's checkpoint")
         if contents.metadata.get("question") != self._question:
             raise HaengmaError(f"{self._path} is the checkpoint of another position or ko rule")
+        if contents.metadata.get("haengma_code", self._code) != self._code:
+            raise HaengmaError(
+                f"{self._path} is from another version of Haengma:"
+                " go back to that, or delete it to start afresh"
+            )
         places = contents.counts("places", None) % len(table)
         for name in _FIELDS:
             table[name][places] = contents.array(name, table.dtype[name].type, len(places))

@@ -1,7 +1,10 @@
 """Building an index of games, and adding to one. `records/index.py` describes what it holds."""
 
 import itertools
-from collections.abc import Iterable, Iterator, Sequence
+import logging
+import operator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -37,6 +40,9 @@ from haengma.rules.state import BoardState, clear
 from haengma.rules.steps import take_step
 
 GAMES_PER_BLOCK = 4096  # one point's times then take a page of memory
+_HEADERS = operator.attrgetter(
+    "black", "white", "black_rank", "white_rank", "date", "result", "komi", "handicap", "rules"
+)
 
 
 def index_games(
@@ -46,40 +52,80 @@ def index_games(
     add: bool = False,
     keep_duplicates: bool = False,
     workers: Workers | None = None,
+    on_known: Callable[[Game], object] = lambda _: None,
 ) -> GameIndex:
     """Write an index, and open it. One at `path` is replaced only if none of its games is lost.
 
     With `add`, the games come after those that it has. Unless it is to `keep_duplicates`, a game
-    that it has already is left out.
+    that it has already goes to `on_known` instead. Runs on one file take turns.
     """
-    old = GameIndex.open(path) if add or storage.is_mapped(path) else None
-    had = {each for block in old.blocks() for each in _fingerprints(block)} if old else set()
-    kept = list(old.blocks()) if old and add else []
-    about: dict[str, Any] = {"repaired": old.about["repaired"] if old and add else 0}
-
-    def new_games() -> Iterator[Game]:
-        for game in games:
-            if keep_duplicates or not add or fingerprint_of(game) not in had:
-                about["repaired"] += bool(game.notes)
-                yield game
-
-    def blocks() -> Iterator[Block]:
-        is_open = bool(kept) and len(kept[-1].facts) < GAMES_PER_BLOCK
-        rest = itertools.chain(kept.pop().games() if is_open else (), new_games())
-        fingerprints, positions = list[int](), 0
-        for block in itertools.chain(kept, blocks_of(rest, workers or Workers())):
-            fingerprints += _fingerprints(block)
-            positions += int(np.count_nonzero(block.changes & TWO_BITS == MOVE))
-            yield block
-        if lost := len(had - set(fingerprints)):
-            raise HaengmaError(
-                f"will not replace {path}: {lost:,} of its games would be lost."
-                " Use --add to keep them, or delete the file first"
+    with storage.locked(path, wait=True):
+        claim, about = storage.Claim(path, saves_aside=True), dict[str, Any](repaired=0)
+        is_there, workers = storage.is_mapped(path), workers or Workers()
+        if not is_there and claim.stamp and Path(path).stat().st_size:
+            refusal = "cannot add to" if add else "will not replace"
+            raise HaengmaError(f"{refusal} {path}: it is not an index of games")
+        if add and not is_there:
+            logging.getLogger(__name__).warning(
+                "there is no %s to add to, so it is made anew", path
             )
-        about.update(positions=positions, has_duplicates=len(set(fingerprints)) < len(fingerprints))
+        had = set[int]()
 
-    save_index(path, blocks(), about)
-    return GameIndex.open(path)
+        def new_games() -> Iterator[Game]:
+            for game in games:
+                if had and not keep_duplicates and fingerprint_of(game) in had:
+                    on_known(game)
+                else:
+                    about["repaired"] += bool(game.notes)
+                    yield game
+
+        def old_and_new() -> Iterator[Block]:
+            old = GameIndex.open(path)
+            about["repaired"] = old.about["repaired"]
+            unfilled: Iterable[Game] = ()
+            for number, block in enumerate(old.blocks(keep=False), 1):
+                had.update(_fingerprints(block))
+                if number == len(old.lengths) and len(block.facts) < GAMES_PER_BLOCK:
+                    unfilled = block.games()
+                else:
+                    yield block
+            yield from blocks_of(itertools.chain(unfilled, new_games()), workers)
+
+        blocks = old_and_new() if add and is_there else blocks_of(new_games(), workers)
+        if is_there and not add:
+            blocks = _losing_nothing(blocks, path)
+        save_index(claim, _counted(blocks, about), about)
+        return GameIndex.open(path)
+
+
+def _losing_nothing(blocks: Iterable[Block], path: storage.PathLike) -> Iterator[Block]:
+    """Pass the blocks on, and at their end refuse them if they lack a game of this index."""
+    old_blocks = GameIndex.open(path).blocks(keep=False)
+    missing = {each for block in old_blocks for each in _identities(block)}
+    for block in blocks:
+        missing.difference_update(_identities(block))
+        yield block
+    if missing:
+        raise HaengmaError(
+            f"will not replace {path}: {len(missing):,} of its games would be lost."
+            " Use --add to keep them, or delete the file first"
+        )
+
+
+def _identities(block: Block) -> Iterator[int]:
+    """A hash of each game's stones and of what its record says, wherever that record now lies."""
+    stones, games = block.facts[:, FINGERPRINT].tolist(), block.games(is_checked=False)
+    return map(hash, zip(stones, map(_HEADERS, games), strict=True))
+
+
+def _counted(blocks: Iterable[Block], about: dict[str, Any]) -> Iterator[Block]:
+    """Pass the blocks on, and at their end note their totals in `about`."""
+    fingerprints, positions = list[int](), 0
+    for block in blocks:
+        fingerprints += _fingerprints(block)
+        positions += int(np.count_nonzero(block.changes & TWO_BITS == MOVE))
+        yield block
+    about.update(positions=positions, has_duplicates=len(set(fingerprints)) < len(fingerprints))
 
 
 def index_in_memory(name: str, games: Iterable[Game]) -> GameIndex:

@@ -11,6 +11,7 @@ from typer.core import TyperGroup
 
 from haengma import __version__
 from haengma.errors import HaengmaError
+from haengma.stopping import stopping_tidily
 from haengma.tools.commands import HELP_SETTINGS, load_command
 
 # Each command has a module in `commands`, which is imported only when it is asked for.
@@ -103,10 +104,17 @@ def main() -> None:
     log.addHandler(_Notices())
     log.setLevel(logging.INFO)
     try:
-        app(prog_name="haengma")
+        with stopping_tidily():
+            app(prog_name="haengma")
     except (HaengmaError, OSError, MemoryError) as error:
-        log.error("error: %s", "out of memory" if isinstance(error, MemoryError) else error)
+        log.error("error: %s", _in_words(error))
         sys.exit(1)
+
+
+def _in_words(error: Exception) -> str:
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
+    return "out of memory" if isinstance(error, MemoryError) else str(error)
 
 
 class _Notices(logging.Handler):

@@ -53,7 +53,7 @@ def parse_size(text: str) -> tuple[int, int]:
 
 
 STANDARD_OUTPUT = "-"
-MODELS = "a model file, or a shipped model: best, deep, human, linear, coulom or playout"
+MODELS = "a model file, or a shipped model: best, deep, human, linear, coulom, playout or flat"
 VALUES = "a file, or a shipped state evaluator: network, linear, playouts or influence"
 _DECLARING = "Run this Python file, which declares feature groups of your own that the model uses."
 
@@ -80,6 +80,7 @@ Features = Annotated[list[str] | None, option(_DECLARING, "FILE", callback=_decl
 GameArgument = Annotated[str, argument("Give a game record, or an archive of them.", "GAME")]
 GameNumber = Annotated[int, option("Take this game, if the file holds several.", "N")]
 Limit = Annotated[int | None, option("Stop reading after this many games.", "N")]
+MinPlayed = Annotated[int, option("List only what was played at least this often.", "N")]
 Credit = Annotated[str | None, option("Note in the file where the games are from.", "TEXT")]
 BoardSize = Annotated[str, option("Use a board of this size.", "N|WxH")]
 Side = Literal["black", "white"]

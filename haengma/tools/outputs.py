@@ -1,4 +1,8 @@
-"""Which files a command may write, which it asks before it starts to work, and `-` for text."""
+"""Which files a command may write, and `-` for text.
+
+A command asks before it starts to work. That claims the file as it then is, and the claim is
+checked again when the file is written.
+"""
 
 import sys
 from collections.abc import Iterable
@@ -8,9 +12,15 @@ from typer import Exit
 
 from haengma import storage
 from haengma.errors import HaengmaError
+from haengma.records import formats
 from haengma.records.archives import RECORD_NAME
 from haengma.records.reader import starts_like_a_record
+from haengma.storage import Kind
+from haengma.text import printable_lines
+from haengma.tools.lifetime import hold
 from haengma.tools.options import STANDARD_OUTPUT
+
+_TAR_MARK = slice(257, 262)
 
 
 def require_output(
@@ -18,42 +28,50 @@ def require_output(
     inputs: Iterable[str | None],
     features: list[str] | None = None,
     is_model: bool = True,
+    kind: Kind = Kind.MODEL,
 ) -> None:
-    """Refuse a file that cannot be written, or that must not be. What is not a model is text."""
+    """Refuse a file that cannot be written, or that must not be. What is not a model is text.
+
+    One of Haengma's own files gives way only to another of its `kind`.
+    """
     if output == STANDARD_OUTPUT and not is_model:
         return
-    require_name(output, "a model")
-    storage.require_writable(output)
-    if not Path(output).exists():
+    require_name(output, kind)
+    if hold(storage.claimed(output)).stamp is None:
         return
-    is_input, is_ours = (
-        is_among(output, inputs),
-        storage.is_ours(output) and not storage.is_mapped(output),
-    )
+    found = storage.kind_at(output)
+    has_games = RECORD_NAME.search(output) or found == Kind.INDEX or _starts_like_games(output)
     if is_among(output, features or ()):
         why = "it is also an input, which declares features"
-    elif is_input:
-        why = f"it is also an input, which holds {'a model or samples' if is_ours else 'games'}"
-    elif RECORD_NAME.search(output) or storage.is_mapped(output) or starts_like_a_record(output):
+    elif is_among(output, inputs):
+        why = "it is also an input" + (", which holds games" if has_games else "")
+    elif has_games:
         why = "it holds games"
-    elif is_ours and not is_model:
-        why = "it holds a model, or training samples"
+    elif storage.is_ours(output) and not (is_model and found in (kind, None)):
+        why = f"it is {found or Kind.OTHER}"
     else:
         return
     raise HaengmaError(f"will not replace {output}: {why}")
 
 
+def _starts_like_games(file: str) -> bool:
+    with Path(file).open("rb") as stream:
+        head = stream.read(_TAR_MARK.stop)
+    is_archive = head.startswith((*formats.ZIP, formats.SEVEN_ZIP)) or head[_TAR_MARK] == b"ustar"
+    is_packed = not storage.is_ours(file) and (is_archive or formats.decompressor_for(head))
+    return bool(is_packed) or starts_like_a_record(file)
+
+
 def is_among(file: str, others: Iterable[str | None]) -> bool:
-    """Whether a file that exists is one of the others, by any name."""
-    return any(each and Path(each).exists() and Path(each).samefile(file) for each in others)
+    """Whether a file exists, and is one of the others by any name."""
+    existing = (Path(each) for each in others if each and Path(each).exists())
+    return Path(file).exists() and any(each.samefile(file) for each in existing)
 
 
 def require_new(output: str | None) -> None:
     """Refuse a file that cannot be written, or that exists."""
-    if output not in (None, STANDARD_OUTPUT):
-        storage.require_writable(output)
-        if Path(output).exists():
-            raise HaengmaError(f"will not replace {output}: give the file a new name")
+    if output not in (None, STANDARD_OUTPUT) and hold(storage.claimed(output)).stamp:
+        raise HaengmaError(f"will not replace {output}: give the file a new name")
 
 
 def require_name(output: str | None, what: str) -> None:
@@ -69,6 +87,10 @@ def write_text(output: str, text: bytes | Iterable[bytes]) -> int:
     """
     if output != STANDARD_OUTPUT:
         return storage.write_atomically(output, text)
-    sys.stdout.buffer.writelines([text] if isinstance(text, bytes) else text)
+    pieces = [text] if isinstance(text, bytes) else text
+    if sys.stdout.isatty():  # a record's text may hold control codes
+        texts = (each.decode(errors="backslashreplace") for each in pieces)
+        pieces = (printable_lines(each).encode() for each in texts)
+    sys.stdout.buffer.writelines(pieces)
     sys.stdout.buffer.flush()
     raise Exit

@@ -105,7 +105,10 @@ class TrainingOptions:
     ] = False
     model: Annotated[
         str | None,
-        option("Have the network correct this shipped model. A new one corrects linear.", "NAME"),
+        option(
+            "Have the network correct this model, shipped or a file. A new one corrects linear.",
+            "MODEL",
+        ),
     ] = None
 
     def settings(self, seed: int | None) -> TrainingSettings:

@@ -81,7 +81,7 @@ def test_a_file_of_format_1_still_gives_the_same_probabilities(tmp_path):
 
 
 def test_a_later_format_asks_for_an_upgrade(model, tmp_path, monkeypatch):
-    monkeypatch.setattr(storage, "FORMAT_VERSION", 2)
+    monkeypatch.setattr(storage.arrays, "FORMAT_VERSION", 2)
     model.save(tmp_path / "model.hgm")
     monkeypatch.undo()
     with pytest.raises(HaengmaError, match="upgrade"):

@@ -1,8 +1,14 @@
 import dataclasses
+import errno
 import json
+import os
+import shutil
+import threading
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
+import psutil
 import pytest
 import safetensors.numpy
 
@@ -109,6 +115,94 @@ def test_games_are_added_and_none_is_lost(cli, games, tmp_path):
     assert "index of games" in cli("weights", path, status=1)
 
 
+def test_two_additions_at_once_both_count(games, tmp_path, caplog):
+    path, has_begun = tmp_path / "g.hgi", threading.Event()
+    caplog.set_level("INFO", "haengma")
+
+    def slowly():
+        has_begun.set()
+        while "waiting for another run" not in caplog.text and not second.done():
+            os.sched_yield()
+        yield from games[:10]
+
+    with ThreadPoolExecutor(1) as thread:
+        second = thread.submit(
+            lambda: has_begun.wait() and index_games(games[10:20], path, add=True)
+        )
+        index_games(slowly(), path, add=True)
+    assert [game.moves for game in second.result().games()] == [game.moves for game in games[:20]]
+    assert [each.name for each in tmp_path.iterdir()] == ["g.hgi"]
+
+
+@pytest.mark.parametrize("header", [{"black": "Pine"}, {"date": "2020"}, {"komi": 0.5}])
+def test_a_game_that_differs_only_in_a_header_is_not_lost(games, tmp_path, header):
+    path, twin = tmp_path / "g.hgi", dataclasses.replace(games[0], **header)
+    index_games([games[0], twin], path)
+    with pytest.raises(HaengmaError, match="1 of its games would be lost"):
+        index_games(games[:1], path)
+    assert len(index_games([dataclasses.replace(twin, source="moved"), *games[:2]], path)) == 3
+
+
+def test_an_addition_says_what_it_has_added(cli, archive, tmp_path):
+    words = "index", archive, "-o", tmp_path / "g.hgi", "--add", "--limit"
+    assert json.loads(cli(*words, 3, "--json"))["added"] == 3
+    assert "Added 2 games: the index already had the moves of 3 games." in cli(*words, 5)
+    assert "Nothing was added" in cli(*words, 5)
+
+
+def test_only_an_index_gives_way_to_an_index(games, archive, tmp_path):
+    path = shutil.copy(archive, tmp_path / "notes")
+    with pytest.raises(HaengmaError, match="will not replace"):
+        index_games(games[:1], path)
+    assert path.read_bytes() == archive.read_bytes()
+
+
+def test_a_full_disk_names_the_index(cli, archive, tmp_path, monkeypatch):
+    if not Path("/dev/full").exists():
+        pytest.skip("there is no /dev/full")
+    cli("index", archive, "-o", path := tmp_path / "g.hgi", "--limit", 3)
+    monkeypatch.setattr("tempfile.TemporaryFile", lambda **_: Path("/dev/full").open("wb"))  # noqa: SIM115
+    message = cli("index", archive, "-o", path, "--add", status=1)
+    assert message.endswith(f"cannot write {path}: {os.strerror(errno.ENOSPC)}")
+    assert len(GameIndex.open(path)) == 3
+
+
+@pytest.mark.parametrize("was_read", [False, True])
+@pytest.mark.parametrize("other", [slice(1), slice(9, 99)])
+def test_an_index_that_is_overwritten_while_open_gives_an_error(games, tmp_path, other, was_read):
+    live = index_games(games[:40], tmp_path / "live.hgi")
+    if was_read:
+        live.game(39)
+    index_games(games[other], tmp_path / "other.hgi")
+    shutil.copyfile(tmp_path / "other.hgi", tmp_path / "live.hgi")
+    with pytest.raises(HaengmaError, match=r"live\.hgi was overwritten while it was open"):
+        live.game(39)
+
+
+def test_an_open_index_goes_on_when_another_takes_its_name(games, tmp_path):
+    live = index_games(games[:40], tmp_path / "live.hgi")
+    index_games(games[40:50], tmp_path / "other.hgi")
+    (tmp_path / "other.hgi").replace(tmp_path / "live.hgi")
+    assert live.game(39).moves == games[39].moves
+
+
+@pytest.mark.parametrize("add", [False, True])
+def test_an_index_is_neither_open_nor_mapped_when_it_is_replaced(games, tmp_path, monkeypatch, add):
+    """Windows would refuse."""
+
+    def replace(source, target, replace=os.replace):
+        process = psutil.Process()
+        assert str(target) not in [
+            each.path for each in process.open_files() + process.memory_maps()
+        ]
+        replace(source, target)
+
+    old = index_games(games[:40], tmp_path / "g.hgi")
+    monkeypatch.setattr(os, "replace", replace)
+    assert len(index_games(games[:50], tmp_path / "g.hgi", add=add)) == 50
+    assert old.game(39).moves == games[39].moves
+
+
 def test_damage_anywhere_is_noticed(games, tmp_path):
     index_games(games[:40], path := tmp_path / "g.hgi")
     sound = path.read_bytes()
@@ -129,6 +223,6 @@ def test_a_made_up_game_is_refused(games, tmp_path):
 
 def test_a_later_format_asks_for_an_upgrade(games, tmp_path, monkeypatch):
     index_games(games[:2], tmp_path / "g.hgi")
-    monkeypatch.setattr(storage, "FORMAT_VERSION", 0)
+    monkeypatch.setattr(storage.arrays, "FORMAT_VERSION", 0)
     with pytest.raises(HaengmaError, match="upgrade Haengma"):
         GameIndex.open(tmp_path / "g.hgi")

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from haengma import shipped
+from haengma import shipped, storage
 from haengma.records import read_game, read_games
 from tests.support import HANE
 
@@ -110,3 +110,54 @@ def test_a_solution_keeps_its_problems_handicap_and_rules(cli, folder):
     Path("in.sgf").write_text("(;SZ[9]HA[7]RU[AGA]PL[B]AB[ag:eg][eh:ei]AW[ah:dh][di])")
     assert "RU[AGA]" in (text := cli("solve", "in.sgf", "--nodes", 5000, "-o", "-"))
     assert "HA[7]" in text
+
+
+WRITERS = [
+    "harvest games.sgf --limit 4 --jobs 1 -o out",
+    "train games.sgf --limit 4 --jobs 1 --preset playout -o out",
+    "train-value games.sgf --limit 2 --jobs 1 --epochs 1 -o out",
+    "effects model games.sgf --limit 4 --jobs 1 -o out",
+    "index games.sgf --limit 4 --jobs 1 -o out",
+    "export model --format json -o out",
+    "report model -o out",
+    "explain games.sgf --move 9 --model model --svg out",
+    "review short.sgf --model model --value influence --jobs 1 -o out.sgf",
+    "review short.sgf --model model --value influence --jobs 1 -o out.html",
+    "profile short.sgf --player Pine --jobs 1 -o out",
+    "solve --size 2 -o out",
+    "selfplay --size 5 --games 1 --evaluations 4 --jobs 1 -o out",
+    "selfplay --size 5 --games 1 --evaluations 4 --jobs 1 --samples out",
+    "play --player go1 --colour white -o out",
+]
+RECORD = "(;SZ[9]PB[Pine];B[ee];W[ce];B[eg];W[ec])"
+
+
+@pytest.mark.parametrize("line", WRITERS)
+def test_a_record_that_appears_at_the_output_is_kept(cli, folder, monkeypatch, line):
+    """It comes when the command has only to rename its file."""
+    Path("short.sgf").write_text(RECORD)
+    out = Path(line.split()[-1])
+    monkeypatch.setattr("os.fsync", lambda _: out.exists() or out.write_text(RECORD))
+    assert f"did not replace {out}" in cli(*line.split(), status=1)
+    assert out.read_text() == RECORD
+    assert out.with_stem("out-2").stat().st_size
+    assert not list(folder.glob(".*"))
+
+
+@pytest.mark.parametrize("line", WRITERS[:8])
+@pytest.mark.parametrize("metadata", [{"lessons": {}}, {"fit_of": {}}, {"question": {}}])
+def test_samples_and_checkpoints_give_way_to_no_other_output(cli, folder, line, metadata):
+    storage.save("out", {}, metadata)
+    assert "will not replace out: it is" in cli(*line.split(), status=1)
+
+
+@pytest.mark.parametrize("packing", ["zip", "tar", "gztar", "xztar"])
+def test_an_archive_is_kept_whatever_its_name(cli, folder, packing):
+    Path(shutil.make_archive("packed", packing, base_dir="games.sgf")).rename("backup")
+    assert "it holds games" in cli("report", "model", "-o", "backup", status=1)
+
+
+def test_a_model_gives_way_only_to_a_model(cli, folder):
+    assert "it is a model of moves" in cli("harvest", "games.sgf", "-o", "model", status=1)
+    assert "it is a state evaluator" in cli("train", "games.sgf", "-o", "value", status=1)
+    cli("harvest", "games.sgf", "--limit", 4, "-o", "patterns")

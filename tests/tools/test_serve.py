@@ -15,6 +15,8 @@ import pytest
 
 from haengma.records import read_game, to_sgf
 from haengma.study.indexing import index_games
+from haengma.tools.server.answers import Answers
+from haengma.tools.server.app import create_app
 from haengma.tools.server.jobs import Jobs, StoppedError
 from tests.support import HAENGMA, MARKUP
 
@@ -73,11 +75,24 @@ def error_of(port, name, /, **values):
 def test_only_its_own_page_is_answered(port):
     assert send(port, "/")[0] == send(port, "/", Host=f"localhost:{port}")[0] == 200
     assert send(port, "/api/start", {}, Origin=f"http://127.0.0.1:{port}")[0] == 200
-    for host in ("example.test", f"example.test:{port}", f"127.0.0.1:{port + 1}"):
+    for host in ("example.test", f"example.test:{port}", f"localhost.example.test:{port}"):
         assert send(port, "/", Host=host)[0] == 403
     for origin in ("http://example.test", "null", f"http://127.0.0.1:{port + 1}"):
         assert send(port, "/api/start", {}, Origin=origin)[0] == 403
     assert send(port, "/api/start", {}, **{"Content-Type": "text/plain"})[0] == 415
+
+
+def test_a_tunnel_may_have_another_port(port):
+    for host in (f"localhost:{port + 1}", "127.0.0.1", f"[::1]:{port}"):
+        assert send(port, "/api/start", {}, Host=host, Origin=f"http://{host}")[0] == 200
+
+
+def test_scripts_are_scripts_whatever_the_registry_says(monkeypatch):
+    monkeypatch.setattr("mimetypes.guess_type", lambda *_: ("text/plain", None))
+    client = create_app(Answers(None, None), 80).test_client()
+    paths = "/", "/static/start.js", "/shared/board.js", "/static/app.css", "/static/none.js"
+    types = [client.get(path, buffered=True).mimetype for path in paths]
+    assert types == ["text/html", *["text/javascript"] * 2, "text/css", "application/json"]
 
 
 def test_no_request_names_a_file(port, model_file):

@@ -17,6 +17,7 @@ from typer import Context, Exit, Typer
 from typer.main import get_command
 
 from haengma.errors import HaengmaError
+from haengma.tools.lifetime import command_running
 from haengma.tools.options import STANDARD_OUTPUT, Json
 
 HELP_SETTINGS = {"help_option_names": ["-h", "--help"], "max_content_width": 100}
@@ -50,6 +51,7 @@ def _for_typer(run: Callable[..., Any]) -> Callable[..., None]:
     if has_report:
         parameters.append(inspect.Parameter("json", by_keyword, default=False, annotation=Json))
 
+    @command_running()
     def command(**values: Any) -> None:
         if not gc.isenabled():  # see `__main__`
             gc.freeze()

@@ -4,6 +4,7 @@ from typing import Annotated
 
 from haengma.patterns import PatternDatabase
 from haengma.patterns.database import DEFAULT_RADIUS
+from haengma.storage import Kind
 from haengma.text import counted
 from haengma.tools.console import Report, wrote
 from haengma.tools.options import MinCount, Output, Radius, flag
@@ -19,7 +20,7 @@ def run(
     min_count: MinCount = None,
 ) -> Report:
     """A pattern is the shape of the stones around a move. `haengma patterns` draws them."""
-    require_output(output, source.archives)
+    require_output(output, source.archives, kind=Kind.PATTERNS)
     with reading(source) as reader:
         patterns = PatternDatabase.harvest(
             reader.games(),

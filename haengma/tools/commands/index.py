@@ -6,13 +6,11 @@ from typing import Annotated
 
 from rich.filesize import decimal
 
-from haengma import storage
-from haengma.errors import HaengmaError
 from haengma.study.indexing import index_games
 from haengma.text import counted, printable
-from haengma.tools.console import Report, warn
+from haengma.tools.console import Report
 from haengma.tools.options import flag, output_option
-from haengma.tools.outputs import is_among, require_name, require_output
+from haengma.tools.outputs import is_among, require_name
 from haengma.tools.reading import Source, reading
 
 
@@ -25,21 +23,26 @@ def run(
     place of an archive. An index that exists is replaced only if none of its games would be lost.
     """
     require_name(output, "an index")
-    if not storage.is_mapped(output):
-        require_output(output, source.archives, is_model=False)
-        if add and Path(output).exists():
-            raise HaengmaError(f"cannot add to {output}: it is not an index of games")
-        if add:
-            warn(f"there is no {output} to add to, so it is made anew")
-        add = False
-    elif others := [each for each in source.archives if not is_among(output, [each])]:
-        add = add or len(others) < len(source.archives)
-        source = dataclasses.replace(source, archives=others)
+    others = [each for each in source.archives if not is_among(output, [each])]
+    if others and len(others) < len(source.archives):
+        add, source = True, dataclasses.replace(source, archives=others)
+    known = list[str]()
     with reading(source) as reader:
-        how = {"add": add, "keep_duplicates": source.keep_duplicates}
-        index = index_games(reader.games(), output, workers=reader.workers, **how)
+        index = index_games(
+            reader.games(),
+            output,
+            add=add,
+            keep_duplicates=source.keep_duplicates,
+            workers=reader.workers,
+            on_known=lambda game: known.append(game.source),
+        )
     size, positions = Path(output).stat().st_size, index.about["positions"]
-    yield reader.counts() | {"games": len(index), "positions": positions, "bytes": size}
+    added = reader.counts()["games"] - len(known)
+    totals = {"games": len(index), "added": added, "positions": positions, "bytes": size}
+    yield reader.counts() | totals
     yield str(reader)
+    if known:
+        news = f"Added {counted(added, 'game')}" if added else "Nothing was added"
+        yield f"{news}: the index already had the moves of {counted(len(known), 'game')}."
     holds = f"{counted(len(index), 'game')}, with {counted(positions, 'position')}"
     yield f"Wrote {printable(output)}: {decimal(size)}. It holds {holds}."

@@ -7,7 +7,6 @@ import os
 import socket
 import sys
 import webbrowser
-from pathlib import Path
 from typing import Annotated
 
 from haengma.errors import HaengmaError, require_range
@@ -44,8 +43,6 @@ def run(
     from haengma.tools.server.jobs import MOST_JOBS
 
     require_range("the port", port, 0, 65535)
-    if games is not None and not Path(games).exists():
-        raise HaengmaError(f"{games}: no such file")
     index = None if games is None else GameIndex.open(games)
     with _listening(port) as listener:
         answers = Answers(None if file is None else _record(file, game), index)
@@ -78,5 +75,5 @@ def _listening(port: int) -> socket.socket:
         if error.errno == errno.EADDRINUSE:
             why = "it is in use, perhaps by another `haengma serve`"
         else:
-            why = os.strerror(error.errno or 0).lower()
+            why = str(error.strerror).partition(" (")[0].lower()
         raise HaengmaError(f"cannot listen on port {port}: {why}; --port takes another") from None

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Any
 
+from haengma import storage
 from haengma.errors import HaengmaError
 from haengma.parallel import Workers
 from haengma.patterns import PatternDatabase
@@ -15,6 +16,7 @@ from haengma.records import Game
 from haengma.study.listings import note_on_passes
 from haengma.text import counted
 from haengma.tools.console import Display, Report, table, warn, wrote
+from haengma.tools.lifetime import hold
 from haengma.tools.options import Credit, MinCount, Output, Radius, declare_groups, flag, option
 from haengma.tools.outputs import require_output
 from haengma.tools.reading import GameReader, Source, reading
@@ -71,6 +73,7 @@ def run(
     model on games that it has held out. Meanwhile it keeps a checkpoint beside the output.
     """
     require_output(output, [*source.archives, valid, start, patterns], features)
+    hold(storage.locked(output))
     added, without = _names(added) + declare_groups(features), _names(without)
     seed = source.seed or 0
     recipe = Recipe(**vars(options), added=added, without=without, seed=seed, player=moves_of)
@@ -97,7 +100,7 @@ def run(
     if earlier and "source" in earlier.metadata:
         about["source"] += f"; adapted from a model of {earlier.metadata['source']}"
     model.save(output)
-    checkpoint.unlink(missing_ok=True)
+    checkpoint.remove()
     yield reader.counts() | {
         "positions": about["data"]["positions"],
         "patterns": len(model.patterns),
@@ -114,17 +117,15 @@ def _names(lists: list[str] | None) -> list[str]:
 
 
 @contextlib.contextmanager
-def _checkpoint(output: str, resume: bool) -> Iterator[Path]:
+def _checkpoint(output: str, resume: bool) -> Iterator[storage.Claim]:
     """Where the fit so far is kept. The user is told when there is one to resume."""
-    checkpoint = Path(f"{output}.checkpoint")
-    if resume and not checkpoint.exists():
+    checkpoint = storage.Claim(f"{output}.checkpoint")
+    if resume and not Path(checkpoint).exists():
         warn(f"there is no {checkpoint}, so the fit starts from the beginning")
-    elif checkpoint.exists() and not resume:
-        warn(f"starting afresh; to carry on from {checkpoint}, stop now and add --resume")
     try:
         yield checkpoint
     except KeyboardInterrupt:
-        if checkpoint.exists():
+        if Path(checkpoint).exists():
             warn("interrupted: run the same command with --resume to carry on")
         raise
 

@@ -48,7 +48,7 @@ def run(
     give a linear evaluator, which is fitted by temporal-difference learning, TD(lambda).
     """
     files, seed = source.archives, source.seed
-    require_output(output, [*files, start, training.model])
+    require_output(output, [*files, start, training.model], kind=storage.Kind.VALUE)
     has_samples = any(map(storage.is_ours, files))
     if has_samples and not all(map(storage.is_ours, files)):
         raise HaengmaError("give training samples or games, not both")

@@ -2,7 +2,9 @@
 
 import functools
 import inspect
+import re
 from importlib.resources import files
+from pathlib import PurePosixPath
 from typing import Any
 
 import flask
@@ -22,13 +24,15 @@ _HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "Cache-Control": "no-cache",
 }
+# Flask would ask the system, and Windows's registry may say that a script is plain text.
+_TYPES = {"": "text/html", ".html": "text/html", ".js": "text/javascript", ".css": "text/css"}
+_THIS_MACHINE = re.compile(r"(127\.0\.0\.1|localhost|\[::1\])(:[0-9]+)?", re.IGNORECASE)
 
 
 def create_app(answers: Answers, port: int) -> flask.Flask:
-    """It answers only its own page, at this port of this machine."""
+    """It answers only its own page. Through a tunnel, that may see another port than this."""
     app, jobs = flask.Flask(__name__), Jobs()
     app.config["MAX_CONTENT_LENGTH"] = MAX_REQUEST_BYTES
-    hosts = [name if port == 80 else f"{name}:{port}" for name in (HOST, "localhost")]
     checked = pydantic.validate_call(
         config={"arbitrary_types_allowed": True, "allow_inf_nan": False}
     )
@@ -38,15 +42,18 @@ def create_app(answers: Answers, port: int) -> flask.Flask:
     @app.before_request
     def refuse_strangers() -> None:
         """A foreign Host is a sign of DNS rebinding, and a foreign Origin of another site."""
-        host = flask.request.headers.get("Host")
-        if host not in hosts:
-            flask.abort(403, f"this server answers only at http://{hosts[0]}")
+        host = flask.request.headers.get("Host", "")
+        if not _THIS_MACHINE.fullmatch(host):
+            flask.abort(403, f"this server answers only at http://{HOST}:{port}")
         if flask.request.headers.get("Origin") not in (None, f"http://{host}"):
             flask.abort(403, "this server answers only its own page")
 
     @app.after_request
     def add_headers(response: flask.Response) -> flask.Response:
         response.headers.update(_HEADERS)
+        if flask.request.method != "POST" and response.status_code < 300:
+            suffix = PurePosixPath(flask.request.path).suffix
+            response.mimetype = _TYPES.get(suffix, response.mimetype or "")
         return response
 
     @app.errorhandler(HTTPException)

@@ -1,0 +1,32 @@
+"""Files: how any of them is written, and how Haengma's own hold their arrays."""
+
+from haengma.storage.arrays import Contents, is_mapped, is_ours, kind_at, load, narrowed, save
+from haengma.storage.checkpoints import code_digest, read_checkpoint
+from haengma.storage.kinds import Kind
+from haengma.storage.writing import (
+    Claim,
+    PathLike,
+    claimed,
+    locked,
+    require_writable,
+    write_atomically,
+)
+
+__all__ = [
+    "Claim",
+    "Contents",
+    "Kind",
+    "PathLike",
+    "claimed",
+    "code_digest",
+    "is_mapped",
+    "is_ours",
+    "kind_at",
+    "load",
+    "locked",
+    "narrowed",
+    "read_checkpoint",
+    "require_writable",
+    "save",
+    "write_atomically",
+]

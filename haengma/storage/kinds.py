@@ -1,0 +1,38 @@
+"""The kinds of Haengma's own files, and how they are told apart."""
+
+from enum import StrEnum
+from typing import Any
+
+
+class Kind(StrEnum):
+    """What a file holds, in the words of a message."""
+
+    MODEL = "a model of moves"
+    PATTERNS = "a pattern database"
+    VALUE = "a state evaluator"
+    SAMPLES = "a file of training samples"
+    INDEX = "an index of games"
+    FIT_CHECKPOINT = "the checkpoint of a model's fit"
+    NETWORK_CHECKPOINT = "the checkpoint of a network's fit"
+    PROOF_CHECKPOINT = "a proof's checkpoint"
+    OTHER = "a data file of Haengma's own"
+
+
+# A model and its checkpoint hold patterns too, so the order matters.
+_BY_KEY = {
+    "fit_of": Kind.FIT_CHECKPOINT,
+    "question": Kind.PROOF_CHECKPOINT,
+    "lessons": Kind.SAMPLES,
+    "value": Kind.VALUE,
+    "model": Kind.MODEL,
+    "harvest": Kind.PATTERNS,
+}
+
+
+def kind_of(metadata: dict[str, Any]) -> Kind:
+    """By the metadata that `save` was given."""
+    if isinstance(metadata.get("value"), dict) and "of_steps" in metadata["value"]:
+        return Kind.NETWORK_CHECKPOINT
+    if "correction" in metadata and "harvest" not in metadata:  # the network of `deep` alone
+        return Kind.OTHER
+    return next((kind for key, kind in _BY_KEY.items() if key in metadata), Kind.OTHER)
