@@ -11,8 +11,9 @@ from haengma.player.pass_and_resign import scored_by_area
 from haengma.rules import Board, Colour
 from haengma.rules.rule_sets import PLAIN_AREA, RuleSet
 
-_LARGEST_KOMI = 100  # KataGo refuses one over 150, and any that is not a multiple of a half
-_PROBING_KOMI, _SMALLEST_PROBE = 60.0, 9
+# KataGo takes only multiples of a half, and with a komi of 60 its lead may have the wrong sign.
+_LARGEST_KOMI, _PROBING_KOMI = 25, 20
+_SMALLEST_PROBE = 9  # on a smaller board, the first move may be worth more than that komi
 _SECONDS_WITHOUT_A_LIMIT, _NO_LIMIT = 1.0, 1e9
 
 
