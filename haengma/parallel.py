@@ -18,6 +18,7 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import Any, Generic, Self, TypeVar
 
 from haengma.errors import HaengmaError, require_range
+from haengma.source import FITTING, code_digest
 
 Result = TypeVar("Result")
 Progress = Callable[[str, int, int | None], object]
@@ -197,7 +198,8 @@ class _Cluster:
 
         self._sent = {id(each): self._sent.get(id(each)) or self._send(each) for each in shared}
         remote = [self._sent[id(each)][1] for each in shared]
-        futures = (self._submit(_apply, function, pickle.dumps(item), *remote) for item in items)
+        task = _apply, code_digest(*FITTING), function
+        futures = (self._submit(*task, pickle.dumps(item), *remote) for item in items)
         try:
             yield from _in_order(futures, 2 * max(1, sum(self.client.nthreads().values())))
         except (distributed.KilledWorker, distributed.CancelledError, ConnectionError) as error:
@@ -213,6 +215,10 @@ class _Cluster:
             return self.client.submit(*call, pure=False)
 
 
-def _apply(function: Callable[..., Result], pickled_item: bytes, *shared: Any) -> Result:
+def _apply(code: str, function: Callable[..., Result], pickled_item: bytes, *shared: Any) -> Result:
     """Items travel pickled, or Dask would search each of them for tasks of its own."""
+    if code != code_digest(*FITTING):
+        raise HaengmaError(
+            "a worker of the cluster has another version of Haengma: install this one"
+        )
     return function(pickle.loads(pickled_item), *shared)

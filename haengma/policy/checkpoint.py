@@ -10,9 +10,8 @@ from haengma.errors import HaengmaError
 from haengma.patterns import PatternDatabase
 from haengma.patterns.database import pattern_contents, read_patterns
 from haengma.policy.fitting.problem import Saver, State
+from haengma.source import FITTING, code_digest
 from haengma.storage import Kind
-
-_PACKAGES = "rules", "patterns", "features", "network", "policy"  # whose code decides a fit
 
 
 class Checkpoint:
@@ -33,7 +32,7 @@ class Checkpoint:
         self, about: dict[str, Any], harvest: Callable[[], PatternDatabase]
     ) -> PatternDatabase:
         """The first thing to ask for. `about` says which fit this is."""
-        code = storage.code_digest(*_PACKAGES) if self._path else ""
+        code = code_digest(*FITTING) if self._path else ""
         if self._saved:
             _require_same_fit(self._saved, about, code)
         patterns = PatternDatabase(*read_patterns(self._saved)) if self._saved else harvest()

@@ -6,6 +6,7 @@ from haengma import storage
 from haengma.errors import HaengmaError
 from haengma.solver.proof_search import ProofSearch
 from haengma.solver.proof_table import ProofEntry, log_work
+from haengma.source import code_digest
 
 _KIND = "proof checkpoint"
 _PACKAGES = "rules", "solver"  # whose code decides what counts as proven
@@ -21,7 +22,7 @@ class Checkpoint:
 
     def __init__(self, path: storage.PathLike, prover: ProofSearch) -> None:
         self._path, self._prover, self.nodes = storage.Claim(path), prover, 0
-        self._code = storage.code_digest(*_PACKAGES)
+        self._code = code_digest(*_PACKAGES)
         state, proof = prover.board.state, prover.proof
         past = state.history[: state.move_count]
         self._question = {

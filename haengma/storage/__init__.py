@@ -1,7 +1,7 @@
 """Files: how any of them is written, and how Haengma's own hold their arrays."""
 
 from haengma.storage.arrays import Contents, is_mapped, is_ours, kind_at, load, narrowed, save
-from haengma.storage.checkpoints import code_digest, read_checkpoint
+from haengma.storage.checkpoints import read_checkpoint
 from haengma.storage.kinds import Kind
 from haengma.storage.writing import (
     Claim,
@@ -18,7 +18,6 @@ __all__ = [
     "Kind",
     "PathLike",
     "claimed",
-    "code_digest",
     "is_mapped",
     "is_ours",
     "kind_at",

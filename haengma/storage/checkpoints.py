@@ -1,8 +1,5 @@
 """What all checkpoints have in common: only their own work may resume them or replace them."""
 
-import hashlib
-from pathlib import Path
-
 from haengma.errors import HaengmaError
 from haengma.storage.arrays import Contents, is_ours, kind_at, load
 from haengma.storage.kinds import Kind
@@ -17,12 +14,3 @@ def read_checkpoint(claim: Claim, kind: Kind) -> Contents | None:
         return load(claim)
     what = f"it is not {kind}" + (f", but {found}" if found else "")
     raise HaengmaError(f"will not replace {claim}: {what}. Move it away, or choose another name")
-
-
-def code_digest(*packages: str) -> str:
-    """Of the source of these packages of Haengma, which its version does not vouch for."""
-    digest, root = hashlib.sha256(), Path(__file__).parents[1]
-    for package in packages:
-        for file in sorted((root / package).rglob("*.py"), key=Path.as_posix):
-            digest.update(file.read_text("utf-8").encode())
-    return digest.hexdigest()

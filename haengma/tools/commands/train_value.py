@@ -11,8 +11,10 @@ from haengma.errors import HaengmaError
 from haengma.learning.network_training import fit_on_files, fit_with_checkpoint, save_fitted
 from haengma.learning.self_player import samples_from_outcome
 from haengma.learning.temporal_difference import fit_linear
+from haengma.player.pass_and_resign import scored_by_area
 from haengma.text import counted, printable
 from haengma.tools.console import Report, wrote
+from haengma.tools.lifetime import hold
 from haengma.tools.options import Credit, Output, argument, option
 from haengma.tools.outputs import require_output
 from haengma.tools.reading import Source, reading
@@ -49,6 +51,7 @@ def run(
     """
     files, seed = source.archives, source.seed
     require_output(output, [*files, start, training.model], kind=storage.Kind.VALUE)
+    hold(storage.locked(output))
     has_samples = any(map(storage.is_ours, files))
     if has_samples and not all(map(storage.is_ours, files)):
         raise HaengmaError("give training samples or games, not both")
@@ -71,7 +74,8 @@ def run(
         elif has_samples:
             value = fit_on_files(files, settings, start, workers, output)
         else:
-            samples = (each for game in games for each in samples_from_outcome(game.board(), 0))
+            ends = (scored_by_area(game.position(), game.rule_set.scoring) for game in games)
+            samples = (each for end in ends for each in samples_from_outcome(end, 0))
             value = fit_with_checkpoint(samples, settings, start, workers, output)
     about = value.metadata
     about["source"] = credit or ", ".join(Path(name).name for name in files)
