@@ -31,7 +31,8 @@ def of_shipped_models() -> None:
     """Over the common 3x3 patterns: correlations with the play rate, and the gap to `best`."""
     print("| Model | Patterns | Effects | Gammas | Effect against `best` | Gamma against `best` |")
     print("|---|--:|--:|--:|--:|--:|")
-    names = [name for name in reversed(shipped.NAMES) if name != shipped.HUMAN]  # of other games
+    others = shipped.HUMAN, shipped.FLAT  # which are not of the same games
+    names = [name for name in reversed(shipped.NAMES) if name not in others]
     for size, name in itertools.product((19, 9), names):
         best, model = MoveEvaluator.load("best", size), MoveEvaluator.load(name, size)
         common = [each for each in model.patterns if each.radius == 3 and each.played >= COMMON]

@@ -41,7 +41,7 @@ def play_out(playouts: Playouts, count: int, moves: float) -> int:
 def main(archive: str, count: int = 2000) -> None:
     """Print a line for each model, and one for playouts."""
     games = list(read_games(archive))
-    for name in shipped.NAMES:
+    for name in (each for each in shipped.NAMES if each != shipped.FLAT):
         some = games[: len(games) // 10 + 1] if name == "deep" else games
         positions = rate(functools.partial(predict, MoveEvaluator.load(name), some))
         print(f"{name}: {positions:,.0f} positions/s")

@@ -69,7 +69,7 @@ def print_loops(games: list[Game], rounds: int) -> None:
     records = [(game.board(1, ko="positional"), game.moves) for game in games]
     print("| Model | `evaluate` | `probabilities` and `play` | Share of its speed |")
     print("|---|--:|--:|--:|")
-    for name in shipped.NAMES:
+    for name in (each for each in shipped.NAMES if each != shipped.FLAT):
         model = MoveEvaluator.load(name, (games[0].width, games[0].height))
         works = {
             "evaluate": functools.partial(evaluate, model, games),

@@ -6,12 +6,25 @@ from haengma.errors import HaengmaError
 from haengma.storage import PathLike
 
 DEFAULT = "best"
+USUAL_SIZE = 19  # of the files that answer when no board is known
 QUICK = "coulom"  # for a player, unless its state evaluator was fitted with another
 DEEP, HUMAN = "deep", "human"
+FLAT = "flat"  # every move is as likely as any other, which takes no file
 # `best` is `linear` with interactions added, so one file holds both. Two more add a file to that.
 _FILES = {"coulom": "coulom", "playout": "playout"}
 _FILES |= dict.fromkeys(("linear", "best", DEEP, HUMAN), "best")
-NAMES = tuple(_FILES)
+NAMES = (*_FILES, FLAT)
+# By name and size: each model's `checksum`, so that none has to be read to know whether a policy
+# head was fitted with it. A test works them out.
+CHECKSUMS = {
+    "coulom": {9: "71973867833fb8cf2036c3eec4cb4e0a", 19: "501df7bddf1c6d68a96a05e42327df75"},
+    "playout": {9: "88941f14559d9b7ea9c6c6377403479e", 19: "b1a12368fb51ff83064e31e9128a83f7"},
+    "linear": {9: "5b0a6f3301e0f855b744e28df640d4cb", 19: "848b212a36f2ee160b8858748cb4ffcd"},
+    "best": {9: "11505977a0480825489aa2477db2365e", 19: "1469b3628ab32734f5a98c310366bbd8"},
+    "deep": {9: "bc7ae06494a74ace740669d6826d045e", 19: "c986fdca167cec5ed9904eecec368b50"},
+    "human": {19: "0f773dde7f58eb4fe275c4e74c4632c4"},
+    "flat": {19: "21f3b1805286c6f2797375f135028326"},
+}
 
 VALUES = ("network", "linear", "playouts", "influence")
 DEFAULT_VALUE = "network"
@@ -24,9 +37,8 @@ RANK_SCALE = _FOLDER / "rank-scale.hgm"  # by which `profile` tells a rank from 
 
 def locate(model: PathLike, width: int, height: int) -> Path:
     """The file for a path, or for a shipped model's name on a board of this size."""
-    if model in NAMES:
-        size = 19 if model == HUMAN else _size_for_moves(width, height)
-        return _FOLDER / f"{_FILES[str(model)]}-{size}.hgm"
+    if model in _FILES:
+        return _FOLDER / f"{_FILES[str(model)]}-{size_for_model(model, width, height)}.hgm"
     return _existing(model, f"the shipped models are {', '.join(NAMES)}")
 
 
@@ -48,6 +60,17 @@ def locate_addition(model: PathLike, width: int, height: int) -> Path | None:
 def locate_squares(width: int, height: int) -> Path:
     """The model of nothing but 3x3 patterns, for `export`."""
     return _FOLDER / f"squares-{_size_for_moves(width, height)}.hgm"
+
+
+def width_and_height(size: int | tuple[int, int] | None) -> tuple[int, int]:
+    """Those of a board of this size, or of the usual one."""
+    size = USUAL_SIZE if size is None else size
+    return size if isinstance(size, tuple) else (size, size)
+
+
+def size_for_model(model: PathLike, width: int, height: int) -> int:
+    """Which size of a shipped model serves a board. Two of them come in one size only."""
+    return 19 if model in (HUMAN, FLAT) else _size_for_moves(width, height)
 
 
 def size_for_values(width: int, height: int) -> int:

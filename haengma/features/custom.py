@@ -18,6 +18,7 @@ import numba
 
 from haengma.errors import HaengmaError
 from haengma.features.catalogue import GROUPS, register
+from haengma.features.code_digest import CodeReader
 from haengma.features.context import RAISED, FeatureContext
 from haengma.features.group import (
     COMPILE_LOCK,
@@ -50,11 +51,13 @@ class UsersGroup(FeatureGroup):
 
         source = Path(getattr(self.level_of, "py_func", self.level_of).__code__.co_filename)
         code = cloudpickle.dumps(self.level_of)
-        return _arrived, (self.token, self.name, dict(self.levels), code, source.absolute().parent)
+        facts = self.token, self.name, dict(self.levels), self.code()
+        return _arrived, (*facts, code, source.absolute().parent)
 
 
 # By token, so that a group which comes with every task of a long job is compiled only once.
 _declarations: dict[str, UsersGroup] = {}
+_neighbours: set[str] = set()  # the modules that the last file of groups imported from its folder
 
 
 def feature_group(name: str, levels: Mapping[str, str]) -> Callable[[LevelOf], FeatureGroup]:
@@ -72,7 +75,8 @@ def feature_group(name: str, levels: Mapping[str, str]) -> Callable[[LevelOf], F
         )
 
     def declare(level_of: LevelOf) -> FeatureGroup:
-        return register(_declared(uuid.uuid4().hex, name, levels, level_of))
+        digest = functools.cache(CodeReader(level_of).digest)
+        return register(_declared(uuid.uuid4().hex, name, levels, level_of, digest))
 
     return declare
 
@@ -83,7 +87,7 @@ def load_groups(path: PathLike) -> list[FeatureGroup]:
         raise HaengmaError(f"{path}: no such file")
     before = set(GROUPS.values())
     try:
-        with _importing_from(Path(path).resolve().parent):
+        with _importing_from(folder := Path(path).resolve().parent), _afresh_from(folder):
             runpy.run_path(str(path))
     except (Exception, SystemExit) as error:
         frames = traceback.extract_tb(error.__traceback__)
@@ -96,6 +100,11 @@ def load_groups(path: PathLike) -> list[FeatureGroup]:
     for group in declared:
         kernel_address(group)
     return declared
+
+
+def code_digests(groups: Iterable[FeatureGroup]) -> dict[str, str]:
+    """By name, for those that are the user's: what their code does, whatever its comments."""
+    return {group.name: digest for group in groups if (digest := group.code())}
 
 
 def pickled_with_groups(value: object, groups: Iterable[FeatureGroup]) -> bytes:
@@ -121,12 +130,20 @@ def unpickled_with_groups(pickled: bytes) -> Any:
                 register(group)
 
 
-def _declared(token: str, name: str, levels: Mapping[str, str], level_of: LevelOf) -> UsersGroup:
+def _declared(
+    token: str, name: str, levels: Mapping[str, str], level_of: LevelOf, digest: Callable[[], str]
+) -> UsersGroup:
+    def compile_it() -> Any:
+        compiled = _compiled(name, level_of, len(levels))
+        digest()  # of the constants as Numba has just frozen them
+        return compiled
+
     _declarations[token] = UsersGroup(
         name,
         summary_of(level_of) or "A group of the user's.",
         Levels.listed(levels),
-        compile=functools.cache(lambda: _compiled(name, level_of, len(levels))),
+        compile=functools.cache(compile_it),
+        code=digest,
         level_of=level_of,
         token=token,
     )
@@ -134,14 +151,14 @@ def _declared(token: str, name: str, levels: Mapping[str, str], level_of: LevelO
 
 
 def _arrived(
-    token: str, name: str, levels: dict[str, str], code: bytes, folder: Path
+    token: str, name: str, levels: dict[str, str], digest: str, code: bytes, folder: Path
 ) -> UsersGroup:
     """A group from a pickle. Its function may use modules from the folder of its file."""
     if token in _declarations:
         return _declarations[token]
     try:
         with _importing_from(folder):
-            return _declared(token, name, levels, pickle.loads(code))
+            return _declared(token, name, levels, pickle.loads(code), lambda: digest)
     except ImportError as error:
         raise HaengmaError(f"the feature group {name!r} cannot be loaded here: {error}") from None
 
@@ -153,6 +170,21 @@ def _importing_from(folder: Path) -> Iterator[None]:
         yield
     finally:
         sys.path.remove(str(folder))
+
+
+@contextlib.contextmanager
+def _afresh_from(folder: Path) -> Iterator[None]:
+    """Python would keep a helper's old code after an edit, or take another folder's for it."""
+    while _neighbours:
+        sys.modules.pop(_neighbours.pop(), None)
+    before = set(sys.modules)
+    try:
+        yield
+    finally:
+        for name in sys.modules.keys() - before:
+            file = Path(getattr(sys.modules[name], "__file__", None) or name)
+            if file.with_suffix("").is_relative_to(folder / name.partition(".")[0]):
+                _neighbours.add(name)
 
 
 def _compiled(name: str, function: LevelOf, count: int) -> Any:
@@ -180,15 +212,22 @@ def _try_to_compile(level_of: Any) -> str | None:
     """What is wrong with the function, if anything."""
     if level_of.py_func.__code__.co_argcount != 2:
         return "it must take a board and a point"
+    if problem := compile_for_board(level_of, numba.int64):
+        return problem
+    result = level_of.nopython_signatures[0].return_type
+    if not isinstance(result, numba.types.Integer | numba.types.Boolean):
+        return f"it must always return a whole number, and it gives {result}"
+    return None
+
+
+def compile_for_board(function: Any, *more_types: Any) -> str | None:
+    """Compile a `guest` that takes a board first. Returns what is wrong with it, if anything."""
     try:
-        level_of.compile((numba.typeof(BoardState.blank()), numba.int64))
+        function.compile((numba.typeof(BoardState.blank()), *more_types))
     except KeyError as error:
         return f"its board has no {error}: ask about it through haengma.features.toolkit"
     except Exception as error:  # Numba objects in many ways
         return _gist(error)
-    result = level_of.nopython_signatures[0].return_type
-    if not isinstance(result, numba.types.Integer | numba.types.Boolean):
-        return f"it must always return a whole number, and it gives {result}"
     return None
 
 

@@ -14,10 +14,12 @@ import numpy as np
 from haengma.errors import HaengmaError
 from haengma.features import pattern_features
 from haengma.features.catalogue import group_called
+from haengma.features.code_digest import have_other_code
 from haengma.features.context import RAISED, FeatureContext, Lookup, update_context
 from haengma.features.crossing import Crossings, cross, pack_planes
-from haengma.features.group import COMPILE_LOCK, NONE, kernel_address
+from haengma.features.group import COMPILE_LOCK, NONE, FeatureGroup, kernel_address
 from haengma.features.scale import PlaneBuilder, in_order
+from haengma.features.stored import StoredGroup
 from haengma.kernels import Array, call, kernel
 from haengma.patterns import Pattern, PatternDatabase
 from haengma.patterns.matcher import prepare_matcher
@@ -52,9 +54,9 @@ class Extractor:
     in which level l of group g has the number `offsets[g] + l`.
     """
 
-    def __init__(self, group_names: Sequence[str], patterns: PatternDatabase) -> None:
-        self.names = list(group_names)
-        self.groups = list(map(group_called, group_names))
+    def __init__(self, groups: Sequence[FeatureGroup | str], patterns: PatternDatabase) -> None:
+        self.groups = [group_called(each) if isinstance(each, str) else each for each in groups]
+        self.names = [group.name for group in self.groups]
         self.patterns = patterns
         self.sizes = [
             1 + len(group.levels) + (len(patterns) if group is pattern_features.pattern else 0)
@@ -127,7 +129,18 @@ class Extractor:
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Groups travel by name, since a kernel's address holds in one process only."""
-        return Extractor, (self.names, self.patterns)
+        groups = [each if isinstance(each, StoredGroup) else each.name for each in self.groups]
+        return _arrived, (groups, [group.code() for group in self.groups], self.patterns)
+
+
+def _arrived(
+    groups: list[StoredGroup | str], digests: list[str | None], patterns: PatternDatabase
+) -> Extractor:
+    extractor = Extractor(groups, patterns)
+    for group, digest in zip(extractor.groups, digests, strict=True):
+        if have_other_code(digest, group.code()):
+            raise HaengmaError(f"the feature group {group.name!r} has other code on a worker")
+    return extractor
 
 
 @kernel

@@ -61,7 +61,7 @@ class FeatureGroup:
     """Features that exclude each other: a move has one of the group's `levels`, or none.
 
     `levels` maps each level's name to a sentence about it. A move takes the first that applies.
-    `scales` and `compile` are for the extractor, and not part of the API.
+    `scales`, `compile` and `code` are not part of the API. `code()` is the digest of a user's code.
     """
 
     name: str
@@ -69,6 +69,7 @@ class FeatureGroup:
     levels: Levels = field(repr=False)
     scales: Sequence[Scale] = field(default=(), repr=False)
     compile: Callable[[], Any] | None = field(default=None, repr=False)
+    code: Callable[[], str | None] = field(default=lambda: None, repr=False)
 
 
 def kernel_address(group: FeatureGroup) -> int:

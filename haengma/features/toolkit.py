@@ -1,12 +1,14 @@
-"""What a user's feature group can ask about the board. These work only in compiled code.
+"""What a user's compiled feature group or state evaluator can ask about the board.
 
 A point is a number. Any number is safe to ask about: what is not on the board is the EDGE.
 *Own* means the mover's. `NEIGHBOURS` and `DIAGONALS` are steps to add to a point.
 """
 
+import numpy as np
+
 from haengma.features import history, place
 from haengma.features.context import ENEMY, OWN
-from haengma.kernels import guest, signed
+from haengma.kernels import Array, guest, signed
 from haengma.rules import atari, blocks, eyes, ladders, moves, state
 from haengma.rules.grid import DIAGONALS, EDGE, EMPTY, NEIGHBOURS, POINTS, STRIDE, is_stone
 from haengma.rules.state import BoardState
@@ -26,6 +28,7 @@ __all__ = [
     "liberties",
     "line",
     "past_move",
+    "points",
     "side",
     "step",
     "stones",
@@ -36,6 +39,12 @@ __all__ = [
 def step(across: int, up: int) -> int:
     """What to add to a point to go right and up. It holds for up to 7 lines beyond the edge."""
     return up * STRIDE + across
+
+
+@guest
+def points(board: BoardState) -> Array:
+    """Every point of the board, row by row from A1."""
+    return board.points[: board.width * board.height].astype(np.int64)
 
 
 @guest

@@ -58,6 +58,8 @@ def fit_correction(
     games = [game for game in games if len(_stones_of(game))]
     if not games:
         raise HaengmaError("there is no move to learn from")
+    size = games[0].width, games[0].height
+    model, start = model.for_size(*size), start and start.for_size(*size)
     about: dict[str, Any] = {
         name: getattr(settings, name) for name in ("steps", "batch", "rate", "seed")
     }

@@ -111,13 +111,13 @@ def _examples(samples: list[TrainingSample], models: ModelChoice) -> Examples:
         part.ownership[start:end] = sign * label.ownership
         part.policy[start : end + 1] = label.policy
         log_priors, inputs = part.log_priors[start : end + 1], part.inputs[start:end]
-        _fill_priors(board, raters[size], strengths, log_priors, inputs)
+        fill_priors(board, raters[size], strengths, log_priors, inputs)
         start = end + 1
     return part
 
 
 @kernel
-def _fill_priors(
+def fill_priors(
     board: BoardState, rater: Rater, by_candidate: Array, log_priors: Array, inputs: Array
 ) -> None:
     """The log-priors in board order, and the hints among the inputs."""

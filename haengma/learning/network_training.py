@@ -37,9 +37,10 @@ _RUN, _RUNS = 100, 50
 class TrainingSettings:
     """How a network is fitted: in `steps` of a `batch` of samples, at a `rate` that falls to 0.
 
-    Its policy head corrects the shipped `model` of moves. That, the number of `layers` and that of
-    `channels` are by default those of the network that the fit starts from, or else `linear`, 8 and
-    32. With `pytorch`, the gradients come from that library, and from a GPU if there is one.
+    Its policy head corrects the `model` of moves, which is a shipped one's name or a file. By
+    default, that is any shipped model of the network that the fit starts from, or else `linear`.
+    The numbers of `layers` and `channels` are by default that network's too, or else 8 and 32.
+    With `pytorch`, the gradients come from that library, and from a GPU if there is one.
     """
 
     steps: int = 2000
@@ -59,9 +60,9 @@ class TrainingSettings:
             raise HaengmaError(f"the number of layers must be even, from 2 to {MAX_LAYERS}")
         if self.channels not in (None, *CHANNELS):
             raise HaengmaError(f"the number of channels is one of {', '.join(map(str, CHANNELS))}")
-        if self.model not in (None, *shipped.NAMES):
+        if self.model not in (None, *shipped.NAMES) and not Path(self.model or "").is_file():
             names = ", ".join(shipped.NAMES)
-            raise HaengmaError(f"a network corrects one of {names}, not {self.model!r}")
+            raise HaengmaError(f"a network corrects a file or one of {names}, not {self.model!r}")
 
 
 def fit_network(
@@ -80,6 +81,11 @@ def fit_network(
     workers, random = workers or Workers(), np.random.default_rng(abs(settings.seed))
     if start and start.kind != "network":
         raise HaengmaError(f"a network can only start from a network, not from {start.kind}")
+    samples = iter(samples)
+    if (first := next(samples, None)) is None:
+        raise HaengmaError("there is no sample to fit on")
+    samples = itertools.chain([first], samples)
+    start = start and start.for_size(first.width, first.height)
     matrices = first_matrices(settings, start.weights if start else None, random)
     gradient_of = gradient_for(settings, workers)
     earlier = start.metadata if start else {}
@@ -87,10 +93,12 @@ def fit_network(
         earlier["model"] if earlier.get("model") in shipped.NAMES else _MODEL
     )
     shape = Shape(matrices[0].shape[1], len(matrices) - 2)
-    about: dict[str, Any] = asdict(settings) | shape._asdict() | {"model": model}
+    about: dict[str, Any] = asdict(settings) | shape._asdict() | {"model": Path(model).name}
     done = steps_done(earlier, about)
 
-    examples = Examples.of(samples, ModelChoice(model), workers)
+    examples = Examples.of(samples, models := ModelChoice(model), workers)
+    sizes = set(examples.positions[["width", "height"]].tolist())
+    about["model_checksums"] = sorted({models.for_size(*size).checksum for size in sizes})
     numbers = np.arange(len(examples.positions))
     is_held_out = numbers // _RUN % _RUNS == _RUNS - 1
     fitted, held_out = numbers[~is_held_out], numbers[is_held_out]

@@ -21,8 +21,9 @@ from haengma.rules.board import DEFAULT_KOMI
 from haengma.rules.grid import PASS
 from haengma.rules.state import past_move
 from haengma.search.deepening import DeepeningThread, follow
+from haengma.search.guidance import techniques_for
 from haengma.search.move_filter import sensible_mask
-from haengma.search.settings import Limits, Techniques
+from haengma.search.settings import Limits
 from haengma.value import StateEvaluator
 
 _LINES_KEPT = 3  # of each search, besides the end of its main line
@@ -72,7 +73,8 @@ class SelfPlayer:
 
     def __init__(self, value: StateEvaluator, evaluator: MoveEvaluator, limits: Limits) -> None:
         self._evaluator, self._value, self._limits = evaluator, value, limits
-        self._threads = Pool(lambda: DeepeningThread(evaluator, value, Techniques.player()))
+        techniques = techniques_for(evaluator, value)
+        self._threads = Pool(lambda: DeepeningThread(evaluator, value, techniques))
 
     def play(self, board: Board, moves: int, random: np.random.Generator) -> Iterator[Board]:
         """Play on `board`. Yields positions that searches reached, each good until the next."""

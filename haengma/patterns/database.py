@@ -23,6 +23,7 @@ from haengma.rules.grid import BLACK, EDGE, POINTS
 from haengma.rules.picture import draw_shape
 
 DEFAULT_RADIUS = 12
+HOLD_PATTERNS = storage.Kind.PATTERNS, storage.Kind.MODEL, storage.Kind.FIT_CHECKPOINT
 
 
 @dataclass(frozen=True)
@@ -106,7 +107,7 @@ class PatternDatabase(Sequence[Pattern]):
     @classmethod
     def load(cls, path: storage.PathLike) -> "PatternDatabase":
         """The patterns in a database file, or in a model file."""
-        return cls(*read_patterns(storage.load(path)))
+        return cls(*read_patterns(storage.load(path, *HOLD_PATTERNS)))
 
     def save(self, path: storage.PathLike) -> None:
         """Write the database. An existing file is replaced atomically."""

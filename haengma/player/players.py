@@ -27,13 +27,14 @@ from haengma.rules.scoring import Count
 from haengma.rules.state import MAX_MOVES
 from haengma.search.clock import Clock
 from haengma.search.deepening import SearchResult
+from haengma.search.guidance import GivenTechniques, note_unused_head
 from haengma.search.move_filter import sensible_moves, wins_by_passing
 from haengma.search.searcher import Searcher
-from haengma.search.settings import Limits, Techniques
+from haengma.search.settings import Limits
 from haengma.search.time_management import Budget
 from haengma.storage import PathLike
 from haengma.value import StateEvaluator
-from haengma.value.value_choice import ValueChoice
+from haengma.value.value_choice import GivenValue, ValueChoice
 
 # Random play under basic ko need never end. From here on a player passes, while there is room to.
 _LAST_MOVE = MAX_MOVES - 100
@@ -53,8 +54,8 @@ class Player:
     - `go0` plays any legal move at random, and `go1` any that does not fill its own simple eye.
 
     `model` and `value` are each an evaluator, a file, or a shipped one's name. By default, the
-    search takes the model that its state evaluator was fitted with. `scoring` is `area` or
-    `territory`. So many `jobs` work on each search together.
+    search takes the model that its state evaluator was fitted with. `techniques`, `jobs` and a
+    `value` that is a function are as for a `Searcher`. `scoring` is `area` or `territory`.
 
     Threads may share a player. A pickled copy goes on with the same random numbers if there is a
     `seed`, and else draws its own.
@@ -70,8 +71,8 @@ class Player:
         model: MoveEvaluator | PathLike | None = None,
         limits: Limits | None = None,
         seed: int | None = None,
-        value: StateEvaluator | PathLike = shipped.DEFAULT_VALUE,
-        techniques: Techniques | None = None,
+        value: GivenValue = shipped.DEFAULT_VALUE,
+        techniques: GivenTechniques = None,
         scoring: str = "area",
         resigns: bool = False,
         jobs: int = 1,
@@ -181,6 +182,7 @@ class Player:
         pair = value, model = self.evaluators(board)
         if pair not in self._searchers:
             self._searchers[pair] = Searcher(model, self._techniques, value=value, jobs=self._jobs)
+            note_unused_head(self._searchers[pair].techniques.policy_head, model, value)
         return self._searchers[pair]
 
     def __getstate__(self) -> dict[str, Any]:

@@ -5,7 +5,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from haengma.features import GROUPS
+from haengma.features.catalogue import BUILT_IN
 from haengma.policy import themes
 from haengma.policy.attribution import Attribution
 from haengma.policy.rated_move import RatedMove
@@ -160,7 +160,7 @@ def _own_features(move: RatedMove) -> dict[str, list[Remark]]:
     own = [
         each.description
         for each in move.features
-        if each.group not in themes.THEMES_OF and not GROUPS[each.group].scales
+        if each.group not in themes.THEMES_OF and each.group not in BUILT_IN
     ]
     return {themes.OWN_FEATURES: list(map(Remark, own))} if own else {}
 

@@ -1,7 +1,7 @@
 """How well a model predicts the stones that were played."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -14,7 +14,8 @@ from haengma.kernels import Array, kernel, loose_kernel
 from haengma.parallel import Workers
 from haengma.policy.bradley_terry import normalise
 from haengma.policy.rater import Model, Rater, rate_candidates
-from haengma.records.corpus import Shard
+from haengma.records import Game
+from haengma.records.corpus import Corpus, Shard
 from haengma.rules.atari import is_capture_or_escape
 from haengma.rules.state import BoardState, clear
 from haengma.rules.steps import is_turn, take_step
@@ -142,6 +143,27 @@ def _scores(
         phases=phases or {},
         calibration=calibration,
     )
+
+
+def score_games(
+    games: Iterable[Game],
+    model_for: Callable[[int, int], Model],
+    workers: Workers,
+    pruning: Pruning | None,
+    player: str | None,
+) -> Scores:
+    """Predict each game, or one player's moves in it, by the model for its width and height."""
+    parts: dict[int, tuple[Corpus, Model]] = {}
+    for game in games:
+        if id(model := model_for(game.width, game.height)) not in parts:
+            parts[id(model)] = Corpus((), player, by_rank=bool(model.slopes)), model
+        parts[id(model)][0].add(game)
+    corpora = [corpus for corpus, _ in parts.values()]
+    for corpus in corpora:
+        corpus.flush()
+    fullest = max(corpora, key=lambda corpus: corpus.stones, default=Corpus((), player))
+    fullest.require_stones("evaluate")
+    return Tally.total(tally_shards(*part, workers, pruning) for part in parts.values()).scores()
 
 
 def tally_shards(

@@ -1,14 +1,12 @@
 """The model that a user asked for. A shipped model's name stands for one file for each size."""
 
 from collections.abc import Iterable
-from pathlib import Path
 
 from haengma import shipped
 from haengma.parallel import Workers
-from haengma.policy.metrics import Pruning, Scores, Tally, tally_shards
+from haengma.policy.metrics import Pruning, Scores, score_games
 from haengma.policy.move_evaluator import MoveEvaluator
 from haengma.records import Game
-from haengma.records.corpus import Corpus
 from haengma.storage import PathLike
 
 
@@ -19,34 +17,23 @@ class ModelChoice:
         if not isinstance(model, MoveEvaluator) and model not in shipped.NAMES:
             model = MoveEvaluator.load(model)
         self._model = model
-        self._loaded: dict[Path, MoveEvaluator] = {}
+        self._loaded: dict[int, MoveEvaluator] = {}
 
     def for_size(self, width: int, height: int) -> MoveEvaluator:
         """The evaluator to use on a board of this size."""
         if isinstance(self._model, MoveEvaluator):
-            return self._model
-        path = shipped.locate(self._model, width, height)
-        if path not in self._loaded:
-            self._loaded[path] = MoveEvaluator.load(self._model, (width, height))
-        return self._loaded[path]
+            return self._model.for_size(width, height)
+        if (size := shipped.size_for_model(self._model, width, height)) not in self._loaded:
+            self._loaded[size] = MoveEvaluator.load(self._model, size)
+        return self._loaded[size]
 
     def evaluate(
         self, games: Iterable[Game], pruning: Pruning, workers: Workers, player: str | None = None
     ) -> Scores:
         """Like `MoveEvaluator.evaluate`, with each game given to the evaluator for its size."""
-        corpora: dict[MoveEvaluator, Corpus] = {}
-        for game in games:
-            if (evaluator := self.for_size(game.width, game.height)) not in corpora:
-                corpora[evaluator] = Corpus((), player, by_rank=bool(evaluator.ranks))
-            corpora[evaluator].add(game)
-        for corpus in corpora.values():
-            corpus.flush()
-        fullest = max(corpora.values(), key=lambda corpus: corpus.stones, default=Corpus())
-        fullest.require_stones("evaluate")
-        return Tally.total(
-            tally_shards(corpus, evaluator.model, workers, pruning)
-            for evaluator, corpus in corpora.items()
-        ).scores()
+        return score_games(
+            games, lambda *size: self.for_size(*size).model, workers, pruning, player
+        )
 
     def __getstate__(self) -> dict[str, object]:
         return vars(self) | {"_loaded": {}}  # what is shipped need not travel

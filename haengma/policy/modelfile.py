@@ -1,15 +1,20 @@
 """How a model is laid out in its file, and the checks that kernels rely on."""
 
+import hashlib
+import json
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from haengma import shipped, storage
 from haengma.errors import HaengmaError
-from haengma.features import GROUPS
+from haengma.features import GROUPS, FeatureGroup
+from haengma.features.catalogue import BUILT_IN
+from haengma.features.custom import code_digests
 from haengma.features.extractor import Extractor
 from haengma.features.group import NONE
 from haengma.features.inputs import SCALES, Inputs
+from haengma.features.stored import StoredGroup
 from haengma.kernels import Array
 from haengma.network.encoding import HINTS
 from haengma.network.files import ARCHITECTURES, MAX_WEIGHT, architecture_of, read_calibration
@@ -17,6 +22,9 @@ from haengma.network.interaction_net import parameter_count
 from haengma.network.value_net import shape_of
 from haengma.patterns import PatternDatabase
 from haengma.patterns.database import pattern_contents, read_patterns
+from haengma.patterns.opening_book import ROW
+from haengma.patterns.rings import CELLS_IN
+from haengma.patterns.shapes import Shapes
 from haengma.policy.bradley_terry import GAMMA_LIMIT
 from haengma.policy.correction import Correction
 from haengma.policy.effects import Effects, effect_arrays, read_effects
@@ -75,6 +83,11 @@ def to_contents(
         "features.available": storage.narrowed(evidence.available[is_listed]),
     }
     metadata["groups"] = [[group.name, group.levels.signature] for group in model.extractor.groups]
+    if own := [group for group in model.extractor.groups if group.name not in BUILT_IN]:
+        metadata["own_groups"] = {
+            group.name: [group.description, list(group.levels.values()), group.code()]
+            for group in own
+        }
     if model.slopes:
         arrays["features.slopes"] = model.slopes.values[is_listed].astype(np.float16)
         metadata["ranks"] = list(model.slopes.ranks)
@@ -87,6 +100,27 @@ def to_contents(
         more = _correction_contents(model.correction)
         arrays, metadata = arrays | more[0], metadata | more[1]
     return arrays | (effect_arrays(effects) if effects else {}), metadata
+
+
+def checksum_of(model: Model) -> str:
+    """A hash of all that decides the probabilities, rounded as a file rounds it.
+
+    Value networks hold these, so the way that it is made must not change.
+    """
+    extractor, gammas, interactions, correction, slopes = model
+    groups = [[group.name, group.levels.signature] for group in extractor.groups]
+    inputs = interactions and [interactions.inputs.scales, interactions.inputs.groups]
+    ranks = slopes and list(map(float, slopes.ranks))
+    digest = hashlib.sha256(
+        json.dumps([groups, code_digests(extractor.groups), inputs, ranks]).encode()
+    )
+    arrays = [array for _, array in sorted(extractor.patterns.shapes.to_arrays().items())]
+    arrays.append(gammas.astype(np.float32))
+    arrays += [interactions.parameters.astype(np.float16)] if interactions else []
+    arrays += [slopes.values.astype(np.float16)] if slopes else []
+    for array in (*arrays, *(correction or ())):
+        digest.update(array.astype(array.dtype.newbyteorder("<"), copy=False).tobytes())
+    return digest.hexdigest()[:32]
 
 
 def save_correction(path: storage.PathLike, correction: Correction, about: dict[str, Any]) -> None:
@@ -102,6 +136,8 @@ def _correction_contents(correction: Correction) -> tuple[dict[str, Array], dict
 
 def read(model: storage.PathLike, width: int, height: int) -> storage.Contents:
     """A user's file, or a shipped model's, which may hold only how it differs from `best`."""
+    if model == shipped.FLAT:
+        return _flat()
     file = storage.load(shipped.locate(model, width, height))
     if not (path := shipped.locate_addition(model, width, height)):
         return file
@@ -111,14 +147,27 @@ def read(model: storage.PathLike, width: int, height: int) -> storage.Contents:
     return storage.Contents(added.path, file.arrays | added.arrays, metadata)
 
 
+def _flat() -> storage.Contents:
+    """A model needs a group, so it has the quickest. Its gammas and effects are exactly 1."""
+    stones, boards = np.zeros((0, CELLS_IN[1]), np.uint8), np.zeros((0, ROW), np.uint16)
+    no_shapes = Shapes(stones, np.zeros(0, np.uint8), boards, np.zeros((0, 3), np.int64))
+    extractor = Extractor(["pass"], PatternDatabase(no_shapes, {}))
+    zeros = np.zeros(extractor.offsets[-1])
+    model, evidence = Model(extractor, zeros + 1), Evidence(zeros, zeros, zeros)
+    arrays, metadata = to_contents(model, evidence, Effects(zeros, zeros))
+    about = {"preset": shipped.FLAT, "source": "no games, so every move is equally likely"}
+    return storage.Contents(shipped.FLAT, arrays, metadata | {"model": about})
+
+
 def from_contents(
-    file: storage.Contents, name: object
+    file: storage.Contents, name: object, weights_only: bool = False
 ) -> tuple[Model, Evidence, dict[str, Any], Effects | None]:
     """The reverse of `to_contents`, with the model's metadata. `name` is what the user asked for.
 
-    The shipped model `linear` is the file of `best` without its interactions.
+    The shipped model `linear` is the file of `best` without its interactions. For `weights_only`,
+    the user's groups need not be declared.
     """
-    model, evidence = _read_model(file)
+    model, evidence = _read_model(file, weights_only)
     about, effects = file.value("model", dict), read_effects(file, model)
     if name == "linear":
         about = about | {"preset": "linear", "scores": about["interactions"]["scores_without"]}
@@ -127,7 +176,7 @@ def from_contents(
     return model, evidence, about, effects
 
 
-def _read_model(file: storage.Contents) -> tuple[Model, Evidence]:
+def _read_model(file: storage.Contents, weights_only: bool) -> tuple[Model, Evidence]:
     for key, what in (("value", "a state evaluator, for --value"), ("lessons", "training samples")):
         if key in file.metadata:
             raise HaengmaError(f"{file.path} is no model of moves: it holds {what}")
@@ -139,11 +188,9 @@ def _read_model(file: storage.Contents) -> tuple[Model, Evidence]:
         )
     if "groups" not in file.metadata:
         raise HaengmaError(f"{file.path} has patterns but no gammas: fit them with `train`")
-    signatures = {name: group.levels.signature for name, group in GROUPS.items()}
-    remedy = "give the file that declares it to --features, or in Python to load_groups"
-    names = _known_names(file, "groups", signatures, remedy)
-    file.require(names, "it has no group")
-    extractor = Extractor(names, PatternDatabase(*read_patterns(file)))
+    groups = [_group(file, *each, weights_only) for each in _signatures(file, "groups").items()]
+    file.require(groups, "it has no group")
+    extractor = Extractor(groups, PatternDatabase(*read_patterns(file)))
     count = int(extractor.offsets[-1])
     bits = file.array("features.listed", np.uint8, (count + 7) // 8)
     listed = np.flatnonzero(np.unpackbits(bits, count=count))
@@ -173,6 +220,29 @@ def _read_model(file: storage.Contents) -> tuple[Model, Evidence]:
     return Model(extractor, gammas, *networks, slopes), evidence
 
 
+def _group(file: storage.Contents, name: str, signature: Any, weights_only: bool) -> FeatureGroup:
+    """One of Haengma's groups, or one of the user's. An older file names only the levels."""
+    if name in BUILT_IN or not (_are_texts(signature) and signature):
+        _require_same(
+            file, name, signature, GROUPS[name].levels.signature if name in GROUPS else None
+        )
+        return GROUPS[name]
+    own = file.value("own_groups", dict) if "own_groups" in file.metadata else {}
+    sentences = [f"has the level {level}" for level in signature]
+    match own.get(name, ["A group of the user's.", sentences, None]):
+        case [str(description), list(sentences), str() | None as digest] if _are_texts(sentences):
+            levels = dict(zip(signature, sentences, strict=False))
+        case _:
+            levels = {}
+    file.require(list(levels) == signature, f"its group {name!r} is malformed")
+    stored = StoredGroup.of(name, description, levels, file.path, digest)
+    return stored if weights_only else stored.declared()
+
+
+def _are_texts(value: object) -> bool:
+    return isinstance(value, list) and all(isinstance(each, str) for each in value)
+
+
 def _ranks(file: storage.Contents) -> RankRange:
     ends = file.value("ranks", list)
     is_sound = len(ends) == 2 and all(type(end) in (int, float) for end in ends)
@@ -192,12 +262,13 @@ def _require_sound_gammas(file: storage.Contents, gammas: Array, extractor: Extr
 def _interactions(file: storage.Contents, extractor: Extractor) -> Interactions | None:
     if "input_scales" not in file.metadata:
         return None
-    signatures = {name: list(scale.names) for name, scale in SCALES.items()}
-    scales = _known_names(file, "input_scales", signatures, "upgrade Haengma")
+    scales = _signatures(file, "input_scales")
+    for name, signature in scales.items():
+        _require_same(file, name, signature, list(SCALES[name].names) if name in SCALES else None)
     groups, possible = file.value("input_groups", list), Inputs.all_for(extractor).groups
     is_sound = all(name in possible for name in groups) and len(set(groups)) == len(groups)
     file.require(is_sound, "its network has impossible inputs")
-    inputs = Inputs(extractor, scales, groups)
+    inputs = Inputs(extractor, list(scales), groups)
     count = parameter_count(inputs.count + ("ranks" in file.metadata))
     stored = file.array("interactions.parameters", np.float16, count)
     parameters = stored.astype(np.float32)
@@ -223,18 +294,19 @@ def _correction(file: storage.Contents) -> Correction | None:
     )
 
 
-def _known_names(
-    file: storage.Contents, key: str, signatures: dict[str, Any], remedy: str
-) -> list[str]:
-    """The names in a list of the file's. Each must mean here what it meant when it was fitted."""
-    names = []
+def _signatures(file: storage.Contents, key: str) -> dict[str, Any]:
+    """By name, from a list of the file's: what identifies the levels of a group or a scale."""
+    signatures: dict[str, Any] = {}
     for entry in file.value(key, list):
         is_pair = isinstance(entry, list) and len(entry) == 2 and isinstance(entry[0], str)
-        file.require(is_pair and entry[0] not in names, f"its list of {key} is malformed")
-        name, signature = entry
-        if name not in signatures:
-            raise HaengmaError(f"{file.path} needs the features {name!r}: {remedy}")
-        if signature != signatures[name]:
-            raise HaengmaError(f"{file.path} was fitted when {name!r} had other levels")
-        names.append(name)
-    return names
+        file.require(is_pair and entry[0] not in signatures, f"its list of {key} is malformed")
+        signatures[entry[0]] = entry[1]
+    return signatures
+
+
+def _require_same(file: storage.Contents, name: str, signature: Any, ours: Any) -> None:
+    """A name must mean here what it meant in the fit. `ours` is None if it means nothing here."""
+    if ours is None:
+        raise HaengmaError(f"{file.path} needs the features {name!r}: upgrade Haengma")
+    if signature != ours:
+        raise HaengmaError(f"{file.path} was fitted when {name!r} had other levels")

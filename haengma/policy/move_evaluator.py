@@ -1,5 +1,6 @@
 """The move evaluator: a gamma for every feature, and what follows from them."""
 
+import functools
 import logging
 import math
 import threading
@@ -22,7 +23,7 @@ from haengma.policy.bradley_terry import normalise
 from haengma.policy.effects import POSITIONS, Effects, measure_effects
 from haengma.policy.explainer import ExplainedMove, Explainer
 from haengma.policy.explanation import Explanation
-from haengma.policy.metrics import Pruning, Scores, tally_shards
+from haengma.policy.metrics import Pruning, Scores, score_games
 from haengma.policy.modelfile import Evidence
 from haengma.policy.rated_move import RatedMove, Share, Weight
 from haengma.policy.rater import Model
@@ -30,7 +31,7 @@ from haengma.records import Game
 from haengma.records.corpus import Corpus
 from haengma.records.ranks import as_rating, rank_of
 from haengma.rules import Board
-from haengma.rules.board import boards_of_one_size, require_legal
+from haengma.rules.board import boards_of_one_size, require_board, require_legal
 from haengma.rules.grid import parse_vertex, vertex_names
 
 if TYPE_CHECKING:
@@ -61,19 +62,61 @@ class MoveEvaluator:
         self.effects = effects
         self._weights: dict[int, Weight] = {}
         self._this_thread = threading.local()
+        self._name: str | None = None  # of a shipped model that serves every size
+        self._other_sizes: dict[int, MoveEvaluator] = {}
 
     @classmethod
     def load(
-        cls, model: storage.PathLike = shipped.DEFAULT, size: int | tuple[int, int] = 19
+        cls,
+        model: storage.PathLike = shipped.DEFAULT,
+        size: int | tuple[int, int] | None = None,
+        *,
+        weights_only: bool = False,
     ) -> "MoveEvaluator":
-        """A model file; or, by the name of its preset, the shipped model nearest to `size`."""
-        width, height = size if isinstance(size, tuple) else (size, size)
-        return cls(*modelfile.from_contents(modelfile.read(model, width, height), model))
+        """A model file; or, by its name, the shipped model that suits a board of this `size`.
+
+        Without a size, a shipped model rates each board and each game with the file that suits it.
+        What is not about a board, such as its weights, is then that of the file for 19x19.
+
+        A model with groups of the user's is refused unless they are declared, with the code that it
+        was fitted with. With `weights_only` it opens without them, but rates no move.
+        """
+        board = shipped.width_and_height(size)
+        evaluator = cls(
+            *modelfile.from_contents(modelfile.read(model, *board), model, weights_only)
+        )
+        if model in shipped.NAMES:
+            evaluator.checksum = shipped.CHECKSUMS[str(model)][
+                shipped.size_for_model(model, *board)
+            ]
+            evaluator._name = str(model) if size is None else None
+        return evaluator
+
+    def for_size(self, width: int, height: int) -> "MoveEvaluator":
+        """The model that rates such a board: this one, unless it is shipped and has no size."""
+        if self._name is None:
+            return self
+        if (size := shipped.size_for_model(self._name, width, height)) == shipped.USUAL_SIZE:
+            return self
+        if size not in self._other_sizes:
+            self._other_sizes[size] = MoveEvaluator.load(self._name, size)
+        return self._other_sizes[size]
 
     def save(self, path: storage.PathLike) -> None:
         """Write the model, with its patterns. An existing file is replaced atomically."""
         arrays, metadata = modelfile.to_contents(self.model, self.evidence, self.effects)
         storage.save(path, arrays, {**metadata, "model": self.metadata})
+
+    @functools.cached_property
+    def checksum(self) -> str:
+        """A hash of all that decides its probabilities. A saved copy has the same, anywhere."""
+        return modelfile.checksum_of(self.model)
+
+    @functools.cached_property
+    def is_flat(self) -> bool:
+        """Whether it gives every legal move the same probability, as the shipped `flat` does."""
+        has_more = self.has_interactions or self.has_correction or self.ranks
+        return not has_more and bool(np.all(self.model.gammas == 1))
 
     @property
     def groups(self) -> list[str]:
@@ -144,14 +187,17 @@ class MoveEvaluator:
         """
         require_range("the number of positions", positions, 1)
         corpus = Corpus(games)
-        fitted_on = max(training_fact(self, "positions", int) or corpus.stones, 1)
+        old = for_corpus(self, corpus)
+        fitted_on = max(training_fact(old, "positions", int) or corpus.stones, 1)
         effects, about = measure_effects(
-            self.model, corpus, fitted_on, positions, workers or Workers()
+            old.model, corpus, fitted_on, positions, workers or Workers()
         )
-        return MoveEvaluator(self.model, self.evidence, self.metadata | {"effects": about}, effects)
+        return MoveEvaluator(old.model, old.evidence, old.metadata | {"effects": about}, effects)
 
-    def weights(self, group: str | None = None, *, patterns: int | None = None) -> list[Weight]:
-        """Every feature's weight, or one group's.
+    def weights(
+        self, group: str | None = None, *, patterns: int | None = None, min_played: int = 0
+    ) -> list[Weight]:
+        """The weight of every feature, or of one group's, that was played `min_played` times.
 
         A group with over 40 levels, other than the patterns, lists only those that the fit has met,
         the most played first. `patterns` limits how many it lists, and how many patterns.
@@ -162,7 +208,7 @@ class MoveEvaluator:
             self._weight(feature)
             for name in self.groups
             if group in (None, name)
-            for feature in self._features_to_list(name, patterns)
+            for feature in self._features_to_list(name, patterns, min_played)
         ]
 
     def pattern_weight(self, index: int) -> Weight:
@@ -177,7 +223,7 @@ class MoveEvaluator:
 
         A move that is illegal, by superko too, has 0. The array is new, and the caller's to keep.
         """
-        return self.rater.rate(board, as_probabilities=True)
+        return self._for_board(board).rater.rate(board, as_probabilities=True)
 
     def batch_probabilities(self, boards: Iterable[Board]) -> Array:
         """The same for boards of one size, with a row for each. No boards give the shape (0, 0).
@@ -189,6 +235,8 @@ class MoveEvaluator:
 
     def rank_moves(self, board: Board, top: int | None = None) -> list[RatedMove]:
         """Every legal move and the pass, or the `top` likeliest of them, the likeliest first."""
+        if (suited := self._for_board(board)) is not self:
+            return suited.rank_moves(board, top)
         if top is not None:
             require_range("the number of moves", top, 0)
         strengths = self.rater.rate(board, as_probabilities=False)
@@ -212,13 +260,14 @@ class MoveEvaluator:
         """The `top` likeliest moves, in words and ready to be drawn."""
         require_range("the number of moves", top, 0)
         ranked = self.rank_moves(board)
-        explainer = Explainer(self.model, board, ranked)
+        explainer = Explainer(self._for_board(board).model, board, ranked)
         explained = tuple(explainer.explain(move.vertex) for move in ranked[:top])
         return Explanation(board.copy(), tuple(ranked[:top]), explained)
 
     def explain_move(self, board: Board, vertex: str) -> ExplainedMove:
         """Any legal move in words: its name, a summary, and its themes with their factors."""
-        return Explainer(self.model, board, self.rank_moves(board)).explain(vertex)
+        model = self._for_board(board).model
+        return Explainer(model, board, self.rank_moves(board)).explain(vertex)
 
     def interactions(self, board: Board, vertex: str) -> list[Share]:
         """What makes up a move's `interaction`, the weightiest first.
@@ -227,7 +276,7 @@ class MoveEvaluator:
         """
         point = parse_vertex(vertex, board.width, board.height)
         require_legal(board, vertex)
-        shares = Attribution(self.model, board).interactions(point)
+        shares = Attribution(self._for_board(board).model, board).interactions(point)
         return sorted(shares, key=lambda share: -abs(math.log(share.factor)))
 
     def evaluate(
@@ -243,15 +292,17 @@ class MoveEvaluator:
         With `player`, only that player's moves are predicted. A model by rank takes each mover's
         rank from the record.
         """
-        corpus = Corpus(games, player, by_rank=bool(self.ranks))
-        corpus.require_stones("evaluate")
-        return tally_shards(corpus, self.model, workers or Workers(), pruning).scores()
+        workers = workers or Workers()
+        return score_games(
+            games, lambda *size: self.for_size(*size).model, workers, pruning, player
+        )
 
     def feature_matrix(self, games: Iterable[Game]) -> "FeatureMatrix":
         """The features of every candidate in these games, for SciPy and scikit-learn."""
         from haengma.policy.matrix import FeatureMatrix
 
-        return FeatureMatrix(Corpus(games), self._extractor)
+        corpus = Corpus(games)
+        return FeatureMatrix(corpus, for_corpus(self, corpus).model.extractor)
 
     def __repr__(self) -> str:
         more = ", with interactions" if self.has_interactions else ""
@@ -263,17 +314,26 @@ class MoveEvaluator:
     def __getstate__(self) -> bytes:
         """As bytes, or joblib would make the arrays read-only, and kernels compile again."""
         kept = {name: value for name, value in vars(self).items() if name != "_this_thread"}
-        return pickled_with_groups(kept | {"_weights": {}}, self._extractor.groups)
+        return pickled_with_groups(
+            kept | {"_weights": {}, "_other_sizes": {}}, self._extractor.groups
+        )
 
     def __setstate__(self, state: bytes) -> None:
         vars(self).update(unpickled_with_groups(state), _this_thread=threading.local())
 
-    def _features_to_list(self, group: str, most: int | None) -> list[int]:
-        features = self._extractor.features_of(group)
+    def _for_board(self, board: Board) -> "MoveEvaluator":
+        if self._name is None:
+            return self
+        require_board(board)
+        return self.for_size(board.width, board.height)
+
+    def _features_to_list(self, group: str, most: int | None, min_played: int) -> list[int]:
+        levels, (_, played, available) = self._extractor.features_of(group), self.evidence
+        features = levels[played[levels] >= min_played]
         if group == "pattern":  # they are in order already, after `unknown`
-            return features[: None if most is None else 1 + most].tolist()
-        if len(features) > FEW_LEVELS:
-            _, played, available = self.evidence
+            is_unknown = features == levels[0]
+            return [*features[is_unknown].tolist(), *features[~is_unknown][:most].tolist()]
+        if len(levels) > FEW_LEVELS:
             features = features[(available[features] > 0) | (self.model.gammas[features] != 1)]
             features = features[np.argsort(-played[features], kind="stable")][:most]
         return features.tolist()
@@ -284,9 +344,15 @@ class MoveEvaluator:
         return self._weights[feature]
 
 
+def for_corpus(evaluator: MoveEvaluator, corpus: Corpus) -> MoveEvaluator:
+    """The model that suits the commonest size among some games."""
+    return next((evaluator.for_size(*size) for size, _ in corpus.sizes.most_common(1)), evaluator)
+
+
 def legal_strengths(evaluator: MoveEvaluator, board: Board) -> dict[str, float]:
     """The strength of every legal move and of the pass, in board order."""
-    strengths = evaluator.rater.rate(board, as_probabilities=False).tolist()
+    rater = evaluator.for_size(board.width, board.height).rater
+    strengths = rater.rate(board, as_probabilities=False).tolist()
     pairs = zip(vertex_names(board.width, board.height), strengths, strict=True)
     return {vertex: strength for vertex, strength in pairs if strength}
 

@@ -43,6 +43,7 @@ class Playout:
 class Playouts:
     """Plays games out by a model of the preset `playout`; by default the shipped one for `size`.
 
+    With neither, each board is played out by the shipped model that suits it.
     The model may also have groups of the user's own. Ko is basic. A player never fills a simple eye
     of their own, and passes only for want of anything else. A playout ends at two passes, or after
     three moves for each point of the board.
@@ -55,7 +56,7 @@ class Playouts:
         self,
         evaluator: MoveEvaluator | None = None,
         *,
-        size: int | tuple[int, int] = 19,
+        size: int | tuple[int, int] | None = None,
         seed: int | None = None,
     ) -> None:
         self._evaluator, self._seed = evaluator or MoveEvaluator.load("playout", size), seed
@@ -64,7 +65,7 @@ class Playouts:
 
     def play(self, board: Board) -> Playout:
         """One playout from this position. The board is left as it is."""
-        with self._workspaces.borrow() as workspace:
+        with self._workspaces_for(board).borrow() as workspace:
             length, lead = workspace.finish(board, self._randoms(board), needs_chances=True)
             start = board.state_words.item(MOVE_COUNT)
             points = workspace.end.history["point"][start : start + length].tolist()
@@ -74,7 +75,7 @@ class Playouts:
     def scores(self, board: Board, count: int) -> list[float]:
         """Black's lead by area, after komi, at the end of each of `count` playouts."""
         require_range("the number of playouts", count, 0)
-        with self._workspaces.borrow() as workspace:
+        with self._workspaces_for(board).borrow() as workspace:
             ends = (workspace.finish(board, self._randoms(board)) for _ in range(count))
             return [lead - board.komi for _, lead in ends]
 
@@ -88,11 +89,16 @@ class Playouts:
         self._start()
 
     def _start(self) -> None:
-        model, gammas = self._evaluator.model, playout_gammas(self._evaluator)
-        self._workspaces = Pool(lambda: _Workspace(model, gammas))
+        self._workspaces = {self._evaluator: _workspaces_of(self._evaluator)}
+
+    def _workspaces_for(self, board: Board) -> "Pool[_Workspace]":
+        require_board(board)
+        evaluator = self._evaluator.for_size(board.width, board.height)
+        if evaluator not in self._workspaces:
+            self._workspaces[evaluator] = _workspaces_of(evaluator)
+        return self._workspaces[evaluator]
 
     def _randoms(self, board: Board) -> Array:
-        require_board(board)
         return self._random.random(0 if board.is_over() else _MOST_MOVES.call(board.state_words))
 
 
@@ -111,6 +117,11 @@ class _Workspace:
         if not is_sound:
             self._extractor.require_sound(self._groups.context)
         return length, lead
+
+
+def _workspaces_of(evaluator: MoveEvaluator) -> Pool[_Workspace]:
+    gammas = playout_gammas(evaluator)
+    return Pool(lambda: _Workspace(evaluator.model, gammas))
 
 
 @kernel

@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass, field
 
 from haengma.patterns import Pattern, name_pattern
+from haengma.policy.effects import interval_of
 
 ELO_PER_NAT = 400 / math.log(10)
 
@@ -44,6 +45,13 @@ class Weight:
     def pattern_index(self) -> int | None:
         """A pattern's number in this model, which `haengma patterns --id` takes."""
         return self.pattern.index if self.pattern else None
+
+    @property
+    def effect_interval(self) -> tuple[float, float] | None:
+        """The effect's 95% interval. Rank by its lower end, or rare features come first by luck."""
+        if self.effect is None or self.effect_error is None:
+            return None
+        return interval_of(self.effect, self.effect_error)
 
     @property
     def elo(self) -> float:

@@ -9,9 +9,10 @@ from typing import Any
 
 import numpy as np
 
-from haengma import __version__, storage
+from haengma import __version__, shipped, storage
 from haengma.errors import HaengmaError
 from haengma.features.catalogue import PRESETS, group_called
+from haengma.features.custom import code_digests
 from haengma.features.extractor import Extractor
 from haengma.features.group import kernel_address
 from haengma.features.inputs import Inputs
@@ -27,7 +28,7 @@ from haengma.policy.fitting.problem import Prior, Problem, Saver, State
 from haengma.policy.fitting.trial import Trial, best_blend
 from haengma.policy.metrics import headline, tally_shards
 from haengma.policy.modelfile import Evidence, as_stored
-from haengma.policy.move_evaluator import MoveEvaluator
+from haengma.policy.move_evaluator import MoveEvaluator, for_corpus
 from haengma.policy.named_moves import shares_by_rank
 from haengma.policy.rater import Interactions, Model
 from haengma.policy.recipe import Recipe, groups_of, method_of, preset_of, radius_of
@@ -57,9 +58,11 @@ def train(
     as the games call for. Games given as `held_out` take the place of the recipe's share, and their
     copies among the `games` are left out.
 
-    The file `checkpoint` is rewritten as the fit goes on. With `resume`, the fit carries on from
-    it if it exists, to the same result. Delete it once the model is saved.
+    The file `checkpoint` is rewritten as the fit goes on. If it exists, it must be this fit's, and
+    you must `resume`, which carries on to the same result. Delete it once the model is saved.
     """
+    if start and start.metadata.get("preset") == shipped.FLAT:
+        start = None  # gammas of 1 are where every fit starts
     recipe, workers = _completed(recipe or Recipe(), patterns, start), workers or Workers()
     names = groups_of(recipe, start.groups if start else None)
     for name in names:
@@ -74,7 +77,10 @@ def train(
     ranks = RankRange.of(training.stones_by_rating) if recipe.by_rank else None
     if recipe.worth and not scoring.stones:
         raise HaengmaError("a group's worth is measured on held-out games, and there are none")
+    start = start and for_corpus(start, training)
     about = _describe(recipe, training, scoring, patterns, start)
+    if code := code_digests(map(group_called, names)):
+        about["code"] = code
 
     def find_patterns() -> PatternDatabase:
         if start:
@@ -255,6 +261,7 @@ def _describe(
         and {
             "source": start.metadata.get("source"),
             "sha256": hashlib.sha256(start.model.gammas.tobytes()).hexdigest(),
+            "checksum": start.checksum,
             "has_interactions": start.has_interactions,
         },
     }

@@ -3,6 +3,7 @@
 from haengma.aliases import lazy_exports
 from haengma.search.clock import Clock
 from haengma.search.deepening import SearchResult
+from haengma.search.policy_value import PolicyValue, Prediction
 from haengma.search.searcher import Searcher
 from haengma.search.settings import Limits, Techniques
 from haengma.search.tree import SearchTrace, TreeMove, TreeNode
@@ -11,6 +12,8 @@ __all__ = [
     "Clock",
     "Limits",
     "Player",
+    "PolicyValue",
+    "Prediction",
     "SearchResult",
     "SearchTrace",
     "Searcher",

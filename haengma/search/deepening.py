@@ -3,6 +3,8 @@
 import dataclasses
 import time
 
+import numpy as np
+
 from haengma.kernels import Array
 from haengma.rules import Board, Colour
 from haengma.rules.grid import parse_vertex, vertex_of
@@ -26,6 +28,7 @@ class SearchResult:
     unless `proven` is set: then its sign is certain, and a winner wins by at least that much.
     `line` is the expected play, from `move` on, and `win_probability` the mover's at its end.
     `nodes` counts the positions entered at all depths, and `evaluations` those that were evaluated.
+    `policy_head` says whether the value network corrected the gammas.
     """
 
     move: str
@@ -36,6 +39,14 @@ class SearchResult:
     line: tuple[str, ...]
     win_probability: float = 0.5
     evaluations: int = 0
+    policy_head: bool = False
+
+    @property
+    def ordering(self) -> str:
+        """A sentence on what ordered and pruned the moves."""
+        if self.policy_head:
+            return "The value network's policy head corrected the gammas."
+        return "The gammas alone guided the search, with no policy head."
 
 
 class DeepeningThread(SearchThread):
@@ -53,13 +64,15 @@ class DeepeningThread(SearchThread):
         """The same, after `prepare`. The seconds count from the monotonic time `start`."""
         board, depth = board.copy(), limits.depth or MAX_DEPTH
         result = self.within(limits.seconds, start, lambda: self._deepen(board, depth))
-        self.evaluator.model.extractor.require_sound(self.tools.rater.context)
         return self._assessed(board, result)
 
     def _deepen(self, board: Board, max_depth: int) -> SearchResult:
         """Search until a limit is reached, or nothing is left to find."""
         search, root = self.search, self.search.stack[0]
         expand(board.state, search, self.tools, root, True)
+        is_unguided, root.pv_length = self.evaluator.is_flat and not self.uses_policy_head, 0
+        if is_unguided:  # a limit may cut the first ply short, and board order is no fair sample
+            np.random.default_rng(board.position_key()).shuffle(root.moves[: root.count])
         line, score, done = _vertices(root.moves["move"][:1]), int(root.score), 0
         step = _FRACTIONAL_STEP if self.techniques.fractional else PLY
         for depth in range(PLY, max_depth * PLY + 1, step):
@@ -67,18 +80,17 @@ class DeepeningThread(SearchThread):
             found = self._search_root(board, depth, score)
             if search.must_stop:
                 # The best move so far was tried first. Another one has beaten it, at this depth.
-                is_better = done and root.pv_length and vertex_of(int(root.pv[0])) != line[0]
-                if is_better and self.techniques.table:
+                is_better = root.pv_length and vertex_of(int(root.pv[0])) != line[0]
+                if is_better and (self.techniques.table if done else is_unguided):
                     line = _vertices(root.pv[: root.pv_length])
                 break
             line, score, done = _vertices(root.pv[: root.pv_length]), found, depth
             self.tools.recorder.finish_iteration(score)
             if is_proven(score) or not search.has_met_horizon:
                 break
-        counts = {"nodes": int(search.nodes), "evaluations": int(search.evaluations)}
-        return SearchResult(
-            line[0], lead_of(score), is_proven(score), done // PLY, line=line, **counts
-        )
+        facts = line[0], lead_of(score), is_proven(score), done // PLY, int(search.nodes), line
+        evaluations, policy_head = int(search.evaluations), self.uses_policy_head
+        return SearchResult(*facts, evaluations=evaluations, policy_head=policy_head)
 
     def sampled_lines(self) -> list[tuple[str, ...]]:
         """The moves from the root to a fair sample of the evaluated positions."""

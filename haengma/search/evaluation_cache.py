@@ -48,6 +48,8 @@ def expand(board: BoardState, search: Search, tools: Tools, node: Node, needs_mo
 
     repetitions, output = search.repetitions, tools.leaf.workspace.output
     evaluate_leaf(board, tools.leaf)
+    if tools.leaf.workspace.has_failed:
+        search.must_stop = True
     _count_evaluation(board, search, key)
     margin = output.lead - sign_of(board, BLACK) * search.komi
     node.score = score_of(margin / np.hypot(1, search.uses.risk_aversion * output.spread))

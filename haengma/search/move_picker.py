@@ -45,7 +45,7 @@ def pick_moves(
     trace_chances(recorder, ply, BY_GAMMAS, chances)
 
     if search.uses.policy_head:
-        _apply_policy_head(board, output, candidates, chances)
+        apply_policy_head(board, output, candidates, chances)
     if search.uses.filters:
         mark_sensible(board, search.move_filter, search.komi)
         for index, point in enumerate(candidates):
@@ -69,9 +69,10 @@ def pick_moves(
 
 
 @kernel
-def _apply_policy_head(
+def apply_policy_head(
     board: BoardState, output: ValueOutput, candidates: Array, chances: Array
 ) -> None:
+    """Turn the candidates' strengths by the gammas into their strengths by the head."""
     normalise(chances)
     for index, point in enumerate(candidates):
         logit = policy_logit(output, index_of(board, point), log_prior(chances[index]))

@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, Literal
 
 from haengma.aliases import released_as
-from haengma.errors import require_range
+from haengma.errors import HaengmaError, require_range
 from haengma.policy import Pruning
 from haengma.rules import Move
 
@@ -17,6 +17,15 @@ TRACED_PLIES = 2
 
 # Moves that a search must not play, each with the number of plies for which that holds.
 Avoided = Mapping[Move, int]
+
+# With "auto", a policy head corrects only the model that it was fitted with.
+HeadSetting = bool | Literal["auto"]
+
+
+def require_head_setting(setting: object) -> None:
+    """Refuse anything else, as any other text would count as true."""
+    if setting not in (True, False, "auto"):
+        raise HaengmaError(f'policy_head is True, False or "auto", not {setting!r}')
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -81,7 +90,8 @@ class Techniques:
 
     These change what it looks at, and what it prefers:
 
-    - `policy_head` lets the value network correct the gammas.
+    - `policy_head` lets the value network correct the gammas. With `"auto"`, as in the player's
+      search, it does so only if it was fitted with this very model.
     - `fractional` makes a move of probability p cost `-log p` of depth, in place of 1.
     - `re_search` makes that a late move reduction: a move that seems better is searched again, as
       deeply as the likeliest.
@@ -106,7 +116,7 @@ class Techniques:
     history: bool = False
     symmetry: bool = False
     evaluation_cache: bool = False
-    policy_head: bool = False
+    policy_head: HeadSetting = False
     fractional: bool = False
     re_search: bool = False
     quiescence: bool = False
@@ -116,6 +126,7 @@ class Techniques:
 
     def __post_init__(self) -> None:
         Pruning(self.max_moves, self.mass)  # checks them
+        require_head_setting(self.policy_head)
         require_range("the prior penalty", self.prior_penalty, 0, 100)
         require_range("the ko penalty", self.ko_penalty, 0, 100)
         require_range("the risk aversion", self.risk_aversion, 0, 100)
@@ -134,7 +145,7 @@ class Techniques:
             null_windows=True,
             symmetry=True,
             evaluation_cache=True,
-            policy_head=True,
+            policy_head="auto",
             fractional=True,
             re_search=True,
             prior_penalty=0.15,

@@ -11,6 +11,7 @@ from haengma.rules import Board, Colour
 from haengma.rules.grid import NO_POINT, parse_vertex
 from haengma.rules.moves import KO_RULES
 from haengma.search.evaluation_cache import new_cache
+from haengma.search.guidance import uses_policy_head
 from haengma.search.recorder import Recorder
 from haengma.search.root import representatives
 from haengma.search.settings import MAX_NODES, Avoided, Limits, Techniques
@@ -50,7 +51,8 @@ class SearchThread:
         self.evaluator, self.value, self.techniques = evaluator, value, techniques
         self._game: tuple[int, int, float] | None = None  # that the cache is about
         uses = self.search.uses
-        for name, setting in vars(techniques).items():
+        self.uses_policy_head = uses_policy_head(techniques.policy_head, evaluator, value)
+        for name, setting in (vars(techniques) | {"policy_head": self.uses_policy_head}).items():
             setattr(uses, name, setting)
         is_selective = uses.pruning or uses.filters or uses.symmetry or uses.fractional
         self.search.can_prove = not (is_selective or uses.prior_penalty or uses.ko_penalty)
@@ -100,4 +102,10 @@ class SearchThread:
                 wait([working], None if seconds is None else seconds - (time.monotonic() - start))
             finally:
                 self.search.must_stop = True
+        self.require_sound()
         return working.result()
+
+    def require_sound(self) -> None:
+        """Report what a kernel could not: that a user's group or state evaluator has failed."""
+        self.evaluator.model.extractor.require_sound(self.tools.rater.context)
+        self.value.require_sound(self.tools.leaf)

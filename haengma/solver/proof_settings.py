@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from haengma.aliases import released_as
 from haengma.search import Limits
-from haengma.search.settings import MAX_NODES, MAX_SECONDS
+from haengma.search.settings import MAX_NODES, MAX_SECONDS, HeadSetting, require_head_setting
 
 
 @released_as(
@@ -20,7 +20,8 @@ class ProofTechniques:
     """Each can be switched off, to see what it saves. None changes what is proven.
 
     - `ordering` tries moves from the likeliest by the gammas, in place of board order.
-    - `policy_head` lets the value network correct the gammas.
+    - `policy_head` lets the value network correct the gammas. With `"auto"`, it does so only if it
+      was fitted with this very model.
     - `killers` and `history` bring forward moves that have refuted others.
     - `table` remembers proofs, and guesses with their best moves.
     - `enhanced_cutoffs` are enhanced transposition cut-offs: the table is asked about every move
@@ -34,11 +35,12 @@ class ProofTechniques:
     - `decomposition` proves a win of the whole board by searching each region on its own.
     - `eye_spaces` stops where a group is walled in with one eye, or with a nakade.
 
-    Life and death uses only `ordering`, `killers` and `eye_spaces`; a score uses all but the last.
+    Life and death uses only `ordering`, `policy_head`, `killers` and `eye_spaces`. A score uses all
+    but the last.
     """
 
     ordering: bool = True
-    policy_head: bool = True
+    policy_head: HeadSetting = "auto"
     killers: bool = True
     history: bool = True
     table: bool = True
@@ -51,6 +53,9 @@ class ProofTechniques:
     miai: bool = True
     decomposition: bool = True
     eye_spaces: bool = True
+
+    def __post_init__(self) -> None:
+        require_head_setting(self.policy_head)
 
 
 class Budget:

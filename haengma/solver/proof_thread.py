@@ -42,7 +42,7 @@ class ProofThread(SearchThread):
         ordering = dataclasses.replace(ordering, **{name: vars(uses)[name] for name in _SHARED})
         super().__init__(model, value, ordering, entries, jobs, tools)
         self.proof = Proof.blank()
-        for name, setting in vars(uses).items():
+        for name, setting in (vars(uses) | {"policy_head": self.uses_policy_head}).items():
             setattr(self.proof.uses, name, setting)
 
     def open(self, board: Board, rule: str) -> None:

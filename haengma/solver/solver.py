@@ -10,7 +10,8 @@ from haengma.parallel import Workers
 from haengma.policy import MoveEvaluator
 from haengma.policy.model_choice import ModelChoice
 from haengma.rules import Board
-from haengma.search import Searcher, Techniques
+from haengma.search import Searcher
+from haengma.search.guidance import note_unused_head
 from haengma.solver.checkpoint import Checkpoint
 from haengma.solver.life.group_search import GroupSearch
 from haengma.solver.life_and_death import Problem
@@ -21,14 +22,14 @@ from haengma.solver.small_boards import proof_of, solve_board
 from haengma.solver.solution import ProblemSolution, Solution
 from haengma.storage import PathLike
 from haengma.value import StateEvaluator
-from haengma.value.value_choice import ValueChoice
+from haengma.value.value_choice import GivenValue, ValueChoice
 
 PROBLEM_SECONDS = 10.0
 _PROBLEM_SIZE = 9, 9  # the gammas for this board suit a frame
 _PROBLEM_ENTRIES = 2**20
 # A frame has no ko threats, so a ko would else seem as good as a clean kill or life. And a problem
 # asks for the best result, however unlikely the move or unsure the fight.
-_PROBLEM_TECHNIQUES = Techniques.player(ko_penalty=10, prior_penalty=0, risk_aversion=0)
+_PROBLEM_TECHNIQUES = {"ko_penalty": 10, "prior_penalty": 0, "risk_aversion": 0}
 _FIRST_PROBLEM = ".......\n" * 4 + "XXXXX..\nOOOOX..\n...OX.."  # solving it compiles the kernels
 _LEAST_ENTRIES, _MOST_ENTRIES = 2**17, 2**22
 
@@ -45,7 +46,7 @@ class Solver:
         techniques: ProofTechniques | None = None,
         *,
         model: MoveEvaluator | PathLike | None = None,
-        value: StateEvaluator | PathLike = shipped.DEFAULT_VALUE,
+        value: GivenValue = shipped.DEFAULT_VALUE,
     ) -> None:
         self._techniques = techniques or ProofTechniques()
         self._models = None if model is None else ModelChoice(model)
@@ -124,7 +125,10 @@ class Solver:
                 if self._is_network_shipped:
                     values = ValueChoice(shipped.PROBLEM_NETWORK, self._models)
                 value, model = values.for_size(*_PROBLEM_SIZE)
-                searcher = Searcher(model, _PROBLEM_TECHNIQUES, value=value)
+                note_unused_head(head := self._techniques.policy_head, model, value)
+                searcher = Searcher(
+                    model, {**_PROBLEM_TECHNIQUES, "policy_head": head}, value=value
+                )
                 search = GroupSearch(_PROBLEM_ENTRIES, uses=self._techniques)
                 first = Problem(Board.from_diagram(_FIRST_PROBLEM), None, None, None)
                 first.solve(searcher, value, search, Budget(None, 1000))
@@ -145,6 +149,7 @@ class Solver:
         value, model = self._values.for_size(board.width, board.height)
         # The last prover is kept, as its tables take a while to make.
         if self._prover is None or self._prover[0] != (value, model, entries, jobs):
+            note_unused_head(self._techniques.policy_head, model, value)
             prover = ProofSearch(model, value, self._techniques, entries, jobs)
             self._prover = (value, model, entries, jobs), prover
         self._prover[1].open(board, rule)

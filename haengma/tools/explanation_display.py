@@ -20,8 +20,13 @@ _MARKS = "123456789"
 _WEIGHTIEST = 8
 
 
-def position_display(board: Board, data: dict[str, Any], model: str, details: bool) -> Display:
-    """The result of `explain_position`. Only the first and the played move are told in full."""
+def position_display(
+    board: Board, komi: float, data: dict[str, Any], model: str, details: bool
+) -> Display:
+    """The result of `explain_position`. Only the first and the played move are told in full.
+
+    The `komi` is the record's. The board's also has what turns a count by area into the game's.
+    """
     moves, played = data["moves"], data["played"]
     last = f" The last move was {board.moves[-1].vertex}." if board.moves else ""
     yield f"{board.to_move} ({'X' if board.to_move == Colour.BLACK else 'O'}) to play.{last}\n"
@@ -35,7 +40,7 @@ def position_display(board: Board, data: dict[str, Any], model: str, details: bo
             yield from _features(move) if details else ()
     yield from ("", *data["comparisons"]) if data["comparisons"] else ()
     yield ""
-    yield from _position(board, data, details)
+    yield from _position(board, komi, data, details)
 
 
 def _legend(board: Board, model: str, details: bool, is_corrected: bool) -> Display:
@@ -96,12 +101,12 @@ def _weightiest(factors: list[tuple[float, str, str]]) -> list[tuple[str, str, s
     return [(gamma_text(factor), kind, words) for factor, kind, words in shown]
 
 
-def _position(board: Board, data: dict[str, Any], details: bool) -> Display:
+def _position(board: Board, komi: float, data: dict[str, Any], details: bool) -> Display:
     for name in KNOWLEDGE:
         sides = [f"{Colour(side)} {' '.join(each)}" for side, each in data[name].items() if each]
         if sides or details:
             yield f"{name.replace('_', ' ').capitalize()}: {'; '.join(sides) or 'none'}"
-    lead = f"{_lead(Colour.BLACK, data['value'])}, with komi {board.komi:g}."
+    lead = f"{_lead(Colour.BLACK, data['value'])}, with komi {komi:g}."
     if board.is_over():
         yield f"Both players have passed. If every stone on the board is alive, {lead}"
     else:

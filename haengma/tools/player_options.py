@@ -18,7 +18,10 @@ LEVELS = (
     ("search", Limits(evaluations=512)),
     ("search", None),
 )
+# By the type of a technique's usual setting: the words that it takes, and how to say so.
 _SWITCHES = {"on": True, "off": False}
+_WORDS: dict[type, dict[str, Any]] = {bool: _SWITCHES, str: _SWITCHES | {"auto": "auto"}}
+_WANTED = {bool: "on or off", str: "on, off or auto", int: "a whole number", float: "a number"}
 
 Ponder = Annotated[
     bool, flag("Think on the opponent's time too, if the search is limited by time.", "--ponder")
@@ -45,9 +48,9 @@ def parse_techniques(text: str | None, usual: Any) -> dict[str, Any]:
             raise HaengmaError(f"the techniques are {', '.join(vars(usual))}, not {given!r}")
         kind = type(getattr(usual, name))
         try:
-            changes[name] = _SWITCHES[setting] if kind is bool else kind(setting)
+            changes[name] = _WORDS[kind][setting] if kind in _WORDS else kind(setting)
         except (KeyError, ValueError):
-            wanted = {bool: "on or off", int: "a whole number", float: "a number"}[kind]
+            wanted = _WANTED[kind]
             raise HaengmaError(f"the technique {given} takes {wanted}, not {setting!r}") from None
     return changes
 
@@ -121,13 +124,14 @@ class PlayerOptions:
                 raise HaengmaError("--rank chooses the player and its limits: give it alone")
             name = "human"
         changes = parse_techniques(self.techniques, Techniques.player())
+        Techniques.player(**changes)  # checks them
         return Player(
             name,
             model=self.model,
             limits=limits,
             seed=self.seed,
             value=self.value,
-            techniques=Techniques.player(**changes) if changes else None,
+            techniques=changes,
             scoring=self.scoring,
             resigns=self.resign,
             jobs=self.jobs,

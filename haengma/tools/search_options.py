@@ -29,18 +29,21 @@ class SearchOptions:
         str | None, techniques_option(Techniques.player(), "ordering=off,pruning=off")
     ] = None
 
-    def search(
-        self, board: Board, model: MoveEvaluator, value: StateEvaluator, limits: Limits | None
-    ) -> SearchResult | None:
-        """The search that was asked for, if any. With a tree, the result is a `SearchTrace`."""
-        techniques = Techniques.player(**parse_techniques(self.techniques, Techniques.player()))
-        if self.tree or self.plies is not None:
-            plies = TRACED_PLIES if self.plies is None else self.plies
-            return Searcher(model, techniques, value=value).trace(board, limits, plies=plies)
-        if limits:
-            return Searcher(model, techniques, value=value).search(board, limits)
-        if self.techniques is not None:
+    def is_wanted(self, limits: Limits | None) -> bool:
+        """Whether any search was asked for."""
+        is_wanted = self.tree or self.plies is not None or limits is not None
+        if self.techniques is not None and not is_wanted:
             raise HaengmaError(
                 "--techniques needs a search: add --tree, or a limit such as --depth"
             )
-        return None
+        return is_wanted
+
+    def search(
+        self, board: Board, model: MoveEvaluator, value: StateEvaluator, limits: Limits | None
+    ) -> SearchResult:
+        """With a tree, the result is a `SearchTrace`."""
+        techniques = parse_techniques(self.techniques, Techniques.player())
+        if self.tree or self.plies is not None:
+            plies = TRACED_PLIES if self.plies is None else self.plies
+            return Searcher(model, techniques, value=value).trace(board, limits, plies=plies)
+        return Searcher(model, techniques, value=value).search(board, limits)

@@ -1,4 +1,4 @@
-"""The leaf evaluator: the four state evaluators behind one call, each compiled only if used."""
+"""The leaf evaluator: every kind of state evaluator behind one call, each compiled only if used."""
 
 import functools
 from collections.abc import Callable
@@ -19,6 +19,7 @@ from haengma.policy.playouts import LONGEST_PLAYOUT, most_moves, take_back
 from haengma.rules.grid import BLACK, MAX_AREA
 from haengma.rules.scoring import Count, count_area
 from haengma.rules.state import BoardState, points_of, sign_of
+from haengma.value.function import Answer
 from haengma.value.linear import PER_POINT, sum_weights
 from haengma.value.output import LEAST_SPREAD, ValueOutput, read_outputs, spread_of
 from haengma.value.static import estimate_lead
@@ -45,6 +46,9 @@ class Workspace(Record, aligned=True):
     count: Count = field(Count)
     randoms: Array = field(np.float64, LONGEST_PLAYOUT)
     chances: Array = field(np.float64, LONGEST_PLAYOUT)
+    function: int = field(np.int64)  # the address of a user's, which leaves its `answer` here
+    answer: Answer = field(Answer)
+    has_failed: bool = field(np.bool_)  # whether that has ever been no number
 
 
 class LeafEvaluator(NamedTuple):
@@ -57,13 +61,19 @@ class LeafEvaluator(NamedTuple):
 
     @classmethod
     def of(
-        cls, kind: str, weights: Array, gammas: Gammas = NO_GAMMAS, calibration: Array | None = None
+        cls,
+        kind: str,
+        weights: Array,
+        gammas: Gammas = NO_GAMMAS,
+        calibration: Array | None = None,
+        users_function: int = 0,
     ) -> "LeafEvaluator":
         """Compile the kernel of one of the KINDS, if that has not been done.
 
         A network with a `calibration` is quantised.
         """
         workspace = Workspace.blank()
+        workspace.function = users_function
         workspace.output.prior_weights[:] = 1  # without a policy head, a search goes by the gammas
         if calibration is not None:
             quantise(workspace.network, weights, calibration)
@@ -135,11 +145,20 @@ def _by_playouts(board: BoardState, weights: Array, gammas: Gammas, workspace: W
     output.spread = np.sqrt(LEAST_SPREAD**2 + variance)
 
 
+def _by_function(board: BoardState, _: Array, __: Gammas, workspace: Workspace) -> None:
+    """It says nothing of ownership, and its lead is taken to be as unsure as that by influence."""
+    call(workspace.function, (board, workspace.answer))
+    workspace.has_failed = workspace.has_failed or not np.isfinite(workspace.answer.lead)
+    workspace.output.lead = workspace.answer.lead
+    workspace.output.spread = spread_of(board, board.width * board.height, _INFLUENCE_VARIANCE, 0.0)
+
+
 KINDS: dict[str, Callable[[BoardState, Array, Gammas, Workspace], None]] = {
     "network": _by_network,
     "linear": _by_linear_sum,
     "playouts": _by_playouts,
     "influence": _by_influence,
+    "function": _by_function,
 }
 
 

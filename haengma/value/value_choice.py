@@ -4,17 +4,27 @@ from haengma import shipped
 from haengma.policy.model_choice import ModelChoice
 from haengma.policy.move_evaluator import MoveEvaluator
 from haengma.storage import PathLike
+from haengma.value.function import LeadOf
 from haengma.value.state_evaluator import StateEvaluator
+
+GivenValue = StateEvaluator | LeadOf | PathLike
+
+
+def shipped_model_for(value: StateEvaluator) -> str | None:
+    """The name of the shipped model that a network was fitted with, if it was with one."""
+    return name if (name := value.metadata.get("model")) in shipped.NAMES else None
 
 
 class ValueChoice:
-    """An evaluator, a path or a name. A file of the user's is read at once, and refused if bad.
+    """An evaluator, a function, a path or a name. A user's file is read and checked at once.
 
     Without `models`, moves are rated by the shipped model whose gammas a network was fitted on.
     """
 
-    def __init__(self, value: StateEvaluator | PathLike, models: ModelChoice | None = None) -> None:
-        if not isinstance(value, StateEvaluator) and value not in shipped.VALUES:
+    def __init__(self, value: GivenValue, models: ModelChoice | None = None) -> None:
+        if callable(value):
+            value = StateEvaluator.from_function(value)
+        elif not isinstance(value, StateEvaluator) and value not in shipped.VALUES:
             value = StateEvaluator.load(value)
         self._value, self._models = value, models
         self._loaded: dict[int, StateEvaluator] = {}
@@ -27,8 +37,8 @@ class ValueChoice:
             if size not in self._loaded:
                 self._loaded[size] = StateEvaluator.load(value, size)
             value = self._loaded[size]
-        fitted_with = self._shipped_models.get(str(value.metadata.get("model")))
-        models = self._models or fitted_with or self._shipped_models[shipped.QUICK]
+        value = value.for_size(width, height)
+        models = self._models or self._shipped_models[shipped_model_for(value) or shipped.QUICK]
         return value, models.for_size(width, height)
 
     def __getstate__(self) -> dict[str, object]:

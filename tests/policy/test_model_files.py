@@ -59,7 +59,9 @@ def test_a_moves_strength_is_the_product_of_its_gammas(model):
         assert move.strength == pytest.approx(math.prod(each.gamma for each in move.features))
 
 
-@pytest.mark.parametrize("name", [name for name in shipped.NAMES if name != shipped.HUMAN])
+@pytest.mark.parametrize(
+    "name", [name for name in shipped.NAMES if len(shipped.CHECKSUMS[name]) > 1]
+)
 @pytest.mark.parametrize(("size", "fitted_on"), [(11, "9x9"), (12, "19x19"), ((25, 9), "19x19")])
 def test_a_shipped_name_gives_the_nearer_size(name, size, fitted_on):
     about = MoveEvaluator.load(name, size).metadata

@@ -100,7 +100,8 @@ def proofs(techniques):
 
 @pytest.mark.parametrize("name", PROOF)
 def test_a_technique_of_the_solver(cli, name):
-    usual, without = ProofTechniques(), ProofTechniques(**{name: False})
+    usual, without = ProofTechniques(**{name: True}), ProofTechniques(**{name: False})
+    assert getattr(ProofTechniques(), name)
     assert (getattr(usual, name), getattr(without, name)) == (True, False)
     assert dataclasses.replace(usual, **{name: False}) == without
     assert any(one != other for one, other in zip(proofs(usual), proofs(without), strict=True))

@@ -156,7 +156,9 @@ def test_arrays_go_row_by_row_from_a1():
         (lambda board: board.vertex_at(-1), "must be 0 to 9"),
         (lambda board: board.vertex_at(10), "must be 0 to 9"),
         (lambda board: board.index_of("D4"), "D4"),
-        (lambda board: board.play(4), "vertex_at"),
+        (lambda board: board.play(10), "must be 0 to 9"),
+        (lambda board: board.play(-1), "must be 0 to 9"),
+        (lambda board: board.play(4.0), "not a point"),
     ],
 )
 def test_a_bad_index_is_refused(call, cause):
@@ -180,3 +182,12 @@ def test_superko_is_judged_as_if_each_move_were_tried(width, height, seed, ko):
             expected = [is_legal_by_trial(board, each, colour) for each in board.vertices()]
             assert board.legal_mask(colour).tolist() == [*expected, True]
             assert [board.is_legal(each, colour) for each in board.vertices()] == expected
+
+
+def test_a_move_may_be_given_by_its_index():
+    board = Board(4, 3)
+    for index in (5, board.legal_mask().argmax(), 12):
+        assert board.is_legal(index)
+        board.play(index)
+    assert board == after(Board(4, 3), "B2 A1 pass")
+    assert not board.is_legal(5)

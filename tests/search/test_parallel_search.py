@@ -55,7 +55,7 @@ def test_pondering_leaves_its_evaluations_for_the_next_search(nine, network):
     board, limits = after(Board(9), "E5 C3"), Limits(depth=3, seconds=600)
     searcher = Searcher(nine, value=network)
     cold = Searcher(nine, value=network).search(board, limits)
-    with searcher._threads.borrow() as threads:
+    with searcher._borrow(board) as threads:
         pass
     with searcher.pondering(board):
         while threads.first.search.evaluations < 20 * cold.evaluations:

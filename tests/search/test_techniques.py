@@ -73,7 +73,7 @@ def test_a_move_costs_minus_the_log_of_its_probability(nine):
     techniques = Techniques.textbook(
         fractional=True, evaluation_cache=True, max_moves=9, mass=1, filters=False
     )
-    with Searcher(nine, techniques)._threads.borrow() as threads:
+    with Searcher(nine, techniques)._borrow(board) as threads:
         thread = threads.first
         thread.find_move(board, Limits(depth=1))
         costs = sorted(thread.search.stack[0].moves["cost"][:9])[:5]

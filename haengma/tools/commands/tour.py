@@ -90,7 +90,7 @@ def _middle_of_a_game(archive: str | Path) -> str:
     """The options of `explain` for a position a third of the way into the first game with moves."""
     for number, game in enumerate(read_games(archive), 1):
         if game.move_count:
-            return f"--game {number} --move {game.move_count // 3 + 1}"
+            return f"--game {number} --move {game.move_count // 3 + game.first_number}"
     raise HaengmaError(f"{archive} has no game with a move in it")
 
 
