@@ -10,10 +10,12 @@ if TYPE_CHECKING:
     from haengma.study.finder import find_shape
     from haengma.study.game_review import review_game
     from haengma.study.indexing import index_games
+    from haengma.study.pattern_list import PatternList
     from haengma.study.profiles import Profile, estimate_ranks, habits_of
 
 __all__ = [
     "GameIndex",
+    "PatternList",
     "Profile",
     "Shape",
     "estimate_ranks",
@@ -27,6 +29,7 @@ __all__ = [
 __getattr__ = lazy_exports(
     __name__,
     GameIndex="haengma.records.index",
+    PatternList="haengma.study.pattern_list",
     Shape="haengma.patterns.wildcards",
     find_shape="haengma.study.finder",
     index_games="haengma.study.indexing",

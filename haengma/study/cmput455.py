@@ -17,6 +17,7 @@ from haengma.policy import MoveEvaluator, Recipe, train
 from haengma.records import Game
 from haengma.rules import Colour
 from haengma.rules.grid import EDGE, EMPTY
+from haengma.study.weight_export import left_out_of_gammas
 
 ADDRESSES = 4**8
 FOR_GO = "these weights are for Go, and not for NoGo, in which a capture is illegal"
@@ -37,6 +38,17 @@ def is_of_squares(evaluator: MoveEvaluator) -> bool:
     return evaluator.groups == ["pattern"] and is_small
 
 
+def left_out_of_table(evaluator: MoveEvaluator) -> list[str]:
+    """The parts of a model that a table of 3x3 squares has no room for, in words."""
+    if evaluator.is_flat:
+        return []
+    others = [name for name in evaluator.groups if name != "pattern"]
+    groups = f"the group{'s' if len(others) > 1 else ''} {', '.join(others)}"
+    has_larger = evaluator.patterns.radius > MIN_RADIUS or len(evaluator.patterns.shapes.boards)
+    parts = {groups: others, "the patterns beyond 3x3": has_larger}
+    return [words for words, is_there in parts.items() if is_there] + left_out_of_gammas(evaluator)
+
+
 def as_table(evaluator: MoveEvaluator, mover: Colour) -> bytes:
     """The file, which has a line for each address with its weight."""
     weights = enumerate(table_of(evaluator, mover))
@@ -49,6 +61,8 @@ def table_of(evaluator: MoveEvaluator, mover: Colour) -> Array:
     In a model with other groups or larger patterns, a square's gamma is only what those leave
     over. The weights are then estimated from how often each square was played, wherever it stood.
     """
+    if evaluator.is_flat:
+        return np.ones(ADDRESSES)
     shapes = evaluator.patterns.shapes
     rows = np.flatnonzero(shapes.rings == 1)
     if not len(rows):

@@ -9,9 +9,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from haengma.errors import HaengmaError
 from haengma.features.pattern_features import UNKNOWN_SHAPE
 from haengma.kernels import Array
+from haengma.patterns.shapes import PLAYED
 from haengma.policy import MoveEvaluator, Weight
 from haengma.policy.effects import Effects
 from haengma.policy.move_evaluator import weight_of
@@ -63,16 +63,23 @@ class Comparison:
     same_patterns: bool  # whether they come from one harvest
 
 
-def compare(first: MoveEvaluator, second: MoveEvaluator, most: int) -> Comparison:
-    """At most `most` features and as many shapes, of those that both models have met."""
-    names = [name for name in first.groups if name in second.groups]
-    if not names:
-        raise HaengmaError("the two models have no group of features in common")
+def compare(
+    first: MoveEvaluator, second: MoveEvaluator, most: int, min_played: int = 0
+) -> Comparison:
+    """At most `most` features and as many shapes, of those that both models have met.
+
+    Only what was played `min_played` times in the games of each is listed.
+    """
+    levels = [
+        {group.name: group.levels.signature for group in each.model.extractor.groups}
+        for each in (first, second)
+    ]
+    names = [name for name, signature in levels[0].items() if levels[1].get(name) == signature]
     scales = {name: _free_scale(first, second, name) for name in names}
     pairs = [paired_features(first, second, name) for name in names]
-    ours, theirs = np.concatenate(pairs, axis=1)
+    ours, theirs = np.concatenate([np.zeros((2, 0), int), *pairs], axis=1)
     gamma_gaps, gamma_errors = _gamma_gaps(first, second, ours, theirs)
-    sizes = [each.shape[1] for each in pairs]
+    sizes = np.array([each.shape[1] for each in pairs], int)
     gamma_gaps -= np.repeat([scale or 0 for scale in scales.values()], sizes)
     if first.effects and second.effects:
         by, (gaps, errors) = "effect", effect_gaps(first.effects, second.effects, ours, theirs)
@@ -87,8 +94,10 @@ def compare(first: MoveEvaluator, second: MoveEvaluator, most: int) -> Compariso
         gap, error = gamma_gaps[pair].item(), gamma_errors[pair].item()
         return Difference(*weights, ELO_PER_NAT * gap, ELO_PER_NAT * error)
 
-    is_shape = np.repeat([name == "pattern" for name in names], sizes)[clear]
-    shapes = clear[is_shape]
+    played = np.minimum(_times_played(first)[ours], _times_played(second)[theirs])
+    listed = clear[played[clear] >= min_played]
+    is_shape = np.repeat(np.array([name == "pattern" for name in names], bool), sizes)[listed]
+    shapes = listed[is_shape]
     if by == "effect" and len(shapes):  # nested patterns would show the same moves over and over
         indices = ours[shapes] - first.model.extractor.features_of_patterns()[0]
         _, firsts = np.unique(cores_of(first.patterns)[indices], return_index=True)
@@ -98,12 +107,12 @@ def compare(first: MoveEvaluator, second: MoveEvaluator, most: int) -> Compariso
         by,
         compared=int(np.count_nonzero(~np.isnan(gaps))),
         different=len(clear),
-        features=list(map(difference, clear[~is_shape][:most])),
+        features=list(map(difference, listed[~is_shape][:most])),
         shapes=list(map(difference, shapes[:most])),
         scales={name: ELO_PER_NAT * scale for name, scale in scales.items() if scale is not None},
         boards=boards,
         same_boards=None in boards or boards[0] == boards[1],
-        same_groups=set(first.groups) == set(second.groups),
+        same_groups=levels[0] == levels[1],
         same_patterns=one.metadata == other.metadata and len(one) == len(other),
     )
 
@@ -124,6 +133,15 @@ def effect_gaps(first: Effects, second: Effects, ours: Array, theirs: Array) -> 
     """The logarithm of each ratio of effects, and its standard error; NaN if one is unmeasured."""
     errors = np.hypot(first.errors[ours], second.errors[theirs])
     return second.logs[theirs] - first.logs[ours], errors
+
+
+def _times_played(evaluator: MoveEvaluator) -> Array:
+    """By feature. A shape counts whenever it was made, as its card says."""
+    played = evaluator.evidence.played.copy()
+    if "pattern" in evaluator.groups:
+        shapes = evaluator.model.extractor.features_of_patterns()
+        played[shapes] = evaluator.patterns.shapes.counts[:, PLAYED]
+    return played
 
 
 def _gamma_gaps(

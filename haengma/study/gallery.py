@@ -17,9 +17,9 @@ from haengma.records import Game
 from haengma.records.corpus import Corpus
 from haengma.study.finder import Occurrence
 from haengma.study.pattern_list import cores_of
+from haengma.study.pattern_ranking import TRUSTED_PLAYS, supported_effects, supported_gammas
 
 _MOST_PLAYED, _OF_EACH_SIZE, _STRONGEST = 2500, 150, 600
-_TRUSTED_PLAYS = 20  # for a place among the strongest
 _CITATIONS = 3
 _GAMES_AT_ONCE = 50
 
@@ -33,21 +33,23 @@ class GalleryEntry(NamedTuple):
 
 
 def gallery_of(
-    evaluator: MoveEvaluator, games: Sequence[Game], workers: Workers
+    evaluator: MoveEvaluator, games: Sequence[Game], workers: Workers, min_played: int = 0
 ) -> list[GalleryEntry]:
     """Every 3x3 square, the most played patterns of all and of each size, and the strongest.
 
-    With `games`, only patterns that are played in them are shown.
+    With `games`, only patterns that are played in them are shown. None is shown that the model
+    has seen played fewer than `min_played` times.
     """
     if "pattern" not in evaluator.groups:
         return []
-    shapes, features = evaluator.patterns.shapes, evaluator.model.extractor.features_of_patterns()
-    strengths = (evaluator.effects.logs if evaluator.effects else evaluator.model.gammas)[features]
+    shapes = evaluator.patterns.shapes
+    strengths = supported_effects(evaluator) if evaluator.effects else supported_gammas(evaluator)
     citations = _citations(evaluator, games, workers)
     rows = np.array(sorted(citations), np.int64) if games else np.arange(len(shapes))
+    rows = rows[shapes.counts[rows, PLAYED] >= min_played]
     rings = np.pad(shapes.rings, (0, len(shapes.boards)))
     is_core = cores_of(evaluator.patterns)[rows] == rows
-    is_trusted = is_core & (shapes.counts[rows, PLAYED] >= _TRUSTED_PLAYS)
+    is_trusted = is_core & (shapes.counts[rows, PLAYED] >= TRUSTED_PLAYS)
     rows = _chosen(rows, rings[rows], is_trusted, strengths[rows])
     return [
         GalleryEntry(evaluator.patterns[row], evaluator.pattern_weight(row), citations[row])
@@ -78,7 +80,7 @@ def _citations(
     by_game = (each for part in parts for each in part)
     cited = defaultdict[int, list[Occurrence]](list)
     for game, numbers in zip(games, by_game, strict=True):
-        for move, number in enumerate(numbers.tolist(), 1):
+        for move, number in zip(game.choices, numbers.tolist(), strict=True):
             while number > 0 and len(earlier := cited[number - 1]) < _CITATIONS:
                 if not earlier or earlier[-1].game is not game:
                     earlier.append(Occurrence(game, move))

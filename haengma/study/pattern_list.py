@@ -13,13 +13,17 @@ from haengma.patterns import PatternDatabase, move_names, name_pattern, opening_
 from haengma.patterns.rings import MIN_RADIUS
 from haengma.patterns.shapes import PLAYED
 from haengma.policy import MoveEvaluator
-from haengma.study.listings import NO_EFFECTS
+from haengma.study.pattern_ranking import supported_effects, supported_gammas, supported_rates
 
 _MOSTLY = 2 / 3
+_SORTS = "played", "rate", "effect", "gamma"
 
 
 class PatternList:
-    """`model` is None for a database, and for a model that does not use its patterns."""
+    """The patterns of a model or of a database, as the rows that `haengma patterns --json` gives.
+
+    `model` is None for a database, and for a model that does not use its patterns.
+    """
 
     def __init__(self, source: MoveEvaluator | PatternDatabase) -> None:
         self.database = source.patterns if isinstance(source, MoveEvaluator) else source
@@ -41,30 +45,38 @@ class PatternList:
         }
 
     def top(
-        self, count: int, sort: str = "played", radius: int | None = None, name: str | None = None
+        self,
+        count: int,
+        sort: str = "played",
+        radius: int | None = None,
+        name: str | None = None,
+        min_played: int = 0,
     ) -> list[dict[str, Any]]:
-        """The first rows by `played`, `rate`, `effect` or `gamma`, of a `radius` and a `name`."""
+        """The first rows, of those that have a `radius` and a `name` and were played so often.
+
+        They are sorted by `played`; or by the least `rate`, `effect` or `gamma` that the evidence
+        supports, so that a rare pattern is not first by luck.
+        """
+        require_range("the number of patterns", count, 0, 10**9)
+        require_range("the number of times played", min_played, 0)
         order = np.argsort(-self._scores(sort), kind="stable")
-        indices: Iterable[int] = order[self._has_radius(radius)[order]].tolist()
+        is_common = self.database.shapes.counts[:, PLAYED] >= min_played
+        indices: Iterable[int] = order[(self._has_radius(radius) & is_common)[order]].tolist()
         if name is not None:
             wanted = _known_name(name)
             indices = (each for each in indices if name_pattern(self.database[each]) == wanted)
         return list(map(self.row, itertools.islice(indices, count)))
 
     def _scores(self, sort: str) -> Array:
-        played, available, _ = self.database.shapes.counts.T
-        if sort == "played":  # they are in that order already, with the whole boards last
-            return np.zeros(len(played))
-        if sort == "rate":  # by Laplace's rule, so that 2 out of 2 do not outrank 990 out of 1,000
-            return (played + 1) / (available + 2)
+        if sort not in _SORTS:
+            raise HaengmaError(f"patterns are sorted by one of {', '.join(_SORTS)}, not {sort!r}")
+        if sort == "played" or not self.database:  # they are in that order, with whole boards last
+            return np.zeros(len(self.database))
+        if sort == "rate":
+            return supported_rates(self.database)
         if not self.model:
             raise HaengmaError(f"the file has patterns but no {sort}s: fit them with `train`")
-        features = self.model.model.extractor.features_of_patterns()
-        if sort == "gamma":
-            return self.model.model.gammas[features]
-        if not self.model.effects:
-            raise HaengmaError(f"the model {NO_EFFECTS}")
-        return self.model.effects.logs[features]
+        return supported_gammas(self.model) if sort == "gamma" else supported_effects(self.model)
 
     def _has_radius(self, radius: int | None) -> Array:
         shapes = self.database.shapes

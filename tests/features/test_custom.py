@@ -38,9 +38,9 @@ def test_the_example_is_fitted_listed_explained_and_searched_with(cli, archive, 
     assert "hane" in [each["group"] for each in played["features"]]
 
     del catalogue._known["hane"]
-    assert "needs the features 'hane'" in cli("weights", path, status=1)
+    assert "needs the features 'hane'" in cli(*words, status=1)
     feature_group("hane", {"other": "is something else"})(lambda board, point: 0)
-    assert "other levels" in cli("weights", path, status=1)
+    assert "other levels" in cli(*words, status=1)
 
 
 def test_a_group_added_to_a_model_is_not_held_by_the_prior_for_the_old_ones(games):

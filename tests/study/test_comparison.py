@@ -72,7 +72,7 @@ def test_listing_nothing_still_counts_the_differences(cli, model_file):
 
 
 def test_models_of_different_boards_get_a_warning(cli, model_file):
-    found = json.loads(cli("compare", model_file, "playout", "--json"))
+    found = json.loads(cli("compare", model_file, "playout", "--size", 19, "--json"))
     assert (found["boards"], found["same_boards"]) == (["9x9", "19x19"], False)
     assert "is for 9x9 and playout for 19x19" in cli.errors
 

@@ -9,10 +9,10 @@ from haengma.errors import HaengmaError
 from haengma.policy import MoveEvaluator
 from haengma.records.corpus import Corpus
 from haengma.rules.grid import parse_colour
-from haengma.study.cmput455 import FOR_GO, as_table, fit_squares, is_of_squares
+from haengma.study.cmput455 import FOR_GO, as_table, fit_squares, is_of_squares, left_out_of_table
 from haengma.study.listings import NO_EFFECTS
 from haengma.study.mm_format import mm_input
-from haengma.study.weight_export import as_csv, as_json
+from haengma.study.weight_export import as_csv, as_json, left_out_of_gammas, left_out_of_weights
 from haengma.text import printable
 from haengma.tools.console import Report, warn, working
 from haengma.tools.options import Features, ModelArgument, ModelSize, Side, TextOutput, parse_size
@@ -20,6 +20,12 @@ from haengma.tools.outputs import require_output, write_text
 from haengma.tools.reading import OptionalGames, Source, reading
 
 _MOVER = "Write the table of cmput455 for this player to move. The default is black."
+_LEFT_OUT = {
+    "csv": left_out_of_weights,
+    "json": left_out_of_weights,
+    "mm": left_out_of_gammas,
+    "cmput455": left_out_of_table,
+}
 
 
 def run(
@@ -35,7 +41,7 @@ def run(
     size: ModelSize = "19",
     features: Features = None,
 ) -> Report:
-    """The formats csv and json list the effects and the gammas. The format mm is training data for
+    """The formats csv and json list the gammas, and say how to use them. The format mm is data for
     Rémi Coulom's tool of that name, and needs --games. The format cmput455 is the table of 3x3
     weights that the course CMPUT 455 uses, for Go and not for NoGo; with --games, it is fitted on
     those games.
@@ -49,7 +55,10 @@ def run(
     if colour and form != "cmput455":
         raise HaengmaError(f"--colour is for the format cmput455, not {form}")
 
-    evaluator = MoveEvaluator.load(model, board)
+    evaluator = MoveEvaluator.load(model, board, weights_only=form != "mm")
+    left_out = _LEFT_OUT[form](evaluator)
+    if left_out:
+        warn(f"the export leaves out {'; '.join(left_out)}")
     if form == "cmput455":
         squares = _squares(evaluator, model, board, source)
         warn(FOR_GO)  # the file has no room for it: its readers take every line for a weight
@@ -61,13 +70,11 @@ def run(
         written = write_text(output, mm_input(evaluator.model.extractor, corpus))
     else:
         written = _write_weights(evaluator, form, output)
-    yield {"format": form, "file": output, "bytes": written}
+    yield {"format": form, "file": output, "bytes": written, "left_out": left_out}
     yield f"Wrote {written:,} bytes to {printable(output)}."
 
 
 def _write_weights(evaluator: MoveEvaluator, form: str, output: str) -> int:
-    if evaluator.has_interactions or evaluator.has_correction:
-        warn("no network is exported, so the gammas alone predict like the model `linear`")
     if not evaluator.has_effects:
         warn(f"the model {NO_EFFECTS}")
     with working(jobs=1) as workers:
@@ -80,6 +87,8 @@ def _squares(
     if source.archives:
         with reading(source) as reader:
             return fit_squares(reader.games(), reader.workers)
+    if evaluator.is_flat:
+        return evaluator
     if name in shipped.NAMES:
         return MoveEvaluator.load(shipped.locate_squares(*size))
     if not is_of_squares(evaluator):

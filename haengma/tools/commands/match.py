@@ -1,15 +1,15 @@
 """`haengma match`: games between two GTP engines."""
 
 import re
-from typing import Annotated, Any
+from typing import Annotated
 
 from haengma.arena.matches import Match
 from haengma.arena.rating import SequentialTest
-from haengma.arena.referee import Conditions, Outcome
-from haengma.arena.results import USUAL_ENDINGS, summary_of
+from haengma.arena.referee import Conditions
+from haengma.arena.results import summary_of
 from haengma.errors import HaengmaError
-from haengma.text import counted
-from haengma.tools.console import Display, Report, table, warn, working
+from haengma.tools.console import Report, warn, working
+from haengma.tools.match_display import match_display, warn_of_fault
 from haengma.tools.options import (
     BoardSize,
     Ko,
@@ -55,14 +55,14 @@ def run(
     match = Match((first, second), parse_size(size), komi, ko, opening_moves, seed or 0, conditions)
     try:
         with working(jobs) as workers:
-            results = match.play(games, workers, folder, test, _warn_of_fault)
+            results = match.play(games, workers, folder, test, warn_of_fault)
     except KeyboardInterrupt:
         if folder:
             warn("interrupted: run the same command to carry on")
         raise
     data = {"engines": [first, second], **summary_of(results, test)}
     yield data
-    yield from _display(data, test)
+    yield from match_display(data, [first, second], "The first engine", test)
 
 
 def _parse_clock(text: str | None) -> tuple[int, int, int] | None:
@@ -83,33 +83,3 @@ def _parse_test(text: str | None) -> SequentialTest | None:
     except ValueError:
         raise HaengmaError(f"{text!r} is not two Elo differences like 0,50") from None
     return SequentialTest(low, high)
-
-
-def _warn_of_fault(number: int, outcome: Outcome) -> None:
-    if outcome.ending not in USUAL_ENDINGS:
-        warn(f"game {number}: {outcome.remark}")
-
-
-def _display(data: dict[str, Any], test: SequentialTest | None) -> Display:
-    wins = data["wins"], data["losses"]
-    longest = (f"{seconds:.3f} s" for seconds in data["longest_moves"])
-    faults = (", ".join(f"{n} {why}" for why, n in each.items()) for each in data["faults"])
-    rows = zip(data["engines"], wins, data["wins_as_black"], longest, faults, strict=True)
-    yield table(["Engine", ">Wins", ">As Black", ">Longest move", "Forfeits"], rows)
-    if data["draws"]:
-        yield f"{counted(data['draws'], 'draw')}, of which {data['unfinished']} did not end."
-    (low, high), (least, most) = data["interval"], data["elo_interval"]
-    yield (
-        f"\nThe first engine scored {data['win_rate']:.1%} in {counted(data['games'], 'game')}"
-        f" (95% interval: {low:.1%} to {high:.1%})."
-    )
-    if least is None or most is None:
-        yield f"Elo: at most {most:+.0f}." if least is None else f"Elo: at least {least:+.0f}."
-    else:
-        yield f"Elo: {data['elo']:+.0f} ({least:+.0f} to {most:+.0f})."
-    if test and (decision := data["sprt"]["decision"]):
-        chosen, other = (test.high, test.low) if decision == "high" else (test.low, test.high)
-        yield f"The sequential test accepts {chosen:+g} Elo over {other:+g}."
-        yield "A match that stops early overstates the gap."
-    elif test:
-        yield "The sequential test is undecided: play more games."

@@ -9,7 +9,7 @@ from typer import Option
 from haengma import shipped, storage
 from haengma.errors import HaengmaError, require_range
 from haengma.patterns import PatternDatabase, opening_book
-from haengma.patterns.database import read_patterns
+from haengma.patterns.database import HOLD_PATTERNS, read_patterns
 from haengma.patterns.eyespaces import LARGEST
 from haengma.policy import MoveEvaluator, modelfile
 from haengma.policy.explanation import gamma_text
@@ -18,7 +18,20 @@ from haengma.study.listings import board_of, effect_texts, note_on_effects
 from haengma.study.pattern_list import PatternList
 from haengma.text import counted, printable
 from haengma.tools.console import PATTERN_LEGEND, Display, Report, cards
-from haengma.tools.options import MODELS, Features, ModelSize, argument, option, parse_size
+from haengma.tools.options import (
+    MODELS,
+    Features,
+    MinPlayed,
+    ModelSize,
+    argument,
+    option,
+    parse_size,
+)
+
+_SORT = (
+    "Sort by how often a pattern was played; or by its rate, effect or gamma, as far as the games"
+    " bear it out."
+)
 
 
 def run(
@@ -31,8 +44,9 @@ def run(
     ] = None,
     sort: Annotated[
         Literal["played", "rate", "effect", "gamma"],
-        Option(help="Sort by how often a pattern was played, or by its rate, effect or gamma."),
+        Option(help=_SORT),
     ] = "played",
+    min_played: MinPlayed = 0,
     points: Annotated[int | None, option("Draw only eye spaces of this many points.", "N")] = None,
     place: Annotated[
         Literal["centre", "side", "corner"] | None,
@@ -45,29 +59,39 @@ def run(
     used. `haengma patterns eye-spaces` draws eye spaces instead, with their vital points.
     """
     require_range("the number of patterns", top, 0, 10**9)
-    is_chosen = radius is not None or name is not None or sort != "played"
+    is_chosen = radius is not None or name is not None or sort != "played" or min_played != 0
     if file == "eye-spaces":
         if is_chosen or index is not None:
             raise HaengmaError(
-                "--radius, --name, --id and --sort are not for `patterns eye-spaces`"
+                "--radius, --name, --id, --sort and --min-played are not for `patterns eye-spaces`"
             )
         yield from _eye_spaces(top, points, place)
         return
     if points is not None or place:
         raise HaengmaError("--points and --place are for `patterns eye-spaces`")
     if is_chosen and index is not None:
-        raise HaengmaError("--id draws one pattern, so leave out --radius, --name and --sort")
+        raise HaengmaError(
+            "--id draws one pattern, so leave out --radius, --name, --sort and --min-played"
+        )
     patterns = _load(file, parse_size(size))
     _require_radius(patterns.database, file, radius)
-    rows = patterns.top(top, sort, radius, name) if index is None else [patterns.row(index)]
+    if index is None:
+        rows = patterns.top(top, sort, radius, name, min_played)
+    else:
+        rows = [patterns.row(index)]
     yield {"total": len(patterns.database), "patterns": rows}
-    yield from _display(patterns, file, rows)
+    yield from _display(patterns, file, rows, sort)
 
 
 def _load(name: str, size: tuple[int, int]) -> PatternList:
-    file = storage.load(shipped.locate(name, *size))
+    is_shipped = name in shipped.NAMES
+    file = (
+        modelfile.read(name, *size)
+        if is_shipped
+        else storage.load(shipped.locate(name, *size), *HOLD_PATTERNS)
+    )
     if "groups" in file.metadata:
-        return PatternList(MoveEvaluator(*modelfile.from_contents(file, name)))
+        return PatternList(MoveEvaluator(*modelfile.from_contents(file, name, weights_only=True)))
     return PatternList(PatternDatabase(*read_patterns(file)))
 
 
@@ -78,13 +102,15 @@ def _require_radius(database: PatternDatabase, file: str, radius: int | None) ->
         require_range(f"the radius of a local pattern in {file}", radius or 0, 3, database.radius)
 
 
-def _display(patterns: PatternList, file: str, rows: list[dict[str, Any]]) -> Display:
+def _display(patterns: PatternList, file: str, rows: list[dict[str, Any]], sort: str) -> Display:
     model, total = patterns.model, counted(len(patterns.database), "pattern")
     board = model and board_of(model)
     owner = printable(f"{Path(file).name}, for {board}" if board else Path(file).name)
     yield f"{len(rows):,} of the {total} of {owner}."
     if not rows:
         return
+    if sort != "played":
+        yield f"They are ranked by the least {sort} that the games bear out, so luck is not first."
     yield PATTERN_LEGEND
     if model:
         yield note_on_effects(model)

@@ -4,7 +4,6 @@ import itertools
 from typing import Annotated, Any
 
 from haengma.errors import HaengmaError, require_range
-from haengma.features import GROUPS
 from haengma.policy import MoveEvaluator, Weight, modelfile
 from haengma.policy.explanation import gamma_text
 from haengma.policy.move_evaluator import FEW_LEVELS
@@ -23,6 +22,7 @@ from haengma.tools.options import (
     MODELS,
     Features,
     Json,
+    MinPlayed,
     ModelSize,
     Rank,
     argument,
@@ -51,6 +51,7 @@ def run(
         int | None,
         option("List the N most played of a large group. The default is 10, or all in JSON.", "N"),
     ] = None,
+    min_played: MinPlayed = 0,
     value: Annotated[
         str | None, option("List this state evaluator instead: a file, linear or network.", "NAME")
     ] = None,
@@ -63,22 +64,30 @@ def run(
     """
     board, top = parse_size(size), 10 if top is None and not json else top
     require_range("the number of levels", top or 0, 0)
+    require_range("the number of times played", min_played, 0)
     model = model_for(model, rank)
     if value is not None or "value" in (file := modelfile.read(model, *board)).metadata:
-        if rank is not None:
-            raise HaengmaError("--rank is for a model of moves, and not for a state evaluator")
+        if rank is not None or min_played:
+            given = "--min-played" if rank is None else "--rank"
+            raise HaengmaError(f"{given} is for a model of moves, and not for a state evaluator")
         report = _of_value(
             StateEvaluator.load(model if value is None else value, board), group, top
         )
     else:
-        evaluator = MoveEvaluator(*modelfile.from_contents(file, model))
-        report = _of_model(evaluator, rank, group, top)
+        evaluator = MoveEvaluator(*modelfile.from_contents(file, model, weights_only=True))
+        report = _of_model(evaluator, rank, group, top, min_played)
     show_report(report, json)
 
 
-def _of_model(whole: MoveEvaluator, rank: str | None, group: str | None, top: int | None) -> Report:
+def _of_model(
+    whole: MoveEvaluator, rank: str | None, group: str | None, top: int | None, min_played: int
+) -> Report:
     model = whole if rank is None else whole.at_rank(rank)
-    weights, named = model.weights(group, patterns=top), named_move_rows(whole)
+    weights = model.weights(group, patterns=top, min_played=min_played)
+    named, groups = (
+        named_move_rows(whole),
+        {each.name: each for each in model.model.extractor.groups},
+    )
     by_rank = {"ranks": whole.ranks, "named_moves": named} if whole.ranks else {}
     yield {"model": model.metadata, "weights": list(map(weight_row, weights))} | by_rank
     if "source" in model.metadata:
@@ -101,16 +110,18 @@ def _of_model(whole: MoveEvaluator, rank: str | None, group: str | None, top: in
         "The move",
     ]
     for name, members in itertools.groupby(weights, key=lambda weight: weight.group):
-        rows = [_row(weight, model.has_effects) for weight in members]
-        yield f"\n{name}: {printable(GROUPS[name].description)}"
+        listed = list(members)
+        rows = [_row(weight, model.has_effects) for weight in listed]
+        yield f"\n{printable(name)}: {printable(groups[name].description)}"
         yield table(headers, rows)
         if name == "pass":
             yield from note_on_passes(model)
         if name == "pattern":
-            yield f"{len(rows) - 1:,} of {len(model.patterns):,}. `haengma patterns` draws them."
+            shapes = sum(weight.pattern is not None for weight in listed)
+            yield f"{shapes:,} of {len(model.patterns):,}. `haengma patterns` draws them."
             yield from [_ON_PATTERNS] if model.has_effects else []
-        elif len(GROUPS[name].levels) > FEW_LEVELS:
-            yield f"The {len(rows):,} most played of {len(GROUPS[name].levels):,} levels."
+        elif len(groups[name].levels) > FEW_LEVELS:
+            yield f"The {len(rows):,} most played of {len(groups[name].levels):,} levels."
 
 
 def _by_rank(

@@ -4,7 +4,9 @@ import math
 from pathlib import Path
 from typing import Any
 
-from haengma.features import GROUPS
+import numpy as np
+
+from haengma.features import FeatureGroup
 from haengma.patterns.database import pattern_rows
 from haengma.policy import MoveEvaluator, Scores, Weight
 from haengma.policy.effects import interval_of
@@ -12,6 +14,7 @@ from haengma.policy.move_evaluator import FEW_LEVELS
 from haengma.policy.themes import themes_of
 from haengma.study.gallery import GalleryEntry
 from haengma.study.listings import EFFECT, named_move_rows
+from haengma.study.pattern_ranking import AT_MOST, supported_effects, supported_gammas
 from haengma.tools.pages import render, rounded
 
 _LEVELS_OF_A_LARGE_GROUP = 24
@@ -19,7 +22,11 @@ _DECADES = 3  # a chart reaches this far either side of 1
 
 
 def render_report(
-    name: str, model: MoveEvaluator, entries: list[GalleryEntry], scores: Scores | None
+    name: str,
+    model: MoveEvaluator,
+    entries: list[GalleryEntry],
+    scores: Scores | None,
+    min_played: int = 0,
 ) -> bytes:
     """The page. The patterns are left for its script to draw, as only a few are in view at once."""
     games: dict[int, tuple[int, str]] = {}
@@ -40,16 +47,21 @@ def render_report(
             "interval": list(map(rounded, _figures(each.weight, model.has_effects)[1:])),
             "played": each.pattern.played,
             "available": each.pattern.available,
+            "places": places,
             "cited": [(games[id(game)][0], move) for game, move in each.citations],
         }
-        for each in entries
+        for each, places in zip(entries, _places_by_evidence(model, entries), strict=True)
     ]
     return render(
         "report.html",
         name=name,
         model=model,
         source=str(model.metadata.get("source", "")),
-        charts=[_chart(model, group) for group in model.groups if group != "pattern"],
+        charts=[
+            _chart(model, group, min_played)
+            for group in model.model.extractor.groups
+            if group.name != "pattern"
+        ],
         ticks=[(10.0**power, _place(10.0**power)) for power in range(-_DECADES, _DECADES + 1)],
         scores=scores,
         names=sorted({str(each["name"]) for each in patterns if each["name"]}),
@@ -65,16 +77,25 @@ def render_report(
     )
 
 
-def _chart(model: MoveEvaluator, group: str) -> dict[str, Any]:
-    weights = model.weights(group, patterns=_LEVELS_OF_A_LARGE_GROUP)
-    levels = len(GROUPS[group].levels)
-    if levels > FEW_LEVELS:
-        weights.sort(key=lambda weight: _figures(weight, model.has_effects), reverse=True)
+def _places_by_evidence(model: MoveEvaluator, entries: list[GalleryEntry]) -> list[list[int]]:
+    """Each pattern's place from the highest effect, from the lowest, and from the highest gamma."""
+    if not entries:
+        return []
+    supported = supported_effects if model.has_effects else supported_gammas
+    keys = np.array([-supported(model), supported(model, AT_MOST), -supported_gammas(model)])
+    shown = keys[:, [each.pattern.index for each in entries]]
+    return shown.argsort(kind="stable").argsort().T.tolist()
+
+
+def _chart(model: MoveEvaluator, group: FeatureGroup, min_played: int) -> dict[str, Any]:
+    weights = model.weights(group.name, patterns=_LEVELS_OF_A_LARGE_GROUP, min_played=min_played)
+    if len(group.levels) > FEW_LEVELS:  # by the lower end of the interval
+        weights.sort(key=lambda weight: _figures(weight, model.has_effects)[1:], reverse=True)
     return {
-        "name": group,
-        "description": GROUPS[group].description,
-        "themes": themes_of(GROUPS[group]),
-        "levels": levels,
+        "name": group.name,
+        "description": group.description,
+        "themes": themes_of(group),
+        "levels": len(group.levels),
         "bars": [_bar(weight, model.has_effects) for weight in weights],
     }
 

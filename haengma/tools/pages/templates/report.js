@@ -1,12 +1,12 @@
 const AT_ONCE = 24;
 const SYMBOLS = { "?": "anything", X: "the mover's stone", O: "the opponent's stone", ".": "empty", "#": "off the board" };
-// What a card leads with. It is null for an effect that was not measured, and those come last.
-const lead = (pattern) => (data.hasEffects ? pattern.effect : pattern.gamma);
+// A pattern's `places` are those that the evidence supports, so that none is first by luck.
+const byPlace = (order) => (a, b) => a.places[order] - b.places[order];
 const ORDERS = {
   played: (a, b) => b.played - a.played,
-  effect: (a, b) => b.effect - a.effect,
-  weakest: (a, b) => (lead(a) ?? Number.MAX_VALUE) - (lead(b) ?? Number.MAX_VALUE),
-  gamma: (a, b) => b.gamma - a.gamma,
+  effect: byPlace(0),
+  weakest: byPlace(1),
+  gamma: byPlace(2),
   size: (a, b) => b.radius - a.radius || b.played - a.played,
   smallest: (a, b) => a.radius - b.radius || b.played - a.played,
 };
