@@ -1,108 +1,126 @@
-"""Adding comments and variations to an SGF record, and changing no other byte of it."""
+"""Adding a review's notes and lines to a game tree, in place of those of an earlier review.
 
+What Haengma adds is marked with a private property, so that nothing of the user's is taken for it.
+`HG[line]` marks a node of a better line. `HG[length:checksum]` marks a note within a comment, and
+a note that the user has changed no longer fits its mark, and stays.
+"""
+
+import itertools
 import re
-from collections.abc import Mapping
+import zlib
+from collections.abc import Mapping, Sequence
 
-from haengma.records import draft as kinds
-from haengma.records.assemble import points_of_draft
-from haengma.records.collection import end_of_tree
-from haengma.records.game import Game
-from haengma.records.sgf import Parser, parse
-from haengma.records.writer import Variation, escaped, variation_text
+from haengma.records.tree import GameTree, Node
+from haengma.rules import Colour, Move
 
-_VALUE = re.compile(rb"[BW]\[[a-z]{2}\]")
-_WIDE_CHARSET = re.compile(rb"CA\[UTF-?(?:16|32)[-A-Z]*\]", re.IGNORECASE)
-_MOVE_KINDS = (kinds.BLACK_MOVE, kinds.WHITE_MOVE)
+Line = tuple[Sequence[str], str]  # its vertices, and a note for the first
 
-
-class _NodeFinder(Parser):
-    """Notes where the nodes of the main line are."""
-
-    def __init__(self, data: bytes, start: int, encoding: str) -> None:
-        super().__init__(data, start, encoding)
-        self.node_of_step: list[int] = []
-        self.starts: dict[int, int] = {}  # by node: at its `;`
-        self.ends: dict[int, int] = {}  # by node: just after its last value
-        self.comment_ends: dict[int, int] = {}  # by node: at its comment's `]`
-        self._node, self._last_end = 0, start
-
-    def take(self, name: bytes, value: bytes) -> None:
-        super().take(name, value)
-        self._reach(self.end - len(value) - 2, self.end)
-        if name in (b"C", b"Comment"):
-            self.comment_ends[self._node] = self.end - 1
-        self.node_of_step += [self._node] * (len(self.draft.steps) // 3 - len(self.node_of_step))
-
-    def take_moves(self, moves: re.Match[bytes]) -> None:
-        super().take_moves(moves)
-        for move in _VALUE.finditer(self.data, *moves.span()):
-            self._reach(*move.span())
-            self.node_of_step.append(self._node)
-
-    def _reach(self, start: int, end: int) -> None:
-        self._node += self.data.count(b";", self._last_end, max(start, self._last_end))
-        self.starts.setdefault(self._node, self.data.rfind(b";", self._last_end, start))
-        self.ends[self._node] = self._last_end = end
+_MARK, _LINE, _SIGNATURE, _GAP = "HG", "line", "Haengma: ", "\n\n"
+_NOTE = re.compile("[0-9]{1,4}:[0-9a-f]{8}")
+# The first release wrote no marks, and some editors drop them. These notes go by their wording.
+_UNMARKED_SUMMARY = re.compile(
+    r"Haengma: The moves are judged by (?:.+\n){1,9}?Surprising is not .*blunder\."
+)
+_UNMARKED_LINE = re.compile(r"Haengma: This is [0-9.]+ points better\..*")
+_UNMARKED_NOTE = re.compile(
+    r"Haengma: (?:Move [0-9].*\nBetter is (?P<better>.*)\n.*\n)?"
+    r"(?:(?:Black|White) leads by about [0-9]+\.[0-9]+|Neither side leads)\."
+    r"(?:\nThe move is a surprise\.(?:\n.*){4})?"
+)
 
 
-def annotated(
-    record: bytes,
-    game: Game,
-    comments: Mapping[int, str],
-    variations: Mapping[int, Variation] | None = None,
-) -> bytes:
-    """The record of `game`, with a comment for each of some move numbers, and at 0 for the root.
+def annotated(tree: GameTree, notes: Mapping[int, str], lines: Mapping[int, Line]) -> bytes:
+    """The record with a note for each of some moves, by the file's numbers, and at 0 for the root.
 
-    A node's own comment stays, and comes first. Each of the `variations` takes the place of the
-    move that has its number.
+    A node's own comment comes first. Each of the `lines` is a variation on its number's move.
     """
-    found = parse(record, 0, _NodeFinder)
-    nodes, additions = _nodes_of_moves(found, game), dict[int, list[str]]()
-    for number, comment in sorted(comments.items()):
-        additions.setdefault(nodes[number], []).append(comment)
-    insertions = []
-    for node in additions:
-        # Whatever the record's encoding is, ASCII is part of it.
-        words = "\n\n".join(additions[node]).replace("×", "x")
-        text = escaped(words.encode("ascii", "backslashreplace").decode())
-        if node in found.comment_ends:
-            insertions.append((found.comment_ends[node], b"\n\n" + text))
-        else:
-            insertions.append((found.ends[node], b"C[" + text + b"]"))
-    # Of two variations that end in one place, the later one lies inside, and so must close first.
-    for number, variation in sorted((variations or {}).items(), reverse=True):
-        if nodes[number] != nodes[number - 1]:  # a variation needs a node to branch from
-            insertions += _branch(
-                record, found.starts[nodes[number]], variation_text(variation, game)
-            )
-    result = bytearray(record)
-    for place, text in sorted(insertions, key=lambda each: each[0])[::-1]:
-        result[place:place] = text
-    # The reader has turned a record in UTF-16 into UTF-8.
-    return _WIDE_CHARSET.sub(b"CA[UTF-8]", bytes(result), count=1) + b"\n"
+    _remove_review(tree)
+    main = list(tree.root.line())
+    parents = {child: parent for parent, child in itertools.pairwise(main)}
+    nodes = [tree.root, *(node for node in main if node.mover)]
+    for number, note in sorted(notes.items()):
+        _add_note(nodes[number], note)
+    for number, (vertices, note) in lines.items():
+        parent, mover = parents.get(nodes[number]), nodes[number].mover
+        if parent and mover:  # a move in the root has no node to branch from
+            _add_note(_add_line(tree, parent, mover, vertices), note)
+    return tree.to_bytes()
 
 
-def _branch(record: bytes, start: int, variation: bytes) -> list[tuple[int, bytes]]:
-    """What to insert where, to give the node at `start` a variation as its sibling."""
-    end = end_of_tree(record, start)
-    if end is None:
-        return [(start, b"("), (len(record), b")" + variation)]
-    if record[:start].rstrip().endswith(b"("):
-        return [(end + 1, variation)]
-    return [(start, b"("), (end, b")" + variation)]
+def _add_note(node: Node, note: str) -> None:
+    # Whatever the record's encoding is, ASCII is part of it.
+    note = _SIGNATURE + note.replace("×", "x").encode("ascii", "backslashreplace").decode()
+    if own := node.comment:
+        node.comment = own + _GAP + note
+    else:
+        node.set("C", [])  # so that the new one stands where the next review will put it
+        node.comment = note
+    _mark(node, _mark_of(note))
 
 
-def _nodes_of_moves(found: _NodeFinder, game: Game) -> list[int]:
-    """The root, and each move's node. Some recorded moves may have become setup stones."""
-    points = points_of_draft(found.draft, game.width, game.height).tolist()
-    recorded = (
-        (point, _MOVE_KINDS.index(kind) + 1, node)
-        for point, kind, node in zip(
-            points, found.draft.steps[::3], found.node_of_step, strict=False
-        )
-        if kind in _MOVE_KINDS
-    )
-    nodes = [min(found.ends)]
-    for point, colour, _ in game.steps[game.steps["is_move"]].tolist():
-        nodes.append(next((node for *move, node in recorded if move == [point, colour]), nodes[-1]))
-    return nodes
+def _add_line(tree: GameTree, parent: Node, mover: Colour, vertices: Sequence[str]) -> Node:
+    """Returns its first node. It runs through what is left of an earlier line, if it can."""
+    node, added = parent, []
+    for vertex in vertices:
+        move, mover = Move(mover, vertex), mover.opponent
+        ours = (each for each in node.children[node is parent :] if _LINE in _marks(each))
+        known = next((each for each in ours if tree.move_in(each) == move), None)
+        added.append(node := known or node.add(tree.node_for(move)))
+        _mark(node, _LINE)
+    return added[0]
+
+
+def _remove_review(tree: GameTree) -> None:
+    """A line stays as far as the user has built on it, or has made it the main line."""
+    _mark_by_wording(tree)
+    main = set(tree.root.line())
+    for node, parent in reversed(list(tree.walk())):
+        marks = _marks(node)
+        notes = list(filter(_NOTE.fullmatch, marks))
+        for mark in notes:
+            _remove_note(node, mark)
+        node.set(_MARK, [each for each in marks if each not in notes])
+        is_bare = not (node.children or node.properties.keys() - {"B", "W", _MARK})
+        if parent and _LINE in marks and is_bare and node not in main:
+            parent.children.remove(node)
+
+
+def _remove_note(node: Node, mark: str) -> None:
+    """Remove the note that has this mark, if it is still there."""
+    comment, length = node.comment, int(mark.partition(":")[0])
+    for start in (found.start() for found in re.finditer(_SIGNATURE, comment)):
+        if _mark_of(comment[start : start + length]) == mark:
+            around = comment[:start].removesuffix(_GAP), comment[start + length :].lstrip()
+            node.comment = _GAP.join(filter(None, around))
+            return
+
+
+def _mark_by_wording(tree: GameTree) -> None:
+    """Give a review that has no marks the ones that it would have had."""
+    if _marks(tree.root) or not _UNMARKED_SUMMARY.search(tree.root.comment):
+        return
+    for summary in _UNMARKED_SUMMARY.finditer(tree.root.comment):
+        _mark(tree.root, _mark_of(summary[0]))
+    for parent, node in itertools.pairwise(tree.root.line()):
+        length = 0
+        for note in _UNMARKED_NOTE.finditer(node.comment):
+            _mark(node, _mark_of(note[0]))
+            length = 1 + len((note["better"] or "").partition(", and then ")[2].split())
+        for first in parent.children[1:]:
+            if line := _UNMARKED_LINE.search(first.comment):
+                _mark(first, _mark_of(line[0]))
+                for each in itertools.islice(first.line(), length):
+                    _mark(each, _LINE)
+
+
+def _marks(node: Node) -> list[str]:
+    return node.properties.get(_MARK, [])
+
+
+def _mark(node: Node, mark: str) -> None:
+    if mark != _LINE or mark not in _marks(node):
+        node.set(_MARK, [*_marks(node), mark])
+
+
+def _mark_of(note: str) -> str:
+    return f"{len(note)}:{zlib.crc32(note.encode(errors='replace')):08x}"

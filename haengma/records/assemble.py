@@ -21,6 +21,7 @@ from haengma.records.draft import (
 )
 from haengma.records.game import Game
 from haengma.records.limits import MAX_STEPS
+from haengma.records.names import split_name
 from haengma.records.results import parse_winner
 from haengma.records.rule_names import parse_rules
 from haengma.records.settling import server_in
@@ -53,7 +54,7 @@ def assemble(draft: Draft, source: str) -> Game:
     rules = parse_rules(get("RU", ""))
     steps = _legal_steps(draft, steps, width, height, len(placing) + 1, rules)
 
-    black, white = headers.split_name(get("PB", "")), headers.split_name(get("PW", ""))
+    black, white = split_name(get("PB", "")), split_name(get("PW", ""))
     return Game(
         source,
         width,

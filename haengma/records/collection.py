@@ -8,9 +8,8 @@ import numpy as np
 
 from haengma.records.draft import Draft, UnreadableError
 from haengma.records.limits import MAX_RECORD_BYTES, MAX_SKIPPED_BYTES, MIB
-from haengma.records.sgf import GAME_START, ROOT_NODE, Parser, parse
+from haengma.records.sgf import FAR_LOOKAHEAD, GAME_START, LOOKAHEAD, ROOT_NODE, Parser, parse
 
-_LOOKAHEAD = 1024  # what a bracket means can depend on this many bytes after it
 _LONG_GAME = MIB // 4  # from here on a game is measured first, as parsing is far slower
 _SCAN_BYTES = MIB // 16
 _ROOT = re.compile(rb"\(" + ROOT_NODE.pattern)
@@ -33,7 +32,7 @@ class _Window:
 
     def settled(self) -> int:
         """Where the bytes end whose meaning does not depend on those yet to be read."""
-        return len(self.data) if self.is_last else max(len(self.data) - _LOOKAHEAD, self.at)
+        return len(self.data) if self.is_last else max(len(self.data) - LOOKAHEAD, self.at)
 
     def extend(self, size: int) -> None:
         if not self.is_last:
@@ -77,10 +76,10 @@ def _parse_game(window: _Window) -> Parser | None:
     """The game at the start of the window, which grows to hold it. None if it is too long."""
     is_measured = False
     while True:
-        parser = parse(window.data, window.at, Parser)
+        parser = parse(window.data, window.at)
         if parser.end - window.at > MAX_RECORD_BYTES:
             return None
-        if window.is_last or parser.end + _LOOKAHEAD < len(window.data):
+        if window.is_last or parser.end + FAR_LOOKAHEAD < len(window.data):
             return parser
         if is_measured:  # but it is malformed, and the parser reads on where the scanner stops
             window.extend(MAX_RECORD_BYTES)
@@ -117,20 +116,14 @@ def _skip_game(window: _Window) -> bool:
     return False
 
 
-def end_of_tree(record: bytes, start: int) -> int | None:
-    """Where the `)` is that closes the tree in which a node starts; None if it is missing."""
-    end = _Scanner(1).end_in(record, start, len(record))
-    return None if end is None else end - 1
-
-
 class _Scanner:
     """Finds where a game tree ends by its delimiters alone, in bytes that come piece by piece.
 
     It ends where its parentheses balance, or where another root opens.
     """
 
-    def __init__(self, depth: int = 0) -> None:
-        self._depth = depth
+    def __init__(self) -> None:
+        self._depth = 0
         self._is_in_value = self._is_escaped = False
 
     def end_in(self, data: bytes, start: int, stop: int) -> int | None:
@@ -154,7 +147,7 @@ class _Scanner:
         depths = self._depth + np.cumsum(opens.view(np.int8) - closes.view(np.int8))
         self._depth, self._is_in_value = int(depths[-1]), bool(is_in_value[-1])
 
-        roots = (root.start() for root in _ROOT.finditer(data, start, stop + _LOOKAHEAD))
+        roots = (root.start() for root in _ROOT.finditer(data, start, stop + LOOKAHEAD))
         offsets = start - 1 + places
         is_root = opens & (depths > 1) & np.isin(offsets, np.fromiter(roots, np.intp))
         ends = (offsets + closes)[is_root | (closes & (depths == 0))]

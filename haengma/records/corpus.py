@@ -16,8 +16,8 @@ from haengma.errors import HaengmaError
 from haengma.kernels import Array
 from haengma.records.game import Game
 from haengma.records.limits import MIB
+from haengma.records.names import colours_of
 from haengma.records.ranks import stated_ratings
-from haengma.records.selection import colours_of
 from haengma.rules import Colour
 from haengma.rules.grid import PASS
 from haengma.rules.steps import STEP

@@ -70,14 +70,6 @@ def parse_rating(text: str) -> int | None:
     return int(match[0]) if match else None
 
 
-def split_name(text: str) -> tuple[str, str]:
-    """A name and the rank or rating that follows it in parentheses, as in `kim (2D)`."""
-    match = text.endswith(")") and re.fullmatch(r"(.*?) ?\(([^()]{1,8})\)", text)
-    if match and (parse_rank(match[2]) or parse_rating(match[2])):
-        return match[1], match[2]
-    return text, ""
-
-
 def plain(text: str) -> str:
     """Lower case, with full-width digits and signs made ordinary."""
     if not text.isascii():  # a fraction must not be joined to the digit before it

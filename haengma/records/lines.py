@@ -1,4 +1,4 @@
-"""The lengths of the lines of play in a game tree, as a parser goes through it."""
+"""The lines of play in a game tree, as a parser goes through it."""
 
 _TIMES_AS_MANY_MOVES = 3  # counted from where a variation branches off
 _MORE_MOVES = 20  # a commentary often shows a dozen after the last move
@@ -6,20 +6,21 @@ _MORE_MOVES_IN_A_SHORT_GAME = 5
 
 
 class Lines:
-    """The parser reports each parenthesis, and adds to `moves`. The first line is the main one."""
+    """The parser reports each parenthesis, and sets `moves` and `mover`."""
 
     def __init__(self) -> None:
         self.moves = 0  # from the root to here
+        self.mover = b""  # of the last of those
         self.depth = 1
-        self.is_main = True
-        self._starts = [0]  # `moves` at each open parenthesis
+        self.is_main = True  # until the first line ends
+        self._starts = [(0, b"")]  # `moves` and `mover` at each open parenthesis
         self._main_moves = 0
         self._shared_moves = 0  # that this line has in common with the main line
         self._longest = (0, 0)  # the moves of a much longer variation, and those that it shares
 
     def open(self) -> None:
         """A variation starts."""
-        self._starts.append(self.moves)
+        self._starts.append((self.moves, self.mover))
         self.depth += 1
 
     def close(self) -> None:
@@ -28,7 +29,7 @@ class Lines:
             self.is_main, self._main_moves, self._shared_moves = False, self.moves, self.moves
         elif self._is_much_longer():
             self._longest = max(self._longest, (self.moves, self._shared_moves))
-        self.moves = self._starts.pop()
+        self.moves, self.mover = self._starts.pop()
         self.depth -= 1
         self._shared_moves = min(self._shared_moves, self.moves)
 

@@ -4,77 +4,105 @@ A problem starts at the first node that has setup stones. All that comes after i
 which shows who is to move if the file does not say.
 """
 
-import io
+import itertools
 from collections.abc import Iterator
 
-from sgfmill import sgf_grammar
-
-from haengma.records.collection import read_sgf
 from haengma.records.draft import Draft
+from haengma.records.sgf import parse
+from haengma.records.tree import GameTree, Node
+from haengma.records.tree_reader import read_tree
+from haengma.rules import Colour
 
-Node = dict[str, list[bytes]]
-
-_SETUP = {"AB", "AW", "AE"}
-_PLAYERS = {b"B": "B", b"1": "B", b"W": "W", b"2": "W"}
-_NAMES = {"B": "Black", "W": "White"}
+_NOT_THE_POSITION = ("B", "W", "PL", "C")
 
 
 def problems_of(draft: Draft) -> Iterator[Draft]:
-    """A draft for each problem in a record. A game, or a record with faults, is left as it is."""
-    try:
-        found = list(_problems(sgf_grammar.parse_sgf_game(draft.sgf)))
-    except ValueError:
-        found = []
-    if draft.refusal or not found:
+    """A draft for each problem in a record. A game is left as it is."""
+    if draft.refusal or draft.has_too_many_steps():
         yield draft
         return
-    for nodes, answer in found:
-        tree, nodes = sgf_grammar.Coarse_game_tree(), [dict(node) for node in nodes]
-        values = (value.strip()[:1].upper() for node in nodes for value in node.pop("PL", ()))
-        named, first = _PLAYERS.get([b"", *values][-1]), _first_player(answer)
-        if mover := named or first:
-            nodes[-1]["PL"] = [mover.encode()]
-        tree.sequence = nodes
-        problem = next(read_sgf(io.BytesIO(sgf_grammar.serialise_game_tree(tree))), draft)
-        if named and first and named != first:
-            problem.note(
-                f"mover: PL says that {_NAMES[named]} is to move, which is followed,"
-                f" although the first line starts with {_NAMES[first]}"
-            )
-        yield problem
+    tree = read_tree(draft)
+    paths = list(_paths_to_problems(tree))
+    yield from (_problem(tree, path, draft.notes) for path in paths) if paths else [draft]
 
 
-def _problems(root: sgf_grammar.Coarse_game_tree) -> Iterator[tuple[list[Node], list[Node]]]:
-    """Each one's nodes from the root on, and the first few of its answer."""
-    waiting: list[tuple[sgf_grammar.Coarse_game_tree, list[Node]]] = [(root, [])]
+def after_handing_over(tree: GameTree, node: Node) -> Node:
+    """Where a problem really starts. Some editors can only give White the move by a pass.
+
+    A pass that is one of its player's several tries is part of the answer.
+    """
+    start = node
+    for parent, child in itertools.pairwise(node.line()):
+        is_only_try = all(each.mover != child.mover for each in parent.children[1:])
+        if _is_pass(tree, child) and is_only_try:
+            start = child
+        elif child.mover or child.is_setup:
+            break
+    return start
+
+
+def _paths_to_problems(tree: GameTree) -> Iterator[list[Node]]:
+    """The nodes from the root to each first one by which both colours are set up."""
+    path: list[Node] = []
+    waiting = [(tree.root, 0, set[str]())]
     while waiting:
-        tree, nodes = waiting.pop()
-        colours = {name for node in nodes for name in _SETUP & node.keys()}
-        for index, node in enumerate(tree.sequence):
-            if node.keys() & {"B", "W"} and not node.keys() & _SETUP:
-                break
-            nodes, colours = [*nodes, node], colours | _SETUP & node.keys()
-            if colours >= {"AB", "AW"}:
-                # Some programs name the mover in a node of its own, and some move in this one.
-                rest = tree.sequence[index + 1 :]
-                named = [
-                    {"PL": each["PL"]}
-                    for each in rest[:1]
-                    if each.keys() & _SETUP == set() and "PL" in each
-                ]
-                setup = {name: node[name] for name in node if name not in ("B", "W")}
-                moved = {name: node[name] for name in node.keys() - setup.keys()}
-                following = [each for child in tree.children[:1] for each in child.sequence]
-                yield [*nodes[:-1], setup, *named], [moved, *rest, *following]
-                break
+        node, depth, colours = waiting.pop()
+        if node.mover and not (node.is_setup or _is_pass(tree, node)):
+            continue
+        path[depth:], colours = [node], colours | {"AB", "AW"} & node.properties.keys()
+        if len(colours) == 2:
+            yield path.copy()
         else:
-            waiting += [(child, nodes) for child in reversed(tree.children)]
+            waiting += [(child, depth + 1, colours) for child in reversed(node.children)]
 
 
-def _first_player(answer: list[Node]) -> str | None:
-    """Who plays first, by a move or by one stone that is drawn."""
-    for node in answer:
-        if names := node.keys() & {"B", "W", "AB", "AW"}:
-            name = min(names, key=len)
-            return name[-1] if len(name) == 1 or len(names) == len(node[name]) == 1 else None
+def _problem(tree: GameTree, path: list[Node], notes: list[str]) -> Draft:
+    """The position at the end of a path, with its mover."""
+    position = GameTree(tree.width, tree.height)
+    last = position.root
+    for node in path:
+        last = last.add(Node(dict(node.properties)))
+        for name in _NOT_THE_POSITION:
+            last.set(name, [])
+    named, first = _movers(tree, path)
+    if mover := named or first:
+        last.set("PL", [mover.letter])
+    position.root = position.root.children[0]
+    problem = parse(position.to_sgf().encode(), 0).finish()
+    problem.notes += [each for each in notes if each.startswith(("syntax", "cut short"))]
+    if named and first and named != first:
+        problem.note(
+            f"mover: PL says that {named} is to move, which is followed,"
+            f" although the first line starts with {first}"
+        )
+    return problem
+
+
+def _movers(tree: GameTree, path: list[Node]) -> tuple[Colour | None, Colour | None]:
+    """Who is to move by the file's word, and by its answer."""
+    # Some programs name the mover in a node of its own, and some move in the setup's node.
+    start, saying = path[-1], path
+    if len(start.children) == 1 and not (start.mover or start.children[0].is_setup):
+        saying = [*path, start.children[0]]
+        start = start if saying[-1].mover else saying[-1]
+    named = next((node.turn for node in reversed(saying) if node.turn), None)
+    if start.mover and not _is_pass(tree, start):
+        return named, start.mover
+    start = after_handing_over(tree, start)
+    first = _first_player(start)
+    if start.mover and (first or not named):
+        return start.turn or first or start.mover.opponent, first
+    return named, first
+
+
+def _first_player(start: Node) -> Colour | None:
+    """Who plays first after a node, by a move or by one stone that is drawn."""
+    for node in itertools.islice(start.line(), 1, None):
+        black, white = (len(node.properties.get(name, ())) for name in ("AB", "AW"))
+        if node.mover or black or white:
+            return node.mover or {(1, 0): Colour.BLACK, (0, 1): Colour.WHITE}.get((black, white))
     return None
+
+
+def _is_pass(tree: GameTree, node: Node) -> bool:
+    return (move := tree.move_in(node)) is not None and move.vertex == "pass"

@@ -10,6 +10,8 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
+
 from haengma.errors import HaengmaError
 from haengma.parallel import Workers
 from haengma.records import formats, servers, sgf
@@ -21,7 +23,10 @@ from haengma.records.game import Game, Skipped
 from haengma.records.index import GameIndex
 from haengma.records.limits import MAX_RECORD_BYTES, MIB
 from haengma.records.streams import Rewound
+from haengma.records.tree import GameTree
+from haengma.records.tree_reader import read_tree
 from haengma.records.volumes import without_later_volumes
+from haengma.records.writer import as_recorded
 from haengma.storage import PathLike, is_mapped
 
 _BATCH_BYTES = MIB // 2
@@ -74,19 +79,16 @@ def games_from(path: PathLike, number: int, split: Split | None = None) -> Itera
     raise HaengmaError(f"{path} has {has}, and no game {number}")
 
 
-def sgf_text_of(path: str, game: Game) -> bytes:
-    """The bytes of a game that was read from `path`; none if it is not in SGF."""
+def tree_of(path: str, game: Game, most_nodes: int | None = None) -> GameTree:
+    """The whole tree of a game that was read from `path`. An index has only the main line."""
     if path == STANDARD_INPUT:
-        raise HaengmaError("a record is read a second time to annotate it, so give it as a file")
+        raise HaengmaError("a record is read again for its whole tree, so give it as a file")
     if is_mapped(path):
-        return b""
-    for found in documents_in(path):
-        if isinstance(found, Document) and game.source.startswith(found.source):
-            with contextlib.suppress(UnreadableError):
-                for source, draft in _numbered(found.source, _drafts(found)):
-                    if source == game.source:
-                        return draft.sgf
-    raise HaengmaError(f"{path} has changed since it was read")
+        return as_recorded(game)
+    try:
+        return read_tree(_draft_of(path, game), most_nodes)
+    except UnreadableError as error:
+        raise HaengmaError(f"{game.source}: {error}") from None
 
 
 def drafts_in(name: str, data: bytes) -> Iterator[tuple[str, Draft]]:
@@ -103,6 +105,18 @@ def starts_like_a_record(path: str) -> bool:
     with Path(path).open("rb") as file:
         head = Rewound(file).narrowed().head.removeprefix(codecs.BOM_UTF8)
     return bool(servers.reader_for(head) or sgf.GAME_START.match(head.lstrip()))
+
+
+def _draft_of(path: str, game: Game) -> Draft:
+    for found in documents_in(path):
+        if isinstance(found, Document) and game.source.startswith(found.source):
+            with contextlib.suppress(UnreadableError):
+                for source, draft in _numbered(found.source, _drafts(found)):
+                    if source == game.source and np.array_equal(
+                        assemble(draft, source).steps, game.steps
+                    ):
+                        return draft
+    raise HaengmaError(f"{path} has changed since it was read")
 
 
 def _existing(paths: Iterable[PathLike]) -> list[str]:

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from haengma.errors import HaengmaError, require_range
 from haengma.records.dates import parse_date
 from haengma.records.game import Game, fingerprint_of
-from haengma.records.headers import parse_rank, parse_rating, split_name
+from haengma.records.headers import parse_rank, parse_rating
+from haengma.records.names import colours_of
 from haengma.records.ranks import require_rank, strength_of
-from haengma.rules import Colour
 
 DUPLICATE = "duplicate"
 
@@ -87,16 +87,6 @@ class Selection:
         first_day, last_day = date + "0000-01-01"[len(date) :], date + "0000-12-31"[len(date) :]
         since, until = self.since or "", self.until or ""
         return first_day >= since and last_day[: len(until)] <= until
-
-
-def colours_of(player: str, game: Game) -> list[Colour]:
-    """The colours that a player of this whole name has in a game. Case does not matter."""
-    wanted = player.casefold().split()
-    return [
-        colour
-        for colour, name in ((Colour.BLACK, game.black), (Colour.WHITE, game.white))
-        if name and wanted in (name.casefold().split(), split_name(name)[0].casefold().split())
-    ]
 
 
 def _compares(stated: str | None, bound: str | None, sign: int) -> bool:

@@ -15,8 +15,9 @@ from haengma.records.draft import (
     UnreadableError,
 )
 from haengma.records.encodings import encoding_of
-from haengma.records.headers import parse_rank, parse_size, split_name
+from haengma.records.headers import parse_rank, parse_size
 from haengma.records.limits import MAX_HEADER_BYTES
+from haengma.records.names import split_name
 from haengma.rules.handicap import star_points
 
 _GIB_RESULTS = {"0": "B+", "1": "W+", "3": "B+R", "4": "W+R", "7": "B+T", "8": "W+T"}

@@ -1,259 +1,189 @@
-"""A whole game tree, with its variations and comments, as a flat list that JSON can hold."""
+"""A game tree: all that a record holds, with its variations, comments and unknown properties.
+
+sgfmill's own tree does not serve here. It has no rectangular boards, and it writes a node's
+properties in the order of their names, which makes `AE[aa]AB[aa]` an empty point.
+"""
 
 import contextlib
-import dataclasses
-import itertools
 import re
-from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Literal
 
-import numpy as np
 from sgfmill import sgf_grammar
 
-from haengma.errors import HaengmaError, require_range
-from haengma.records.assemble import assemble
-from haengma.records.draft import Draft, UnreadableError
-from haengma.records.encodings import encoding_of
-from haengma.records.game import Game
-from haengma.records.limits import MAX_STEPS
-from haengma.records.reader import drafts_in
-from haengma.records.writer import HEADERS, SETUP_NAMES, escaped, letters_of, root_of
-from haengma.rules import Colour, IllegalMoveError
-from haengma.rules.grid import PASS, parse_colour, parse_vertex, point_at, require_size, vertex_of
-from haengma.rules.moves import LEGAL
-from haengma.rules.state import BoardState
-from haengma.rules.steps import STEP, WHY_STOPPED, replay
+from haengma.records.values import escaped, letters_at, letters_in, text_of
+from haengma.rules import Colour, Move
+from haengma.rules.grid import PASS, column_of, parse_vertex, point_at, row_of, vertex_of
 
-Letter = Literal["B", "W"]
-Filling = Literal["E", "B", "W"]  # a point is emptied, or gets a stone
+SETUP_NAMES = ("AE", "AB", "AW")  # by colour
 
-MAX_NODES = 20_000
-_MOST_GAMES_COUNTED = 1000
-_FILLINGS: tuple[Filling, ...] = ("E", "B", "W")  # by colour
-_LETTERS: dict[int, Letter] = {Colour.BLACK: "B", Colour.WHITE: "W"}
-_UNDERSTOOD = {"B", "W", "C", "PL", *SETUP_NAMES, *HEADERS}
+_PLAYERS = {"B": Colour.BLACK, "1": Colour.BLACK, "W": Colour.WHITE, "2": Colour.WHITE}
+_STRAY_BYTES = re.compile("[\udc80-\udcff]+")
 
 
-@dataclass
+@dataclass(eq=False, slots=True)
 class Node:
-    """A move, or else some setup. `turn` says who is next, if the last move does not.
+    """Its properties have their values as written, with SGF's escapes. It has at most one move."""
 
-    `other` has the SGF properties that mean nothing to Haengma, as they were written.
+    properties: dict[str, list[str]] = field(default_factory=dict)
+    children: list["Node"] = field(default_factory=list, repr=False)
+
+    @property
+    def mover(self) -> Colour | None:
+        """Who moves in it, if anybody does."""
+        return next((_PLAYERS[name] for name in "BW" if name in self.properties), None)
+
+    @property
+    def is_setup(self) -> bool:
+        """Whether it adds or removes stones outside play."""
+        return not self.properties.keys().isdisjoint(SETUP_NAMES)
+
+    @property
+    def turn(self) -> Colour | None:
+        """Who is to move next, if it says so."""
+        return _PLAYERS.get(self.properties.get("PL", [""])[-1].strip()[:1].upper())
+
+    @property
+    def comment(self) -> str:
+        """As plain text. An empty one is no comment."""
+        return "\n".join(map(text_of, self.properties.get("C", ())))
+
+    @comment.setter
+    def comment(self, text: str) -> None:
+        self.set("C", [escaped(text)] if text else [])
+
+    def set(self, name: str, values: list[str]) -> None:
+        """Give a property these values, or with none remove it."""
+        self.properties[name] = values
+        if not values:
+            del self.properties[name]
+
+    def add(self, child: "Node") -> "Node":
+        """Make a node its last child, and return that."""
+        self.children.append(child)
+        return child
+
+    def line(self) -> Iterator["Node"]:
+        """It, and on along the first variations. From the root, that is the main line."""
+        node = self
+        yield node
+        while node.children:
+            yield (node := node.children[0])
+
+
+@dataclass(eq=False)
+class GameTree:
+    """No method recurses, as some servers open a variation at every move.
+
+    `encoding` is that of the record. A byte that means nothing in it is kept as a lone surrogate.
     """
-
-    parent: int | None = None
-    move: tuple[Letter, str] | None = None
-    setup: dict[str, Filling] = field(default_factory=dict)
-    turn: Letter | None = None
-    comment: str = ""
-    other: dict[str, list[str]] = field(default_factory=dict)
-
-
-@dataclass
-class GameInfo:
-    """The headers, by the names that they have in a `Game`."""
 
     width: int
     height: int
-    komi: float | None = None
-    black: str | None = None
-    white: str | None = None
-    black_rank: str | None = None
-    white_rank: str | None = None
-    date: str | None = None
-    result: str | None = None
-    handicap: int = 0
-    rules: str | None = None
+    root: Node = field(default_factory=Node)
+    encoding: str = "utf-8"
 
+    def walk(self) -> Iterator[tuple[Node, Node | None]]:
+        """Each node with its parent, in the order of the file."""
+        waiting: list[tuple[Node, Node | None]] = [(self.root, None)]
+        while waiting:
+            node, parent = waiting.pop()
+            yield node, parent
+            waiting += [(child, node) for child in reversed(node.children)]
 
-@dataclass
-class GameTree:
-    """The root is the first of the `nodes`. Each comes after its parent and its elder siblings."""
+    def move_in(self, node: Node) -> Move | None:
+        """A node's move, unless it has none, or one that is off the board."""
+        if not (mover := node.mover):
+            return None
+        value = node.properties[mover.letter][0]
+        vertex = self._vertex(value.encode(errors="replace"))
+        if not vertex and value in ("", "tt"):
+            vertex = "pass"
+        return Move(mover, vertex) if vertex else None
 
-    info: GameInfo
-    nodes: list[Node]
+    def setup_in(self, node: Node) -> dict[str, int]:
+        """The points that a node sets up, each with its colour, or with EMPTY."""
+        return {
+            vertex: SETUP_NAMES.index(name)
+            for name, values in node.properties.items()
+            if name in SETUP_NAMES
+            for value in dict.fromkeys(values)
+            for vertex in map(self._vertex, letters_in(value.encode(errors="replace")))
+            if vertex
+        }
 
-    def __post_init__(self) -> None:
-        require_size(self.info.width, self.info.height)
-        require_range("the handicap", self.info.handicap, 0, self.info.width * self.info.height)
-        require_range("the number of nodes in a game tree", len(self.nodes), 1, MAX_NODES)
-        parents = enumerate(node.parent for node in self.nodes[1:])
-        if any(parent is None or not 0 <= parent <= index for index, parent in parents):
-            raise HaengmaError("each node of a game tree must come after its parent")
+    def value_of(self, point: int) -> str:
+        """A point, or a pass, as SGF writes it."""
+        if point == PASS:
+            return ""
+        return letters_at(column_of(point), self.height - 1 - row_of(point)).decode()
 
-    @classmethod
-    def of(cls, game: Game) -> "GameTree":
-        """A game as a tree without branches."""
-        nodes = [Node()]
-        for point, colour, is_move in game.steps.tolist():
-            if is_move or nodes[-1].move:
-                nodes.append(Node(len(nodes) - 1))
-            if is_move:
-                nodes[-1].move = _LETTERS[colour], vertex_of(point)
-            else:
-                nodes[-1].setup[vertex_of(point)] = _FILLINGS[colour]
-        if game.next_player and not nodes[-1].move:
-            nodes[-1].turn = _LETTERS[game.next_player]
-        return cls(_info_of(game), _with_turns(nodes))
+    def node_for(self, move: Move) -> Node:
+        """A new node that holds a move."""
+        point = parse_vertex(move.vertex, self.width, self.height)
+        return Node({move.colour.letter: [self.value_of(point)]})
 
-    def game(self) -> Game:
-        """The main line, which must be legal."""
-        width, height, steps, turn = self.info.width, self.info.height, [], None
-        for node in self._main_line():
-            for vertex, filling in node.setup.items():
-                steps.append((self._point_of(vertex), _FILLINGS.index(filling), False))
-            if node.move:
-                turn = (colour := parse_colour(node.move[0])).opponent
-                steps.append((parse_vertex(node.move[1], width, height), colour, True))
-            turn = parse_colour(node.turn) if node.turn else turn
-        require_range("the number of moves and setup stones", len(steps), 0, MAX_STEPS)
-        sound, why = replay(BoardState.blank(), width, height, array := np.array(steps, STEP))
-        if why != LEGAL:
-            point, mover, is_move = steps[sound]
-            what = f"{Colour(mover)} may not play {vertex_of(point)}: " if is_move else ""
-            raise IllegalMoveError(what + WHY_STOPPED[why])
-        return Game("", steps=array, next_player=turn, **vars(self.info))
+    def add_line(self, node: Node, mover: Colour, line: Sequence[str], comment: str) -> None:
+        """Add what is new of a line after a node. The comment goes on its last move, if new."""
+        for number, vertex in enumerate(line, 1):
+            move = Move(mover if number % 2 else mover.opponent, vertex)
+            known = next((each for each in node.children if self.move_in(each) == move), None)
+            node = known or node.add(self.node_for(move))
+            if number == len(line) and not known:
+                node.comment = comment
 
     def to_sgf(self) -> str:
         """The whole tree, to be saved as UTF-8."""
-        game, children = Game("", steps=np.zeros(0, STEP), **vars(self.info)), self._children()
-        whole = sgf_grammar.Coarse_game_tree()
-        trees = {0: whole}
-        for index, node in enumerate(self.nodes):
-            if index:
-                trees[index] = tree = trees[node.parent or 0]
-                if len(children[node.parent or 0]) > 1:
-                    trees[index] = sgf_grammar.Coarse_game_tree()
-                    tree.children.append(trees[index])
-            trees[index].sequence.append(
-                ({} if index else root_of(game)) | self._properties(node, game)
-            )
-        return sgf_grammar.serialise_game_tree(whole).decode()
+        pieces = [*_pieces(self._root_for_utf8()), "\n"]
+        encoded = (each.encode(errors="replace") for each in map(legible, pieces))
+        return sgf_grammar.block_format(encoded).decode()
 
-    def _properties(self, node: Node, game: Game) -> dict[str, list[bytes]]:
-        found = defaultdict[str, list[bytes]](list)
-        for vertex, filling in node.setup.items():
-            found[f"A{filling}"].append(letters_of(self._point_of(vertex), game))
-        if node.move:
-            found[node.move[0]].append(
-                letters_of(parse_vertex(node.move[1], game.width, game.height), game)
-            )
-        for name, text in (("PL", node.turn), ("C", node.comment)):
-            if text:
-                found[name].append(escaped(text))
-        for name, texts in node.other.items():
-            if texts and re.fullmatch("[A-Z]{1,8}", name) and name not in _UNDERSTOOD:
-                found[name] = list(map(escaped, texts))
-        return found
+    def to_bytes(self) -> bytes:
+        """The whole tree in the record's encoding, so that a wrong guess at that garbles nothing.
 
-    def _point_of(self, vertex: str) -> int:
-        if (point := parse_vertex(vertex, self.info.width, self.info.height)) == PASS:
-            raise HaengmaError("a pass cannot be set up")
-        return point
+        It is in UTF-8 if a character would hide a backslash or a bracket, as programs do not agree
+        on whether to escape those.
+        """
+        root = self._root_for_utf8() if self.encoding == "utf-8" else self.root
+        pieces = [*_pieces(root), "\n"]
+        with contextlib.suppress(UnicodeEncodeError):
+            encoded = (each.encode(self.encoding, "surrogateescape") for each in pieces)
+            text, data = "".join(pieces), sgf_grammar.block_format(encoded)
+            if all(text.count(mark) == data.count(mark.encode()) for mark in "\\]"):
+                return data
+        return self.to_sgf().encode()
 
-    def _children(self) -> dict[int, list[int]]:
-        children = defaultdict(list)
-        for index, node in enumerate(self.nodes[1:], 1):
-            children[node.parent or 0].append(index)
-        return children
+    def _root_for_utf8(self) -> Node:
+        properties, declared = self.root.properties, {"CA": ["UTF-8"]}
+        if "CA" in properties:
+            return Node(properties | declared, self.root.children)
+        is_ascii = all(map(str.isascii, _pieces(self.root)))
+        return self.root if is_ascii else Node(declared | properties, self.root.children)
 
-    def _main_line(self) -> Iterator[Node]:
-        children, indices = self._children(), [0]
-        while indices:
-            yield self.nodes[indices[0]]
-            indices = children[indices[0]]
+    def _vertex(self, letters: bytes) -> str | None:
+        column, row = (each - ord("a") for each in letters) if len(letters) == 2 else (-1, -1)
+        is_on_board = 0 <= column < self.width and 0 <= row < self.height
+        return vertex_of(point_at(column, self.height - 1 - row)) if is_on_board else None
 
 
-@dataclass
-class OpenedRecord:
-    """One of a file's `games`, which are counted up to 1,000. `notes` say what was repaired."""
-
-    tree: GameTree
-    games: int
-    notes: list[str]
-
-
-def open_record(name: str, data: bytes, number: int = 1) -> OpenedRecord:
-    """One game, from 1, of a file that is no archive."""
-    try:
-        drafts = list(itertools.islice(drafts_in(name, data), _MOST_GAMES_COUNTED))
-        require_range("the number of the game", number, 1, len(drafts))
-        source, draft = drafts[number - 1]
-        game = assemble(draft, source)
-    except UnreadableError as error:
-        raise HaengmaError(f"{name}: {error}") from None
-    tree, notes = _whole_tree(draft, game), list(game.notes)
-    if tree is None and draft.sgf:
-        notes.append("the record needed repairs, so only its main line could be read")
-    return OpenedRecord(tree or GameTree.of(game), len(drafts), notes)
-
-
-def _whole_tree(draft: Draft, game: Game) -> GameTree | None:
-    """None unless a strict reading has the same main line as our forgiving one."""
-    text = draft.sgf.decode(encoding_of(draft.sgf, draft.headers.get("CA", "")), "replace")
-    text = re.sub(r"^\s*\((?!\s*;)", "(;", text)  # some servers leave out the first semicolon
-    with contextlib.suppress(ValueError):
-        nodes, trunk = [Node()], sgf_grammar.parse_sgf_game(text.encode())
-        waiting = [(trunk, 0)]
-        while waiting:
-            branch, parent = waiting.pop()
-            for properties in branch.sequence:
-                parent = _add_node(nodes, parent, properties, game, branch is trunk)
-            waiting += [(child, parent) for child in reversed(branch.children)]
-        tree = GameTree(_info_of(game), _with_turns(nodes))
-        main = tree.game()
-        if (main.moves, set(main.setup)) == (game.moves, set(game.setup)):
-            return tree
-    return None
-
-
-def _add_node(
-    nodes: list[Node], parent: int, properties: dict[str, list[bytes]], game: Game, is_trunk: bool
-) -> int:
-    """What comes before the first move and the first branch goes into the root."""
-    texts = {
-        name: [sgf_grammar.text_value(each).decode() for each in values]
-        for name, values in properties.items()
-    }
-    mover = next((each for each in _LETTERS.values() if each in texts), None)
-    is_root = is_trunk and len(nodes) == 1 and not (mover or nodes[0].setup or nodes[0].other)
-    if not is_root:
-        nodes.append(Node(parent))
-    node = nodes[-1]
-    for filling in _FILLINGS:
-        for value in " ".join(texts.get(f"A{filling}", ())).replace(",", " ").split():
-            node.setup |= dict.fromkeys(_vertices(value, game), filling)
-    if mover:
-        node.move = mover, next(_vertices(texts[mover][0], game), "pass")
-    node.turn = next((each for each in _LETTERS.values() if [each] == texts.get("PL")), node.turn)
-    node.comment = "\n".join(filter(None, [node.comment, *texts.get("C", ())]))
-    node.other = {name: values for name, values in texts.items() if name not in _UNDERSTOOD}
-    return len(nodes) - 1
-
-
-def _vertices(value: str, game: Game) -> Iterator[str]:
-    """Those of a point such as `aa`, or of a rectangle such as `aa:cc`, that are on the board."""
-    numbers = [ord(letter) - ord("a") for letter in value.strip().replace(":", "")]
-    if len(numbers) in (2, 4):
-        columns, rows = sorted(numbers[::2]), sorted(numbers[1::2])
-        for column in range(max(columns[0], 0), min(columns[-1] + 1, game.width)):
-            for row in range(max(rows[0], 0), min(rows[-1] + 1, game.height)):
-                yield vertex_of(point_at(column, game.height - 1 - row))
-
-
-def _with_turns(nodes: list[Node]) -> list[Node]:
-    """Where a record does not say who is next after a setup, it is whoever moves first."""
-    firsts: dict[int | None, Letter | None] = {}
-    for index, node in reversed(list(enumerate(nodes))):
-        if not node.move and (node.setup or firsts.get(index) == "W"):
-            node.turn = node.turn or firsts.get(index)
-        firsts[node.parent] = node.move[0] if node.move else firsts.get(index)
-    return nodes
-
-
-def _info_of(game: Game) -> GameInfo:
-    return GameInfo(
-        **{each.name: getattr(game, each.name) for each in dataclasses.fields(GameInfo)}
+def legible(text: str) -> str:
+    """A tree's text, with replacement characters for the bytes that could not be decoded."""
+    return _STRAY_BYTES.sub(
+        lambda run: run[0].encode(errors="surrogateescape").decode(errors="replace"), text
     )
+
+
+def _pieces(root: Node) -> Iterator[str]:
+    """A tree's text, in pieces between which a line may end."""
+    waiting: list[Node | str] = [")", root, "("]
+    while waiting:
+        if isinstance(node := waiting.pop(), str):
+            yield node
+            continue
+        yield ";"
+        for name, values in node.properties.items():
+            yield f"{name}[{']['.join(values)}]"
+        if len(node.children) == 1:
+            waiting += node.children
+        else:
+            waiting += [each for child in reversed(node.children) for each in (")", child, "(")]

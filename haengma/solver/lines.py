@@ -6,7 +6,7 @@ The proofs are still in the table, so most of these questions are answered at on
 import contextlib
 from collections.abc import Iterator
 
-from haengma.records.writer import Variation
+from haengma.records.tree import GameTree, Node
 from haengma.rules import Move
 from haengma.rules.grid import PASS, vertex_of
 from haengma.search.transposition_table import key_of
@@ -46,21 +46,21 @@ def _best_move(prover: ProofSearch, value: int) -> int:
 class ProofTree:
     """How the winner of a question answers every move, down to where no search is needed."""
 
-    def __init__(self, prover: ProofSearch, threshold: int) -> None:
-        self._prover, self._threshold = prover, threshold
+    def __init__(self, prover: ProofSearch, threshold: int, tree: GameTree) -> None:
+        self._prover, self._threshold, self._tree = prover, threshold, tree
         self._seen: set[int] = set()
         self._moves, self.is_whole = 0, True
 
-    def grow(self) -> list[Variation]:
+    def grow(self) -> list[Node]:
         """The moves from the prover's position. A position is spelt out only once."""
         prover, threshold = self._prover, self._threshold
         answer = prover.decide(threshold)
         is_winner = answer.is_reached == prover.is_max_to_move
         return [self._branch(move) for move in ([answer.move] if is_winner else prover.moves())]
 
-    def _branch(self, move: int) -> Variation:
+    def _branch(self, move: int) -> Node:
         prover = self._prover
-        branch = Variation(Move(prover.board.to_move, vertex_of(move)))
+        branch = self._tree.node_for(Move(prover.board.to_move, vertex_of(move)))
         self._moves += 1
         with prover.after(move):
             key = key_of(prover.board.state)
@@ -73,5 +73,5 @@ class ProofTree:
                 self.is_whole = False
             else:
                 self._seen.add(key)
-                branch.replies = self.grow()
+                branch.children = self.grow()
         return branch

@@ -10,7 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 from haengma.errors import HaengmaError
 from haengma.parallel import Progress
 from haengma.records import Game
-from haengma.records.writer import with_variations
+from haengma.records.writer import as_tree
 from haengma.rules import Board
 from haengma.rules.grid import vertex_of
 from haengma.rules.rule_sets import RULES_BY_SCORING
@@ -86,11 +86,12 @@ def proof_of(prover: ProofSearch, board: Board, value: int, budget: Budget) -> s
     def write(threshold: int, claim: str) -> None:
         if prover.reaches(threshold) != (threshold == value):
             raise HaengmaError(f"the value of this position is not {value}")
-        tree = ProofTree(prover, threshold)
-        variations = [] if prover.is_finished() else tree.grow()
-        comment = f"{claim} Mirror images of moves are left out."
-        comment += "" if tree.is_whole else " The tree is too large to be shown whole."
-        records.append(with_variations(game, comment, variations))
+        proof = ProofTree(prover, threshold, tree := as_tree(game))
+        *_, start = tree.root.line()
+        start.children = [] if prover.is_finished() else proof.grow()
+        cut = "" if proof.is_whole else " The tree is too large to be shown whole."
+        tree.root.comment = f"{claim} Mirror images of moves are left out.{cut}"
+        records.append(tree.to_sgf())
 
     def write_both() -> None:
         if value > prover.worst:

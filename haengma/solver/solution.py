@@ -3,9 +3,11 @@
 from dataclasses import dataclass, field
 
 from haengma.records import Game
-from haengma.records.writer import Variation, add_line, with_variations
+from haengma.records.tree import GameTree
+from haengma.records.writer import as_tree
 from haengma.rules import Board
 from haengma.rules.board import in_board_order
+from haengma.text import printable
 
 FATE_WORDS = {"lives": "lives", "seki": "lives in seki", "ko": "is in ko", "dies": "dies"}
 
@@ -80,19 +82,25 @@ class ProblemSolution:
 
         It keeps the handicap and the rules of the record that the problem came from.
         """
+        return self.to_tree(board, source).to_sgf()
+
+    def to_tree(self, board: Board, source: Game | None = None) -> GameTree:
+        """The same as a game tree."""
         mover, owner = board.to_move, board[self.target]
-        sure, tree = "Proven" if self.proven else "Not proven", list[Variation]()
-        for line in (self.line, *self.variations):
-            add_line(tree, mover, line, f"Correct. {sure}: {owner} {FATE_WORDS[self.outcome]}.")
-        for move in self.best_moves:
-            add_line(tree, mover, (move,), f"Correct too: {owner} {FATE_WORDS[self.outcome]}.")
-        for each in self.refutations:
-            add_line(tree, mover, each.line, f"Wrong: {owner} {FATE_WORDS[each.outcome]}.")
         task = f"{mover} to {self.goal}. At stake is {owner}'s {self.target}."
         task += f" {assumption_of(self, board)}" if self.proven else " The lines are not proven."
         handicap, rules = (source.handicap, source.rules) if source else (0, None)
-        game = Game.from_board(board, handicap=handicap, rules=rules)
-        return with_variations(game, task, tree)
+        game = Game.from_board(board, handicap=handicap, rules=rules and printable(rules))
+        tree = as_tree(game, task)
+        *_, start = tree.root.line()
+        sure, fate = "Proven" if self.proven else "Not proven", FATE_WORDS[self.outcome]
+        for line in (self.line, *self.variations):
+            tree.add_line(start, mover, line, f"Correct. {sure}: {owner} {fate}.")
+        for move in self.best_moves:
+            tree.add_line(start, mover, (move,), f"Correct too: {owner} {fate}.")
+        for each in self.refutations:
+            tree.add_line(start, mover, each.line, f"Wrong: {owner} {FATE_WORDS[each.outcome]}.")
+        return tree
 
 
 def assumption_of(solution: ProblemSolution, board: Board) -> str:

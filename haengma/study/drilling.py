@@ -5,7 +5,7 @@ from typing import Any
 from haengma.errors import HaengmaError
 from haengma.patterns.eyespaces import FATES
 from haengma.records import Game
-from haengma.records.tree import open_record
+from haengma.records.tree_data import nodes_of
 from haengma.rules import Board
 from haengma.solver import ProblemSolution, Solver
 from haengma.solver.solution import FATE_WORDS, assumption_of
@@ -24,7 +24,7 @@ def solution_data(game: Game, solver: Solver, target: str | None, seconds: float
         "target": found.target,
         "line": found.line,
         "text": f"{_task(board, found)} {result} {sure}",
-        "nodes": open_record("solution", found.to_sgf(board).encode()).tree.nodes,
+        "nodes": nodes_of(found.to_tree(board)),
     }
 
 

@@ -43,7 +43,7 @@ class Continuation:
 
 
 class Occurrence(NamedTuple):
-    """A game, and the number of moves after which the shape first stands in it."""
+    """A game, and the file's number for the move after which the shape first stands in it."""
 
     game: Game
     move: int
@@ -104,7 +104,8 @@ def find_shape(
         matching = np.flatnonzero(tally.first_moves != UNSEEN)
         found += len(matching)
         for at in matching[: most_examples - len(examples)].tolist():
-            examples.append(Occurrence(block.game(at), int(tally.first_moves[at])))
+            game = block.game(at)
+            examples.append(Occurrence(game, len(game.handicap_moves) + int(tally.first_moves[at])))
             numbers.append(start + at)
         _note_firsts(firsts, twins, block, tally)
     occurrences = int(total.counts[..., TIMES].sum())

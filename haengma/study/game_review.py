@@ -10,9 +10,8 @@ from haengma.parallel import Workers
 from haengma.policy import MoveEvaluator, RatedMove
 from haengma.policy.explainer import Explainer
 from haengma.records import Game
-from haengma.records.writer import Variation, add_line
+from haengma.records.annotate import Line
 from haengma.rules import Board, Colour
-from haengma.rules.grid import parse_colour
 from haengma.study.coaching import coach_for
 from haengma.study.mistakes import Coach, Mistake, advice_on, find_mistakes, title_of
 from haengma.text import counted
@@ -118,17 +117,15 @@ def comments_on(review: dict[str, Any]) -> dict[int, str]:
     worst = f"Most points are lost at {moves_in_words(numbers)}." if numbers else NO_MISTAKES
     judged = f"The moves are judged by {review['judge']}. {worst}"
     lines[0] = [judged, count_in_words(review), *assumptions_in_words(review), CAVEAT]
-    return {number: "Haengma: " + "\n".join(each) for number, each in lines.items()}
+    return {number: "\n".join(each) for number, each in lines.items()}
 
 
-def variations_in(review: dict[str, Any]) -> dict[int, Variation]:
+def variations_in(review: dict[str, Any]) -> dict[int, Line]:
     """The better line for each mistake, by its move."""
-    variations = list[Variation]()
-    for each in (mistakes := mistakes_in(review)):
-        add_line(line := list[Variation](), parse_colour(each.colour), each.line, "")
-        line[0].comment = f"Haengma: This is {each.loss:.1f} points better. {each.summary}"
-        variations += line
-    return {each.move: variation for each, variation in zip(mistakes, variations, strict=True)}
+    return {
+        each.move: (each.line, f"This is {each.loss:.1f} points better. {each.summary}")
+        for each in mistakes_in(review)
+    }
 
 
 def mistakes_in(review: dict[str, Any]) -> list[Mistake]:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from haengma.records import Game
-from haengma.records.writer import Variation, add_line, with_variations
+from haengma.records.writer import as_tree
 from haengma.study.habits import Example, Habit
 from haengma.study.mistakes import named
 from haengma.study.profiles import title_of
@@ -27,12 +27,13 @@ def title_of_game(game: Game) -> str:
 
 def _problem(habit: str, example: Example) -> str:
     game, mistake = example
-    board, tree = game.board(mistake.move), list[Variation]()
+    board = game.position(mistake.move)
     mover, played = board.to_move, named(mistake.vertex, mistake.name)
-    add_line(tree, mover, mistake.line, f"Correct. {mistake.summary}")
-    wrong = f"Wrong. You played {played}, which loses about {mistake.loss:.1f} points."
-    add_line(tree, mover, mistake.refutation, f"{wrong} The habit: {habit[0].lower()}{habit[1:]}.")
     last = f" {mover.opponent} has just played {board.moves[-1].vertex}." if board.moves else ""
     task = f"{mover} to play.{last} This is move {mistake.move} of {title_of_game(game)}."
-    position = Game.from_board(board.with_stones([], None), rules=game.rules)
-    return with_variations(position, task, tree)
+    tree = as_tree(Game.from_board(board.with_stones([], None), rules=game.rules), task)
+    tree.add_line(tree.root, mover, mistake.line, f"Correct. {mistake.summary}")
+    wrong = f"Wrong. You played {played}, which loses about {mistake.loss:.1f} points."
+    wrong += f" The habit: {habit[0].lower()}{habit[1:]}."
+    tree.add_line(tree.root, mover, mistake.refutation, wrong)
+    return tree.to_sgf()

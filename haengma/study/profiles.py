@@ -1,7 +1,8 @@
 """Players' ranks, and one player's habits, as `haengma profile` has them."""
 
+import logging
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any, NamedTuple
@@ -10,10 +11,8 @@ from haengma.errors import HaengmaError
 from haengma.parallel import Workers, map_in_threads
 from haengma.policy import MoveEvaluator
 from haengma.records import Game
-from haengma.records.headers import split_name
+from haengma.records.names import colours_of, identity_of, is_lost, names_in
 from haengma.records.ranks import as_rating, rank_of
-from haengma.records.selection import colours_of
-from haengma.rules import Colour
 from haengma.study.analysts import Analyst
 from haengma.study.coaching import human, own_analyst, stronger_rating, suits_human
 from haengma.study.game_review import MAX_MOVES
@@ -29,6 +28,10 @@ SCALE = "the Fox Go server's, mostly from 2017 to 2019"
 FEW_GAMES, MOST_GAMES_FOR_HABITS = 5, 100
 
 _SIZE = 19, 19  # that the scale was fitted on
+
+_Loss = tuple[str, str]  # what is left out, and why
+_TOO_LONG = "game", f"for having over {MAX_MOVES:,} moves"
+_LOST_NAME = "name", "for having lost characters, which may hide several people"
 
 
 class _Side(NamedTuple):
@@ -67,13 +70,23 @@ def estimate_ranks(
 ) -> list[Profile]:
     """Of one player, or of all who have a name and a move. Those with most games come first."""
     workers, players = workers or Workers(), defaultdict[str, list[_Side]](list)
-    for done, sides in enumerate(map_in_threads(workers.jobs, _sides_of, games, player), 1):
+    left_out = Counter[_Loss]()
+    judged = map_in_threads(workers.jobs, _sides_of, games, player)
+    for done, (sides, losses) in enumerate(judged, 1):
         for side in sides:
-            players[side.name.casefold()].append(side)
+            players[identity_of(side.name if player is None else player)].append(side)
+        left_out.update(losses)
         workers.progress("Judging games", done, None)
+    reasons = [
+        f"{counted(count, noun)} {'was' if count == 1 else 'were'} left out {why}"
+        for (noun, why), count in left_out.items()
+    ]
     if not players:
         who = "no player who has a name" if player is None else f"{player} never"
-        raise HaengmaError(f"nobody to profile: {who} plays a stone in these games")
+        why = f"{who} plays a stone in these games"
+        raise HaengmaError(f"nobody to profile: {', and '.join(reasons) or why}")
+    for reason in reasons:
+        logging.getLogger(__name__).warning("%s", reason)
     scale = RankScale.load()
     profiles = (_profile(sides, scale) for sides in players.values())
     return sorted(profiles, key=lambda each: (-each.games, -each.rating))
@@ -173,18 +186,18 @@ def interval_in_words(profile: Profile) -> str:
     return " to ".join(dict.fromkeys(ends))
 
 
-def names_in(game: Game) -> dict[Colour, str]:
-    """Its players' names, without any rank after them. A player may have none."""
-    names = (" ".join(split_name(name or "")[0].split()) for name in (game.black, game.white))
-    return {colour: name for colour, name in zip(Colour, names, strict=True) if name}
-
-
-def _sides_of(game: Game, player: str | None) -> list[_Side]:
+def _sides_of(game: Game, player: str | None) -> tuple[list[_Side], list[_Loss]]:
     names = names_in(game)
-    colours = [each for each in names if player is None or each in colours_of(player, game)]
-    found = signals_of(game, colours) if colours and game.move_count <= MAX_MOVES else {}
+    if player is None:
+        colours = [colour for colour, name in names.items() if not is_lost(name)]
+        losses = [_LOST_NAME] * (len(names) - len(colours))
+    else:
+        colours, losses = colours_of(player, game), []
+    if colours and game.move_count > MAX_MOVES:
+        return [], [*losses, _TOO_LONG]
+    found = signals_of(game, colours) if colours else {}
     kind = (game.width, game.height) == _SIZE, game.is_even
-    return [_Side(names[colour], *kind, each) for colour, each in found.items() if each.moves]
+    return [_Side(names[at], *kind, each) for at, each in found.items() if each.moves], losses
 
 
 def _profile(sides: list[_Side], scale: RankScale) -> Profile:

@@ -65,6 +65,33 @@ def test_game_information_in_a_variation_starts_no_game(tmp_path, record):
     assert (game.width, game.black, vertices(game), game.notes) == (9, "A", "E5 C7 G3 C3", ())
 
 
+@pytest.mark.parametrize(
+    "variations",
+    [
+        "(;W[jj]EV[one]DT[2001-02-03];B[jd])(;GN[two]PW[y]W[jd];B[jj];W[dj])",
+        "(;PW[y]W[jj];B[jd])(;PB[z]PW[y];W[jd]C[(;PB[a\\] :-)])(;PB[z];W[aa])",
+        ";W[jj](;B[jd])(;SZ[13]PB[z];B[aa](;W[bb])(;W[cc]))(;AP[merged]B[bb])",
+    ],
+)
+@pytest.mark.parametrize("copies", [1, 2])
+def test_a_variation_may_name_other_players_if_the_game_is_closed(tmp_path, variations, copies):
+    games, _ = read(tmp_path, f"(;FF[4]GM[1]SZ[13]PB[x];B[dd]{variations})\n" * copies)
+    found = [(game.width, vertices(game), game.notes) for game in games]
+    assert found == [(13, "D10 K4 K10", ())] * copies
+
+
+def test_the_end_of_such_a_game_is_found_beyond_what_has_been_read(tmp_path):
+    record = f"(;PB[x];B[dd](;W[jj])(;PW[y]W[jd]C[{'x' * 9000}]))"
+    games, _ = read(tmp_path, " " * (limits.MIB - 5000) + record)
+    assert list(map(vertices, games)) == ["D16 K10"]
+
+
+@pytest.mark.parametrize("start", ["GM[1]", "PB[x]"])
+def test_games_that_all_lack_their_last_parenthesis_stay_apart(tmp_path, start):
+    games, _ = read(tmp_path, f"(;{start};B[aa];W[bb]\n" * 5)
+    assert list(map(vertices, games)) == ["A19 B18"] * 5
+
+
 @pytest.mark.parametrize("end", [";W[bb]", "(;W[bb])(;W[cc])"])
 def test_new_players_start_a_game_after_one_that_was_never_closed(tmp_path, end):
     games, _ = read(tmp_path, f"(;EV[x]PB[A];B[aa]{end}\n(;EV[x]RO[2]PB[C];B[dd])")

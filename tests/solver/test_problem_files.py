@@ -6,7 +6,7 @@ import pytest
 from sgfmill import sgf
 
 from haengma.records.problems import problems_of
-from haengma.records.sgf import Parser, parse
+from haengma.records.sgf import parse
 
 CORNER = "AW[oc:sc][oa][ob]AB[pb:sb][pa]"  # whoever plays S19 decides Black's life
 OTHER = "AB[aq:eq][er][es]AW[ar:dr][ds]"
@@ -29,6 +29,16 @@ def solve(cli, tmp_path):
         (f"(;SZ[19]{CORNER}PL[W](;B[ra]C[If Black had the move])(;W[ra]C[Right]))", []),
         (f"(;SZ[19];{CORNER};PL[W])", []),
         (f"(;SZ[19]{CORNER}W[qa])", []),
+        (f"(;SZ[19]{CORNER};B[](;W[ra]C[Right])(;W[qa];B[ra]))", []),
+        (f"(;SZ[19]{CORNER}PL[B];B[tt];W[ra])", []),
+        (f"(;SZ[19]{CORNER}B[];W[ra])", []),
+        (f"(;SZ[19]{CORNER};B[])", []),
+        (f"(;SZ[19]{CORNER};C[Kill it];B[pass];W[ra])", []),
+        (f"(;SZ[19]{CORNER}(;B[];W[ra])(;W[qa]C[Wrong]))", []),
+        (f"(;SZ[19]{CORNER};W[];B[];W[ra])", []),
+        (f"(;SZ[19];B[];{CORNER};W[ra])", []),
+        (f"(;SZ[19]{CORNER}(;W[];B[ra]C[Wrong])(;W[ra]C[Right]))", []),
+        (f"(;SZ[19]{CORNER}C[see [1] and [2];AW[ra]LB[ra:1]", []),
         ("(;SZ[19];AW[oc:sc][oa][ob];AB[pb:sb][pa];W[qa])", []),
         (f"(;SZ[19](;{OTHER}PL[B];B[bs])(;{CORNER}PL[W];W[ra]))", ["--game", 2]),
         (f"(;SZ[19]{OTHER})(;SZ[19](;N[Part](;{OTHER})(;{CORNER};W[ra])))", ["--game", 3]),
@@ -40,9 +50,15 @@ def test_white_kills_however_the_file_is_saved(solve, record, words):
     assert (found["proven"], found["outcome"]) == (True, "dies")
 
 
+def test_a_pass_only_hands_over_the_move(solve):
+    record = "(;SZ[19]AB[ap:ep][eq:es]AW[aq:dq][ar:dr][ds];B[](;W[bs]C[Correct])(;W[as];B[bs]))"
+    found = json.loads(solve(record, "--json"))
+    assert [found[key] for key in ("to_move", "move", "outcome")] == ["W", "B1", "lives"]
+
+
 def test_a_first_line_that_disagrees_with_the_file_gets_a_note():
     def notes(line):
-        draft = parse(f"(;SZ[19]{CORNER}PL[W];{line})".encode(), 0, Parser).finish()
+        draft = parse(f"(;SZ[19]{CORNER}PL[W];{line})".encode(), 0).finish()
         return next(problems_of(draft)).notes
 
     assert "the first line starts with Black" in notes("B[ra]")[0]

@@ -46,7 +46,7 @@ def run(
     """
     require_range("the number to list", top, 0)
     if move is not None or region is not None or starts_like_a_record(diagram):
-        query = Query.of(read_one(diagram, game).board(move), region)
+        query = Query.of(read_one(diagram, game).position(move), region)
     else:
         query = Query(_read_shape(diagram))
     with reading(source) as reader:

@@ -10,6 +10,7 @@ from rich.text import Text
 
 from haengma.errors import HaengmaError, require_range
 from haengma.records import Game
+from haengma.records.names import identity_of, names_in
 from haengma.records.ranks import as_rating
 from haengma.study.analysts import engine_analyst
 from haengma.study.mistakes import named
@@ -24,7 +25,6 @@ from haengma.study.profiles import (
     habits_of,
     interval_in_words,
     is_vague,
-    names_in,
     rank_in_words,
     summary_of,
     title_of,
@@ -108,15 +108,18 @@ def _check(source: Source, output: str | None, problems: str | None, rank: str |
 
 def _games_of(player: str, reader: GameReader) -> list[Game]:
     """If the name is in no game, the error lists those that are."""
-    games, others = [], Counter[str]()
+    games, others, spellings = [], Counter[str](), dict[str, str]()
     for game, objection in reader.judged(reader.name_skip):
         if objection == "player":
-            others.update(names_in(game).values())
+            seen = names_in(game).values()
+            others.update(spellings.setdefault(identity_of(name), name) for name in seen)
         elif not objection:
             games.append(game)
     if not games and set(reader.left_out) == {"player"}:
         commonest = [name for name, _ in others.most_common()]
-        names = list(dict.fromkeys(difflib.get_close_matches(player, commonest) + commonest))
+        longer = [name for name in commonest if identity_of(player) in identity_of(name)]
+        close = difflib.get_close_matches(player, commonest)
+        names = list(dict.fromkeys(longer + close + commonest))
         listed = ", ".join(f"{name} ({others[name]})" for name in names[:_NAMES_TO_LIST])
         more = f", and {len(names) - _NAMES_TO_LIST:,} more" if names[_NAMES_TO_LIST:] else ""
         there = f"The players are {listed}{more}" if names else "The games name no player"

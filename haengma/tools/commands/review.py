@@ -6,10 +6,9 @@ from rich.text import Text
 
 from haengma import shipped
 from haengma.errors import HaengmaError, require_range
-from haengma.records import to_sgf
 from haengma.records.annotate import annotated
 from haengma.records.ranks import as_rating
-from haengma.records.reader import sgf_text_of
+from haengma.records.reader import tree_of
 from haengma.rules import Colour
 from haengma.study.analysts import engine_analyst
 from haengma.study.coaching import coach_for
@@ -93,8 +92,8 @@ def run(
         data = review_game(record, evaluator, leaves, top, on_turn, coach, workers)
     for output in sorted(outputs or (), key=lambda name: name == STANDARD_OUTPUT):
         if _is_record(output):
-            original = sgf_text_of(file, record) or to_sgf(record).encode()
-            write_text(output, annotated(original, record, comments_on(data), variations_in(data)))
+            tree = tree_of(file, record)
+            write_text(output, annotated(tree, comments_on(data), variations_in(data)))
         else:
             write_text(output, page.render(data))
     yield data

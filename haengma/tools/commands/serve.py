@@ -10,10 +10,9 @@ import webbrowser
 from typing import Annotated
 
 from haengma.errors import HaengmaError, require_range
-from haengma.records import to_sgf
 from haengma.records.index import GameIndex
-from haengma.records.reader import sgf_text_of
-from haengma.records.tree import OpenedRecord, open_record
+from haengma.records.reader import tree_of
+from haengma.records.tree_data import MAX_NODES, OpenedRecord, TreeData
 from haengma.tools.options import GameNumber, argument, flag, option
 from haengma.tools.reading import read_one
 from haengma.tools.server import HOST
@@ -65,7 +64,7 @@ def run(
 
 def _record(file: str, number: int) -> OpenedRecord:
     game = read_one(file, number)
-    return open_record(file, sgf_text_of(file, game) or to_sgf(game).encode())
+    return OpenedRecord(TreeData.of(game, tree_of(file, game, MAX_NODES)), 1, list(game.notes))
 
 
 def _listening(port: int) -> socket.socket:

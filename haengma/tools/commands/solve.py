@@ -10,7 +10,7 @@ from typing import Annotated, Any, Literal
 
 from typer import Option
 
-from haengma import shipped
+from haengma import shipped, storage
 from haengma.errors import HaengmaError
 from haengma.records import Game
 from haengma.records.draft import Draft, UnreadableError
@@ -26,6 +26,7 @@ from haengma.solver.solution import FATE_WORDS, assumption_of
 from haengma.study.problem_diagram import line_diagram
 from haengma.text import counted, printable
 from haengma.tools.console import Display, Report, table, warn, working, wrote
+from haengma.tools.lifetime import hold
 from haengma.tools.options import (
     STANDARD_OUTPUT,
     GameNumber,
@@ -108,6 +109,8 @@ def run(
     require_name(checkpoint, "a checkpoint")
     if checkpoint and output and Path(checkpoint).resolve() == Path(output).resolve():
         raise HaengmaError("the checkpoint and the output must be two files")
+    if checkpoint:
+        hold(storage.locked(checkpoint))
     changes = parse_techniques(techniques, ProofTechniques())
     solver = Solver(ProofTechniques(**changes), model=model, value=value)
     if is_score:
@@ -174,8 +177,9 @@ def _position(problem: ProblemOptions, game: Game | None) -> tuple[Board, bool]:
 
     board = Board(width, height, ko="basic")
     if game:
-        board = game.board(1 if problem.move is None and not is_score else problem.move)
-        if problem.move is None and game.move_count and not (is_score or game.setup):
+        is_at_start = problem.move is None and not is_score
+        board = game.position(game.first_number if is_at_start else problem.move)
+        if is_at_start and game.move_count and not game.setup:
             raise HaengmaError(f"{game.source} is a game: choose a position with --move N")
     board.komi = 0
     board.to_move = parse_colour(problem.colour) if problem.colour else board.to_move

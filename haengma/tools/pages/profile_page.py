@@ -58,7 +58,7 @@ def render_profile(profile: Profile, report: HabitReport) -> bytes:
 
 def _example(example: Example) -> dict[str, Any]:
     game, mistake = example
-    board = game.board(mistake.move)
+    board = game.position(mistake.move)
     return mistake_in_words(mistake) | {
         "game": title_of_game(game),
         "rows": rows_of(board.state),

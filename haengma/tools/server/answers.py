@@ -19,7 +19,7 @@ from haengma.policy import MoveEvaluator
 from haengma.records import Selection, read_games
 from haengma.records.index import GameIndex
 from haengma.records.ranks import as_rating
-from haengma.records.tree import GameTree, OpenedRecord, open_record
+from haengma.records.tree_data import OpenedRecord, TreeData, open_record
 from haengma.solver import Solver
 from haengma.study import asking, drilling, playing
 from haengma.study.coaching import coach_for
@@ -71,9 +71,9 @@ class Answers:
             raise HaengmaError(f"{name} is over the limit of {MAX_UPLOAD_BYTES // 2**20} MiB")
         return open_record(name, content, number)
 
-    def save(self, job: Job, tree: GameTree) -> str:
+    def save(self, job: Job, tree: TreeData) -> str:
         """The tree as SGF."""
-        return tree.to_sgf()
+        return tree.tree().to_sgf()
 
     def new(
         self,
@@ -82,26 +82,26 @@ class Answers:
         handicap: int = 0,
         komi: float | None = None,
         scoring: Literal["area", "territory"] = "area",
-    ) -> GameTree:
+    ) -> TreeData:
         """A game that has not begun."""
-        return GameTree.of(playing.new_game(size, size, handicap, komi, scoring))
+        return TreeData.of(playing.new_game(size, size, handicap, komi, scoring))
 
-    def board(self, job: Job, line: GameTree) -> Data:
+    def board(self, job: Job, line: TreeData) -> Data:
         """The stones, or else why the last move is illegal."""
         return asking.board_data(line.game())
 
-    def overview(self, job: Job, line: GameTree, model: Text, rank: Text | None = None) -> Data:
+    def overview(self, job: Job, line: TreeData, model: Text, rank: Text | None = None) -> Data:
         """The likeliest moves, and who owns what."""
         size = _size_of(line)
         return asking.overview(line.game(), _model(model, rank, size), _value(size))
 
     def explain(
-        self, job: Job, line: GameTree, vertex: Text, model: Text, rank: Text | None = None
+        self, job: Job, line: TreeData, vertex: Text, model: Text, rank: Text | None = None
     ) -> Data:
         """One move in words."""
         return asking.explained(line.game(), _model(model, rank, _size_of(line)), vertex)
 
-    def search(self, job: Job, line: GameTree, seconds: Seconds) -> Data:
+    def search(self, job: Job, line: TreeData, seconds: Seconds) -> Data:
         """The search's line, which is also sent as it grows."""
         game = line.game()
         reports = asking.searched(game, _player(None, None, "area").searcher(game.board()))
@@ -111,7 +111,7 @@ class Answers:
             job.partial(found := next(reports))
         return found
 
-    def review(self, job: Job, line: GameTree, rank: Text | None = None) -> Data:
+    def review(self, job: Job, line: TreeData, rank: Text | None = None) -> Data:
         """The lead after each move, and the worst mistakes."""
         require_reviewable(game := line.game())
         size, rating = _size_of(line), None if rank is None else as_rating(rank)
@@ -120,7 +120,7 @@ class Answers:
         return {"leads": leads, "mistakes": list(map(mistake_in_words, mistakes))}
 
     def move(
-        self, job: Job, line: GameTree, level: int | None = None, rank: Text | None = None
+        self, job: Job, line: TreeData, level: int | None = None, rank: Text | None = None
     ) -> str:
         """Haengma's move, which may be `pass` or `resign`."""
         game = line.game()
@@ -128,7 +128,7 @@ class Answers:
         return player.choose_move(game.position(ko="positional"))
 
     def count(
-        self, job: Job, line: GameTree, dead: list[Text] | None = None, toggled: Text | None = None
+        self, job: Job, line: TreeData, dead: list[Text] | None = None, toggled: Text | None = None
     ) -> Data:
         """The dead stones and the score."""
         return playing.final_count(line.game(), dead, toggled)
@@ -136,7 +136,7 @@ class Answers:
     def find(
         self,
         job: Job,
-        line: GameTree,
+        line: TreeData,
         region: Text | None = None,
         player: Text | None = None,
         since: Text | None = None,
@@ -152,22 +152,22 @@ class Answers:
         games = len(index) if chosen is None else int(chosen.sum())
         return findings_data(query, found) | {"games": games, "numbers": found.numbers}
 
-    def game(self, job: Job, number: int) -> GameTree:
+    def game(self, job: Job, number: int) -> TreeData:
         """One of the games that `find` has listed."""
-        return GameTree.of((self._index or _sample()).game(number))
+        return TreeData.of((self._index or _sample()).game(number))
 
-    def solve(self, job: Job, line: GameTree, seconds: Seconds, target: Text | None = None) -> Data:
+    def solve(self, job: Job, line: TreeData, seconds: Seconds, target: Text | None = None) -> Data:
         """The solution of a problem, with its variations."""
         with self._solvers.borrow() as solver:
             return drilling.solution_data(line.game(), solver, target, seconds)
 
-    def judge(self, job: Job, line: GameTree, seconds: Seconds, target: Text | None = None) -> Data:
+    def judge(self, job: Job, line: TreeData, seconds: Seconds, target: Text | None = None) -> Data:
         """The verdict on the last move of a problem, and the reply."""
         with self._solvers.borrow() as solver:
             return drilling.judge_try(line.game(), solver, target, seconds)
 
 
-def _size_of(line: GameTree) -> int:
+def _size_of(line: TreeData) -> int:
     return shipped.size_for_values(line.info.width, line.info.height)
 
 

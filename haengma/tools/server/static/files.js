@@ -13,9 +13,7 @@ function load(tree, { move = 0, ...known } = {}) {
   document.querySelector("[name=tool]").checked = true;
   state.game = { tree, current: 0, ...known };
   byId("collection").hidden = true;
-  const path = pathThrough(0);
-  const moves = path.filter((index) => nodeAt(index).move);
-  return goTo(moves[move - 1] ?? (moves.length ? nodeAt(moves[0]).parent : path.findLast((index) => nodeAt(index).turn) ?? 0));
+  return goTo(pathThrough(0).filter((index) => nodeAt(index).move)[move - 1] ?? tree.start);
 }
 
 async function openFile(file, number = 1) {

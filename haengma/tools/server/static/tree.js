@@ -17,7 +17,9 @@ function keep() {
 
 // A node is known by its place in the list. `game` also holds what the views know of this tree.
 const nodeAt = (index) => state.game.tree.nodes[index];
-const childrenOf = (index) => state.game.tree.nodes.flatMap((node, child) => (node.parent === index ? [child] : []));
+// What a record has from an illegal move on is not shown, but it is saved.
+const follows = (node, index) => node.parent === index && !node.is_illegal;
+const childrenOf = (index) => state.game.tree.nodes.flatMap((node, child) => (follows(node, index) ? [child] : []));
 
 function pathTo(index) {
   const path = [];
@@ -28,14 +30,15 @@ function pathTo(index) {
 // The path through a node, and on along the first variations.
 function pathThrough(index) {
   const path = pathTo(index);
-  state.game.tree.nodes.forEach((node, child) => node.parent === path.at(-1) && path.push(child));
+  state.game.tree.nodes.forEach((node, child) => follows(node, path.at(-1)) && path.push(child));
   return path;
 }
 
 // What the server is sent: some nodes in a row, without their comments.
 function lineOf(nodes) {
-  const bare = nodes.map(({ move, setup, turn }, index) => ({ parent: index ? index - 1 : null, move, setup, turn }));
-  return { info: state.game.tree.info, nodes: bare };
+  const bare = nodes.map(({ move, setup, turn, expected }, index) => ({ parent: index ? index - 1 : null, move, setup, turn, expected }));
+  const { info, handicap_moves } = state.game.tree;
+  return { info, handicap_moves, nodes: bare };
 }
 const currentNodes = () => pathTo(state.game.current).map(nodeAt);
 const currentLine = () => lineOf(currentNodes());
