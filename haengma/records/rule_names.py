@@ -13,10 +13,10 @@ _NAMES = {
     rule_sets.ING: r"\b(?:ing|ings|goe|sst)\b|[应應応]氏|응씨",
     rule_sets.NEW_ZEALAND: r"\bnz\b|zealand|新西[兰蘭]",
     rule_sets.TROMP_TAYLOR: r"\btt\b|tromp",
-    rule_sets.KOREAN: r"\b(?:kr|kor|k)\b|[kc]or[eé]|[韩韓][国國]|한국|коре",
+    rule_sets.KOREAN: r"\b(?:kr|kor|k)\b|\b[kc]or[eé]|[韩韓][国國]|한국|коре",
     rule_sets.JAPANESE: r"\b(?:jpn?|jap?|j)\b|jap[ao]n|giappon|ni(?:h|pp)on|日本|日[式韩韓]|일본"
     r"|япон|territor|[数數比]目",
-    rule_sets.CHINESE: r"\b(?:cn|chn?|zh|c)\b|chin|\bcinese|中[国國式]|중국|кита|[数數]子",
+    rule_sets.CHINESE: r"\b(?:cn|chn?|zh|c)\b|\bchin|\bcinese|中[国國式]|중국|кита|[数數]子",
     rule_sets.PLAIN_AREA: r"\barea\b",
 }
 # KataGo spells its rules out, as `koSIMPLEscoreTERRITORYtaxSEKIsui0` or in JSON.
@@ -37,5 +37,7 @@ def parse_rules(text: str) -> RuleSet | None:
             free_stones=int(bonus[1] == "n-1") if bonus else None,
             allows_suicide=bool(_SUICIDE.search(text)),
         )
-    words = re.sub(r"[_0-9]|(?<=[a-z])(?![a-z])", " ", text.replace(".", ""))
-    return next((rules for rules, names in _NAMES.items() if re.search(names, words)), None)
+    words = re.sub("[_0-9]", " ", text.replace(".", ""))
+    return next(
+        (rules for rules, names in _NAMES.items() if re.search(names, words, re.ASCII)), None
+    )

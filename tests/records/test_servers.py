@@ -1,5 +1,8 @@
+from pathlib import Path
+
 import pytest
 
+from haengma.records import read_game
 from haengma.rules import Colour
 from tests.support import read, vertices
 
@@ -93,6 +96,62 @@ def test_ugf(tmp_path):
     assert (game.black, game.white_rank, game.komi, game.result) == ("al", "5k", 0.5, "W+3.5")
     assert ({stone.vertex for stone in game.setup}, vertices(game)) == ({"D4", "Q16"}, "R3 pass")
     assert (game.handicap, game.rules) == (2, "Japanese")
+
+
+@pytest.mark.parametrize(
+    ("name", "facts"),
+    [
+        ("comment-lines-first", ("Pine", "Maple", "B+2.5", 12)),
+        ("plain-with-crypt-number", ("Pine", "Maple", "B+2.5", 12)),
+        ("resignation", ("Pine", "Maple", "W+R", 14)),
+        ("pair-go", ("Pine & Birch", "Maple & Alder", "B+2.5", 10)),
+    ],
+)
+def test_ugf_as_it_is_found(name, facts):
+    game = read_game(Path(__file__).with_name("samples") / f"ugf-{name}.ugf")
+    assert (game.black, game.white, game.result, game.move_count, game.notes) == (*facts, ())
+
+
+@pytest.mark.parametrize(
+    ("winner", "result"),
+    [
+        ("b,c", "B+R"),
+        ("B,T", "B+T"),
+        ("W,F2", "W+F"),
+        ("W,12.00", "W+12"),
+        ("B,", "B+"),
+        ("D,", "0"),
+        ("N1,E", "Void"),
+        ("P,", None),
+    ],
+)
+def test_ugf_results(tmp_path, winner, result):
+    (game,), _ = read(tmp_path, UGF.replace("W,3.5", winner))
+    assert game.result == result
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("[Header]", "\ufeff# one\r\n\r\n  # two [Header] (;\r\n[Header]"),
+        ("[Data]", "# the moves\n[Data]\n# begin"),
+        ("YA,B1,2,0", "YZ,MK,2,0\n.EndFig"),
+        ("QC,W1,1,0", "QC,W2,1,0 '00:00:31"),
+        ("PlayerB=", "PlayerB2=,,,\nBMemb1="),
+        ("Size=19", "Size=19\nCrypt=0"),
+    ],
+)
+def test_an_untidy_ugf_reads_like_a_clean_one(tmp_path, old, new):
+    def facts(text):
+        games, skips = read(tmp_path, text)
+        return [(game.black, game.black_rank, game.moves, game.notes) for game in games] + skips
+
+    assert facts(UGF.replace(old, new) * 2) == facts(UGF) * 2
+
+
+def test_an_encrypted_ugf_is_refused(tmp_path):
+    _, (skip,) = read(tmp_path, UGF + UGF.replace("Size=19", "Crypt=3051,CRYPT_UGF_FILE"))
+    assert skip.reason.startswith("encrypted")
 
 
 @pytest.mark.parametrize(
