@@ -7,7 +7,6 @@ from collections.abc import Callable, Generator, Iterator, Sequence
 from haengma.gtp.analysis_options import AnalysisOptions, parse_analysis
 from haengma.gtp.protocol import Command, Stream
 from haengma.gtp.session import Session
-from haengma.player.pass_and_resign import scored_by_area
 from haengma.rules.grid import BLACK
 from haengma.search.multi_pv import Candidate, analyse
 
@@ -66,8 +65,9 @@ class AnalysisCommands:
         self, options: AnalysisOptions, is_katago: bool
     ) -> tuple[Iterator[list[Candidate]], Report]:
         player = self._session.player
-        board = scored_by_area(self._session.position(options.side), player.scoring)
-        analysis = analyse(player.searcher(board), board, options.avoid, options.min_moves)
+        board = self._session.by_area(options.side)
+        searches = analyse(player.searcher(board), board, options.avoid, options.min_moves)
+        analysis = map(_capped, searches)
         if not is_katago:
             return analysis, lambda found: _leela_line(found[: options.max_moves])
         _, spread, ownership = player.evaluators(board)[0].estimate(board)
@@ -76,6 +76,17 @@ class AnalysisCommands:
         tail = tail if "ownership" in options.switched_on else ""
         shared = _DEVIATION_PER_SPREAD * spread, "rootinfo" in options.switched_on
         return analysis, lambda found: _katago_line(found[: options.max_moves], *shared) + tail
+
+
+def _capped(candidates: list[Candidate]) -> list[Candidate]:
+    """The main search has shown the others to be no better than its move, whatever theirs say."""
+    return [
+        each._replace(
+            win_probability=min(each.win_probability, candidates[0].win_probability),
+            lead=min(each.lead, candidates[0].lead),
+        )
+        for each in candidates
+    ]
 
 
 def _timed(

@@ -12,6 +12,7 @@ from haengma.gtp.gogui import Views
 from haengma.gtp.protocol import Command, Stream, parse_float, parse_int
 from haengma.gtp.session import Session
 from haengma.player import Player
+from haengma.player.counting import final_lead, was_counted
 from haengma.records import read_game
 from haengma.records.game import result_of
 from haengma.records.rule_names import parse_rules
@@ -40,6 +41,7 @@ class Engine:
     ) -> None:
         self._session = Session(player, ko, captures_dead, ponders)
         self._own_rules: RuleSet | None = None  # set aside while a loaded record has its own
+        self._counted_end: Board | None = None  # of a loaded record that was counted
 
     def commands(self) -> dict[str, Command]:
         """The commands by name."""
@@ -84,6 +86,7 @@ class Engine:
         size = parse_int(width), parse_int(height or width)
         if not all(1 <= side <= MAX_SIZE for side in size):
             raise HaengmaError("unacceptable size")
+        self._counted_end = None
         if self._own_rules:
             self._session.rules, self._own_rules = self._own_rules, None
         self._session.start(Board(*size, komi=self._board.komi, ko=self._session.ko))
@@ -114,6 +117,7 @@ class Engine:
         for assumption in game.assumptions:
             if not (keeps_rules and assumption.startswith("rules")):
                 logging.getLogger(__name__).warning("%s: %s", path.name, assumption)
+        self._counted_end = game.board() if was_counted(game) else None
         session.start(board, game.handicap)
         return str(board.to_move).lower()
 
@@ -228,8 +232,11 @@ class Engine:
         return str(self._board.captures(parse_colour(colour)))
 
     def do_final_score(self) -> str:
-        """The count, without the dead stones."""
-        return result_of(self._session.final_status().score)
+        """The count, without the dead stones. A loaded record's is that of its review."""
+        session, end = self._session, self._counted_end
+        if end and end.position_key() == self._board.position_key():
+            return result_of(final_lead(session.position(), session.player.scoring))
+        return result_of(session.final_status().score)
 
     def do_final_status_list(self, status: str) -> str:
         """The stones that are `alive`, `dead` or in `seki`, with a line for each block."""

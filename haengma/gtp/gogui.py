@@ -70,21 +70,21 @@ class Views:
         return [line for each in lines for line in each]
 
     def _ownership(self) -> str:
-        board = self._session.position()
+        board = self._session.by_area()
         found = self._session.player.evaluators(board)[0].assess(board)
         shares = " ".join(f"{vertex} {share:.2f}" for vertex, share in found.ownership.items())
         status = f"Black's lead is {found.score:+.1f}, and chance {found.win_probability:.0%}."
         return f"INFLUENCE {shares}\nTEXT {status}"
 
     def _line(self) -> str:
-        board, player = self._session.position(), self._session.player
+        board, player = self._session.by_area(), self._session.player
         found = player.searcher(board).search(board, player.limits)
         sides = (board.to_move, board.to_move.opponent)
         moves = " ".join(
             f"{sides[ply % 2].letter.lower()} {move}" for ply, move in enumerate(found.line)
         )
         status = f"{board.to_move}'s lead is {found.score:+.1f}, at depth {found.depth}."
-        return f"VAR {moves}\nTEXT {status}"
+        return f"VAR {moves}\nTEXT {status} {found.ordering}"
 
 
 def _line_of(keyword: str, items: Iterable[str]) -> list[str]:

@@ -10,6 +10,7 @@ import numpy as np
 
 from haengma.errors import HaengmaError
 from haengma.player import FinalStatus, Player, final_status
+from haengma.player.pass_and_resign import scored_by_area
 from haengma.rules import Board, Colour
 from haengma.rules.grid import BLACK, EMPTY, PASS, WHITE
 from haengma.rules.moves import require_ko_rule
@@ -52,6 +53,10 @@ class Session:
         if self._rules.free_stones is not None:
             board.komi += self._rules.handicap_points(self.handicap or _played_handicap(board))
         return board
+
+    def by_area(self, to_move: Colour | None = None) -> Board:
+        """The same for the evaluators, which count area whatever the rules are."""
+        return scored_by_area(self.position(to_move), self.player.scoring)
 
     def final_status(self) -> FinalStatus:
         """How the game stands if it ends here."""

@@ -11,8 +11,6 @@ from haengma.errors import HaengmaError, require_range
 from haengma.kernels import Array
 from haengma.player.dead_stones import Verdicts, beside, judge_groups
 from haengma.player.neutral_points import can_take, points_to_fill, shared_liberties
-from haengma.records import Game
-from haengma.records.results import stated_lead
 from haengma.rules import Board, Colour
 from haengma.rules.board import SIGNS, all_points
 from haengma.rules.grid import EMPTY, NEIGHBOURS, vertex_of
@@ -50,11 +48,6 @@ def require_scoring(name: str) -> None:
     """Refuse a name that is not in SCORINGS."""
     if name not in SCORINGS:
         raise HaengmaError(f"scoring is by {' or '.join(SCORINGS)}, not {name!r}")
-
-
-def was_counted(game: Game) -> bool:
-    """Whether a game ends in two passes, or its record gives a margin."""
-    return stated_lead(game.result or "") is not None or game.board().is_over()
 
 
 def final_status(

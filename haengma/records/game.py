@@ -1,6 +1,5 @@
 """What reading gives: a `Game`, or a `Skipped` that says why there is none."""
 
-import functools
 import itertools
 from dataclasses import dataclass, field
 
@@ -134,25 +133,25 @@ class Game:
     @property
     def settled_komi(self) -> float:
         """The komi with which it is counted, without any points for the handicap."""
-        return self._settled.komi
+        return self._settled.komi if self.komi is None else self.komi
 
     @property
     def handicap_points(self) -> int:
         """What its rules give White for the handicap stones."""
-        return self.rule_set.handicap_points(self.handicap)
+        return self.handicap and self.rule_set.handicap_points(self.handicap)
 
     @property
     def assumptions(self) -> tuple[str, ...]:
         """What the count rests on that the record does not say, each as `cause: details`."""
         return self._settled.assumptions
 
-    @functools.cached_property
+    @property
     def _settled(self) -> Settled:
-        is_diagram = bool(np.any(~self.steps["is_move"] & (self.steps["colour"] == WHITE)))
+        is_diagram = WHITE in self.steps["colour"][~self.steps["is_move"]].tolist()
         said = self.rules, self.komi, self.handicap, self.date, self.result, self.server
         return settle(Clues(*said, is_diagram))
 
-    @functools.cached_property
+    @property
     def captures(self) -> Array:
         """How many stones each of the `moves` takes. For a suicide, the number is negative."""
         is_move = self.steps["is_move"]

@@ -51,6 +51,7 @@ def server_in(text: str) -> str | None:
     return next((name for name, (words, _) in _SERVERS.items() if re.search(words, text)), None)
 
 
+@functools.lru_cache
 def settle(clues: Clues) -> Settled:
     """What the record says holds. The rest follows from its server, komi, handicap and date."""
     rules, komi, assumptions = parse_rules(clues.rules or ""), clues.komi, []

@@ -10,8 +10,9 @@ from typing import NamedTuple, Protocol, Self
 from haengma.errors import HaengmaError
 from haengma.gtp.client import Client, Program
 from haengma.gtp.remote_analysis import RemoteAnalysis
+from haengma.player.counting import final_lead, was_counted
 from haengma.player.pass_and_resign import has_opponent_passed, scored_by_area
-from haengma.player.status import final_status, was_counted
+from haengma.player.status import final_status
 from haengma.policy import MoveEvaluator
 from haengma.records import Game
 from haengma.rules import Board, Colour
@@ -47,6 +48,13 @@ class Position(NamedTuple):
         """The board for our own evaluators, which count area."""
         return scored_by_area(self.board, self.rules.scoring)
 
+    def settled_lead(self) -> float | None:
+        """Black's by the count, if the last move was a pass and nothing is left to play for."""
+        if not has_opponent_passed(self.board):
+            return None
+        status = final_status(self.board, self.rules.scoring)
+        return status.score if status.is_settled else None
+
     def after(self, move: str) -> Self:
         """The next position."""
         board = self.board.copy()
@@ -74,21 +82,15 @@ class Analyst(Protocol):
         """If a move seems to lose points: the share of them that is likely to be real."""
 
 
-def lead_in(game: Game, number: int | None, analyst: Analyst) -> float:
-    """Black's lead before a move of the file, or at the end. A finished board is counted."""
-    position, is_end = Position.of(game, number), number in (None, game.last_number + 1)
+def lead_in(game: Game, number: int, analyst: Analyst) -> float:
+    """Black's lead before a move of the file, or after the last. A finished board is counted."""
+    position = Position.of(game, number)
     estimate = position.sign * analyst.analyse(position, GLANCE).lead
-    count = counted_lead(game, position, is_end)
+    if number == game.last_number + 1 and was_counted(game):
+        count: float | None = final_lead(position.board, position.rules.scoring)
+    else:
+        count = position.settled_lead()
     return estimate if count is None or abs(count - estimate) > analyst.tolerance else count
-
-
-def counted_lead(game: Game, position: Position, is_end: bool) -> float | None:
-    """Black's, at the end of a game that was counted, or on a settled board after a pass."""
-    is_over = is_end and was_counted(game)
-    if not (is_over or has_opponent_passed(position.board)):
-        return None
-    status = final_status(position.board, position.rules.scoring)
-    return status.score if is_over or status.is_settled else None
 
 
 def analyse_move(analyst: Analyst, position: Position, move: str, effort: int) -> Analysis:

@@ -14,7 +14,7 @@ from haengma.rules.diagram import rows_of
 from haengma.rules.picture import star_cells
 from haengma.search import Searcher
 from haengma.search.multi_pv import analyse
-from haengma.study.analysts import Position, counted_lead
+from haengma.study.analysts import Position
 from haengma.value import StateEvaluator
 
 _LEAST_LISTED = 0.001  # a probability
@@ -35,7 +35,7 @@ def board_data(game: Game) -> dict[str, Any]:
 def overview(game: Game, model: MoveEvaluator, value: StateEvaluator) -> dict[str, Any]:
     """The likeliest moves, Black's lead, the ownership, and what Benson's algorithm proves safe."""
     position = Position.of(game)
-    board, count = position.by_area(), counted_lead(game, position, position.board.is_over())
+    board, count = position.by_area(), position.settled_lead()
     probabilities = model.probabilities(board)
     order = np.argsort(-probabilities, kind="stable")[: np.sum(probabilities >= _LEAST_LISTED)]
     lead, _, ownership = value.estimate(board, symmetries=2)

@@ -80,6 +80,7 @@ def review_game(
 ) -> dict[str, Any]:
     """The `top` mistakes and surprises, as `haengma review` has them. `on_turn` sees every move."""
     require_reviewable(game)
+    model = model.for_size(game.width, game.height)
     coach, workers, moves = coach or coach_for(game, model, value), workers or Workers(), []
     leads, mistakes = find_mistakes(game, coach, top, workers)
     for turn in workers.track("Rating the moves", turns_of(game, model, value), game.move_count):

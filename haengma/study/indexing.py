@@ -35,13 +35,13 @@ from haengma.records.index import (
     header_of,
     save_index,
 )
-from haengma.rules.grid import EMPTY, ORIGIN, PASS, column_of, opponent, row_of
+from haengma.rules.grid import EMPTY, ORIGIN, PASS, column_of, row_of
 from haengma.rules.state import BoardState, clear
 from haengma.rules.steps import take_step
 
 GAMES_PER_BLOCK = 4096  # one point's times then take a page of memory
 _HEADERS = operator.attrgetter(
-    "black", "white", "black_rank", "white_rank", "date", "result", "komi", "handicap", "rules"
+    "black", "white", "black_rank", "white_rank", "date", "result", "komi", "rules"
 )
 
 
@@ -169,24 +169,30 @@ def _replay(board: BoardState, steps: Array, changes: Array, times: Array) -> in
         point, colour, start = step.point * 1, step.colour * 1, board.journal_length
         old = colour if point == PASS else board.colour[point] * 1
         take_step(board, steps, index)
+        if point != PASS:
+            _note_times(times[:, row_of(point), column_of(point)], old, colour, moves, step.is_move)
         if step.is_move:
-            for entry in board.journal[start : board.journal_length]:
-                stone = entry.point * 1
-                row, column = row_of(stone), column_of(stone)
-                is_captured = entry.colour == opponent(colour) and board.colour[stone] == EMPTY
-                if (
-                    is_captured and times[LAST_EMPTY, row, column] != NEVER
-                ):  # it may be listed twice
-                    times[LAST_EMPTY, row, column] = NEVER
-                    changes[count] = _change(stone, opponent(colour), EMPTY, CAPTURE)
-                    count += 1
+            count += _note_captures(board, start, changes[count:], times)
         is_last = index + 1 == len(steps) or steps[index + 1].is_move
         kind = MOVE if step.is_move else END_OF_SETUP if is_last else SETUP
         changes[count] = _change(point, old, colour, kind)
         count += 1
-        if point != PASS:
-            _note_times(times[:, row_of(point), column_of(point)], old, colour, moves, step.is_move)
         moves += step.is_move
+    return count
+
+
+@kernel
+def _note_captures(board: BoardState, start: int, changes: Array, times: Array) -> int:
+    """The stones that have gone since the journal had this length, be it by suicide."""
+    count = 0
+    for entry in board.journal[start : board.journal_length]:
+        stone = entry.point * 1
+        row, column = row_of(stone), column_of(stone)
+        is_captured = entry.colour != EMPTY and board.colour[stone] == EMPTY
+        if is_captured and times[LAST_EMPTY, row, column] != NEVER:  # it may be listed twice
+            times[LAST_EMPTY, row, column] = NEVER
+            changes[count] = _change(stone, entry.colour * 1, EMPTY, CAPTURE)
+            count += 1
     return count
 
 

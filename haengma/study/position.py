@@ -29,6 +29,7 @@ def explain_position(
     search: SearchResult | None = None,
 ) -> dict[str, Any]:
     """The `top` moves and the one `played`, and any `search`, as `haengma explain` has them."""
+    model = model.for_size(board.width, board.height)
     ranked, assessment = model.rank_moves(board), value.assess(board)
     explainer = Explainer(model.model, board, ranked)
     listed = [explainer.explain(move.vertex) for move in ranked[:top]]

@@ -179,7 +179,7 @@ def test_the_mean_that_lizzie_takes_is_the_best_moves_win_rate(talk):
     for found in map(infos, analysis(talk, "lz-analyze w minmoves 20 interval 0", lines=30)):
         visits, rates = ([int(each[key]) for each in found] for key in ("visits", "winrate"))
         assert len(found) >= 20
-        assert visits[0] == max(visits)
+        assert (visits[0], rates[0]) == (max(visits), max(rates))
         assert np.average(rates, weights=visits) == pytest.approx(rates[0], abs=120)
         totals.append(sum(visits))
     assert max(rates) - min(rates) > 1000

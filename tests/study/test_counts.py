@@ -10,7 +10,10 @@ from sgfmill import sgf
 from haengma.records import read_game
 from haengma.records.game import result_of
 from haengma.study.asking import overview
+from haengma.study.finder import find_shape
 from haengma.study.game_review import review_game
+from haengma.study.indexing import index_in_memory
+from haengma.study.look_up import Query
 from haengma.study.playing import final_count
 from tests.gtp.test_gtp import replies
 
@@ -32,6 +35,7 @@ def changed(tmp_path, path, old, new):
         ("japanese-half-point-white.sgf", "KM[4.5]", "KM[4]", 0),
         ("japanese-half-point-white.sgf", "Japanese", "cn", 0.5),
         ("handicap-without-km.sgf", "", "", 19),
+        ("rules-spelt-jp.sgf", ";W[];B[]", "", 33.5),
         ("handicap-without-km.sgf", "RU[Japanese]HA[2]", "", 19),
         ("rules-spelt-jp.sgf", "", "", 33.5),
         ("rules-spelt-jp.sgf", "JP", "AGA (Area)", 34.5),
@@ -44,6 +48,30 @@ def test_every_count_is_the_same(tmp_path, nine, network, name, old, new, lead):
     assert review_game(game, nine, network, top=0)["leads"][-1] == lead
     assert replies(f"loadsgf {path}\nfinal_score")[-1] == f"= {result_of(lead)}"
     assert final_count(game)["score"] == overview(game, nine, network)["lead"] == lead
+
+
+def test_the_last_moves_that_a_record_leaves_out_are_played(tmp_path, nine, network):
+    last_moves = ";B[ec];W[fc];B[dd];W[db];B[gc];W[fg];B[ee];W[];B[]"
+    game = read_game(path := changed(tmp_path, HALF_POINT, last_moves, ""))
+    assert abs(final_count(game)["score"]) > 2  # a border is still open
+    assert review_game(game, nine, network, top=0)["leads"][-1] == -0.5
+    assert replies(f"loadsgf {path}\nfinal_score")[-1] == "= W+0.5"
+
+
+def test_a_record_that_stops_early_is_estimated_whatever_its_result(nine, network):
+    game = read_game(path := SAMPLES / "ugf-pair-go.ugf")
+    lead = review_game(game, nine, network, top=0)["leads"][-1]
+    assert lead == pytest.approx(overview(game, nine, network)["lead"], abs=5)
+    assert replies(f"loadsgf {path}\nfinal_score")[-1] == f"= {result_of(lead)}"
+
+
+def test_an_index_follows_a_suicide():
+    game = read_game(SAMPLES / "suicide-under-nz.sgf")
+    index = index_in_memory("", [game])
+    assert index.game(0).moves == game.moves
+    for number in range(2, 14):
+        found = find_shape(Query.of(game.board(number)).shape, index)
+        assert [each.move for each in found.examples] == [number - 1]
 
 
 def test_review_says_what_it_assumed(cli):
