@@ -16,6 +16,7 @@ import numpy as np
 from haengma.errors import HaengmaError, require_range
 from haengma.kernels import Array, kernel
 from haengma.parallel import Workers, map_in_threads
+from haengma.player.pass_and_resign import scored_by_area
 from haengma.records import Game
 from haengma.rules import Colour
 from haengma.rules.grid import BLACK
@@ -118,7 +119,7 @@ def _forecasts(
     game: Game, lead: float, weights: Array, workspace: Workspace
 ) -> Iterable[tuple[float, ...]]:
     """For each position: the winner's margin, and what each weight of the spread multiplies."""
-    board = game.board()
+    board = scored_by_area(game.position(), game.rule_set.scoring)
     winner = game.winner or (Colour.BLACK if lead > board.komi else Colour.WHITE)
     while True:
         count = linear_sum(board.state, weights, workspace)

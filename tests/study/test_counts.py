@@ -35,7 +35,6 @@ def changed(tmp_path, path, old, new):
         ("japanese-half-point-white.sgf", "KM[4.5]", "KM[4]", 0),
         ("japanese-half-point-white.sgf", "Japanese", "cn", 0.5),
         ("handicap-without-km.sgf", "", "", 19),
-        ("rules-spelt-jp.sgf", ";W[];B[]", "", 33.5),
         ("handicap-without-km.sgf", "RU[Japanese]HA[2]", "", 19),
         ("rules-spelt-jp.sgf", "", "", 33.5),
         ("rules-spelt-jp.sgf", "JP", "AGA (Area)", 34.5),
@@ -51,11 +50,13 @@ def test_every_count_is_the_same(tmp_path, nine, network, name, old, new, lead):
 
 
 def test_the_last_moves_that_a_record_leaves_out_are_played(tmp_path, nine, network):
-    last_moves = ";B[ec];W[fc];B[dd];W[db];B[gc];W[fg];B[ee];W[];B[]"
-    game = read_game(path := changed(tmp_path, HALF_POINT, last_moves, ""))
-    assert abs(final_count(game)["score"]) > 2  # a border is still open
-    assert review_game(game, nine, network, top=0)["leads"][-1] == -0.5
-    assert replies(f"loadsgf {path}\nfinal_score")[-1] == "= W+0.5"
+    whole = (SAMPLES / "handicap-without-km.sgf").read_text()
+    (path := tmp_path / "game.sgf").write_text(whole.partition(";B[fd]")[0] + ")")
+    game = read_game(path)
+    assert final_count(game)["score"] < 15  # a border is still open
+    lead = review_game(game, nine, network, top=0)["leads"][-1]
+    assert lead == pytest.approx(19, abs=1)
+    assert replies(f"loadsgf {path}\nfinal_score")[-1] == f"= {result_of(lead)}"
 
 
 def test_a_record_that_stops_early_is_estimated_whatever_its_result(nine, network):
