@@ -2,10 +2,13 @@
 
 import contextlib
 import dataclasses
+import os
+import shlex
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from haengma import storage
 from haengma.arena.rating import SequentialTest
 from haengma.arena.referee import Conditions, Outcome, Referee, set_up
 from haengma.arena.results import GameResult, MatchLog
@@ -18,6 +21,7 @@ from haengma.records.game import fingerprint_of
 from haengma.rules import Board, Colour
 
 MAX_GAMES = 100_000
+_INPUTS = (".py", ".cfg", ".gz", ".bin")  # the last three are KataGo's
 _TRIES_FOR_A_NEW_OPENING = 20
 
 
@@ -50,6 +54,7 @@ class Match:
         require_range("the number of games", games, 1, MAX_GAMES)
         settings = dataclasses.asdict(self)
         settings["engines"] = list(map(command_line, self.engines))
+        settings["contents of the engines' files"] = list(map(_digests_in, self.engines))
         del settings["conditions"]["timeout"]
         log, results, clients = MatchLog(folder, settings), list[GameResult](), Clients()
         pairs = Pool(lambda: _EnginePair(self, clients))
@@ -68,7 +73,7 @@ class Match:
 
         tasks = zip(range(1, games + 1), self._openings(), strict=False)
         played = map_in_threads(workers.jobs, play_game, tasks, on_stop=clients.close)
-        with clients, contextlib.closing(played):
+        with log, clients, contextlib.closing(played):
             points = 0.0
             for game in workers.track("Playing", played, games):
                 results.append(game)
@@ -90,6 +95,17 @@ class Match:
                     break
             seen.add(fingerprint)
             yield from (board.copy(), board)
+
+
+def _digests_in(engine: Program) -> list[str]:
+    """Of the weights, code and settings that a command names, and not of any log that it writes."""
+    try:
+        words = shlex.split(engine, posix=os.name != "nt") if isinstance(engine, str) else engine
+    except ValueError:  # which `Client` will explain
+        return []
+    names = (str(word).strip('"').split("=", 1)[-1] for word in words)
+    files = filter(os.path.isfile, names)
+    return [storage.digest_of(it) for it in files if it.endswith(_INPUTS) or storage.is_ours(it)]
 
 
 class _EnginePair:

@@ -1,12 +1,13 @@
 """A match's results: the folder from which it can be resumed, and their summary."""
 
+import contextlib
 import dataclasses
 import json
 import threading
 from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 from haengma import storage
 from haengma.arena.rating import SequentialTest, elo_of, interval
@@ -35,38 +36,53 @@ class GameResult:
 
 
 class MatchLog:
-    """Without a `folder` it keeps nothing. One that holds a match must hold this same match."""
+    """Without a `folder` it keeps nothing. One that holds a match must hold this same match.
+
+    Use it in a `with` statement, which keeps other runs out of the folder.
+    """
 
     def __init__(self, folder: str | Path | None, settings: dict[str, Any]) -> None:
         self.results: dict[int, GameResult] = {}
         self._folder = None if folder is None else Path(folder)
-        self._settings, self._lock = json.loads(json.dumps(settings)), threading.Lock()
+        self._settings, self._turn = json.loads(json.dumps(settings)), threading.Lock()
+        self._file: storage.Claim | None = None
+        self._held = contextlib.ExitStack()
+
+    def __enter__(self) -> Self:
         if self._folder is None:
-            return
-        if (self._folder / _FILE).exists():
-            self._read(self._folder / _FILE)
-        elif self._folder.exists() and not (
-            self._folder.is_dir() and not any(self._folder.glob("*.sgf"))
-        ):
+            return self
+        folder, file = self._folder, self._folder / _FILE
+        is_free = not folder.exists() or (folder.is_dir() and not any(folder.glob("*.sgf")))
+        if not (is_free or file.exists()):
             raise HaengmaError(f"{folder} is in use: give the match a new or empty folder")
-        self._folder.mkdir(parents=True, exist_ok=True)
-        storage.require_writable(self._folder / _FILE)
+        folder.mkdir(parents=True, exist_ok=True)
+        with contextlib.ExitStack() as stack:
+            stack.enter_context(storage.locked(file))
+            self._file = storage.Claim(file)
+            if self._file.stamp:
+                self._read(file)
+            self._held = stack.pop_all()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._held.close()
 
     def add(self, game: GameResult, record: str) -> None:
         """Note a game, with its SGF record."""
-        with self._lock:
-            if self._folder and not self.results:
-                self._write(self._folder)  # so that no record is ever there without this file
+        with self._turn:
+            if self._file and not self.results:
+                self._write(self._file)  # so that no record is ever there without this file
             self.results[game.number] = game
-            if self._folder:
-                path = self._folder / f"game-{game.number:04}.sgf"
-                storage.write_atomically(path, record.encode())
-                self._write(self._folder)
+            if self._file:
+                name = Path(self._file).with_name(f"game-{game.number:04}.sgf")
+                free = next(each for each in storage.names_like(name) if not each.exists())
+                storage.write_atomically(storage.Claim(free), record.encode())
+                self._write(self._file)
 
-    def _write(self, folder: Path) -> None:
+    def _write(self, file: storage.Claim) -> None:
         games = [dataclasses.asdict(self.results[number]) for number in sorted(self.results)]
         contents = {"format": _FORMAT, "settings": self._settings, "games": games}
-        storage.write_atomically(folder / _FILE, json.dumps(contents, indent=1).encode())
+        storage.write_atomically(file, json.dumps(contents, indent=1).encode())
 
     def _read(self, path: Path) -> None:
         try:
@@ -75,12 +91,12 @@ class MatchLog:
             if version == _FORMAT:
                 self.results = {each["number"]: GameResult(**each) for each in contents["games"]}
         except (ValueError, TypeError, KeyError, RecursionError):
-            raise HaengmaError(f"{path} is damaged: give the match a new folder") from None
+            problem = "is damaged, or is not a match of Haengma's"
+            raise HaengmaError(f"{path} {problem}: give the match a new folder") from None
         if version != _FORMAT:
             raise HaengmaError(f"{path} has format {version}: upgrade Haengma to read it")
-        if changed := [
-            name for name, value in self._settings.items() if settings.get(name) != value
-        ]:
+        ours = self._settings
+        if changed := [name for name in ours if settings.get(name, ours[name]) != ours[name]]:
             raise HaengmaError(
                 f"{path.parent} holds a match with other settings ({', '.join(changed)}):"
                 " repeat those, or give this match a new folder"

@@ -14,6 +14,7 @@ import numpy as np
 from haengma import storage
 from haengma.errors import HaengmaError
 from haengma.kernels import Array
+from haengma.learning.checkpoint import Checkpoint
 from haengma.learning.dataset import ILLEGAL, Examples
 from haengma.learning.descent import Batch, descend
 from haengma.learning.network_training import (
@@ -21,7 +22,6 @@ from haengma.learning.network_training import (
     TrainingSettings,
     first_matrices,
     gradient_for,
-    steps_done,
 )
 from haengma.learning.samples import Label, TrainingSample
 from haengma.network.encoding import HINTS
@@ -52,7 +52,8 @@ def fit_correction(
     """The `model`, corrected by a network that is fitted to the games' moves. It needs PyTorch.
 
     The network goes on from the model's own, or if it has none, from the value network `start`.
-    The model so far is kept at `checkpoint`. Given that again, only the missing steps are taken.
+    The model so far is kept at `checkpoint`. Given that again, with the same games and settings,
+    only the missing steps are taken.
     """
     workers, settings = workers or Workers(), dataclasses.replace(settings, pytorch=True)
     games = [game for game in games if len(_stones_of(game))]
@@ -66,7 +67,10 @@ def fit_correction(
     earlier = (
         model.metadata.get("correction", {}) if model.has_correction else start and start.metadata
     )
-    done = steps_done(earlier or {}, about)
+    kept = Checkpoint(checkpoint, earlier or {})
+    for game in games:
+        kept.note(game)
+    done = kept.steps_done(about)
     about |= {"games": len(games), "start": earlier.get("start") if earlier and done else earlier}
 
     random = np.random.default_rng([abs(settings.seed), done])
@@ -81,9 +85,9 @@ def fit_correction(
     steps = range(done, settings.steps)
     fitting = descend(matrices, gradient_of, draw.batches(settings.batch), steps, settings.rate)
     for step in workers.track("Fitting the network", fitting, len(steps)):
-        if checkpoint and step % (4 * STEPS_BETWEEN_SAVES) == 0:
-            so_far = about | {"steps": step, "of_steps": settings.steps}
-            _with(model, _correction(matrices, boards[::10]), so_far).save(checkpoint)
+        if kept.path and step % (4 * STEPS_BETWEEN_SAVES) == 0:
+            so_far = _with(model, _correction(matrices, boards[::10]), kept.about(about, step))
+            so_far.save(kept.path)
     return _with(model, _correction(matrices, boards), about)
 
 

@@ -13,6 +13,7 @@ from haengma import shipped, storage
 from haengma.errors import HaengmaError, require_range
 from haengma.kernels import Array
 from haengma.learning.backpropagation import Backpropagation
+from haengma.learning.checkpoint import Checkpoint, checkpoint_beside, remove_checkpoint
 from haengma.learning.dataset import Examples
 from haengma.learning.descent import BATCH, Gradient, descend, losses_of, shuffled
 from haengma.learning.extra import needing_pytorch
@@ -75,7 +76,8 @@ def fit_network(
 ) -> StateEvaluator:
     """Fit a new network, or go on from `start`. The network so far is kept at `checkpoint`.
 
-    If `start` is the checkpoint of a fit with the same settings, only the missing steps are taken.
+    If `start` is the checkpoint of a fit with the same samples and settings, only the missing steps
+    are taken. No other file at `checkpoint` is replaced.
     A network that has enough samples to be calibrated on is quantised when it is used.
     """
     workers, random = workers or Workers(), np.random.default_rng(abs(settings.seed))
@@ -94,11 +96,12 @@ def fit_network(
     )
     shape = Shape(matrices[0].shape[1], len(matrices) - 2)
     about: dict[str, Any] = asdict(settings) | shape._asdict() | {"model": Path(model).name}
-    done = steps_done(earlier, about)
+    kept = Checkpoint(checkpoint, earlier)
 
-    examples = Examples.of(samples, models := ModelChoice(model), workers)
+    examples = Examples.of(kept.noting(samples), models := ModelChoice(model), workers)
     sizes = set(examples.positions[["width", "height"]].tolist())
     about["model_checksums"] = sorted({models.for_size(*size).checksum for size in sizes})
+    done = kept.steps_done(about)
     numbers = np.arange(len(examples.positions))
     is_held_out = numbers // _RUN % _RUNS == _RUNS - 1
     fitted, held_out = numbers[~is_held_out], numbers[is_held_out]
@@ -110,9 +113,8 @@ def fit_network(
     )
     fitting = descend(matrices, gradient_of, batches, steps, settings.rate)
     for step in workers.track("Fitting the network", fitting, len(steps)):
-        if checkpoint and step % STEPS_BETWEEN_SAVES == 0:
-            so_far = about | {"steps": step, "of_steps": settings.steps}
-            StateEvaluator("network", weights_of(matrices), so_far).save(checkpoint)
+        if kept.path and step % STEPS_BETWEEN_SAVES == 0:
+            StateEvaluator("network", weights_of(matrices), kept.about(about, step)).save(kept.path)
     about["losses"] = (
         losses_of(matrices, gradient_of, examples, held_out) if len(held_out) else None
     )
@@ -147,13 +149,6 @@ def gradient_for(settings: TrainingSettings, workers: Workers) -> Gradient:
     return Autograd(workers.jobs)
 
 
-def steps_done(earlier: dict[str, Any], settings: dict[str, Any]) -> int:
-    """How far a fit with these settings had got, if `earlier` is the metadata of its checkpoint."""
-    planned, done = earlier | {"steps": earlier.get("of_steps")}, earlier.get("steps")
-    is_same = all(planned.get(name) == value for name, value in settings.items())
-    return min(max(done, 0), settings["steps"]) if is_same and isinstance(done, int) else 0
-
-
 def fit_on_files(
     files: Sequence[storage.PathLike],
     settings: TrainingSettings,
@@ -173,7 +168,7 @@ def fit_on_files(
 def save_fitted(value: StateEvaluator, output: storage.PathLike) -> None:
     """Write the file, and remove its checkpoint."""
     value.save(output)
-    _checkpoint(output).unlink(missing_ok=True)
+    remove_checkpoint(checkpoint_beside(output), value.metadata)
 
 
 def fit_with_checkpoint(
@@ -186,7 +181,7 @@ def fit_with_checkpoint(
     """Fit a network that will be saved as `output`, and keep a checkpoint beside that.
 
     A shipped network to start from is the one that suits the first sample's board."""
-    first, checkpoint = next(samples, None), _checkpoint(output)
+    first, checkpoint = next(samples, None), checkpoint_beside(output)
     if first is None:
         raise HaengmaError("there is no position to learn from")
     earlier = None if start is None else StateEvaluator.load(start, (first.width, first.height))
@@ -198,7 +193,3 @@ def fit_with_checkpoint(
             hint = f"`train-value --start {checkpoint}` goes on from the network so far"
             logging.getLogger(__name__).warning("interrupted: %s", hint)
         raise
-
-
-def _checkpoint(output: storage.PathLike) -> Path:
-    return Path(f"{output}.checkpoint")

@@ -15,7 +15,7 @@ from haengma import __version__, storage
 from haengma.errors import HaengmaError, require_range
 from haengma.gtp.client import Clients, Program
 from haengma.learning.extra import needing_pytorch
-from haengma.learning.samples import TrainingSample, save_samples
+from haengma.learning.samples import TrainingSample, load_samples, save_samples
 from haengma.learning.self_player import Schedule, SelfPlayer, samples_from_outcome
 from haengma.learning.teacher import EngineTeacher, Teacher
 from haengma.parallel import Pool, Workers, batches, map_in_threads
@@ -71,16 +71,24 @@ class SelfPlay:
         seed: int = 0,
         game_file: storage.PathLike | None = None,
         sample_file: storage.PathLike | None = None,
+        resume: bool = False,
     ) -> tuple[int, int]:
         """Play with this state evaluator, and return the numbers of games and of samples.
 
-        The files are saved now and then, and when the work is cut short.
+        The files are saved now and then, and when the work is cut short. To `resume` is to keep
+        the samples that such a run has left, and to play only the games that they lack.
         """
         values, clients, credits = ValueChoice(value), Clients(), set[str]()
         limits, sizes = Limits(evaluations=self.evaluations or 1), set(self.schedule.sizes)
         players = {size: SelfPlayer(*values.for_size(*size), limits) for size in sizes}
         teachers = Pool(lambda: self._new_teacher(clients))
-        records, samples = list[str](), list[TrainingSample]()
+        records, samples, first = list[str](), list[TrainingSample](), 0
+        if resume and sample_file and Path(sample_file).exists():
+            kept, about = load_samples(sample_file)
+            samples, first = list(kept), about.get("games", self.games)
+            if about.get("seed") != seed or first >= self.games:
+                return first, len(samples)
+            credits.update(about["teachers"])
 
         def play(numbers: list[int]) -> tuple[list[str], list[TrainingSample]]:
             written = list[str]()
@@ -97,16 +105,21 @@ class SelfPlay:
                 return written, self._play(games(), teacher, bool(sample_file))
 
         def save() -> None:
-            if game_file and records:
-                storage.write_atomically(game_file, "".join(records).encode())
+            try:
+                if game_file and records:
+                    storage.write_atomically(game_file, "".join(records).encode())
+            finally:  # one file's failure must not cost the other
+                save_labelled()
+
+        def save_labelled() -> None:
             if sample_file and samples:
                 labels = "teacher" if self.teacher else "outcome" if self.by_outcome else "search"
-                about = {"labels": labels, "teachers": sorted(credits), "games": len(records)}
-                more = {"openings": self.openings_name, "seed": seed}
+                about = {"labels": labels, "teachers": sorted(credits), "seed": seed}
+                more = {"games": first + len(records), "openings": self.openings_name}
                 save_samples(sample_file, samples, about | more)
 
         at_once = 1 if self.follow or not _is_network(self.teacher) else _GAMES_AT_ONCE
-        parts = list(batches(range(self.games), at_once))
+        parts = list(batches(range(first, self.games), at_once))
         results = map_in_threads(workers.jobs, play, parts, on_stop=clients.close)
         with clients, _saved_often(save) as save_if_due, contextlib.closing(results):
             for written, labelled in workers.track("Playing", results, len(parts)):
@@ -117,7 +130,7 @@ class SelfPlay:
             raise HaengmaError(
                 "these games gave no position to label: play more, or on a larger board"
             )
-        return len(records), len(samples)
+        return first + len(records), len(samples)
 
     def _new_teacher(self, clients: Clients) -> Teacher:
         if not _is_network(self.teacher):

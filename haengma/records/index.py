@@ -111,7 +111,7 @@ def _steps_in(changes: Array) -> Array:
 class GameIndex:
     """Games that can be searched by position. `GameIndex.open` opens a file of `haengma index`.
 
-    A block of the file is read, and checked, when it is first needed. Threads may share an index.
+    A block of the file is read, and checked, when it is needed. Threads may share an index.
     """
 
     def __init__(
@@ -125,6 +125,7 @@ class GameIndex:
         self.name, self.lengths, self.about = name, lengths, about
         self._read_block, self._require_unchanged = read_block, require_unchanged
         self._kept_block = functools.lru_cache(_BLOCKS_KEPT)(read_block)
+        self._asked_for = set[int]()
 
     @classmethod
     def open(cls, path: storage.PathLike) -> "GameIndex":
@@ -148,9 +149,11 @@ class GameIndex:
         return sum(self.lengths)
 
     def block(self, number: int) -> Block:
-        """It is kept in memory for the next question."""
+        """It is kept once it is asked for again. For one question, fresh memory costs too much."""
         self._require_unchanged()
-        return self._kept_block(number)
+        read = self._kept_block if number in self._asked_for else self._read_block
+        self._asked_for.add(number)
+        return read(number)
 
     def blocks(self, keep: bool = True) -> Iterator[Block]:
         """All of them, in order. A single pass has no need to `keep` them in memory."""
@@ -172,7 +175,7 @@ class GameIndex:
         """Like `Selection.judge`, but quicker, as the games are good only for their headers."""
         if self.about["has_duplicates"]:
             return selection.judge(self.games())
-        games = (game for block in self.blocks() for game in block.games(is_checked=False))
+        games = (game for block in self.blocks(keep=False) for game in block.games(False))
         return dataclasses.replace(selection, keep_duplicates=True).judge(games)
 
     def takes_all(self, selection: Selection) -> bool:

@@ -1,13 +1,14 @@
 """Files: how any of them is written, and how Haengma's own hold their arrays."""
 
 from haengma.storage.arrays import Contents, is_mapped, is_ours, kind_at, load, narrowed, save
-from haengma.storage.checkpoints import read_checkpoint
+from haengma.storage.checkpoints import digest_of, read_checkpoint
 from haengma.storage.kinds import Kind
 from haengma.storage.writing import (
     Claim,
     PathLike,
     claimed,
     locked,
+    names_like,
     require_writable,
     write_atomically,
 )
@@ -18,11 +19,13 @@ __all__ = [
     "Kind",
     "PathLike",
     "claimed",
+    "digest_of",
     "is_mapped",
     "is_ours",
     "kind_at",
     "load",
     "locked",
+    "names_like",
     "narrowed",
     "read_checkpoint",
     "require_writable",

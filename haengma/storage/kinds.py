@@ -31,8 +31,9 @@ _BY_KEY = {
 
 def kind_of(metadata: dict[str, Any]) -> Kind:
     """By the metadata that `save` was given."""
-    if isinstance(metadata.get("value"), dict) and "of_steps" in metadata["value"]:
-        return Kind.NETWORK_CHECKPOINT
+    match metadata:
+        case {"value": {"of_steps": _}} | {"model": {"correction": {"of_steps": _}}}:
+            return Kind.NETWORK_CHECKPOINT
     if "correction" in metadata and "harvest" not in metadata:  # the network of `deep` alone
         return Kind.OTHER
     return next((kind for key, kind in _BY_KEY.items() if key in metadata), Kind.OTHER)

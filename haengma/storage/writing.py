@@ -148,7 +148,8 @@ def _put_in_place(temporary: Path, path: PathLike, claim: Claim | None) -> None:
         if claim and stamp_of(target) == written:  # even if Ctrl-C came right after the rename
             claim.stamp = written
     if obstacle and claim and claim.saves_aside:
-        obstacle += f". The result is in {_set_aside(temporary, Path(path))}"
+        aside = next(name for name in names_like(Path(path)) if _add(temporary, name))
+        obstacle += f". The result is in {aside}"
     if obstacle:
         raise HaengmaError(f"did not replace {path}: {obstacle}")
 
@@ -177,9 +178,10 @@ def _replace(temporary: Path, target: Path, claim: Claim | None) -> str | None:
     return "another program has it open, or it belongs to another user"
 
 
-def _set_aside(temporary: Path, path: Path) -> Path:
-    names = (path.with_stem(f"{path.stem}-{number}") for number in itertools.count(2))
-    return next(name for name in names if _add(temporary, name))
+def names_like(path: Path) -> Iterator[Path]:
+    """The path, and then others for when it is taken: `game.sgf`, `game-2.sgf` and so on."""
+    yield path
+    yield from (path.with_stem(f"{path.stem}-{number}") for number in itertools.count(2))
 
 
 def _real(path: PathLike) -> Path:

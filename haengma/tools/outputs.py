@@ -44,7 +44,8 @@ def require_output(
     if is_among(output, features or ()):
         why = "it is also an input, which declares features"
     elif is_among(output, inputs):
-        why = "it is also an input" + (", which holds games" if has_games else "")
+        holds = "games" if has_games else found
+        why = "it is also an input" + (f", which holds {holds}" if holds else "")
     elif has_games:
         why = "it holds games"
     elif storage.is_ours(output) and not (is_model and found in (kind, None)):

@@ -2,8 +2,10 @@ import json
 import shlex
 import sys
 
+import numpy as np
 import pytest
 
+from haengma import storage
 from haengma.arena.rating import SequentialTest, elo_of, interval
 from haengma.gtp.client import Client, Clients, EngineError
 from haengma.records import read_game, read_games
@@ -88,6 +90,26 @@ def test_a_match_resumes_and_refuses_other_settings(match, cli, tmp_path):
     assert "other settings (size" in cli("match", *engines, "-o", folder, status=1)
     (folder / "match.json").write_text("[")
     assert "damaged" in cli("match", *engines, "-o", folder, status=1)
+
+
+def test_a_match_is_not_resumed_with_another_model(match, cli, tmp_path):
+    model, folder = tmp_path / "model", tmp_path / "match"
+    storage.save(model, {"weights": np.zeros(1)}, {})
+    engines = puppet("B2", f"log={tmp_path / 'log'}", f"model={model}"), puppet()
+    match(*engines, "-o", folder)
+    storage.save(model, {"weights": np.ones(1)}, {})
+    assert "the engines' files" in cli("match", *engines, "-o", folder, status=1)
+
+
+def test_a_match_has_its_folder_to_itself_and_replaces_no_record(match, cli, tmp_path):
+    engines = puppet("B2"), puppet()
+    match(*engines, "-o", tmp_path, games=1)
+    with storage.locked(tmp_path / "match.json"):
+        assert "another run" in cli("match", *engines, "-o", tmp_path, status=1)
+    (tmp_path / "game-0002.sgf").write_text("mine")
+    match(*engines, "-o", tmp_path, games=2)
+    assert (tmp_path / "game-0002.sgf").read_text() == "mine"
+    assert (tmp_path / "game-0002-2.sgf").exists()
 
 
 def test_a_clock_may_have_no_overtime(match):

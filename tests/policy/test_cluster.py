@@ -9,7 +9,7 @@ import signal
 
 import pytest
 
-from haengma import Workers
+from haengma import HaengmaError, Workers
 from haengma.policy import Recipe, train
 from haengma.records import corpus, reader
 from tests.support import gammas_of
@@ -72,3 +72,10 @@ def test_the_commands_run_their_steps_on_the_cluster(client, cli, archive, model
         local = cli(*words, archive, "--json")
         assert rounded(remote) == rounded(local)
         assert len(tasks.data) > 10
+
+
+def test_a_worker_with_other_code_is_refused(client, monkeypatch):
+    monkeypatch.setattr("haengma.parallel.code_digest", lambda *_: "edited")
+    workers = Workers(scheduler=client.scheduler.address)
+    with workers, pytest.raises(HaengmaError, match="another version"):
+        list(workers.map(abs, [1]))

@@ -4,6 +4,7 @@ import json
 import shutil
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from haengma import shipped, storage
@@ -147,7 +148,7 @@ def test_a_record_that_appears_at_the_output_is_kept(cli, folder, monkeypatch, l
 @pytest.mark.parametrize("line", WRITERS[:8])
 @pytest.mark.parametrize("metadata", [{"lessons": {}}, {"fit_of": {}}, {"question": {}}])
 def test_samples_and_checkpoints_give_way_to_no_other_output(cli, folder, line, metadata):
-    storage.save("out", {}, metadata)
+    storage.save("out", {"a": np.zeros(1)}, metadata)
     assert "will not replace out: it is" in cli(*line.split(), status=1)
 
 

@@ -100,11 +100,14 @@ def _call_the_library() -> None:
     from haengma.network.quantisation import calibrate
     from haengma.policy import Playouts
     from haengma.rules import Board
+    from haengma.search import PolicyValue
     from haengma.value import StateEvaluator
 
     calibrate(StateEvaluator.load(size=5).weights, [np.zeros((1, 1), PointInput.dtype)])
     board = Board(2)
     Playouts(size=2).play(board)
+    PolicyValue().evaluate(board)
+    StateEvaluator.from_function(lambda board: 0).values(board)
     operator.contains({board}, pickle.loads(pickle.dumps(board)))  # it is hashed, and compared
 
 
