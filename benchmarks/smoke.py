@@ -42,6 +42,7 @@ RUNS = [
     "mistakes.py games.zip coulom 2",
     "names.py games.zip 2",
     "nodes.py games.zip 2 2",
+    "own_search.py games.zip 1 5 1",
     "paper.py .",
     "people.py 1 9 3k 3d",
     "proofs.py values 0",

@@ -6,7 +6,6 @@ A model's probabilities are the priors of the PUCT rule, and playouts judge the 
 """
 
 import argparse
-import functools
 import math
 import sys
 
@@ -39,11 +38,11 @@ class Node:
 
 
 class TreeSearch:
-    """A search for boards of one size."""
+    """A shipped model and the playouts suit themselves to each board's size."""
 
-    def __init__(self, model: str, size: tuple[int, int], seed: int | None) -> None:
-        self.model = MoveEvaluator.load(model, size)
-        self.playouts = Playouts(size=size, seed=seed)
+    def __init__(self, model: str, seed: int | None) -> None:
+        self.model = MoveEvaluator.load(model)
+        self.playouts = Playouts(seed=seed)
 
     def best_move(self, board: Board, simulations: int) -> str:
         """The move that was visited most."""
@@ -55,7 +54,7 @@ class TreeSearch:
     def simulate(self, board: Board, node: Node) -> float:
         """Go down the tree, add a leaf, and play it out. Returns the mover's result."""
         move = node.select()
-        board.play(board.vertex_at(move))
+        board.play(move)
         if board.is_over():
             result = 1 - self.play_out(board)
         elif move in node.children:
@@ -82,15 +81,9 @@ def main() -> None:
     parser.add_argument("--simulations", type=int, default=1000, help="for each move")
     parser.add_argument("--seed", type=int)
     options = parser.parse_args()
-
-    @functools.cache
-    def search_for(size: tuple[int, int]) -> TreeSearch:
-        return TreeSearch(options.model, size, options.seed)
-
-    def choose(board: Board) -> str:
-        return search_for((board.width, board.height)).best_move(board, options.simulations)
-
-    commands = Engine(Player.from_function(choose)).commands() | {"name": lambda: "MCTS example"}
+    search = TreeSearch(options.model, options.seed)
+    player = Player.from_function(lambda board: search.best_move(board, options.simulations))
+    commands = Engine(player).commands() | {"name": lambda: "MCTS example"}
     serve(commands, sys.stdin.buffer, sys.stdout)
 
 

@@ -1,4 +1,4 @@
-"""The tree search and the notebook in `examples/`, run as a user runs them."""
+"""The tree searches and the notebook in `examples/`, run as a user runs them."""
 
 import ast
 import importlib
@@ -14,6 +14,7 @@ from haengma.arena import Match
 from tests.support import HAENGMA
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
+PUCT = EXAMPLES / "puct.py"
 MCTS, NOTEBOOK = EXAMPLES / "mcts.py", EXAMPLES / "from_games_to_explanations.ipynb"
 
 
@@ -24,7 +25,7 @@ def notebook():
 
 def test_they_import_only_public_names(notebook):
     cells = [cell.source for cell in notebook.cells if cell.cell_type == "code"]
-    for source in (MCTS.read_text("utf-8"), "\n".join(cells)):
+    for source in (MCTS.read_text("utf-8"), PUCT.read_text("utf-8"), "\n".join(cells)):
         imports = [each for each in ast.parse(source).body if isinstance(each, ast.ImportFrom)]
         ours = [each for each in imports if each.module.startswith("haengma")]
         assert ours
@@ -38,6 +39,14 @@ def test_the_tree_search_beats_greedy_with_the_same_model():
     greedy = [*HAENGMA, "gtp", "--player", "greedy", "--model", "coulom"]
     results = Match((search, greedy)).play(8, Workers(jobs=1))
     assert sum(game.points for game in results) >= 6
+
+
+def test_puct_beats_greedy_with_the_same_model():
+    search = [sys.executable, str(PUCT), "--model", "playout", "--evaluations", "40"]
+    greedy = [*HAENGMA, "gtp", "--player", "greedy", "--model", "playout"]
+    results = Match((search, greedy)).play(6, Workers(jobs=1))
+    assert {game.ending for game in results} == {"count"}
+    assert sum(game.points for game in results) >= 5
 
 
 def test_the_notebook_plots_and_explains(notebook, tmp_path):

@@ -6,6 +6,7 @@ import pytest
 
 from haengma.policy import MoveEvaluator
 from haengma.records import read_game
+from haengma.study.pattern_ranking import supported_gammas
 from haengma.tools import SAMPLE
 from tests.support import HAENGMA, run_process, vertices
 
@@ -123,9 +124,9 @@ def test_weights(cli):
     assert "anybody" not in table
 
 
-def test_patterns_are_sorted_as_asked(cli, model_file):
+def test_patterns_are_sorted_as_asked(cli, model, model_file):
     shown = json.loads(cli("patterns", model_file, "--sort", "gamma", "--radius", 5, "--json"))
-    gammas = [pattern["gamma"] for pattern in shown["patterns"]]
+    gammas = supported_gammas(model)[[pattern["index"] for pattern in shown["patterns"]]].tolist()
     assert gammas == sorted(gammas, reverse=True)
     assert [pattern["radius"] for pattern in shown["patterns"]] == [5] * 12
 

@@ -8,6 +8,7 @@ import pytest
 from scipy.stats import spearmanr
 
 from haengma.policy import MoveEvaluator
+from haengma.study.pattern_ranking import supported_effects
 
 
 @pytest.fixture
@@ -72,12 +73,12 @@ def test_a_pattern_has_one_number_everywhere(cli, patterns, model_file, archive,
 
 
 @pytest.mark.parametrize(("typed", "name"), [("hane", "hane"), ("Knights-move", "knight's move")])
-def test_patterns_are_chosen_by_name(patterns, model_file, typed, name):
+def test_patterns_are_chosen_by_name(patterns, model, model_file, typed, name):
     found = patterns(model_file, "--name", typed, "--sort", "effect", "--top", 10**6)
     everything = patterns(model_file, "--top", 10**6)
     assert len(found) == sum(each["name"] == name for each in everything) > 0
     assert {each["name"] for each in found} == {name}
-    effects = [each["effect"] for each in found]
+    effects = supported_effects(model)[[each["index"] for each in found]].tolist()
     assert effects == sorted(effects, reverse=True)
 
 

@@ -1,6 +1,7 @@
 import csv
 import json
 import math
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -9,12 +10,13 @@ import numpy as np
 import pytest
 
 from haengma import Workers
-from haengma.policy import MoveEvaluator
+from haengma.features.catalogue import PRESETS
+from haengma.policy import MoveEvaluator, Recipe, train
 from haengma.policy.move_evaluator import legal_strengths
 from haengma.rules import Board, Colour
 from haengma.rules.diagram import rows_of
 from haengma.study.cmput455 import fit_squares
-from tests.support import after
+from tests.support import after, gammas_of
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "use_weights.py"
 SLY = """
@@ -119,7 +121,7 @@ def test_no_cell_can_run_as_a_formula(export, cli, archive, tmp_path):
         ("--format mm -o out", "--games"),
         ("--format csv -o out --games g.sgf", "--games is for"),
         ("--format json -o out --colour white", "--colour is for"),
-        ("m.hgm --format csv -o m.hgm", "holds a model"),
+        ("m.hgm --format csv -o m.hgm", "also an input"),
         ("--format mm -o g.sgf --games g.sgf", "holds games"),
         ("--format cmput455 -o g.txt", "holds games"),
         ("--format csv -o - --json", "standard output"),
@@ -149,3 +151,46 @@ def test_an_export_reports_its_progress(export, cli, model_file):
 def test_the_table_of_squares_is_said_to_be_for_go(export, cli):
     table_in(export("cmput455"))
     assert "not for NoGo" in cli.errors
+
+
+def test_a_reader_without_haengma_rebuilds_a_model_of_patterns(export, games, tmp_path):
+    others = [group.name for group in PRESETS["linear"].groups if group.name != "pattern"]
+    fitted = train(games[:30], Recipe(preset="linear", without=others, held_out=0, epochs=2))
+    gammas = gammas_of(fitted).copy()
+    gammas[2::3] = 1  # such a pattern still hides the smaller ones
+    unmet = fitted.evidence._replace(available=0 * fitted.evidence.available)
+    model = MoveEvaluator(fitted.model._replace(gammas=gammas), unmet, {})
+    model.save(tmp_path / "shapes.hgm")
+    assert "left_out" in export("csv", tmp_path / "shapes.hgm")
+
+    boards = [game.board(move) for game in games[27:33] for move in (1, 3, 11)]
+    boards += [after(Board(7, 3), "C2 D2"), after(Board(19), "C3 Q16")]
+    matches = (model.patterns.match(each, move) for each in boards for move in each.legal_moves())
+    assert {3, 8, 72} <= {match.radius for match in matches if match}
+    diagrams = ["/".join(rows_of(board.state)) for board in boards]
+    words = [sys.executable, "-S", EXAMPLE.with_name("use_csv.py"), tmp_path / "csv", *diagrams]
+    for board, line in zip(
+        boards, subprocess.check_output(words, text=True).splitlines(), strict=True
+    ):
+        found = {move: float(chance) for move, chance in re.findall(r"(\S+)=(\S+)", line)}
+        legal = [found[move] for move in (*board.legal_moves(), "pass")]
+        expected = model.probabilities(board)[board.legal_mask()]
+        assert np.divide(legal, sum(legal)) == pytest.approx(expected, rel=1e-6)
+
+
+def test_an_export_says_how_to_use_it_and_what_it_leaves_out(
+    export, cli, best, model_file, tmp_path
+):
+    best.save(tmp_path / "best.hgm")
+    first = next(csv.DictReader(export("csv", tmp_path / "best.hgm").splitlines()))
+    assert "the level unknown" in first["method"]
+    assert first["left_out"] == "the network of interactions"
+    assert "leaves out the network of interactions" in cli.errors
+    assert json.loads(export("json", model_file))["left_out"] == []
+    assert "leaves out" not in cli.errors
+
+    words = "export", model_file, "--format", "cmput455", "-o", tmp_path / "table", "--json"
+    groups, larger = json.loads(cli(*words))["left_out"]
+    others = set(MoveEvaluator.load(model_file).groups) - {"pattern"}
+    assert set(groups.removeprefix("the groups ").split(", ")) == others
+    assert f"leaves out {groups}; {larger}" in cli.errors

@@ -11,6 +11,7 @@ from haengma.policy import MoveEvaluator
 from haengma.records import read_game, read_games, to_sgf
 from haengma.rules import Board
 from haengma.study.gallery import gallery_of
+from haengma.study.pattern_ranking import AT_MOST, supported_effects, supported_gammas
 from tests.support import MARKUP, after
 
 ORDERS = {"effect": "effect", "gamma": "gamma", "size": "radius", "played": "played"}
@@ -38,10 +39,13 @@ def test_the_report_sorts_filters_and_shows_names_as_text(cli, visit, model, sly
     assert f"{MARKUP} (B)" in page.locator(".card").first.inner_text()
     assert (page.locator(".plot").count(), page.locator(".whisker").count() > 20) == (3, True)
 
+    supported = {"effect": supported_effects(model), "gamma": supported_gammas(model)}
     for order, name in ORDERS.items():
-        before = numbers(page, name)
+        before = numbers(page, "index")
         page.select_option("#sort", order)
-        assert before != numbers(page, name) == sorted(numbers(page, name), reverse=True)
+        shown = numbers(page, "index")
+        keys = list(supported[name][shown]) if name in supported else numbers(page, name)
+        assert (before != shown, keys) == (True, sorted(keys, reverse=True))
     page.click("#more")
     assert len(numbers(page, "gamma")) == 48
 
@@ -85,7 +89,8 @@ def test_the_report_of_a_model_without_effects_shows_its_gammas(cli, visit, mode
     page = visit(tmp_path / "r.html")
     assert "haengma effects" in page.inner_text("main")
     page.select_option("#sort", "weakest")
-    assert numbers(page, "gamma") == sorted(numbers(page, "gamma"))
+    at_most = list(supported_gammas(model, AT_MOST)[numbers(page, "index")])
+    assert at_most == sorted(at_most)
     assert "effect" not in page.locator(".card").first.inner_text()
 
 
