@@ -156,7 +156,9 @@ def samples_from_outcome(end: Board, first_move: int) -> Iterator[TrainingSample
     win, lead = 0.5 + np.sign(status.score) / 2, status.score + end.komi
     for move in reversed(end.moves[first_move:]):
         board.undo()
-        yield TrainingSample.of(board, Label(win, lead, ownership, sure_policy(board, move.vertex)))
+        if board.is_legal(move.vertex, move.colour):  # no model has a suicide among its moves
+            policy = sure_policy(board, move.vertex)
+            yield TrainingSample.of(board, Label(win, lead, ownership, policy))
 
 
 def sure_policy(board: Board, move: str) -> Array:

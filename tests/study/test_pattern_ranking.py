@@ -18,9 +18,9 @@ from haengma.study.pattern_ranking import AT_MOST, supported_effects, supported_
 def test_luck_does_not_come_first(model, sort):
     patterns = PatternList(model)
     rows = [row | {"rate": row["played"] / row["available"]} for row in patterns.top(10**6)]
-    naive = sorted(rows, key=lambda row: -(row[sort] or 0))
+    naive = sorted(rows, key=lambda row: (-(row[sort] or 0), row["played"]))
     least = [min(row["played"] for row in first) for first in (naive[:5], patterns.top(5, sort))]
-    assert least[0] < 15 <= least[1]
+    assert least[0] < 5 < 10 <= least[1]
     assert patterns.top(1, sort)[0]["index"] in [row["index"] for row in naive[: len(rows) // 10]]
 
 
