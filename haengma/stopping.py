@@ -5,9 +5,11 @@ import signal
 import sys
 import threading
 from collections.abc import Iterator
+from typing import Any
 
 # A closed terminal sends the second, and on Windows Ctrl-Break sends the third.
 _SIGNALS = [each for each in signal.Signals if each.name in ("SIGTERM", "SIGHUP", "SIGBREAK")]
+_SECONDS_TO_RETRY = 0.02
 
 
 @contextlib.contextmanager
@@ -16,23 +18,38 @@ def stopping_tidily() -> Iterator[None]:
 
     A signal that the program handles or ignores is left alone.
     """
-    received = list[int]()
-
-    def interrupt(number: int, _: object) -> None:
-        received.append(number)
-        if len(received) == 1:  # `timeout` sends two, and the second must not spoil the tidying
-            raise KeyboardInterrupt
-
     is_main = threading.current_thread() is threading.main_thread()
     fatal = [each for each in _SIGNALS if is_main and signal.getsignal(each) == signal.SIG_DFL]
+    if not fatal:
+        yield
+        return
+    received, is_unwinding, usual_hook = 0, False, sys.unraisablehook
+
+    def interrupt(number: int, _: object) -> None:
+        nonlocal received, is_unwinding
+        if not is_unwinding:  # `timeout` sends two, and the second must not spoil the tidying
+            received, is_unwinding = number, True
+            raise KeyboardInterrupt
+
+    def interrupt_again(dropped: Any) -> None:
+        """Python drops an exception in a callback, and the compiler makes many of those."""
+        nonlocal is_unwinding
+        if dropped.exc_type is KeyboardInterrupt:
+            is_unwinding, number = False, received or signal.SIGINT
+            threading.Timer(_SECONDS_TO_RETRY, signal.raise_signal, [number]).start()
+        else:
+            usual_hook(dropped)
+
     try:
+        sys.unraisablehook = interrupt_again
         for each in fatal:
             signal.signal(each, interrupt)
         yield
     finally:
+        sys.unraisablehook = usual_hook
         for each in fatal:
             signal.signal(each, signal.SIG_DFL)
         if received:
             with contextlib.suppress(OSError, ValueError):
                 sys.stdout.flush()
-            signal.raise_signal(received[0])
+            signal.raise_signal(received)

@@ -91,7 +91,7 @@ class MatchLog:
             if version == _FORMAT:
                 self.results = {each["number"]: GameResult(**each) for each in contents["games"]}
         except (ValueError, TypeError, KeyError, RecursionError):
-            problem = "is damaged, or is not a match of Haengma's"
+            problem = "is damaged, or is another program's"
             raise HaengmaError(f"{path} {problem}: give the match a new folder") from None
         if version != _FORMAT:
             raise HaengmaError(f"{path} has format {version}: upgrade Haengma to read it")

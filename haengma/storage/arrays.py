@@ -46,6 +46,11 @@ class Contents:
     arrays: dict[str, NDArray[Any]]
     metadata: dict[str, Any]
 
+    @property
+    def kind(self) -> Kind:
+        """What they are."""
+        return kind_of(self.arrays, self.metadata)
+
     def require(self, condition: object, problem: str) -> None:
         """Refuse the file unless `condition` holds."""
         if not condition:
@@ -97,7 +102,7 @@ def kind_at(path: PathLike) -> Kind | None:
         return Kind.INDEX
     try:
         with safetensors.safe_open(os.fspath(path), framework="numpy") as file:
-            return kind_of(json.loads(file.metadata()["haengma"])["about"])
+            return kind_of(file.keys(), json.loads(file.metadata()["haengma"])["about"])
     except Exception:  # as in `load`
         return None
 
@@ -126,8 +131,8 @@ def load(path: PathLike, *kinds: Kind) -> Contents:
     require_version(path, version)
     contents = Contents(str(path), arrays, metadata)
     contents.require(checksum == checksum_of(arrays, metadata), "its checksum does not match")
-    if kinds and kind_of(metadata) not in kinds:
-        raise HaengmaError(f"{path} is not {wanted}: it is {kind_of(metadata)}")
+    if kinds and contents.kind not in kinds:
+        raise HaengmaError(f"{path} is not {wanted}: it is {contents.kind}")
     return contents
 
 

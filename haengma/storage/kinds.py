@@ -1,5 +1,6 @@
 """The kinds of Haengma's own files, and how they are told apart."""
 
+from collections.abc import Collection
 from enum import StrEnum
 from typing import Any
 
@@ -29,11 +30,11 @@ _BY_KEY = {
 }
 
 
-def kind_of(metadata: dict[str, Any]) -> Kind:
-    """By the metadata that `save` was given."""
+def kind_of(arrays: Collection[str], metadata: dict[str, Any]) -> Kind:
+    """By the names of a file's arrays, and its metadata."""
     match metadata:
         case {"value": {"of_steps": _}} | {"model": {"correction": {"of_steps": _}}}:
             return Kind.NETWORK_CHECKPOINT
-    if "correction" in metadata and "harvest" not in metadata:  # the network of `deep` alone
+    if "model" in metadata and "patterns.rings" not in arrays:  # a part of a shipped model
         return Kind.OTHER
     return next((kind for key, kind in _BY_KEY.items() if key in metadata), Kind.OTHER)

@@ -1,5 +1,6 @@
 """The `haengma` command: its table of subcommands, its errors and its notices."""
 
+import errno
 import io
 import logging
 import sys
@@ -113,7 +114,9 @@ def main() -> None:
 
 def _in_words(error: Exception) -> str:
     if isinstance(error, OSError) and error.strerror:
-        return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
+        # A file that we write names itself, so one that is full and has no name is standard output.
+        where = error.filename or ("standard output" if error.errno == errno.ENOSPC else None)
+        return f"{where}: {error.strerror}" if where else error.strerror
     return "out of memory" if isinstance(error, MemoryError) else str(error)
 
 

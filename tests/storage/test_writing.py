@@ -108,6 +108,20 @@ with storage.locked("out"):
     assert contents() == {"out": "old"}
 
 
+def test_a_signal_that_comes_in_a_callback_is_not_lost():
+    program = """
+import ctypes, signal, time
+from haengma.stopping import stopping_tidily
+with stopping_tidily():
+    ctypes.CFUNCTYPE(None)(lambda: signal.raise_signal(signal.SIGTERM))()
+    for _ in range(2000):
+        time.sleep(0.01)
+    print("it went on")
+"""
+    done = subprocess.run([sys.executable, "-c", program], capture_output=True)
+    assert (done.returncode, done.stdout, done.stderr) == (-signal.SIGTERM, b"", b"")
+
+
 def test_a_temporary_file_that_a_power_cut_left_is_removed_after_a_day():
     hours = {".haengma-0123abcd.tmp": 25, ".haengma-4567abcd.tmp": 1, ".haengma-notes.tmp": 25}
     for name, age in hours.items():

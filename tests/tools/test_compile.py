@@ -1,6 +1,7 @@
 """`haengma compile`."""
 
 import json
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -109,3 +110,23 @@ def test_a_cache_that_cannot_be_written_is_refused(cli, tmp_path, monkeypatch):
     message = cli("compile", status=1)
     assert "cannot write the cache" in message
     assert "set HAENGMA_CACHE" in message
+
+
+def test_a_cache_that_fills_up_is_no_success(tmp_path):
+    program = """
+import errno, sys
+from haengma.__main__ import main
+from haengma.kernels import cache
+from haengma.rules import Board
+from haengma.tools.commands import compile
+def save(*_):
+    raise OSError(errno.ENOSPC, "No space left on device")
+cache._Files.save, sys.argv[1:] = save, ["compile"]
+compile._run_unseen = lambda *_: Board(5).is_over()
+main()
+"""
+    environment = os.environ | {"HAENGMA_CACHE": "cache"}
+    command = [sys.executable, "-c", program]
+    done = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True)
+    assert done.returncode == 1
+    assert f"cannot write the cache {tmp_path / 'cache'} (No space left on device)" in done.stderr

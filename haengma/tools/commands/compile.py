@@ -4,7 +4,6 @@ import contextlib
 import io
 import operator
 import pickle
-import shutil
 import sys
 import tempfile
 import time
@@ -13,6 +12,7 @@ from pathlib import Path
 from typer import Context
 
 import haengma
+from haengma import storage
 from haengma.errors import HaengmaError
 from haengma.features.catalogue import BUILT_IN
 from haengma.kernels.cache import KernelCache, cache_root, folders_for
@@ -77,9 +77,9 @@ def run(context: Context) -> Report:
     """
     cache, start = _writable_cache(), time.monotonic()
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
-        shutil.copyfile(SAMPLE, "games.xz")
-        Path("problem.sgf").write_text(_PROBLEM)
-        Path("ladder.sgf").write_text(_LADDER)
+        storage.write_atomically(Path(folder, "games.xz"), SAMPLE.read_bytes())
+        storage.write_atomically(Path(folder, "problem.sgf"), _PROBLEM.encode())
+        storage.write_atomically(Path(folder, "ladder.sgf"), _LADDER.encode())
         for number, (task, lines) in enumerate(_JOBS.items(), 1):
             print(f"{number:2}/{len(_JOBS)}  Compiling {task}", file=sys.stderr, flush=True)
             for line in lines:
