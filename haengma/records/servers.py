@@ -1,5 +1,6 @@
 """The line-based formats of three servers: Tygem's GIB, WBaduk's NGF and Pandanet's UGF."""
 
+import codecs
 import re
 from collections.abc import Callable, Iterable, Iterator
 
@@ -25,7 +26,10 @@ _GIB_STONE = re.compile(r"STO +[0-9]+ +[0-9]+ +([12]) +([0-9]{1,2}) +([0-9]{1,2}
 _NGF_END = re.compile(rb"(\nPM[A-Z]{7} *\n+(?:ID[BW].*\n)?)(?!PM|ID[BW]|\n)")
 _NGF_START = re.compile(rb"[\r\n]PMAB[BW][A-Z]{2}")
 _NGF_MOVE = re.compile(r"PM[A-Z]{2}([BW])([A-Z])([A-Z])")
-_UGF_START = re.compile(rb"(?:\s*+#[^\r\n]*+)*+\s*+\[header\]", re.IGNORECASE)
+# Lines of comment, or of a mail, may come before a first header, but no SGF record may.
+_PREAMBLE = rb"(?:\s*+(?>#|(?![^\r\n]*\(\s*;))[^\r\n]*+)*?\s*+"
+_GIB_START = re.compile(rb"\s*\\(?:HS|GS|\[[A-Z]+=)|%b\\HS\s*\\\[" % _PREAMBLE)
+_UGF_START = re.compile(rb"(?i)\s*\[header\]|%b\[header\]\s*(?:#|\w+=)" % _PREAMBLE)
 _UGF_RULES = {"JPN": "Japanese", "CHN": "Chinese", "CH": "Chinese"}
 _UGF_MOVE = re.compile(r"([A-Z])([A-Z]) *, *([BW]|MK)[0-9]* *, *([0-9]+)")
 _UGF_REASONS = {"C": "R", "R": "R", "T": "T", "F": "F"}
@@ -171,11 +175,13 @@ def reader_for(head: bytes) -> Callable[[bytes], Iterator[Draft]] | None:
 
     Each has one game in a file, but files may have been joined.
     """
-    if re.match(rb"\s*\\(?:HS|GS|\[[A-Z]+=)", head):
-        return lambda data: _each(read_gib, _split_before(rb"\\HS\b", data))
+    if re.match(rb"\s*\(\s*;", head):
+        return None
+    if _GIB_START.match(head):
+        return lambda data: _each(read_gib, _split_before(rb"\\HS\b", _GIB_START, data))
     if _UGF_START.match(head):
-        return lambda data: _each(read_ugf, _split_ugf(data))
-    if not re.match(rb"\s*\(\s*;", head) and _NGF_START.search(head):
+        return lambda data: _each(read_ugf, _split_before(rb"(?i:\[header\])", _UGF_START, data))
+    if _NGF_START.search(head):
         return lambda data: _each(read_ngf, _split_ngf(data))
     return None
 
@@ -189,15 +195,10 @@ def _each(read: Callable[[bytes], Draft], records: Iterable[bytes]) -> Iterator[
             yield Draft(refusal=str(error))
 
 
-def _split_before(opening: bytes, data: bytes) -> list[bytes]:
-    parts = re.split(rb"(?=%b\s*[\r\n])" % opening, data)
-    return [part for part in parts if part.strip(b"\xef\xbb\xbf \t\r\n")]
-
-
-def _split_ugf(data: bytes) -> list[bytes]:
-    """Lines of comment may come before the first header."""
-    records = _split_before(rb"(?i:\[header\])", data)
-    return records[1:] if records[1:] and not _UGF_START.match(records[0]) else records
+def _split_before(opening: bytes, start: re.Pattern[bytes], data: bytes) -> list[bytes]:
+    """What comes before the first opening is dropped, unless it `start`s like a record too."""
+    first, *others = re.split(rb"(?=%b\s*[\r\n])" % opening, data)
+    return [first, *others] if start.match(first.removeprefix(codecs.BOM_UTF8)) else others
 
 
 def _split_ngf(data: bytes) -> Iterator[bytes]:

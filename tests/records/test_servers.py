@@ -3,6 +3,7 @@ from pathlib import Path
 import pytest
 
 from haengma.records import read_game
+from haengma.records.servers import reader_for
 from haengma.rules import Colour
 from tests.support import read, vertices
 
@@ -147,6 +148,18 @@ def test_an_untidy_ugf_reads_like_a_clean_one(tmp_path, old, new):
         return [(game.black, game.black_rank, game.moves, game.notes) for game in games] + skips
 
     assert facts(UGF.replace(old, new) * 2) == facts(UGF) * 2
+
+
+@pytest.mark.parametrize("text", [GIB.format(handicap=0, first=1), UGF], ids=["gib", "ugf"])
+def test_text_before_a_record_is_passed_over_unless_it_is_sgf(tmp_path, text):
+    (plain,), _ = read(tmp_path, text)
+    (mailed,), skips = read(tmp_path, f"Subject: our game (the second)\n\n; saved\n{text}")
+    (quoting,), _ = read(tmp_path, f"Look:\n(;SZ[9];B[ee]C[\n{text.partition('=')[0]}=])")
+    assert (mailed.moves, skips, quoting.width) == (plain.moves, [], 9)
+
+
+def test_many_lines_of_comment_are_no_record():
+    assert reader_for(b"# note\n" * 500) is None
 
 
 def test_an_encrypted_ugf_is_refused(tmp_path):

@@ -57,7 +57,7 @@ class ReviewPage:
         return render("review.html", game=game, data=data, **notes)
 
     def _turn(self, number: int, move: Move) -> dict[str, Any]:
-        """The model rates neither a handicap stone nor a suicide, so those only get a remark."""
+        """The model rates neither a handicap stone nor a suicide, so a remark leads up to the lead."""
         turn = {
             "rows": rows_of(self._game.position(number).state),
             "colour": str(move.colour),
@@ -65,9 +65,9 @@ class ReviewPage:
             "moves": self._ratings.get(number, []),
         }
         if number < self._game.first_number:
-            turn["remark"] = "It is part of placing the handicap."
+            turn["remark"] = "It is part of placing the handicap. When play begins,"
         elif number not in self._ratings:
-            turn["remark"] = "It is a suicide, which the game's rules allow."
+            turn["remark"] = "It is a suicide, which the game's rules allow. After it,"
         return turn
 
     def _words(self, move: ExplainedMove) -> list[Any]:

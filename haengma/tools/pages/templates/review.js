@@ -33,8 +33,8 @@ function goTo(move) {
   byId("advice").replaceChildren(...(mistake ? [html("b", {}, `It loses ${mistake.loss.toFixed(1)} points. `),
     mistake.advice.join(" "), " ", button("Show the line", () => choose(turn.played, true))] : []));
   byId("title").textContent = `Move ${number}: ${turn.colour} ${turn.played}`;
-  const rating = turn.remark ?? `It had ${percent(turn.moves[rank][1])}, as choice ${rank + 1} of ${turn.moves.length}.`;
-  byId("summary").textContent = `${rating} After it, ${leadInWords(data.leads[number - 1])}`;
+  const rating = turn.remark ?? `It had ${percent(turn.moves[rank][1])}, as choice ${rank + 1} of ${turn.moves.length}. After it,`;
+  byId("summary").textContent = `${rating} ${leadInWords(data.leads[number - 1])}`;
   const likeliest = turn.moves.slice(0, 4).map(([vertex, chance]) => button(`${vertex} ${percent(chance)}`, () => choose(vertex)));
   byId("likeliest").replaceChildren(turn.remark ? "" : "Expected: ", ...likeliest);
   choose(turn.played, true);
