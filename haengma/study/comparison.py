@@ -18,6 +18,7 @@ from haengma.policy.move_evaluator import weight_of
 from haengma.policy.rated_move import ELO_PER_NAT
 from haengma.study.listings import board_of
 from haengma.study.pattern_list import cores_of
+from haengma.study.pattern_ranking import TRUSTED_PLAYS
 
 _NEARLY_ALL = 0.95  # of the candidates: the pass and the first moves lack a level in most groups
 _LEAST_ERRORS = 2  # a difference of fewer standard errors is not listed
@@ -87,15 +88,17 @@ def compare(
         is_met = _is_met(first, second, ours, theirs)
         by, gaps, errors = "gamma", np.where(is_met, gamma_gaps, np.nan), gamma_errors
     clear = np.flatnonzero(abs(gaps) > _LEAST_ERRORS * errors)
-    clear = clear[np.argsort((_RANKING_ERRORS * errors - abs(gaps))[clear], kind="stable")]
+    played = np.array([_times_played(first)[ours], _times_played(second)[theirs]])
+    # A model can be all but sure of what it has seen three times, whatever its error says.
+    is_luck = np.where(gaps < 0, *played) < TRUSTED_PLAYS
+    clear = clear[np.lexsort([(_RANKING_ERRORS * errors - abs(gaps))[clear], is_luck[clear]])]
 
     def difference(pair: int) -> Difference:
         weights = weight_of(first, int(ours[pair])), weight_of(second, int(theirs[pair]))
         gap, error = gamma_gaps[pair].item(), gamma_errors[pair].item()
         return Difference(*weights, ELO_PER_NAT * gap, ELO_PER_NAT * error)
 
-    played = np.minimum(_times_played(first)[ours], _times_played(second)[theirs])
-    listed = clear[played[clear] >= min_played]
+    listed = clear[played.min(axis=0)[clear] >= min_played]
     is_shape = np.repeat(np.array([name == "pattern" for name in names], bool), sizes)[listed]
     shapes = listed[is_shape]
     if by == "effect" and len(shapes):  # nested patterns would show the same moves over and over

@@ -6,12 +6,14 @@ import logging
 import pytest
 
 from haengma import HaengmaError, shipped
+from haengma.learning import TrainingSettings, fit_network
 from haengma.player import Player
 from haengma.policy import MoveEvaluator, modelfile
 from haengma.rules import Board
 from haengma.search import Limits, Searcher, Techniques
 from haengma.solver import ProofTechniques, Solver
 from haengma.value import StateEvaluator
+from tests.networks import some_samples
 from tests.support import after, gammas_of, with_gammas
 
 GLANCE = Limits(evaluations=8)
@@ -143,3 +145,13 @@ def test_with_too_few_evaluations_it_plays_the_best_of_a_fair_sample(flat):
     board = after(Board(9), "C1 D1")
     move = Searcher(flat, value=height_of_black).search(board, Limits(evaluations=30)).move
     assert int(move[1:]) >= 8
+
+
+def test_a_fitted_network_knows_its_model(model, model_file, nine, tmp_path):
+    samples = list(some_samples([(5, 5)] * 4))
+    for name, fitted_with in (("coulom", nine), (str(model_file), model)):
+        settings = TrainingSettings(steps=1, layers=2, batch=4, model=name)
+        fit_network(samples, settings).save(tmp_path / "network.hgm")
+        value = StateEvaluator.load(tmp_path / "network.hgm")
+        models = nine, model, MoveEvaluator.load("coulom", 19)
+        assert [each for each in models if value.was_fitted_with(each)] == [fitted_with]

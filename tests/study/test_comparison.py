@@ -3,7 +3,7 @@ import math
 
 import pytest
 
-from haengma.policy import MoveEvaluator
+from haengma.policy import MoveEvaluator, Recipe, train
 from haengma.study.comparison import compare
 from tests.support import gammas_of, with_gammas
 
@@ -87,3 +87,18 @@ def test_without_effects_the_gammas_are_compared(cli, model, tmp_path):
 def test_nested_patterns_of_the_same_moves_are_listed_once():
     shapes = compare(MoveEvaluator.load("coulom"), MoveEvaluator.load("best"), 8).shapes
     assert len({(each.first.effect, each.second.effect) for each in shapes}) == 8
+
+
+def test_what_a_model_likes_on_little_evidence_comes_last(model, nine):
+    keener = [
+        (each.second if each.effect > 1 else each.first).pattern.played >= 20
+        for each in compare(model, nine, 10**6).shapes
+    ]
+    assert keener == sorted(keener, reverse=True)
+    assert keener[10] and not keener[-1]
+
+
+def test_models_with_nothing_in_common_can_still_be_compared(cli, games, tmp_path):
+    others = [name for name in MoveEvaluator.load("playout", 9).groups if name != "reply"]
+    train(games[:2], Recipe(preset="playout", without=others, epochs=1)).save(tmp_path / "m.hgm")
+    assert "no measured feature in common" in cli("compare", tmp_path / "m.hgm", "flat")

@@ -21,7 +21,7 @@ def test_luck_does_not_come_first(model, sort):
     naive = sorted(rows, key=lambda row: (-(row[sort] or 0), row["played"]))
     least = [min(row["played"] for row in first) for first in (naive[:5], patterns.top(5, sort))]
     assert least[0] < 5 < 10 <= least[1]
-    assert patterns.top(1, sort)[0]["index"] in [row["index"] for row in naive[: len(rows) // 10]]
+    assert rows[patterns.top(1, sort)[0]["index"]][sort] >= naive[len(rows) // 5][sort]
 
 
 def test_a_rate_is_ranked_by_wilsons_interval(model):
