@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Callable, Iterator, Sequence
+from types import ModuleType
 
 import numpy as np
 from threadpoolctl import threadpool_limits
@@ -21,6 +22,32 @@ _WARM_UP = 100  # steps
 _DECAY = 0.02  # of the weights, for each unit of the rate
 
 
+class Optimiser:
+    """It changes the `matrices`, which are arrays of a `library`. See `Soap`.
+
+    The `rate` is meant for the narrowest network. A wider one takes smaller steps, or many of its
+    channels die.
+    """
+
+    def __init__(
+        self,
+        matrices: list[Array],
+        rate: float,
+        library: ModuleType = np,
+        steps_between_turns: int = 20,
+    ) -> None:
+        self._matrices, self._steps = matrices, 0
+        self._rate = rate * (CHANNELS[0] / matrices[0].shape[1]) ** 2
+        self._soaps = [Soap(matrix, library, steps_between_turns) for matrix in matrices]
+
+    def step(self, gradients: Sequence[Array], share_done: float) -> None:
+        """Take one step. The rate falls to 0 as the share of the fit that is done rises to 1."""
+        self._steps += 1
+        rate = self._rate * min(self._steps / _WARM_UP, 1) * (1 - share_done)
+        for matrix, soap, gradient in zip(self._matrices, self._soaps, gradients, strict=True):
+            matrix -= rate * (soap.direction(gradient) + _DECAY * matrix)
+
+
 def descend(
     matrices: list[Array],
     gradient_of: Gradient,
@@ -30,17 +57,13 @@ def descend(
 ) -> Iterator[int]:
     """Change the matrices, and after each step yield how many are done.
 
-    The rate falls in a line from step 0 to the last, so a fit can go on where it stopped. It is
-    meant for the narrowest network. A wider one takes smaller steps, or many of its channels die.
+    The rate falls in a line from step 0 to the last, so a fit can go on where it stopped.
     """
-    rate *= (CHANNELS[0] / matrices[0].shape[1]) ** 2
-    optimisers, loss = [Soap(*matrix.shape) for matrix in matrices], Loss.blank()
+    optimiser, loss = Optimiser(matrices, rate), Loss.blank()
     with threadpool_limits(1, "blas"):  # the matrices are too small for its threads to help
         for step, batch in zip(steps, all_batches, strict=False):
-            now = rate * min((step - steps.start + 1) / _WARM_UP, 1) * (1 - step / steps.stop)
             count, gradients = _count(batch), gradient_of(matrices, batch, loss)
-            for matrix, optimiser, gradient in zip(matrices, optimisers, gradients, strict=True):
-                matrix -= now * (optimiser.direction(gradient / count) + _DECAY * matrix)
+            optimiser.step([each / count for each in gradients], step / steps.stop)
             yield step + 1
 
 

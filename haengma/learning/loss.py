@@ -28,8 +28,8 @@ from haengma.value.output import (
 # The parts of the loss, each with its weight.
 LOSSES = ("win", "lead", "ownership", "policy")
 _WIN, _LEAD, _OWNERSHIP, _POLICY = range(len(LOSSES))
-_WIN_WEIGHT, _LEAD_WEIGHT, _POINT_WEIGHT, _POLICY_WEIGHT = 1.5, 0.06, 0.06, 1.0
-_SMALL_ERROR = 2.0  # in points: beyond this the lead's loss grows in a line, not as a square
+WIN_WEIGHT, LEAD_WEIGHT, POINT_WEIGHT, POLICY_WEIGHT = 1.5, 0.06, 0.06, 1.0
+SMALL_ERROR = 2.0  # in points: beyond this the lead's loss grows in a line, not as a square
 
 
 class Loss(Record):
@@ -62,16 +62,16 @@ def _value_loss(
     output, stride = loss.output, len(outputs) // len(inputs)
     odds, error = (output.lead - position.komi) / output.spread, output.lead - position.lead
     loss.totals[_WIN] += max(odds, 0) + np.log1p(np.exp(-abs(odds))) - position.win * odds
-    loss.totals[_LEAD] += np.hypot(error, _SMALL_ERROR) - _SMALL_ERROR
-    by_odds = _WIN_WEIGHT * (logistic(odds) - position.win)
-    by_lead = by_odds / output.spread + _LEAD_WEIGHT * error / np.hypot(error, _SMALL_ERROR)
+    loss.totals[_LEAD] += np.hypot(error, SMALL_ERROR) - SMALL_ERROR
+    by_odds = WIN_WEIGHT * (logistic(odds) - position.win)
+    by_lead = by_odds / output.spread + LEAD_WEIGHT * error / np.hypot(error, SMALL_ERROR)
     by_variance = -by_odds * odds / (2 * output.spread**2)
     for index, point_input in enumerate(inputs):
         if not point_input.safety:
             row, delta = outputs[index * stride :], deltas[index * stride :]
             miss = output.ownership[index] - ownership[index]
             loss.totals[_OWNERSHIP] += miss * miss
-            by_owned = by_lead + _POINT_WEIGHT * 2 * miss
+            by_owned = by_lead + POINT_WEIGHT * 2 * miss
             delta[OWNERSHIP] = by_owned * squash_derivative(row[OWNERSHIP])
             delta[CORRECTION] = by_lead * CORRECTION_SCALE
             delta[VARIANCE] = by_variance * VARIANCE_SCALE * soften_derivative(row[VARIANCE])
@@ -92,10 +92,10 @@ def _policy_loss(examples: Examples, start: int, area: int, loss: Loss, deltas: 
             total += strengths[index]
             labelled += policy[index]
     loss.totals[_POLICY] += labelled * np.log(total)
-    by_pass = _POLICY_WEIGHT * (labelled * strengths[area] / total - policy[area]) / area
+    by_pass = POLICY_WEIGHT * (labelled * strengths[area] / total - policy[area]) / area
     for index in range(area):
         delta = deltas[index * stride :]
         delta[PASS_POLICY] = by_pass
         if log_priors[index] != ILLEGAL:
-            delta[POLICY] = _POLICY_WEIGHT * (labelled * strengths[index] / total - policy[index])
+            delta[POLICY] = POLICY_WEIGHT * (labelled * strengths[index] / total - policy[index])
             delta[PRIOR_WEIGHT] = delta[POLICY] * PRIOR_WEIGHT_SCALE * log_priors[index]

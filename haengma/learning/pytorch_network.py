@@ -3,8 +3,8 @@
 To try another architecture, change `outputs_of`. The kernels need to follow only once it has won.
 """
 
-from collections.abc import Sequence
-from typing import Any, cast
+from collections.abc import Mapping, Sequence
+from typing import cast
 
 import numpy as np
 import torch
@@ -20,7 +20,10 @@ from haengma.network.layers import SQUARE, STEPS, chain_channels
 from haengma.network.outputs import OUTPUTS
 from haengma.network.value_net import FIRST_DETAIL, FIRST_PLACE, FIRST_TACTIC, INPUT_ROWS, UNSAFE
 
+_STEPS = STEPS.tolist()
 _IN_READING_ORDER = np.lexsort(STEPS.T).tolist()  # the taps, as a 3x3 filter has them
+_ALIGNMENT = 8  # a product is far quicker on a GPU if its sides are multiples of this
+CHAINS_STEP = 32  # for each new number of chains, PyTorch may compile anew
 
 
 class Autograd:
@@ -35,7 +38,7 @@ class Autograd:
         for part in batch:
             width, height = part.positions[["width", "height"]][0].tolist()
             inputs = part.inputs.reshape(len(part.positions), -1)[:, :-1].reshape(-1, height, width)
-            outputs = outputs_of([each.to(FAST_FLOAT) for each in parameters], inputs)
+            outputs = outputs_of([each.to(FAST_FLOAT) for each in parameters], *tensors_of(inputs))
             values = outputs.detach().cpu().numpy().reshape(len(inputs), -1)
             deltas = np.zeros_like(values)
             _add_losses(part, values, loss, deltas)
@@ -49,102 +52,67 @@ def _add_losses(examples: Examples, outputs: Array, loss: Loss, deltas: Array) -
         add_loss(examples, number, outputs[number], loss, deltas[number])
 
 
-def outputs_of(matrices: Sequence[Tensor], inputs: Array) -> Tensor:
-    """A row for each point. `inputs` are by position, row and column.
+def tensors_of(inputs: Array) -> tuple[dict[str, Tensor], int]:
+    """Each field of some `PointInput`s, and a number that is higher than that of any chain."""
+    fields = {name: inputs[name].astype(np.int16) for name in inputs.dtype.names or ()}
+    chains = (int(fields["chain"].max()) // CHAINS_STEP + 1) * CHAINS_STEP
+    return {name: torch.from_numpy(each).to(DEVICE) for name, each in fields.items()}, chains
+
+
+def outputs_of(matrices: Sequence[Tensor], inputs: Mapping[str, Tensor], chains: int) -> Tensor:
+    """The outputs by position and point. The `inputs` are by position, row and column.
 
     A first matrix with more than INPUT_ROWS has rows for the hints.
     """
     first, *layers, last = matrices
-    channels, chains = first.shape[1], _Chains(inputs, first.dtype)
+    channels, pooling = first.shape[1], _Pooling(inputs["chain"].flatten(1), chains, first.dtype)
 
     def layer(stream: Tensor, matrix: Tensor) -> Tensor:
         active, square = stream.relu(), matrix[: SQUARE * channels].view(SQUARE, channels, channels)
-        filters = square[_IN_READING_ORDER].view(3, 3, channels, channels).permute(3, 2, 0, 1)
-        planes = active.view(*inputs.shape, channels).permute(0, 3, 1, 2)
+        filters = torch.stack([square[tap] for tap in _IN_READING_ORDER])
+        filters = filters.view(3, 3, channels, channels).permute(3, 2, 0, 1)
+        planes = active.view(*inputs["kind"].shape, channels).permute(0, 3, 1, 2)
         near = functional.conv2d(
             planes, filters.contiguous(memory_format=torch.channels_last), padding=1
         )
-        return chains.pooled(active, matrix[-channels:]) + near.permute(0, 2, 3, 1).flatten(0, 2)
+        return pooling.pooled(active, matrix[-channels:]) + near.permute(0, 2, 3, 1).flatten(1, 2)
 
-    stream = _one_hot(inputs, first) @ first
+    stream = _embedded(inputs, first)
     for inner, outer in zip(layers[::2], layers[1::2], strict=True):
         stream = stream + layer(layer(stream, inner), outer)
-    active, last = stream.relu(), last[:, :OUTPUTS]
-    return (active @ last[:channels]).float() + chains.pooled(active, last[channels:]).float()
+    active, last = stream.relu(), last[:, : OUTPUTS + -OUTPUTS % _ALIGNMENT]
+    outputs = (active @ last[:channels]).float() + pooling.pooled(active, last[channels:]).float()
+    return outputs[..., :OUTPUTS]
 
 
-def _one_hot(inputs: Array, first: Tensor) -> Tensor:
-    """By point, a 1 for each row of the first matrix that it adds up."""
-    _, height, width = inputs.shape
-    kinds = np.pad(inputs["kind"], ((0, 0), (1, 1), (1, 1)), constant_values=OFF_BOARD)
+def _embedded(inputs: Mapping[str, Tensor], first: Tensor) -> Tensor:
+    """By position and point, the sum of its rows of the first matrix."""
+    count, height, width = inputs["kind"].shape
+    kinds = functional.pad(inputs["kind"].long(), (1, 1, 1, 1), value=OFF_BOARD)
     rows = [
         tap * KINDS + kinds[:, 1 + up : 1 + up + height, 1 + across : 1 + across + width]
-        for tap, (across, up) in enumerate(STEPS)
+        for tap, (across, up) in enumerate(_STEPS)
     ]
     starts = {"detail": FIRST_DETAIL, "tactics": FIRST_TACTIC, "place": FIRST_PLACE}
     starts |= {"safety": UNSAFE} | ({"hint": INPUT_ROWS} if len(first) > INPUT_ROWS else {})
-    rows += [start + inputs[name].astype(np.int64) for name, start in starts.items()]
-    places = torch.from_numpy(np.stack(rows, -1).reshape(inputs.size, -1)).to(first.device)
-    return first.new_zeros(inputs.size, len(first)).scatter_(1, places, 1)
+    rows += [start + inputs[name].long() for name, start in starts.items()]
+    first = functional.pad(first, (0, 0, 0, -len(first) % _ALIGNMENT))
+    one_hot = first.new_zeros(count, height * width, len(first))
+    return one_hot.scatter_(2, torch.stack(rows, -1).flatten(1, 2), 1) @ first
 
 
-class _Groups:
-    """Which group each row of a tensor is in. Summing and spreading are each other's gradients.
+class _Pooling:
+    """Summing a chain's points, and spreading the sum over them, are products with one matrix."""
 
-    PyTorch's own gradients for the two take several times as long on a CPU.
-    """
-
-    def __init__(self, group: Array) -> None:
-        self.sizes = np.bincount(group)
-        arrays = group, group.argsort(kind="stable"), self.sizes.cumsum() - self.sizes
-        self._group, self._order, self._starts = (
-            torch.tensor(each, device=DEVICE) for each in arrays
-        )
-
-    def sum(self, rows: Tensor) -> Tensor:
-        return _Linear.apply(rows, self._sum, self._spread)
-
-    def spread(self, rows: Tensor) -> Tensor:
-        return _Linear.apply(rows, self._spread, self._sum)
-
-    def _sum(self, rows: Tensor) -> Tensor:
-        return functional.embedding_bag(
-            self._order, rows.detach().contiguous(), self._starts, mode="sum"
-        )
-
-    def _spread(self, rows: Tensor) -> Tensor:
-        return rows.index_select(0, self._group)
-
-
-class _Linear(torch.autograd.Function):  # type: ignore[misc]
-    """A linear function, given with its transpose."""
-
-    @staticmethod
-    def forward(context: Any, rows: Tensor, function: Any, transpose: Any) -> Tensor:
-        context.transpose = transpose
-        return function(rows)
-
-    @staticmethod
-    def backward(context: Any, deltas: Tensor) -> tuple[Tensor, None, None]:
-        return context.transpose(deltas), None, None
-
-
-class _Chains:
-    """The chains of all the positions of a batch, numbered through."""
-
-    def __init__(self, inputs: Array, kind: torch.dtype) -> None:
-        chains = inputs["chain"].reshape(len(inputs), -1).astype(np.int64)
-        counts, self._area = chains.max(1) + 1, chains.shape[1]
-        self._points = _Groups((chains + (counts.cumsum() - counts)[:, None]).ravel())
-        self._chains = _Groups(np.arange(len(inputs)).repeat(counts))
-        sizes = self._points.sizes[:, None]
-        self._scales = torch.tensor(np.minimum(sizes**-0.5, 4 / sizes), dtype=kind, device=DEVICE)
+    def __init__(self, chain: Tensor, chains: int, kind: torch.dtype) -> None:
+        is_member = chain[..., None] == torch.arange(chains, device=chain.device)
+        sizes = is_member.sum(1)[..., None].clamp(min=1)
+        self._members = is_member.to(kind)  # by position, point and chain
+        self._scales = torch.minimum(sizes**-0.5, 4 / sizes).to(kind)
 
     def pooled(self, active: Tensor, matrix: Tensor) -> Tensor:
         """Each point's pooled row, times a matrix. That is worked out once for a chain."""
-        split, sums = chain_channels(len(matrix)), self._points.sum(active)
-        means = self._chains.sum(sums)[:, split:-1] / self._area
-        by_board = self._chains.spread(means @ matrix[split:-1] + matrix[-1])
-        # Each new number of rows would have a CPU compile a new kernel for 16-bit floats.
-        by_chain = (sums[:, :split] * self._scales).float() @ matrix[:split].float()
-        return self._points.spread(by_chain.to(active.dtype) + by_board)
+        split, sums = chain_channels(len(matrix)), self._members.mT @ active
+        means = sums.sum(1, keepdim=True)[..., split:-1] / active.shape[1]
+        by_board = means @ matrix[split:-1] + matrix[-1]
+        return self._members @ ((sums[..., :split] * self._scales) @ matrix[:split] + by_board)

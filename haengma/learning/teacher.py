@@ -15,7 +15,7 @@ from haengma.rules import Board
 from haengma.rules.grid import SYMMETRIES
 
 # On a narrower board KataGo's lead is far off, though its ownership is not.
-_LEAST_SIDE_FOR_LEAD = 9
+LEAST_SIDE_FOR_LEAD = 9
 
 
 class Teacher(Protocol):
@@ -85,5 +85,5 @@ def _label(words: list[str], board: Board) -> Label:
 
 def trusted_lead(lead: float, ownership: Array, width: int, height: int) -> float:
     """KataGo's lead, on a board where it can be trusted, and else the sum of its ownership."""
-    is_wide = min(width, height) >= _LEAST_SIDE_FOR_LEAD
+    is_wide = min(width, height) >= LEAST_SIDE_FOR_LEAD
     return min(max(lead, -width * height), width * height) if is_wide else float(ownership.sum())

@@ -21,7 +21,8 @@ from haengma.learning import correction_training, pytorch_network  # noqa: E402
 
 def pytorchs_outputs(matrices, inputs):
     tensors = [torch.tensor(each, device=pytorch_network.DEVICE) for each in matrices]
-    return pytorch_network.outputs_of(tensors, inputs[None]).cpu().numpy()
+    outputs = pytorch_network.outputs_of(tensors, *pytorch_network.tensors_of(inputs[None]))
+    return outputs[0].cpu().numpy()
 
 
 @pytest.mark.parametrize("size", [9, 19])
