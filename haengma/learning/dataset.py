@@ -69,9 +69,13 @@ class Examples(NamedTuple):
         positions, parts = self.positions[chosen], []
         for width, height in sorted(set(positions[["width", "height"]].tolist())):
             some = positions[(positions["width"] == width) & (positions["height"] == height)]
-            turns = _turns(width, height)
+            turns = turned_places(width, height)
             if random and width != height and random.random() < 0.5:  # a part has one shape
-                turns, some["width"], some["height"] = _turns(width, height, True), height, width
+                turns, some["width"], some["height"] = (
+                    turned_places(width, height, True),
+                    height,
+                    width,
+                )
             symmetries = random.integers(len(turns), size=len(some)) if random else [0] * len(some)
             places = (some["start"][:, None] + turns[symmetries]).ravel()
             some["start"] = np.arange(len(some)) * (width * height + 1)
@@ -80,7 +84,7 @@ class Examples(NamedTuple):
 
 
 @functools.cache
-def _turns(width: int, height: int, is_transposed: bool = False) -> Array:
+def turned_places(width: int, height: int, is_transposed: bool = False) -> Array:
     """By each symmetry that keeps the board's shape: the points in a new order, and the pass."""
     grid = np.arange(width * height).reshape(height, width)
     grid = grid.T if is_transposed else grid

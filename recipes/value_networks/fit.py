@@ -1,16 +1,15 @@
-"""Fit a value network on the samples in a folder, for some minutes. They are all kept on the GPU.
+"""Fit a value network on the samples in a folder. They are all kept on the GPU.
 
-    python -m recipes.value_networks.fit FOLDER SIZE OUTPUT.hgm MINUTES [--start FILE]
-        [--channels N] [--layers N]
+    python -m recipes.value_networks.fit FOLDER SIZE OUTPUT.hgm STEPS [--start FILE]
+        [--channels N] [--layers N] [--rate R]
 
 SIZE is 9 or 19. Without --start, which may be `network`, the fit begins with random weights.
 """
 
 import argparse
-import functools
 import random
-import time
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
@@ -20,7 +19,7 @@ from torch import Tensor
 
 from haengma.kernels import Array
 from haengma.learning import TrainingSettings
-from haengma.learning.dataset import _turns as turns
+from haengma.learning.dataset import turned_places
 from haengma.learning.descent import Optimiser
 from haengma.learning.device import DEVICE, POINTS_AT_ONCE
 from haengma.learning.loss import LEAD_WEIGHT, LOSSES, POINT_WEIGHT, POLICY_WEIGHT, WIN_WEIGHT
@@ -28,6 +27,7 @@ from haengma.learning.network_training import first_matrices
 from haengma.network.encoding import PointInput
 from haengma.network.quantisation import CALIBRATION_BOARDS, calibrate
 from haengma.network.value_net import weights_of
+from haengma.policy import MoveEvaluator
 from haengma.value import StateEvaluator
 from recipes.value_networks.label import INPUTS, model_for, most_chains
 from recipes.value_networks.loss import losses_of
@@ -36,7 +36,7 @@ from recipes.value_networks.loss import losses_of
 SHARES = {9: {9: 0.9, 7: 0.04, 11: 0.06}, 19: {19: 0.92, 13: 0.08}}
 HELD_OUT_BATCHES = 20
 STEPS_BETWEEN_TURNS = 100  # of the optimiser's axes, for which the GPU must wait
-REPORTS = 10
+STEPS_BETWEEN_REPORTS = 3000
 
 
 class SampleSet:
@@ -53,7 +53,7 @@ class SampleSet:
         self._batch, self._size = POINTS_AT_ONCE // size**2, size
         self.count = len(self._all["win"])
         self._fitted = self.count - min(HELD_OUT_BATCHES * self._batch, self.count // 2)
-        self._turns = torch.tensor(turns(size, size), device=DEVICE)
+        self._turns = torch.tensor(turned_places(size, size), device=DEVICE)
         self._losses = torch.compile(losses_of, dynamic=False) if is_compiled else losses_of
 
     def losses_of_a_batch(self, matrices: list[Tensor]) -> Tensor:
@@ -89,12 +89,12 @@ def _turned(values: Tensor, places: Tensor) -> Tensor:
 
 
 def fit(
-    folder: Path, size: int, output: Path, minutes: float, start: str | None, **shape: int | None
+    folder: Path, size: int, output: Path, steps: int, start: str | None, **options: Any
 ) -> None:
     """Write the network at each report, so that an interruption loses little."""
-    shares, settings = SHARES[size], TrainingSettings(**shape)
-    # Compiling pays only on a GPU, and only for the size that has most of the steps.
-    sets = {each: SampleSet(folder, each, each == size and DEVICE.type == "cuda") for each in shares}
+    shares, settings = SHARES[size], TrainingSettings(steps=steps, **options)
+    compiled = size if DEVICE.type == "cuda" else None  # it pays only for most of a GPU's steps
+    sets = {each: SampleSet(folder, each, each == compiled) for each in shares}
     earlier = StateEvaluator.load(start, size) if start else None
     arrays = first_matrices(settings, earlier and earlier.weights, np.random.default_rng(0))
     matrices = [torch.tensor(each, device=DEVICE, requires_grad=True) for each in arrays]
@@ -104,6 +104,7 @@ def fit(
     teachers = {f"KataGo's network {name}" for name in sets[size].teachers}
     about = {
         "model": model_for(size),
+        "model_checksums": [MoveEvaluator.load(model_for(size), size).checksum],
         "channels": arrays[0].shape[1],
         "layers": len(arrays) - 2,
         "rate": settings.rate,
@@ -114,35 +115,34 @@ def fit(
     }
     boards = sets[size].boards(CALIBRATION_BOARDS)
 
-    def gradients_on(board_size: int) -> tuple[Tensor, ...]:
-        return torch.autograd.grad(sets[board_size].losses_of_a_batch(matrices) @ weights, matrices)
+    _report(0, sets, matrices)
+    board_sizes = random.Random(0).choices(list(shares), list(shares.values()), k=steps)
+    for done, board_size in enumerate(board_sizes, 1):
+        loss = sets[board_size].losses_of_a_batch(matrices) @ weights
+        optimiser.step(torch.autograd.grad(loss, matrices), (done - 1) / steps)
+        if done % STEPS_BETWEEN_REPORTS == 0 or done == steps:
+            fitted = weights_of([each.cpu().numpy() for each in detached])
+            calibration = calibrate(fitted, boards) if done == steps else None
+            so_far = about | {"steps": done, "losses": _report(done, sets, matrices)[size]}
+            StateEvaluator("network", fitted, so_far, calibration=calibration).save(output)
 
-    def report(steps: int) -> dict[str, float]:
-        losses = {each: samples.held_out_losses(matrices) for each, samples in sets.items()}
-        for each, parts in losses.items():
-            told = ", ".join(f"{name} {loss:.4f}" for name, loss in parts.items())
-            print(f"After {steps:,} steps, the losses on {each}x{each} are: {told}.", flush=True)
-        return losses[size]
 
-    gradients_on(size)  # so that compiling is not counted
-    report(steps := 0)
-    draw_size = functools.partial(random.choices, list(shares), list(shares.values()))
-    began = time.monotonic()
-    for stage in range(1, REPORTS + 1):
-        while (done := (time.monotonic() - began) / (60 * minutes)) < stage / REPORTS:
-            optimiser.step(gradients_on(draw_size()[0]), done)
-            steps += 1
-        fitted = weights_of([each.cpu().numpy() for each in detached])
-        calibration = calibrate(fitted, boards) if stage == REPORTS else None
-        so_far = about | {"steps": steps, "losses": report(steps)}
-        StateEvaluator("network", fitted, so_far, calibration=calibration).save(output)
+def _report(
+    steps: int, sets: dict[int, SampleSet], matrices: list[Tensor]
+) -> dict[int, dict[str, float]]:
+    losses = {size: samples.held_out_losses(matrices) for size, samples in sets.items()}
+    for size, parts in losses.items():
+        told = ", ".join(f"{name} {loss:.4f}" for name, loss in parts.items())
+        print(f"After {steps:,} steps, the losses on {size}x{size} are: {told}.", flush=True)
+    return losses
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(usage=__doc__)
-    for name, kind in {"folder": Path, "size": int, "output": Path, "minutes": float}.items():
+    for name, kind in {"folder": Path, "size": int, "output": Path, "steps": int}.items():
         parser.add_argument(name, type=kind)
     for name, kind in {"--start": str, "--channels": int, "--layers": int}.items():
         parser.add_argument(name, type=kind)
+    parser.add_argument("--rate", type=float, default=TrainingSettings.rate)
     torch.backends.cudnn.benchmark = True
     fit(**vars(parser.parse_args()))

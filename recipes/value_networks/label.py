@@ -1,13 +1,13 @@
-"""Have one of KataGo's networks label positions of one size, for some minutes.
+"""Have one of KataGo's networks label at least so many positions of one size.
 
-    python -m recipes.value_networks.label FOLDER SIZE TEACHER.bin.gz MINUTES [--jobs N]
+    python -m recipes.value_networks.label FOLDER SIZE TEACHER.bin.gz COUNT [--jobs N]
 
 FOLDER has the openings, and gets the files of samples. Another run adds more.
 """
 
 import argparse
+import math
 import secrets
-import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -68,21 +68,17 @@ def label_and_advance(lines: Lines, teacher: KataGoNetwork) -> Samples:
     }
 
 
-def label(folder: Path, size: int, teacher_file: Path, minutes: float, jobs: int) -> int:
+def label(folder: Path, size: int, teacher_file: Path, count: int, jobs: int) -> int:
     """Write files of samples, and return how many samples they hold."""
     teacher, games = KataGoNetwork(teacher_file), openings.load(folder, size)
     model, run = MoveEvaluator.load(model_for(size), size).model, secrets.randbits(32)
-    count = POINTS_AT_ONCE // size**2
-    all_lines = [Lines(size, count, games, model.new_rater(), [run, job]) for job in range(jobs)]
-    label_and_advance(all_lines[0], teacher)  # so that compiling is not counted
-    end = time.monotonic() + 60 * minutes
 
     def work(job: int) -> int:
-        total = 0
-        while time.monotonic() < end:
-            parts = [label_and_advance(all_lines[job], teacher)]
-            while len(parts) < BATCHES_IN_A_FILE and time.monotonic() < end:
-                parts.append(label_and_advance(all_lines[job], teacher))
+        at_once, total = POINTS_AT_ONCE // size**2, 0
+        lines = Lines(size, at_once, games, model.new_rater(), [run, job])
+        while (missing := count / jobs - total) > 0:
+            batches = min(math.ceil(missing / at_once), BATCHES_IN_A_FILE)
+            parts = [label_and_advance(lines, teacher) for _ in range(batches)]
             samples = {name: torch.cat([part[name] for part in parts]) for name in parts[0]}
             file = folder / f"samples-{size}-{run}-{job}-{total}.safetensors"
             save_file(samples, file, {"teacher": teacher.name})
@@ -95,7 +91,7 @@ def label(folder: Path, size: int, teacher_file: Path, minutes: float, jobs: int
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(usage=__doc__)
-    for name, kind in {"folder": Path, "size": int, "teacher_file": Path, "minutes": float}.items():
+    for name, kind in {"folder": Path, "size": int, "teacher_file": Path, "count": int}.items():
         parser.add_argument(name, type=kind)
     parser.add_argument("--jobs", type=int, default=Workers().jobs)
     torch.set_num_threads(1)

@@ -11,7 +11,7 @@ import numpy as np
 
 from haengma.features.context import MAX_CANDIDATES
 from haengma.kernels import Array, guest
-from haengma.learning.dataset import _fill_priors as fill_priors
+from haengma.learning.dataset import fill_priors
 from haengma.learning.katago_inputs import FEATURES, GLOBALS, Scratch, fill_inputs
 from haengma.network.encoding import PointInput, encode
 from haengma.policy.rater import Rater
