@@ -63,7 +63,9 @@ def is_lost(name: str) -> bool:
 @functools.lru_cache(maxsize=2**14)
 def split_name(text: str) -> tuple[str, str]:
     """A name and the rank or rating after it, as in `kim (2D)`, `kim [7k]` or `Kim Jiseok 9p`."""
-    if found := _IN_BRACKETS.fullmatch(shown := _visible(text)):
+    if " & " in (shown := _visible(text)):
+        return text, ""  # in pair Go, that would be one partner's rank
+    if found := _IN_BRACKETS.fullmatch(shown):
         if plain(found[2]) in _UNRANKED:
             return found[1], ""
         if _is_rank(found[2]) or _RATING.fullmatch(found[2]):

@@ -58,6 +58,8 @@ def _restores_turns(tail: re.Match[bytes], after: bytes, context: Context) -> bo
     mover, following = tail["name"][:1], _NEXT_MOVE.match(after)
     if not following:
         return bool(tail["backslash"]) and mover != context.last_mover
+    if not re.search(rb"[;(]", following[0]):
+        return False  # the node has a move of its own
     if tail["backslash"] and context.last_mover == following[1][:1]:
         return True  # even if all three are one player's, as when a handicap is placed
     return mover not in (context.last_mover, following[1][:1])
@@ -66,6 +68,8 @@ def _restores_turns(tail: re.Match[bytes], after: bytes, context: Context) -> bo
 def _is_due(tail: re.Match[bytes], after: bytes, context: Context) -> bool:
     """Whether what was swallowed belongs in the record, and is too much like SGF to be text."""
     name, gap = tail["name"], tail["gap"]
+    if not name.isupper() or len(name) > 2:
+        return False
     if name in context.missing_headers and b"(" not in gap:
         return not re.match(rb"(?:\s|%b)*?%b\[" % (_ANY_PROPERTY, name), after)
     if context.is_header:

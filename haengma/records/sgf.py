@@ -103,8 +103,8 @@ class Parser:
             self.end = token.end()
             if token.lastgroup == "name":
                 name = token["name"] or name  # a property's further values have no name
-                if not name.isupper():
-                    name = name.translate(None, _LOWER_CASE) or name  # FF[3] has `AddBlack`
+                if not (name.isupper() or name.islower()):
+                    name = name.translate(None, _LOWER_CASE)  # FF[3] has `AddBlack`
                 if (value := self._read_value(name)) is None:
                     return
                 if name in _MOVES:
@@ -217,7 +217,7 @@ class Parser:
             close = text.end() if text else self.end
             if not data.startswith(b"]", close):
                 return self._last_value(name, start)
-            unmatched += data.count(b"[", self.end, close) - 1
+            unmatched += data.count(b"[", self.end, close) - data.count(b"]", self.end, close + 1)
             self.end = close + 1
             if _IS_SEQUEL.match(data, self.end):
                 break
@@ -271,6 +271,8 @@ class Parser:
         """Take in a value of the main line."""
         if name in _MOVES:
             self._add_step(_MOVES[name], b"".join(value.split()))
+        elif name in _SETUP and _is_two_letters(value):
+            self.draft.add_letters(_SETUP[name], value)
         elif name in _SETUP:
             for item in listed_points(value):
                 if self.draft.has_too_many_steps():

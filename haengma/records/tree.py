@@ -5,6 +5,7 @@ properties in the order of their names, which makes `AE[aa]AB[aa]` an empty poin
 """
 
 import contextlib
+import functools
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -114,9 +115,7 @@ class GameTree:
 
     def value_of(self, point: int) -> str:
         """A point, or a pass, as SGF writes it."""
-        if point == PASS:
-            return ""
-        return letters_at(column_of(point), self.height - 1 - row_of(point)).decode()
+        return _value_of(point, self.height)
 
     def node_for(self, move: Move) -> Node:
         """A new node that holds a move."""
@@ -134,9 +133,10 @@ class GameTree:
 
     def to_sgf(self) -> str:
         """The whole tree, to be saved as UTF-8."""
-        pieces = [*_pieces(self._root_for_utf8()), "\n"]
-        encoded = (each.encode(errors="replace") for each in map(legible, pieces))
-        return sgf_grammar.block_format(encoded).decode()
+        pieces = _pieces(self._root_for_utf8())
+        if not "".join(pieces).isascii():
+            pieces = list(map(legible, pieces))
+        return sgf_grammar.block_format(map(str.encode, pieces)).decode()
 
     def to_bytes(self) -> bytes:
         """The whole tree in the record's encoding, so that a wrong guess at that garbles nothing.
@@ -144,8 +144,9 @@ class GameTree:
         It is in UTF-8 if a character would hide a backslash or a bracket, as programs do not agree
         on whether to escape those.
         """
-        root = self._root_for_utf8() if self.encoding == "utf-8" else self.root
-        pieces = [*_pieces(root), "\n"]
+        pieces = _pieces(self.root)
+        if self.encoding == "utf-8" or "".join(pieces).isascii():
+            pieces = _pieces(self._root_for_utf8())
         with contextlib.suppress(UnicodeEncodeError):
             encoded = (each.encode(self.encoding, "surrogateescape") for each in pieces)
             text, data = "".join(pieces), sgf_grammar.block_format(encoded)
@@ -168,22 +169,31 @@ class GameTree:
 
 def legible(text: str) -> str:
     """A tree's text, with replacement characters for the bytes that could not be decoded."""
-    return _STRAY_BYTES.sub(
+    text = _STRAY_BYTES.sub(
         lambda run: run[0].encode(errors="surrogateescape").decode(errors="replace"), text
+    )
+    return text.encode(errors="replace").decode()
+
+
+@functools.cache
+def _value_of(point: int, height: int) -> str:
+    return (
+        "" if point == PASS else letters_at(column_of(point), height - 1 - row_of(point)).decode()
     )
 
 
-def _pieces(root: Node) -> Iterator[str]:
+def _pieces(root: Node) -> list[str]:
     """A tree's text, in pieces between which a line may end."""
-    waiting: list[Node | str] = [")", root, "("]
+    pieces, waiting = ["("], list[Node | str](["\n", ")", root])
     while waiting:
         if isinstance(node := waiting.pop(), str):
-            yield node
+            pieces.append(node)
             continue
-        yield ";"
+        pieces.append(";")
         for name, values in node.properties.items():
-            yield f"{name}[{']['.join(values)}]"
+            pieces.append(f"{name}[{']['.join(values)}]")
         if len(node.children) == 1:
             waiting += node.children
         else:
             waiting += [each for child in reversed(node.children) for each in (")", child, "(")]
+    return pieces

@@ -140,7 +140,8 @@ class TreeData:
         for name, values in data.properties.items():
             if not re.fullmatch("[A-Za-z]+[0-9]*", name):
                 raise HaengmaError(f"{name[:20]!r} is not the name of an SGF property")
-            node.set(name, list(map(well_formed, values)))
+            is_comment = name == "C" and not values
+            node.set(name, [escaped(data.comment)] if is_comment else [*map(well_formed, values)])
         written = _data_of(node, tree)
         if data.setup != written.setup:
             for name in SETUP_NAMES:
@@ -201,7 +202,7 @@ def _data_of(node: Node, tree: GameTree) -> NodeData:
     move, comment = tree.move_in(node), legible(node.comment)
     properties = {name: list(map(legible, values)) for name, values in node.properties.items()}
     if comment and properties["C"] == [escaped(comment)]:
-        del properties["C"]  # or a commentary would take twice the room
+        properties["C"] = []  # only its place, or a commentary would take twice the room
     return NodeData(
         move=move and (_LETTERS[move.colour], move.vertex),
         setup={vertex: _FILLINGS[colour] for vertex, colour in tree.setup_in(node).items()},

@@ -17,7 +17,7 @@ SEQUEL = rb"\s*+(?:\[|\)|\Z|%b|;\s*+(?:[;()]|\Z|%b)|\(\s*+(?:;|%b))" % (NAME, NA
 
 _ESCAPE = re.compile(r"\\(?:\r\n?|\n\r?|(.))", re.DOTALL)
 _NOT_ESCAPED = re.compile(r"(\\.)|[\\\]]", re.DOTALL)
-_NEVER_CLOSED = re.compile(r"\[(?=[^\[\]]*+\Z)")
+_LIKE_A_PROPERTY = re.compile(r"(?<=[A-Za-z])\[(?=[^\[\]]*+\Z)")
 _LINE_BREAK = re.compile(r"\r\n?|\n\r")
 _RECTANGLE = re.compile(rb"([a-z])([a-z])(?::([a-z])([a-z]))?")
 _VERTEX = re.compile(rb"([A-HJ-Z])([0-9]{1,2})")
@@ -37,15 +37,21 @@ def value_pattern(encoding: str) -> re.Pattern[bytes]:
 
 
 def decoded(value: bytes, encoding: str, errors: str = "replace") -> str:
-    """A value as written. An escape in the middle of a two-byte character is taken out."""
-    if b"\\" in value and (leads := DOUBLE_BYTE_LEADS.get(encoding)):
+    """A value as written. An escape or a soft line break inside a character is dropped."""
+    if b"\\" in value and encoding == "utf-8":
+        value = re.sub(rb"(?<=[\x80-\xff])\\[\r\n]{0,2}(?=[\x80-\xbf])", b"", value)
+    elif b"\\" in value and (leads := DOUBLE_BYTE_LEADS.get(encoding)):
         value = re.sub(rb"(?s)([%b])(?:\\([\\\]])|(.))" % leads, rb"\1\2\3", value)
     return value.decode(encoding, errors)
 
 
 def well_formed(value: str) -> str:
-    """A value as written, with the escapes that its writer forgot."""
-    return _NOT_ESCAPED.sub(lambda found: found[1] or f"\\{found[0]}", value)
+    """A value as written, with the escapes that its writer forgot.
+
+    If it ends like `;W[gd`, that bracket is escaped too, or it might pass for a swallowed move.
+    """
+    value = _NOT_ESCAPED.sub(lambda found: found[1] or f"\\{found[0]}", value)
+    return _LIKE_A_PROPERTY.sub(r"\\[", value)
 
 
 def text_of(value: str) -> str:
@@ -54,8 +60,8 @@ def text_of(value: str) -> str:
 
 
 def escaped(text: str) -> str:
-    """Text as a value. A `[` that stays open is escaped too, or it might pass for a lost move."""
-    return _NEVER_CLOSED.sub(r"\\[", text.replace("\\", "\\\\")).replace("]", "\\]")
+    """Text as a value."""
+    return well_formed(text.replace("\\", "\\\\"))
 
 
 def standard_point(value: bytes, height: int) -> bytes:

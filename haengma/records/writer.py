@@ -50,6 +50,7 @@ def as_recorded(game: Game) -> GameTree:
 
 def headers_of(game: Game) -> dict[str, list[str]]:
     """The properties of a root that say what the game says of itself."""
+    result = game.result and standard_result(game.result)
     headers = {
         "FF": 4,
         "CA": "UTF-8",
@@ -64,7 +65,8 @@ def headers_of(game: Game) -> dict[str, list[str]]:
         "WR": game.white_rank,
         "DT": game.date,
         "PC": game.server,
-        "RE": game.result and standard_result(game.result),
+        "RE": result,
+        "GC": f"Result: {game.result}" if result == "?" != game.result else None,
     }
     return {
         name: [escaped(str(value))] for name, value in headers.items() if value not in (None, "")

@@ -83,6 +83,7 @@ def test_two_people_are_never_one_player(tmp_path, people):
         ("pine [7k]", "BR[6k]", "pine", "6k"),
         ("Di (2250)", "", "Di", "2250"),
         ("Kim (1987)", "BR[3p]", "Kim (1987)", "3p"),
+        ("Pine 3p & Birch 9p", "", "Pine 3p & Birch 9p", None),
         ("(6段)", "", None, "6段"),
     ],
 )

@@ -69,6 +69,11 @@ def test_a_result_is_written_as_ff4_spells_it(standard, results):
     assert written == dict.fromkeys(results, standard)
 
 
+def test_a_result_that_is_not_understood_keeps_its_words():
+    root = root_of(dataclasses.replace(Game.from_board(Board(9)), result="See the referee's note"))
+    assert (root.get("RE"), root.get("GC")) == ("?", "Result: See the referee's note")
+
+
 def test_one_move_is_not_plural():
     with pytest.raises(HaengmaError, match="has 1 move:"):
         Game.from_board(after(Board(9), "E5")).board(3)

@@ -297,6 +297,22 @@ def test_no_move_and_no_record_is_lost(new_tab):
     assert tab.page.evaluate("state.game.tree.nodes.length") == 1 + 11 + 4
 
 
+def test_a_record_that_needs_repairs_is_shown_and_saved_whole(new_tab, tmp_path):
+    record = "(;SZ[9]HA[2]DT[1996-10-18,19];B[cc];B[gg](;W[ee]C[:-\\];B[ce];W[ee]C[x])(;W[ec])"
+    tab = new_tab()
+    tab.open(record)
+    tab.wait("#message", "repaired")
+    tab.page.keyboard.press("End")
+    tab.wait("#status", "Move 4: Black C5")
+    tab.page.keyboard.press("ArrowLeft")
+    assert tab.wait("#comment", ":-") == ":-\\"
+    with tab.page.expect_download() as download:
+        tab.press("Save")
+    download.value.save_as(tmp_path / "saved.sgf")
+    saved = (tmp_path / "saved.sgf").read_text().replace("\n", "")
+    assert saved == record.replace("\\", "\\\\") + ")"
+
+
 def test_the_count_is_corrected_by_clicking(new_tab):
     tab = new_tab()
     tab.open("(;SZ[9]KM[7.5]AB[ea:ei][ha]AW[fa:fi]PL[B])")
