@@ -57,7 +57,7 @@ class ReviewPage:
         return render("review.html", game=game, data=data, **notes)
 
     def _turn(self, number: int, move: Move) -> dict[str, Any]:
-        """The model rates neither a handicap stone nor a suicide, so a remark leads up to the lead."""
+        """A handicap stone or a suicide has no rating, so a remark takes its place."""
         turn = {
             "rows": rows_of(self._game.position(number).state),
             "colour": str(move.colour),
