@@ -24,6 +24,8 @@ _STEPS = STEPS.tolist()
 _IN_READING_ORDER = np.lexsort(STEPS.T).tolist()  # the taps, as a 3x3 filter has them
 _ALIGNMENT = 8  # a product is far quicker on a GPU if its sides are multiples of this
 CHAINS_STEP = 32  # for each new number of chains, PyTorch may compile anew
+# A GPU is quick at products with a matrix of 0s and 1s. A CPU is quicker by index.
+POOLS_BY_PRODUCTS = DEVICE.type == "cuda"
 
 
 class Autograd:
@@ -102,17 +104,32 @@ def _embedded(inputs: Mapping[str, Tensor], first: Tensor) -> Tensor:
 
 
 class _Pooling:
-    """Summing a chain's points, and spreading the sum over them, are products with one matrix."""
+    """The chains of a batch. `chain` is each point's, by position."""
 
     def __init__(self, chain: Tensor, chains: int, kind: torch.dtype) -> None:
         is_member = chain[..., None] == torch.arange(chains, device=chain.device)
         sizes = is_member.sum(1)[..., None].clamp(min=1)
-        self._members = is_member.to(kind)  # by position, point and chain
         self._scales = torch.minimum(sizes**-0.5, 4 / sizes).to(kind)
+        self._members = is_member.to(kind)  # by position, point and chain
+        first_chains = chains * torch.arange(len(chain), device=chain.device)
+        self._numbers = (first_chains[:, None] + chain).flatten()  # through the whole batch
 
     def pooled(self, active: Tensor, matrix: Tensor) -> Tensor:
         """Each point's pooled row, times a matrix. That is worked out once for a chain."""
-        split, sums = chain_channels(len(matrix)), self._members.mT @ active
+        split, sums = chain_channels(len(matrix)), self._sum(active)
         means = sums.sum(1, keepdim=True)[..., split:-1] / active.shape[1]
         by_board = means @ matrix[split:-1] + matrix[-1]
-        return self._members @ ((sums[..., :split] * self._scales) @ matrix[:split] + by_board)
+        return self._spread((sums[..., :split] * self._scales) @ matrix[:split] + by_board)
+
+    def _sum(self, by_point: Tensor) -> Tensor:
+        if POOLS_BY_PRODUCTS:
+            return self._members.mT @ by_point
+        sums = torch.zeros(self._scales.numel(), by_point.shape[2], device=by_point.device)
+        sums.index_add_(0, self._numbers, by_point.flatten(0, 1).float())
+        return sums.unflatten(0, (len(by_point), -1)).to(by_point.dtype)
+
+    def _spread(self, by_chain: Tensor) -> Tensor:
+        if POOLS_BY_PRODUCTS:
+            return self._members @ by_chain
+        by_point = by_chain.flatten(0, 1).float().index_select(0, self._numbers)
+        return by_point.unflatten(0, (len(by_chain), -1)).to(by_chain.dtype)

@@ -48,8 +48,9 @@ def test_deep_gives_the_probabilities_that_pytorch_fits(games):
     assert abs(deep.probabilities(board)[:-1] - strengths / strengths.sum()).sum() < 0.08
 
 
-@pytest.mark.parametrize("channels", [32, 64])
-def test_both_gradients_are_the_same(channels, monkeypatch):
+@pytest.mark.parametrize(("channels", "by_products"), [(32, False), (64, False), (64, True)])
+def test_both_gradients_are_the_same(channels, by_products, monkeypatch):
+    monkeypatch.setattr(pytorch_network, "POOLS_BY_PRODUCTS", by_products)
     monkeypatch.setattr(pytorch_network, "FAST_FLOAT", torch.float32)
     matrices, batch, losses = some_matrices(channels, 4), some_batch(), (Loss.blank(), Loss.blank())
     ours = Backpropagation(1)(matrices, batch, losses[0])
