@@ -65,8 +65,12 @@ class Block(NamedTuple):
 
     def games(self, is_checked: bool = True) -> Iterator[Game]:
         """All of them, which is quicker than one by one. No kernel may get an unchecked game."""
-        steps, counts = _steps_in(self.changes), np.cumsum(self.changes & TWO_BITS != CAPTURE)
-        ends = np.append(0, counts)[self.facts[:, CHANGES_END]].tolist()
+        steps, captures = (
+            _steps_in(self.changes),
+            np.flatnonzero(self.changes & TWO_BITS == CAPTURE),
+        )
+        last_changes = self.facts[:, CHANGES_END]
+        ends = (last_changes - np.searchsorted(captures, last_changes)).tolist()
         for number, (start, end) in enumerate(zip([0, *ends], ends, strict=False)):
             yield self._game(number, steps[start:end], is_checked)
 

@@ -2,7 +2,6 @@
 
 import itertools
 import logging
-import operator
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -38,11 +37,9 @@ from haengma.records.index import (
 from haengma.rules.grid import EMPTY, ORIGIN, PASS, column_of, row_of
 from haengma.rules.state import BoardState, clear
 from haengma.rules.steps import take_step
+from haengma.study.reindexing import losing_nothing
 
 GAMES_PER_BLOCK = 4096  # one point's times then take a page of memory
-_HEADERS = operator.attrgetter(
-    "black", "white", "black_rank", "white_rank", "date", "result", "komi", "rules"
-)
 
 
 def index_games(
@@ -93,29 +90,9 @@ def index_games(
 
         blocks = old_and_new() if add and is_there else blocks_of(new_games(), workers)
         if is_there and not add:
-            blocks = _losing_nothing(blocks, path)
+            blocks = losing_nothing(blocks, path)
         save_index(claim, _counted(blocks, about), about)
         return GameIndex.open(path)
-
-
-def _losing_nothing(blocks: Iterable[Block], path: storage.PathLike) -> Iterator[Block]:
-    """Pass the blocks on, and at their end refuse them if they lack a game of this index."""
-    old_blocks = GameIndex.open(path).blocks(keep=False)
-    missing = {each for block in old_blocks for each in _identities(block)}
-    for block in blocks:
-        missing.difference_update(_identities(block))
-        yield block
-    if missing:
-        raise HaengmaError(
-            f"will not replace {path}: {len(missing):,} of its games would be lost."
-            " Use --add to keep them, or delete the file first"
-        )
-
-
-def _identities(block: Block) -> Iterator[int]:
-    """A hash of each game's stones and of what its record says, wherever that record now lies."""
-    stones, games = block.facts[:, FINGERPRINT].tolist(), block.games(is_checked=False)
-    return map(hash, zip(stones, map(_HEADERS, games), strict=True))
 
 
 def _counted(blocks: Iterable[Block], about: dict[str, Any]) -> Iterator[Block]:

@@ -143,6 +143,15 @@ def test_a_game_that_differs_only_in_a_header_is_not_lost(games, tmp_path, heade
     assert len(index_games([dataclasses.replace(twin, source="moved"), *games[:2]], path)) == 3
 
 
+def test_a_game_that_has_gained_a_header_is_not_lost(games, tmp_path):
+    path, ranked = tmp_path / "g.hgi", dataclasses.replace(games[0], black_rank="9p")
+    index_games(games[:2], path)
+    assert index_games([ranked, games[1]], path).game(0).black_rank == "9p"
+    index_games([ranked, *games[:2]], path)
+    with pytest.raises(HaengmaError, match="1 of its games would be lost"):
+        index_games([ranked, games[1]], path)
+
+
 def test_an_addition_says_what_it_has_added(cli, archive, tmp_path):
     words = "index", archive, "-o", tmp_path / "g.hgi", "--add", "--limit"
     assert json.loads(cli(*words, 3, "--json"))["added"] == 3

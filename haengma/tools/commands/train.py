@@ -97,7 +97,7 @@ def run(
     if recipe.interaction_epochs and not model.has_interactions:
         warn(f"--interaction-epochs had no effect: the preset was {about['preset']}")
     about["source"] = credit or ", ".join(Path(name).name for name in source.archives)
-    if earlier and "source" in earlier.metadata:
+    if about["start"] and earlier and "source" in earlier.metadata:
         about["source"] += f"; adapted from a model of {earlier.metadata['source']}"
     model.save(output)
     checkpoint.remove()
