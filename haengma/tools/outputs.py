@@ -4,6 +4,7 @@ A command asks before it starts to work. That claims the file as it then is, and
 checked again when the file is written.
 """
 
+import re
 import sys
 from collections.abc import Iterable
 from pathlib import Path
@@ -20,7 +21,8 @@ from haengma.text import printable_lines
 from haengma.tools.lifetime import hold
 from haengma.tools.options import STANDARD_OUTPUT
 
-_TAR_MARK = slice(257, 262)
+_HEAD_BYTES, _TAR_MARK = 65_536, slice(257, 262)
+_GAME = re.compile(rb"\(\s*+;\s*+[A-Z]{1,2}\[")  # which a script's `for (;;)` is not
 
 
 def require_output(
@@ -40,7 +42,7 @@ def require_output(
     if hold(storage.claimed(output)).stamp is None:
         return
     found = storage.kind_at(output)
-    has_games = RECORD_NAME.search(output) or found == Kind.INDEX or _starts_like_games(output)
+    has_games = RECORD_NAME.search(output) or _holds_games(output)
     if is_among(output, features or ()):
         why = "it is also an input, which declares features"
     elif is_among(output, inputs):
@@ -55,12 +57,15 @@ def require_output(
     raise HaengmaError(f"will not replace {output}: {why}")
 
 
-def _starts_like_games(file: str) -> bool:
+def _holds_games(file: str) -> bool:
+    """Whatever its name. An archive counts, and so does a game that follows a mail's header."""
+    if storage.is_ours(file):
+        return storage.kind_at(file) == Kind.INDEX
     with Path(file).open("rb") as stream:
-        head = stream.read(_TAR_MARK.stop)
+        head = stream.read(_HEAD_BYTES)
     is_archive = head.startswith((*formats.ZIP, formats.SEVEN_ZIP)) or head[_TAR_MARK] == b"ustar"
-    is_packed = not storage.is_ours(file) and (is_archive or formats.decompressor_for(head))
-    return bool(is_packed) or starts_like_a_record(file)
+    is_packed = is_archive or formats.decompressor_for(head)
+    return bool(is_packed or _GAME.search(head) or starts_like_a_record(file))
 
 
 def is_among(file: str, others: Iterable[str | None]) -> bool:

@@ -19,7 +19,7 @@ SELF_PLAY = "--size 5 --evaluations 4 --jobs 1"
 TRAIN = "train games.sgf --limit 6 --preset playout --jobs 1 -o out"
 TRAIN_VALUE = "train-value a.hgl --steps 3 --layers 2 --batch 4 --jobs 1 -o out"
 SOLVE = "solve --size 2 --checkpoint out.checkpoint"
-IMPROVE = f"improve loop {SELF_PLAY} --games 3 --steps 3 --batch 4 --rounds 1"
+IMPROVE = f"improve loop {SELF_PLAY} --labels outcome --games 2 --steps 3 --batch 4 --rounds 1"
 CHECKPOINT = Path("out.checkpoint")
 
 

@@ -1,6 +1,7 @@
 """No command destroys one of its inputs, and `-` is standard output for text."""
 
 import json
+import os
 import shutil
 from pathlib import Path
 
@@ -156,6 +157,20 @@ def test_samples_and_checkpoints_give_way_to_no_other_output(cli, folder, line, 
 def test_an_archive_is_kept_whatever_its_name(cli, folder, packing):
     Path(shutil.make_archive("packed", packing, base_dir="games.sgf")).rename("backup")
     assert "it holds games" in cli("report", "model", "-o", "backup", status=1)
+
+
+def test_a_game_in_a_mail_is_kept(cli, folder):
+    Path("mail.txt").write_text(f"Subject: our game\n\n{RECORD}")
+    assert "it holds games" in cli("report", "model", "-o", "mail.txt", status=1)
+
+
+@pytest.mark.parametrize("line", [line for line in WRITERS[:11] if ".sgf" not in line[-4:]])
+def test_a_command_replaces_what_it_wrote_before(cli, folder, line):
+    Path("short.sgf").write_text(RECORD)
+    cli(*line.split())
+    os.utime(out := Path(line.split()[-1]), (0, 0))
+    cli(*line.split())
+    assert out.stat().st_mtime
 
 
 def test_a_model_gives_way_only_to_a_model(cli, folder):
