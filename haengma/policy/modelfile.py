@@ -186,8 +186,10 @@ def _read_model(file: storage.Contents, weights_only: bool) -> tuple[Model, Evid
         raise HaengmaError(
             f"{file.path} holds only the weights of a shipped model: ask for `human`"
         )
-    if "groups" not in file.metadata:
+    if file.kind == storage.Kind.PATTERNS:
         raise HaengmaError(f"{file.path} has patterns but no gammas: fit them with `train`")
+    if "groups" not in file.metadata:
+        raise HaengmaError(f"{file.path} is no model of moves: it is {file.kind}")
     groups = [_group(file, *each, weights_only) for each in _signatures(file, "groups").items()]
     file.require(groups, "it has no group")
     extractor = Extractor(groups, PatternDatabase(*read_patterns(file)))

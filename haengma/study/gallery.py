@@ -17,7 +17,12 @@ from haengma.records import Game
 from haengma.records.corpus import Corpus
 from haengma.study.finder import Occurrence
 from haengma.study.pattern_list import cores_of
-from haengma.study.pattern_ranking import TRUSTED_PLAYS, supported_effects, supported_gammas
+from haengma.study.pattern_ranking import (
+    AT_MOST,
+    TRUSTED_PLAYS,
+    supported_effects,
+    supported_gammas,
+)
 
 _MOST_PLAYED, _OF_EACH_SIZE, _STRONGEST = 2500, 150, 600
 _CITATIONS = 3
@@ -25,11 +30,16 @@ _GAMES_AT_ONCE = 50
 
 
 class GalleryEntry(NamedTuple):
-    """A pattern, its weight, and some moves that made it."""
+    """A pattern, its weight, and some moves that made it.
+
+    Its `places` in the gallery, by the evidence, count from the highest effect, from the lowest,
+    and from the highest gamma. In a model without effects, the gammas stand in for those.
+    """
 
     pattern: Pattern
     weight: Weight
     citations: list[Occurrence]
+    places: list[int]
 
 
 def gallery_of(
@@ -43,7 +53,8 @@ def gallery_of(
     if "pattern" not in evaluator.groups:
         return []
     shapes = evaluator.patterns.shapes
-    strengths = supported_effects(evaluator) if evaluator.effects else supported_gammas(evaluator)
+    supported = supported_effects if evaluator.effects else supported_gammas
+    strengths = supported(evaluator)
     citations = _citations(evaluator, games, workers)
     rows = np.array(sorted(citations), np.int64) if games else np.arange(len(shapes))
     rows = rows[shapes.counts[rows, PLAYED] >= min_played]
@@ -51,9 +62,11 @@ def gallery_of(
     is_core = cores_of(evaluator.patterns)[rows] == rows
     is_trusted = is_core & (shapes.counts[rows, PLAYED] >= TRUSTED_PLAYS)
     rows = _chosen(rows, rings[rows], is_trusted, strengths[rows])
+    keys = np.array([-strengths, supported(evaluator, AT_MOST), -supported_gammas(evaluator)])
+    places = keys[:, rows].argsort(kind="stable").argsort().T
     return [
-        GalleryEntry(evaluator.patterns[row], evaluator.pattern_weight(row), citations[row])
-        for row in rows.tolist()
+        GalleryEntry(evaluator.patterns[row], evaluator.pattern_weight(row), citations[row], place)
+        for row, place in zip(rows.tolist(), places.tolist(), strict=True)
     ]
 
 

@@ -3,7 +3,6 @@
 import contextlib
 import io
 import shlex
-import shutil
 from collections.abc import Iterator
 from json import loads
 from pathlib import Path
@@ -13,6 +12,7 @@ from typing import Annotated
 from rich.text import Text
 from typer import Context
 
+from haengma import storage
 from haengma.errors import HaengmaError
 from haengma.records import read_games
 from haengma.records.archives import STANDARD_INPUT
@@ -67,7 +67,7 @@ def run(
     results = {}
     with _working_in(folder):
         if archive is None:
-            shutil.copyfile(SAMPLE, SAMPLE.name)
+            storage.write_atomically(SAMPLE.name, SAMPLE.read_bytes())
             if not json:
                 show(_ABOUT_SAMPLE)
         for number, (name, (remark, template)) in enumerate(_STEPS.items(), 1):

@@ -4,8 +4,6 @@ import math
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from haengma.features import FeatureGroup
 from haengma.patterns.database import pattern_rows
 from haengma.policy import MoveEvaluator, Scores, Weight
@@ -14,7 +12,6 @@ from haengma.policy.move_evaluator import FEW_LEVELS
 from haengma.policy.themes import themes_of
 from haengma.study.gallery import GalleryEntry
 from haengma.study.listings import EFFECT, named_move_rows
-from haengma.study.pattern_ranking import AT_MOST, supported_effects, supported_gammas
 from haengma.tools.pages import render, rounded
 
 _LEVELS_OF_A_LARGE_GROUP = 24
@@ -47,10 +44,10 @@ def render_report(
             "interval": list(map(rounded, _figures(each.weight, model.has_effects)[1:])),
             "played": each.pattern.played,
             "available": each.pattern.available,
-            "places": places,
+            "places": each.places,
             "cited": [(games[id(game)][0], move) for game, move in each.citations],
         }
-        for each, places in zip(entries, _places_by_evidence(model, entries), strict=True)
+        for each in entries
     ]
     return render(
         "report.html",
@@ -75,16 +72,6 @@ def render_report(
             "hasEffects": model.has_effects,
         },
     )
-
-
-def _places_by_evidence(model: MoveEvaluator, entries: list[GalleryEntry]) -> list[list[int]]:
-    """Each pattern's place from the highest effect, from the lowest, and from the highest gamma."""
-    if not entries:
-        return []
-    supported = supported_effects if model.has_effects else supported_gammas
-    keys = np.array([-supported(model), supported(model, AT_MOST), -supported_gammas(model)])
-    shown = keys[:, [each.pattern.index for each in entries]]
-    return shown.argsort(kind="stable").argsort().T.tolist()
 
 
 def _chart(model: MoveEvaluator, group: FeatureGroup, min_played: int) -> dict[str, Any]:
