@@ -227,6 +227,7 @@ def test_asking_about_a_record(new_tab, tmp_path):
     assert tab.count("#board .planned") > 0
 
     tab.press("Review the game")
+    tab.wait("#advice", "Rules: the record names none")
     tab.page.locator("#graph .mistake").first.click()
     assert "Move 9, Black J1" in tab.wait("#advice", "Better is")
     tab.click("E5")

@@ -117,7 +117,8 @@ class Answers:
         size, rating = _size_of(line), None if rank is None else as_rating(rank)
         coach = coach_for(game, _model(shipped.DEFAULT, None, size), _value(size), rating)
         leads, mistakes = find_mistakes(game, coach, LISTED, Workers(progress=job.progress))
-        return {"leads": leads, "mistakes": list(map(mistake_in_words, mistakes))}
+        listed = list(map(mistake_in_words, mistakes))
+        return {"leads": leads, "mistakes": listed, "assumptions": game.assumptions}
 
     def move(
         self, job: Job, line: TreeData, level: int | None = None, rank: Text | None = None

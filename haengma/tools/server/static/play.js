@@ -75,7 +75,7 @@ views.play = {
     const verdict = count.result[0] === this.match.person ? "You win" : "Haengma wins";
     this.tell(count.score ? `${verdict} by ${Math.abs(count.score)}.` : "The game is a draw.",
       `The count is by ${count.scoring}, with ${count.komi} for White. Faded stones are dead: click a group to change that.`
-      + count.assumptions.map((each) => ` ${each[0].toUpperCase()}${each.slice(1)}.`).join(""));
+      + assumptionsOf(count));
     describe();
     draw();
     keep();

@@ -3,6 +3,7 @@
 const state = JSON.parse(sessionStorage.getItem("haengma")) ?? { view: "ask", fields: {}, earlier: [] };
 const COLOURS = { B: "Black", W: "White" };
 const opponentOf = (colour) => (colour === "B" ? "W" : "B");
+const assumptionsOf = ({ assumptions }) => assumptions.map((each) => ` ${each[0].toUpperCase()}${each.slice(1)}.`).join("");
 
 function keep() {
   for (const field of document.querySelectorAll("[data-kept]")) {
