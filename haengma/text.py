@@ -4,6 +4,7 @@ import math
 import re
 
 _UNPRINTABLE = re.compile("[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_STRAY_BYTES = re.compile("[\udc80-\udcff]+")
 
 
 def printable(text: object) -> str:
@@ -14,6 +15,14 @@ def printable(text: object) -> str:
 def printable_lines(text: str) -> str:
     """The same, but its tabs and line breaks stay."""
     return re.sub("[^\t\n]+", lambda part: printable(part[0]), text.replace("\r\n", "\n"))
+
+
+def legible(text: str) -> str:
+    """Text without surrogates. The undecoded bytes that they stand for are read as UTF-8."""
+    text = _STRAY_BYTES.sub(
+        lambda run: run[0].encode(errors="surrogateescape").decode(errors="replace"), text
+    )
+    return text.encode(errors="replace").decode()
 
 
 def counted(number: int, noun: str) -> str:

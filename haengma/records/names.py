@@ -7,6 +7,7 @@ import unicodedata
 from haengma.records.game import Game
 from haengma.records.headers import plain, with_digits
 from haengma.rules import Colour
+from haengma.text import legible
 
 # The whole of a rank. Any more, as in `pine1987` or `iam12k`, makes it somebody's handle.
 _RANK = re.compile(
@@ -89,6 +90,7 @@ def _without_rank(text: str, rank: str | None) -> str:
 def _visible(name: str) -> str:
     """Composed, with single spaces, and without the characters that show as nothing."""
     if not name.isascii():
+        name = legible(name)  # a command line in the C locale
         shown = (each for each in _FILLERS.sub("", name) if unicodedata.category(each) != "Cf")
         name = unicodedata.normalize("NFC", "".join(shown))
     return " ".join(name.split())

@@ -6,7 +6,6 @@ properties in the order of their names, which makes `AE[aa]AB[aa]` an empty poin
 
 import contextlib
 import functools
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
@@ -15,11 +14,11 @@ from sgfmill import sgf_grammar
 from haengma.records.values import escaped, letters_at, letters_in, text_of
 from haengma.rules import Colour, Move
 from haengma.rules.grid import PASS, column_of, parse_vertex, point_at, row_of, vertex_of
+from haengma.text import legible
 
 SETUP_NAMES = ("AE", "AB", "AW")  # by colour
 
 _PLAYERS = {"B": Colour.BLACK, "1": Colour.BLACK, "W": Colour.WHITE, "2": Colour.WHITE}
-_STRAY_BYTES = re.compile("[\udc80-\udcff]+")
 
 
 @dataclass(eq=False, slots=True)
@@ -165,14 +164,6 @@ class GameTree:
         column, row = (each - ord("a") for each in letters) if len(letters) == 2 else (-1, -1)
         is_on_board = 0 <= column < self.width and 0 <= row < self.height
         return vertex_of(point_at(column, self.height - 1 - row)) if is_on_board else None
-
-
-def legible(text: str) -> str:
-    """A tree's text, with replacement characters for the bytes that could not be decoded."""
-    text = _STRAY_BYTES.sub(
-        lambda run: run[0].encode(errors="surrogateescape").decode(errors="replace"), text
-    )
-    return text.encode(errors="replace").decode()
 
 
 @functools.cache

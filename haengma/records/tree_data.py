@@ -19,7 +19,7 @@ from haengma.records.game import Game
 from haengma.records.limits import MAX_STEPS
 from haengma.records.problems import after_handing_over
 from haengma.records.reader import drafts_in
-from haengma.records.tree import SETUP_NAMES, GameTree, Node, legible
+from haengma.records.tree import SETUP_NAMES, GameTree, Node
 from haengma.records.tree_reader import read_tree
 from haengma.records.values import escaped, well_formed
 from haengma.records.writer import as_recorded, headers_of
@@ -28,6 +28,7 @@ from haengma.rules.grid import PASS, parse_colour, parse_vertex, require_size, v
 from haengma.rules.moves import LEGAL
 from haengma.rules.state import BoardState
 from haengma.rules.steps import STEP, WHY_STOPPED, replay_under
+from haengma.text import legible
 
 Letter = Literal["B", "W"]
 Filling = Literal["E", "B", "W"]  # a point is emptied, or gets a stone
@@ -40,7 +41,7 @@ _LETTERS: dict[int | None, Letter] = {Colour.BLACK: "B", Colour.WHITE: "W"}
 
 @dataclass
 class NodeData:
-    """`turn` is who the record says is next, and `expected` who moves next in it after a setup."""
+    """`turn` is who the record says is next, and `expected` who does move next, if that is unclear."""
 
     parent: int | None = None
     move: tuple[Letter, str] | None = None
@@ -105,6 +106,9 @@ class TreeData:
             nodes[end].is_illegal = True
         info = {each.name: getattr(game, each.name) for each in dataclasses.fields(GameInfo)}
         placing, start = len(game.handicap_moves), _start(tree, main[:end])
+        moves = [index for index, node in enumerate(main) if node.mover]
+        for index, following in itertools.pairwise(moves[: placing + 1]):
+            start, nodes[index].expected = index, _LETTERS[main[following].mover]
         return cls(GameInfo(**info), nodes, is_record, placing, start)
 
     def tree(self) -> GameTree:

@@ -93,6 +93,11 @@ def test_a_rank_is_taken_from_the_name(tmp_path, stated, more, name, rank):
     assert is_found(stated, game) or not name
 
 
+def test_a_name_is_found_when_it_is_typed_in_the_c_locale(tmp_path):
+    typed = "Zo\xeb".encode().decode("ascii", "surrogateescape")
+    assert is_found(typed, game_of(tmp_path, "Zo\xeb"))
+
+
 def test_the_coach_and_the_index_know_players_as_the_filter_does(cli, games, tmp_path):
     names = ["Sam (pine1987)", "Sam (oak2004)", "Zo\xeb [7k]", "Zoe\u0308", "zo\xeb\u200b (6k)"]
     names += ["\ufffd?佳", "\ufffd?佳", "?"]

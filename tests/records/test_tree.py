@@ -19,10 +19,10 @@ from haengma.records.assemble import assemble
 from haengma.records.collection import read_sgf
 from haengma.records.draft import UnreadableError
 from haengma.records.reader import drafts_in
-from haengma.records.tree import legible
 from haengma.records.tree_data import GameInfo, NodeData, TreeData, open_record
 from haengma.records.tree_reader import read_tree
 from haengma.records.values import text_of
+from haengma.text import legible
 from tests.records.test_fuzz import RECORDS, SERVER_RECORDS, trees
 from tests.support import damaged, read, vertices
 
@@ -306,6 +306,7 @@ def test_a_handicap_that_is_written_as_moves_keeps_its_numbers(tmp_path, moves):
         again = data.game()
         assert (again.handicap_moves, again.setup) == (game.handicap_moves, game.setup)
         assert vertices(again) == "E5"
+        assert (data.start, data.nodes[data.start].expected) == (len(data.nodes) - 2, "W")
 
 
 @pytest.mark.parametrize(
