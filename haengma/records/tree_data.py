@@ -41,7 +41,7 @@ _LETTERS: dict[int | None, Letter] = {Colour.BLACK: "B", Colour.WHITE: "W"}
 
 @dataclass
 class NodeData:
-    """`turn` is who the record says is next, and `expected` who does move next, if that is unclear."""
+    """`turn` is who the record says is next, and `expected` who in fact moves next."""
 
     parent: int | None = None
     move: tuple[Letter, str] | None = None

@@ -112,7 +112,7 @@ views.ask = {
     const { mistake } = this;
     byId("graph").replaceChildren(leadGraph(review.leads, review.mistakes, this.reviewed, pick));
     byId("advice").replaceChildren(...(mistake ? [html("b", {}, `${mistake.title}. `), mistake.advice.join(" ")]
-      : [review.mistakes.length ? "Each red dot is a mistake. Click one to go there." : "No move clearly lost points.", assumptionsOf(review)]));
+      : [review.mistakes.length ? "Each red dot is a mistake. Click one to go there." : "No move clearly lost points."]), assumptionsOf(review));
     byId("mistake-count").textContent = `The worst mistakes (${review.mistakes.length})`;
     byId("mistakes").replaceChildren(...review.mistakes.map((each) => html("li", {}, button(each.title, () => pick(each.move)))));
   },
