@@ -17,9 +17,9 @@ from scipy.stats import spearmanr
 from haengma import Workers, shipped
 from haengma.kernels import Array
 from haengma.policy import MoveEvaluator, Recipe, train
-from haengma.policy.effects import Z_95
+from haengma.policy.measuring.effects import Z_95
 from haengma.records import Selection, read_games
-from haengma.study.comparison import effect_gaps, paired_features
+from haengma.study.weights.comparison import effect_gaps, paired_features
 
 COMMON = 200  # plays of a 3x3 pattern
 POOL = 5  # the games are drawn from this many times as many as are needed

@@ -16,9 +16,9 @@ import numpy as np
 from haengma.gtp.engine import Engine
 from haengma.player import Player
 from haengma.records import Game, read_games, to_sgf
-from haengma.records.results import stated_lead
+from haengma.records.headers.results import stated_lead
 from haengma.study.analysts import lead_in
-from haengma.study.coaching import own_analyst
+from haengma.study.coach.coaching import own_analyst
 from haengma.value import StateEvaluator
 
 

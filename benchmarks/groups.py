@@ -18,8 +18,8 @@ from haengma.features.extractor import Extractor
 from haengma.policy import MoveEvaluator
 from haengma.policy.fitting.problem import Prior, Problem
 from haengma.policy.fitting.trial import Trial
-from haengma.policy.metrics import tally_shards
-from haengma.policy.rater import Model
+from haengma.policy.measuring.metrics import tally_shards
+from haengma.policy.model.rater import Model
 from haengma.records import read_games
 from haengma.records.corpus import Corpus
 

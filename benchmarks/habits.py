@@ -11,11 +11,11 @@ import sys
 import numpy as np
 
 from haengma import Workers
-from haengma.policy.named_moves import names_of
+from haengma.policy.measuring.named_moves import names_of
 from haengma.records import Game
 from haengma.rules import Board
-from haengma.study.coaching import human
-from haengma.study.profiles import estimate_ranks, habits_of
+from haengma.study.coach.coaching import human
+from haengma.study.coach.profiles import estimate_ranks, habits_of
 
 RANK = "3d"
 PLANTED = [

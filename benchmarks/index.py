@@ -16,8 +16,8 @@ from measure import measure
 
 from haengma.patterns.wildcards import Shape
 from haengma.records.index import GameIndex
-from haengma.study.finder import find_shape
-from haengma.study.look_up import Query
+from haengma.study.archive.finder import find_shape
+from haengma.study.archive.look_up import Query
 
 INVASION = "......#/......#/..X...#/...O..#/......#/......#/#######"
 

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import numpy as np
 
-from haengma.learning.network_teacher import NetworkTeacher
+from haengma.learning.samples.network_teacher import NetworkTeacher
 from haengma.player import Player
 from haengma.records import Game, read_games
 from haengma.rules import Colour

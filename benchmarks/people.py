@@ -14,7 +14,7 @@ from haengma.player import Player, final_status
 from haengma.records import Game
 from haengma.records.game import winner_of
 from haengma.rules import Board
-from haengma.study.profiles import estimate_ranks, interval_in_words
+from haengma.study.coach.profiles import estimate_ranks, interval_in_words
 
 
 def play(job: tuple[int, tuple[str, str]], size: int) -> Game:

@@ -16,9 +16,9 @@ import numpy as np
 from haengma import Workers
 from haengma.records import Game, Selection, read_games
 from haengma.records.ranks import stated_ratings
-from haengma.study.profiles import names_in
-from haengma.study.rank_scale import RankScale
-from haengma.study.rank_signals import Signals, signals_of
+from haengma.study.coach.profiles import names_in
+from haengma.study.coach.rank_scale import RankScale
+from haengma.study.coach.rank_signals import Signals, signals_of
 
 BANDS = np.array([-2, 0, *range(1, 10)])  # their ratings
 GROUPS = 200  # of each band

@@ -16,12 +16,12 @@ import numpy as np
 
 from haengma import Workers
 from haengma.kernels import Array
-from haengma.learning.network_teacher import NetworkTeacher
+from haengma.learning.samples.network_teacher import NetworkTeacher
 from haengma.policy import MoveEvaluator
 from haengma.records import Game, read_games
 from haengma.rules.board import SIGNS
 from haengma.study.analysts import GLANCE, Position, engine_analyst
-from haengma.study.game_review import review_game
+from haengma.study.coach.game_review import review_game
 from haengma.value import StateEvaluator
 
 LISTED, WORST = 10, 0.15

@@ -12,8 +12,8 @@ import sys
 
 import numpy as np
 
-from haengma.learning.network_teacher import NetworkTeacher
-from haengma.learning.samples import Label
+from haengma.learning.samples.network_teacher import NetworkTeacher
+from haengma.learning.training_samples import Label
 from haengma.policy import MoveEvaluator
 from haengma.rules import Board
 from haengma.value import StateEvaluator

@@ -12,12 +12,12 @@ import functools
 from pathlib import Path
 
 from haengma.learning import TrainingSettings, fit_correction
-from haengma.learning.checkpoint import checkpoint_beside
+from haengma.learning.network.checkpoint import checkpoint_beside
 from haengma.parallel import Workers
 from haengma.policy import MoveEvaluator
 from haengma.policy.modelfile import save_correction
 from haengma.records import Game, read_games
-from haengma.tools.console import working
+from haengma.tools.display.console import working
 from haengma.value import StateEvaluator
 
 LARGE = functools.partial(TrainingSettings, channels=64, layers=10, pytorch=True)

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from haengma.learning.dataset import Examples
-from haengma.learning.initial_weights import random_matrices
-from haengma.learning.samples import Label, TrainingSample
+from haengma.learning.network.dataset import Examples
+from haengma.learning.network.initial_weights import random_matrices
+from haengma.learning.training_samples import Label, TrainingSample
 from haengma.network import value_net
 from haengma.network.encoding import NetworkInput, encode
 from haengma.parallel import Workers

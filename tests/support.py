@@ -11,7 +11,7 @@ import numpy as np
 from hypothesis import strategies as st
 
 from haengma.policy import MoveEvaluator
-from haengma.policy.named_moves import names_of
+from haengma.policy.measuring.named_moves import names_of
 from haengma.records import Game, read_games
 from haengma.rules import Board, Colour, IllegalMoveError, is_simple_eye
 from haengma.rules.grid import COLUMN_LETTERS

@@ -2,8 +2,8 @@
 
 from typing import TYPE_CHECKING
 
-from haengma.aliases import lazy_exports
 from haengma.arena.rating import SequentialTest
+from haengma.lazy_imports import lazy_exports
 
 if TYPE_CHECKING:
     from haengma.arena.matches import Match

@@ -15,7 +15,7 @@ from haengma.player import Player
 from haengma.player.counting import final_lead, was_counted
 from haengma.records import read_game
 from haengma.records.game import result_of
-from haengma.records.rule_names import parse_rules
+from haengma.records.headers.rule_names import parse_rules
 from haengma.rules import Board, Colour, IllegalMoveError
 from haengma.rules.board import in_board_order, point_of
 from haengma.rules.grid import MAX_SIZE, parse_colour

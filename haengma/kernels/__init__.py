@@ -67,7 +67,10 @@ def callback(function: Callable[..., None], *example_arguments: object) -> Any:
 
 
 def guest(function: Function) -> Function:
-    """Compile a user's function. It checks its indices, may allocate, and is never cached."""
+    """Compile a function from outside Haengma's package.
+
+    It checks its indices, may allocate, and is never cached.
+    """
     return numba.njit(boundscheck=True, nogil=True)(function)
 
 

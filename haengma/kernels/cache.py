@@ -34,8 +34,9 @@ from haengma.kernels.processor import processor_kind
 # The packages that hold kernels. Each calls only into those before it.
 _PACKAGES = (
     "kernels rules patterns features network policy value search solver learning study classroom"
+    " naming"  # which no kernel calls
 )
-_FOLDER_NAME = re.compile(f"({'|'.join(_PACKAGES.split())}|evaluation)-[0-9a-f]{{16}}")
+_FOLDER_NAME = re.compile(f"({'|'.join(_PACKAGES.split())})-[0-9a-f]{{16}}")
 _SECONDS_KEPT = 30 * 24 * 3600  # after a folder's last use
 _NO_BITCODE = binding.parse_assembly("").as_bitcode()
 

@@ -13,10 +13,10 @@ from haengma.arena.rating import SequentialTest
 from haengma.arena.results import summary_of
 from haengma.errors import HaengmaError, require_range
 from haengma.gtp.client import command_line
-from haengma.learning.checkpoint import checkpoint_beside
-from haengma.learning.network_training import TrainingSettings, fit_on_files, save_fitted
-from haengma.learning.samples import load_samples
-from haengma.learning.self_play import SelfPlay
+from haengma.learning.network.checkpoint import checkpoint_beside
+from haengma.learning.network.value_training import TrainingSettings, fit_on_files, save_fitted
+from haengma.learning.samples.self_play import SelfPlay
+from haengma.learning.training_samples import load_samples
 from haengma.parallel import Workers
 from haengma.records.corpus import Corpus
 from haengma.value import StateEvaluator

@@ -44,7 +44,7 @@ OWN_LADDER_ATARI, _ENEMY_LADDER_ATARI, _OWN_EYE, _ENEMY_EYE, _KO, TACTICS = 1, 2
 _LINES = 5
 PLACES = _LINES * _LINES
 
-# Its `hint` is only for a network that predicts moves. `policy/correction.py` fills it in.
+# Its `hint` is only for a network that predicts moves. `policy/model/correction.py` fills it in.
 HINTS = 34
 
 

@@ -1,6 +1,6 @@
 """Eye spaces: empty regions of up to 7 points inside one block, with their fates and vital points.
 
-`solver/eye_database.py` has worked out each for a block with no other liberty. A space's *key* has
+`recipes/eye_spaces/` has worked out each for a block with no other liberty. A space's *key* has
 a bit for each of its cells, in a 7x7 square that is pushed up against it from the bottom left, and
 then one for each edge of the board that it touches.
 """

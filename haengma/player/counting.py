@@ -11,7 +11,7 @@ from haengma.player.neutral_points import can_take
 from haengma.player.pass_and_resign import scored_by_area
 from haengma.player.status import final_status
 from haengma.records import Game
-from haengma.records.results import stated_lead
+from haengma.records.headers.results import stated_lead
 from haengma.rules import Board
 from haengma.rules.board import SIGNS, all_points
 from haengma.rules.grid import EMPTY, vertex_of

@@ -2,19 +2,19 @@
 
 from typing import TYPE_CHECKING
 
-from haengma.aliases import lazy_exports
-from haengma.policy.explainer import ExplainedMove, Theme
-from haengma.policy.explanation import Explanation
-from haengma.policy.metrics import Band, Pruning, Scores
+from haengma.lazy_imports import lazy_exports
+from haengma.policy.fitting.recipe import Recipe
+from haengma.policy.fitting.training import train
+from haengma.policy.measuring.metrics import Band, Pruning, Scores
 from haengma.policy.move_evaluator import MoveEvaluator
-from haengma.policy.playouts import Playout, Playouts
+from haengma.policy.playouts.playouts import Playout, Playouts
 from haengma.policy.rated_move import RatedMove, Share, Weight
-from haengma.policy.recipe import Recipe
-from haengma.policy.training import train
 
 if TYPE_CHECKING:
-    from haengma.policy.estimator import BradleyTerry
-    from haengma.policy.matrix import FeatureMatrix
+    from haengma.explaining.explainer import ExplainedMove, Theme
+    from haengma.explaining.explanation import Explanation
+    from haengma.policy.fitting.estimator import BradleyTerry
+    from haengma.policy.measuring.matrix import FeatureMatrix
 
 __all__ = [
     "Band",
@@ -35,7 +35,11 @@ __all__ = [
     "train",
 ]
 
-# SciPy and scikit-learn are slow to import, so only those who use them wait for them.
+# Only those who use these wait for them: SciPy and scikit-learn, above all, are slow to import.
 __getattr__ = lazy_exports(
-    __name__, BradleyTerry="haengma.policy.estimator", FeatureMatrix="haengma.policy.matrix"
+    __name__,
+    BradleyTerry="haengma.policy.fitting.estimator",
+    FeatureMatrix="haengma.policy.measuring.matrix",
+    Explanation="haengma.explaining.explanation",
+    **dict.fromkeys(("ExplainedMove", "Theme"), "haengma.explaining.explainer"),
 )

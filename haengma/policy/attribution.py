@@ -16,10 +16,10 @@ from haengma.features import FeatureGroup
 from haengma.features.context import MAX_CANDIDATES
 from haengma.kernels import Array
 from haengma.network.interaction_net import shares_of
-from haengma.policy.board_rater import levels_of
-from haengma.policy.bradley_terry import total_of
+from haengma.policy.model.board_rater import levels_of
+from haengma.policy.model.bradley_terry import total_of
+from haengma.policy.model.rater import SHORTLIST, Model, inputs_of, weigh_candidates
 from haengma.policy.rated_move import Share
-from haengma.policy.rater import SHORTLIST, Model, inputs_of, weigh_candidates
 from haengma.rules import Board
 from haengma.rules.board import scratch_state
 from haengma.rules.grid import PASS

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from haengma import shipped
 from haengma.parallel import Workers
-from haengma.policy.metrics import Pruning, Scores, score_games
+from haengma.policy.measuring.metrics import Pruning, Scores, score_games
 from haengma.policy.move_evaluator import MoveEvaluator
 from haengma.records import Game
 from haengma.storage import PathLike

@@ -25,11 +25,11 @@ from haengma.patterns.database import pattern_contents, read_patterns
 from haengma.patterns.opening_book import ROW
 from haengma.patterns.rings import CELLS_IN
 from haengma.patterns.shapes import Shapes
-from haengma.policy.bradley_terry import GAMMA_LIMIT
-from haengma.policy.correction import Correction
-from haengma.policy.effects import Effects, effect_arrays, read_effects
-from haengma.policy.rater import Interactions, Model
-from haengma.policy.slopes import FURTHEST, RankRange, Slopes
+from haengma.policy.measuring.effects import Effects, effect_arrays, read_effects
+from haengma.policy.model.bradley_terry import GAMMA_LIMIT
+from haengma.policy.model.correction import Correction
+from haengma.policy.model.rater import Interactions, Model
+from haengma.policy.model.slopes import FURTHEST, RankRange, Slopes
 from haengma.records.ranks import STRONGEST, WEAKEST
 
 _MAX_LOG_STRENGTH = 300  # of any team, either way: then no probability overflows or is 0

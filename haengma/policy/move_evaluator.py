@@ -18,15 +18,13 @@ from haengma.parallel import Workers
 from haengma.patterns import PatternDatabase
 from haengma.policy import modelfile
 from haengma.policy.attribution import Attribution
-from haengma.policy.board_rater import BoardRater
-from haengma.policy.bradley_terry import normalise
-from haengma.policy.effects import POSITIONS, Effects, measure_effects
-from haengma.policy.explainer import ExplainedMove, Explainer
-from haengma.policy.explanation import Explanation
-from haengma.policy.metrics import Pruning, Scores, score_games
+from haengma.policy.measuring.effects import POSITIONS, Effects, measure_effects
+from haengma.policy.measuring.metrics import Pruning, Scores, score_games
+from haengma.policy.model.board_rater import BoardRater
+from haengma.policy.model.bradley_terry import normalise
+from haengma.policy.model.rater import Model
 from haengma.policy.modelfile import Evidence
 from haengma.policy.rated_move import RatedMove, Share, Weight
-from haengma.policy.rater import Model
 from haengma.records import Game
 from haengma.records.corpus import Corpus
 from haengma.records.ranks import as_rating, rank_of
@@ -35,7 +33,9 @@ from haengma.rules.board import boards_of_one_size, require_board, require_legal
 from haengma.rules.grid import parse_vertex, vertex_names
 
 if TYPE_CHECKING:
-    from haengma.policy.matrix import FeatureMatrix
+    from haengma.explaining.explainer import ExplainedMove
+    from haengma.explaining.explanation import Explanation
+    from haengma.policy.measuring.matrix import FeatureMatrix
 
 FEW_LEVELS = 40
 
@@ -256,16 +256,21 @@ class MoveEvaluator:
             )
         return ranked
 
-    def explain(self, board: Board, top: int = 3) -> Explanation:
+    def explain(self, board: Board, top: int = 3) -> "Explanation":
         """The `top` likeliest moves, in words and ready to be drawn."""
+        from haengma.explaining.explainer import Explainer
+        from haengma.explaining.explanation import Explanation
+
         require_range("the number of moves", top, 0)
         ranked = self.rank_moves(board)
         explainer = Explainer(self._for_board(board).model, board, ranked)
         explained = tuple(explainer.explain(move.vertex) for move in ranked[:top])
         return Explanation(board.copy(), tuple(ranked[:top]), explained)
 
-    def explain_move(self, board: Board, vertex: str) -> ExplainedMove:
+    def explain_move(self, board: Board, vertex: str) -> "ExplainedMove":
         """Any legal move in words: its name, a summary, and its themes with their factors."""
+        from haengma.explaining.explainer import Explainer
+
         model = self._for_board(board).model
         return Explainer(model, board, self.rank_moves(board)).explain(vertex)
 
@@ -299,7 +304,7 @@ class MoveEvaluator:
 
     def feature_matrix(self, games: Iterable[Game]) -> "FeatureMatrix":
         """The features of every candidate in these games, for SciPy and scikit-learn."""
-        from haengma.policy.matrix import FeatureMatrix
+        from haengma.policy.measuring.matrix import FeatureMatrix
 
         corpus = Corpus(games)
         return FeatureMatrix(corpus, for_corpus(self, corpus).model.extractor)

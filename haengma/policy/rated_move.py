@@ -3,8 +3,9 @@
 import math
 from dataclasses import dataclass, field
 
-from haengma.patterns import Pattern, name_pattern
-from haengma.policy.effects import interval_of
+from haengma.naming import name_pattern
+from haengma.patterns import Pattern
+from haengma.policy.measuring.effects import interval_of
 
 ELO_PER_NAT = 400 / math.log(10)
 

@@ -8,8 +8,6 @@ import numpy as np
 
 from haengma.kernels import Array
 from haengma.kernels.direct import Direct
-from haengma.records import headers
-from haengma.records.dates import parse_date
 from haengma.records.draft import (
     BLACK_MOVE,
     BLACK_SETUP,
@@ -20,11 +18,13 @@ from haengma.records.draft import (
     UnreadableError,
 )
 from haengma.records.game import Game
+from haengma.records.headers import fields
+from haengma.records.headers.dates import parse_date
+from haengma.records.headers.results import parse_winner
+from haengma.records.headers.rule_names import parse_rules
+from haengma.records.headers.settling import server_in
 from haengma.records.limits import MAX_STEPS
 from haengma.records.names import split_name
-from haengma.records.results import parse_winner
-from haengma.records.rule_names import parse_rules
-from haengma.records.settling import server_in
 from haengma.rules import Colour, Move
 from haengma.rules.grid import BLACK, NO_POINT, PASS, WHITE, point_at, vertex_of
 from haengma.rules.moves import LEGAL
@@ -49,7 +49,7 @@ def assemble(draft: Draft, source: str) -> Game:
         raise UnreadableError(f"not Go: the game is GM[{get('GM', '')[:20]}]")
     if draft.has_too_many_steps():
         raise UnreadableError(f"over a limit: more than {MAX_STEPS:,} moves and setup stones")
-    width, height = headers.parse_size(get("SZ", ""))
+    width, height = fields.parse_size(get("SZ", ""))
     steps, handicap, placing = _place_handicap(draft, _steps_on_board(draft, width, height))
     rules = parse_rules(get("RU", ""))
     steps = _legal_steps(draft, steps, width, height, len(placing) + 1, rules)
@@ -184,7 +184,7 @@ def _komi(draft: Draft, steps: Array, rules: RuleSet | None) -> float | None:
     get = draft.headers.get
     text = get("KM") or get("KO", "")
     is_fox = _is_from_fox(draft)
-    komi = headers.parse_komi(text, is_fox, rules == CHINESE)
+    komi = fields.parse_komi(text, is_fox, rules == CHINESE)
     if komi == 0 and is_fox and not _stated_handicap(draft) and steps["is_move"].all():
         komi = (rules or JAPANESE).even_komi
         draft.note(f"komi: Fox writes 0 for an even game, which is read as {komi:g}")

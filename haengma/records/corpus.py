@@ -165,3 +165,9 @@ class Corpus(Sequence[Shard]):
 
     def _read(self, dtype: Any, count: int) -> Array:
         return np.frombuffer(bytearray(self._file.read(count * np.dtype(dtype).itemsize)), dtype)
+
+
+def evenly(shards: Sequence[Any], count: int) -> list[Any]:
+    """At most `count` of the shards, spread over them all."""
+    count = min(count, len(shards))
+    return [shards[index * len(shards) // count] for index in range(count)]

@@ -7,7 +7,7 @@ import numpy as np
 
 from haengma.errors import HaengmaError, require_range
 from haengma.kernels import Array
-from haengma.records.settling import Clues, Settled, settle
+from haengma.records.headers.settling import Clues, Settled, settle
 from haengma.rules import Board, Colour, Move
 from haengma.rules.board import SIGNS, all_points
 from haengma.rules.grid import EMPTY, WHITE, vertex_of

@@ -5,7 +5,7 @@ import re
 import unicodedata
 
 from haengma.records.game import Game
-from haengma.records.headers import plain, with_digits
+from haengma.records.headers.fields import plain, with_digits
 from haengma.rules import Colour
 from haengma.text import legible
 

@@ -5,7 +5,7 @@ import re
 
 from haengma.errors import HaengmaError
 from haengma.records.game import Game
-from haengma.records.headers import parse_rank, parse_rating
+from haengma.records.headers.fields import parse_rank, parse_rating
 from haengma.rules import Colour
 
 WEAKEST, STRONGEST = -29, 10  # 30 kyu, and a little above 9 dan

@@ -14,19 +14,20 @@ import numpy as np
 
 from haengma.errors import HaengmaError
 from haengma.parallel import Workers
-from haengma.records import formats, servers, sgf
-from haengma.records.archives import STANDARD_INPUT, Document, Found, documents_in
+from haengma.records.archives import formats
+from haengma.records.archives.streams import Rewound
+from haengma.records.archives.unpacking import STANDARD_INPUT, Document, Found, documents_in
+from haengma.records.archives.volumes import without_later_volumes
 from haengma.records.assemble import assemble
-from haengma.records.collection import read_sgf
 from haengma.records.draft import Draft, UnreadableError
 from haengma.records.game import Game, Skipped
 from haengma.records.index import GameIndex
 from haengma.records.limits import MAX_RECORD_BYTES, MIB
-from haengma.records.streams import Rewound
-from haengma.records.tree import GameTree
-from haengma.records.tree_reader import read_tree
-from haengma.records.volumes import without_later_volumes
-from haengma.records.writer import as_recorded
+from haengma.records.parsers import servers, sgf
+from haengma.records.parsers.collection import read_sgf
+from haengma.records.trees.tree import GameTree
+from haengma.records.trees.tree_reader import read_tree
+from haengma.records.trees.writer import as_recorded
 from haengma.storage import PathLike, is_mapped
 
 _BATCH_BYTES = MIB // 2

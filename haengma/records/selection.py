@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from haengma.errors import HaengmaError, require_range
-from haengma.records.dates import parse_date
 from haengma.records.game import Game, fingerprint_of
-from haengma.records.headers import parse_rank, parse_rating
+from haengma.records.headers.dates import parse_date
+from haengma.records.headers.fields import parse_rank, parse_rating
 from haengma.records.names import colours_of
 from haengma.records.ranks import require_rank, strength_of
 

@@ -17,12 +17,12 @@ from haengma.records.assemble import assemble
 from haengma.records.draft import UnreadableError
 from haengma.records.game import Game
 from haengma.records.limits import MAX_STEPS
-from haengma.records.problems import after_handing_over
+from haengma.records.parsers.values import escaped, well_formed
 from haengma.records.reader import drafts_in
-from haengma.records.tree import SETUP_NAMES, GameTree, Node
-from haengma.records.tree_reader import read_tree
-from haengma.records.values import escaped, well_formed
-from haengma.records.writer import as_recorded, headers_of
+from haengma.records.trees.problems import after_handing_over
+from haengma.records.trees.tree import SETUP_NAMES, GameTree, Node
+from haengma.records.trees.tree_reader import read_tree
+from haengma.records.trees.writer import as_recorded, headers_of
 from haengma.rules import Colour, IllegalMoveError, Move
 from haengma.rules.grid import PASS, parse_colour, parse_vertex, require_size, vertex_of
 from haengma.rules.moves import LEGAL

@@ -1,6 +1,5 @@
 """Alpha-beta search, ordered and pruned by the move evaluator."""
 
-from haengma.aliases import lazy_exports
 from haengma.search.clock import Clock
 from haengma.search.deepening import SearchResult
 from haengma.search.policy_value import PolicyValue, Prediction
@@ -11,7 +10,6 @@ from haengma.search.tree import SearchTrace, TreeMove, TreeNode
 __all__ = [
     "Clock",
     "Limits",
-    "Player",
     "PolicyValue",
     "Prediction",
     "SearchResult",
@@ -21,5 +19,3 @@ __all__ = [
     "TreeMove",
     "TreeNode",
 ]
-
-__getattr__ = lazy_exports(__name__, Player="haengma.player")  # it was released from here

@@ -4,8 +4,8 @@ import numpy as np
 
 from haengma.kernels import Array, kernel
 from haengma.network.outputs import log_prior
-from haengma.policy.bradley_terry import normalise, total_of
-from haengma.policy.rater import Rater, rate_candidates
+from haengma.policy.model.bradley_terry import normalise, total_of
+from haengma.policy.model.rater import Rater, rate_candidates
 from haengma.rules.atari import is_capture_or_escape
 from haengma.rules.blocks import adjacent_blocks
 from haengma.rules.grid import NO_POINT, PASS, opponent

@@ -11,9 +11,9 @@ from haengma.features.context import MAX_CANDIDATES
 from haengma.kernels import Array, Record, field, kernel
 from haengma.kernels.direct import Direct
 from haengma.policy import MoveEvaluator
-from haengma.policy.bradley_terry import normalise, total_of
+from haengma.policy.model.bradley_terry import normalise, total_of
+from haengma.policy.model.rater import Rater, rate_candidates
 from haengma.policy.model_choice import ModelChoice
-from haengma.policy.rater import Rater, rate_candidates
 from haengma.rules import Board
 from haengma.rules.board import require_board
 from haengma.rules.grid import BLACK

@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
-from haengma.aliases import released_as
 from haengma.errors import HaengmaError, require_range
 from haengma.policy import Pruning
 from haengma.rules import Move
@@ -58,13 +57,6 @@ class Limits:
 TRACE_LIMITS = Limits(depth=3, evaluations=20_000)
 
 
-@released_as(
-    evaluation_cache="memo",
-    policy_head="advice",
-    prior_penalty="toll",
-    ko_penalty="ko_toll",
-    risk_aversion="caution",
-)
 @dataclass(frozen=True, kw_only=True)
 class Techniques:
     """The parts of a search, each of which can be switched to see what it is worth.
@@ -152,5 +144,3 @@ class Techniques:
             risk_aversion=0.5,
         )
         return replace(player, **changes)
-
-    tuned = player  # its released name

@@ -6,7 +6,7 @@ import numpy as np
 
 from haengma.features.context import MAX_CANDIDATES
 from haengma.kernels import Array, Record, field
-from haengma.policy.rater import Rater
+from haengma.policy.model.rater import Rater
 from haengma.rules.grid import POINTS
 from haengma.rules.scoring import Count
 from haengma.search.move_filter import MoveFilter

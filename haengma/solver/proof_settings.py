@@ -3,18 +3,10 @@
 import time
 from dataclasses import dataclass
 
-from haengma.aliases import released_as
 from haengma.search import Limits
 from haengma.search.settings import MAX_NODES, MAX_SECONDS, HeadSetting, require_head_setting
 
 
-@released_as(
-    policy_head="advice",
-    enhanced_cutoffs="look_ahead",
-    quick_win="peeking",
-    shallow_probe="scouting",
-    lazy_evaluation="trusting",
-)
 @dataclass(frozen=True, kw_only=True)
 class ProofTechniques:
     """Each can be switched off, to see what it saves. None changes what is proven.

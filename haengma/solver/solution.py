@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 
 from haengma.records import Game
-from haengma.records.tree import GameTree
-from haengma.records.writer import as_tree
+from haengma.records.trees.tree import GameTree
+from haengma.records.trees.writer import as_tree
 from haengma.rules import Board
 from haengma.rules.board import in_board_order
 from haengma.text import printable

@@ -12,13 +12,13 @@ from haengma.policy.model_choice import ModelChoice
 from haengma.rules import Board
 from haengma.search import Searcher
 from haengma.search.guidance import note_unused_head
-from haengma.solver.checkpoint import Checkpoint
 from haengma.solver.life.group_search import GroupSearch
-from haengma.solver.life_and_death import Problem
-from haengma.solver.proof_search import ProofSearch
+from haengma.solver.problems.life_and_death import Problem
 from haengma.solver.proof_settings import Budget, ProofTechniques
-from haengma.solver.proof_thread import RULES
-from haengma.solver.small_boards import proof_of, solve_board
+from haengma.solver.score.checkpoint import Checkpoint
+from haengma.solver.score.proof_search import ProofSearch
+from haengma.solver.score.proof_thread import RULES
+from haengma.solver.score.small_boards import proof_of, solve_board
 from haengma.solver.solution import ProblemSolution, Solution
 from haengma.storage import PathLike
 from haengma.value import StateEvaluator

@@ -2,16 +2,16 @@
 
 from typing import TYPE_CHECKING
 
-from haengma.aliases import lazy_exports
+from haengma.lazy_imports import lazy_exports
 
 if TYPE_CHECKING:
     from haengma.patterns.wildcards import Shape
     from haengma.records.index import GameIndex
-    from haengma.study.finder import find_shape
-    from haengma.study.game_review import review_game
-    from haengma.study.indexing import index_games
-    from haengma.study.pattern_list import PatternList
-    from haengma.study.profiles import Profile, estimate_ranks, habits_of
+    from haengma.study.archive.finder import find_shape
+    from haengma.study.archive.indexing import index_games
+    from haengma.study.coach.game_review import review_game
+    from haengma.study.coach.profiles import Profile, estimate_ranks, habits_of
+    from haengma.study.weights.pattern_list import PatternList
 
 __all__ = [
     "GameIndex",
@@ -29,10 +29,10 @@ __all__ = [
 __getattr__ = lazy_exports(
     __name__,
     GameIndex="haengma.records.index",
-    PatternList="haengma.study.pattern_list",
+    PatternList="haengma.study.weights.pattern_list",
     Shape="haengma.patterns.wildcards",
-    find_shape="haengma.study.finder",
-    index_games="haengma.study.indexing",
-    review_game="haengma.study.game_review",
-    **dict.fromkeys(("Profile", "estimate_ranks", "habits_of"), "haengma.study.profiles"),
+    find_shape="haengma.study.archive.finder",
+    index_games="haengma.study.archive.indexing",
+    review_game="haengma.study.coach.game_review",
+    **dict.fromkeys(("Profile", "estimate_ranks", "habits_of"), "haengma.study.coach.profiles"),
 )

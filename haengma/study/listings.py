@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 
 from haengma.errors import HaengmaError
+from haengma.explaining.explanation import gamma_text
 from haengma.policy import MoveEvaluator, Weight
-from haengma.policy.effects import interval_of
-from haengma.policy.explanation import gamma_text
+from haengma.policy.measuring.effects import interval_of
 from haengma.policy.move_evaluator import training_fact
 from haengma.value import StateEvaluator
 from haengma.value.linear import FAMILIES, STARTS

@@ -124,7 +124,7 @@ class _Notices(logging.Handler):
     """Shows what the library logs, such as that it has started to compile."""
 
     def emit(self, record: logging.LogRecord) -> None:
-        from haengma.tools.console import warn
+        from haengma.tools.display.console import warn
 
         warn(record.getMessage())
 

@@ -12,7 +12,7 @@ from typing import Any
 from unittest.mock import MagicMock
 
 # Help quotes the names and the defaults in these.
-_NEEDED = ("tools", "shipped", "aliases", "search.settings", "solver.proof_settings")
+_NEEDED = ("tools", "shipped", "lazy_imports", "search.settings", "solver.proof_settings")
 
 
 class _MockLibrary(MetaPathFinder, Loader):

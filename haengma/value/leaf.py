@@ -14,8 +14,8 @@ from haengma.network.quantisation import QuantisedValueNet, quantise
 from haengma.network.quantised_value_net import QuantisedActivations, quantised_forward
 from haengma.network.value_net import Activations, fit_to_board, forward, shape_of
 from haengma.patterns.hashtable import empty_table
-from haengma.policy.playout_policy import Gammas, Policy, fill_randoms, play_out
-from haengma.policy.playouts import LONGEST_PLAYOUT, most_moves, take_back
+from haengma.policy.playouts.playouts import LONGEST_PLAYOUT, most_moves, take_back
+from haengma.policy.playouts.policy import Gammas, Policy, fill_randoms, play_out
 from haengma.rules.grid import BLACK, MAX_AREA
 from haengma.rules.scoring import Count, count_area
 from haengma.rules.state import BoardState, points_of, sign_of

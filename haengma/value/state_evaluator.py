@@ -14,8 +14,8 @@ from haengma.kernels import Array, aligned_zeros, kernel
 from haengma.kernels.direct import Direct
 from haengma.parallel import Pool
 from haengma.policy.move_evaluator import MoveEvaluator
-from haengma.policy.playout_policy import Gammas
-from haengma.policy.playouts import playout_gammas
+from haengma.policy.playouts.playouts import playout_gammas
+from haengma.policy.playouts.policy import Gammas
 from haengma.rules import Board
 from haengma.rules.board import SIGNS, all_points, boards_of_one_size, require_board
 from haengma.rules.grid import BLACK, SYMMETRIES

@@ -19,11 +19,17 @@ from torch import Tensor
 
 from haengma.kernels import Array
 from haengma.learning import TrainingSettings
-from haengma.learning.dataset import turned_places
-from haengma.learning.descent import Optimiser
 from haengma.learning.device import DEVICE, POINTS_AT_ONCE
-from haengma.learning.loss import LEAD_WEIGHT, LOSSES, POINT_WEIGHT, POLICY_WEIGHT, WIN_WEIGHT
-from haengma.learning.network_training import first_matrices
+from haengma.learning.network.dataset import turned_places
+from haengma.learning.network.descent import Optimiser
+from haengma.learning.network.loss import (
+    LEAD_WEIGHT,
+    LOSSES,
+    POINT_WEIGHT,
+    POLICY_WEIGHT,
+    WIN_WEIGHT,
+)
+from haengma.learning.network.value_training import first_matrices
 from haengma.network.encoding import PointInput
 from haengma.network.quantisation import CALIBRATION_BOARDS, calibrate
 from haengma.network.value_net import weights_of

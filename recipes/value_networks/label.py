@@ -17,11 +17,11 @@ from safetensors.torch import save_file
 from torch import Tensor
 
 from haengma import Workers
-from haengma.learning.dataset import ILLEGAL
 from haengma.learning.device import DEVICE, POINTS_AT_ONCE
-from haengma.learning.katago_network import KataGoNetwork
-from haengma.learning.pytorch_network import CHAINS_STEP
-from haengma.learning.teacher import LEAST_SIDE_FOR_LEAD
+from haengma.learning.network.dataset import ILLEGAL
+from haengma.learning.network.pytorch_network import CHAINS_STEP
+from haengma.learning.samples.katago_network import KataGoNetwork
+from haengma.learning.samples.teacher import LEAST_SIDE_FOR_LEAD
 from haengma.policy import MoveEvaluator
 from recipes.value_networks import openings
 from recipes.value_networks.lines import Lines

@@ -11,10 +11,10 @@ import numpy as np
 
 from haengma.features.context import MAX_CANDIDATES
 from haengma.kernels import Array, guest
-from haengma.learning.dataset import fill_priors
-from haengma.learning.katago_inputs import FEATURES, GLOBALS, Scratch, fill_inputs
+from haengma.learning.network.dataset import fill_priors
+from haengma.learning.samples.katago_inputs import FEATURES, GLOBALS, Scratch, fill_inputs
 from haengma.network.encoding import PointInput, encode
-from haengma.policy.rater import Rater
+from haengma.policy.model.rater import Rater
 from haengma.rules.board import DEFAULT_KOMI
 from haengma.rules.grid import BLACK, NO_POINT, WHITE, point_at
 from haengma.rules.state import BoardState

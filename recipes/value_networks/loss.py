@@ -1,4 +1,4 @@
-"""The loss of `haengma/learning/loss.py` on tensors, so that a batch never leaves the GPU."""
+"""The loss of `learning/network/loss.py` on tensors, so that a batch never leaves the GPU."""
 
 from collections.abc import Sequence
 
@@ -6,10 +6,10 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from haengma.learning.dataset import ILLEGAL
 from haengma.learning.device import FAST_FLOAT
-from haengma.learning.loss import SMALL_ERROR
-from haengma.learning.pytorch_network import outputs_of
+from haengma.learning.network.dataset import ILLEGAL
+from haengma.learning.network.loss import SMALL_ERROR
+from haengma.learning.network.pytorch_network import outputs_of
 from haengma.network import outputs as columns
 from haengma.value.output import LEAST_SPREAD
 

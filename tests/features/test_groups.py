@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from haengma.policy.bradley_terry import probabilities_of
+from haengma.policy.model.bradley_terry import probabilities_of
 from haengma.records import Game
 from haengma.records.corpus import Corpus
 from haengma.rules import Board, Colour

@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 
 from haengma.features.context import MAX_CANDIDATES
 from haengma.policy import MoveEvaluator
-from haengma.policy.board_rater import levels_of
-from haengma.policy.rater import rate_candidates
+from haengma.policy.model.board_rater import levels_of
+from haengma.policy.model.rater import rate_candidates
 from tests.support import random_board
 
 SHAPES = st.tuples(st.integers(1, 25), st.integers(1, 25), st.integers(0, 999), st.integers(0, 200))

@@ -12,13 +12,14 @@ import pytest
 
 from haengma import HaengmaError, Workers
 from haengma.gtp import Client
-from haengma.learning import SelfPlay, load_samples, teacher
-from haengma.learning.teacher import EngineTeacher
+from haengma.learning import SelfPlay, load_samples
+from haengma.learning.samples import teacher
+from haengma.learning.samples.teacher import EngineTeacher
 from tests.support import random_board
 
 pytest.importorskip("torch", reason="the train extra is not installed")
 
-from haengma.learning.network_teacher import NetworkTeacher
+from haengma.learning.samples.network_teacher import NetworkTeacher
 
 CONFIGURATION = """
 logToStderr = false

@@ -7,8 +7,9 @@ import numpy as np
 import pytest
 
 from haengma import HaengmaError
-from haengma.learning import TrainingSettings, fit_network, network_training
-from haengma.learning.dataset import Examples
+from haengma.learning import TrainingSettings, fit_network
+from haengma.learning.network import value_training
+from haengma.learning.network.dataset import Examples
 from haengma.parallel import Workers
 from haengma.policy.model_choice import ModelChoice
 from haengma.value import StateEvaluator
@@ -38,7 +39,7 @@ def test_the_shipped_network_plays_and_goes_on_learning_without_pytorch(archive,
 
 
 def test_a_fit_goes_on_from_its_checkpoint(tmp_path, monkeypatch):
-    monkeypatch.setattr(network_training, "STEPS_BETWEEN_SAVES", 5)
+    monkeypatch.setattr(value_training, "STEPS_BETWEEN_SAVES", 5)
     samples, totals = list(some_samples([(5, 5)] * 8)), []
     settings = TrainingSettings(steps=7, layers=2, batch=4)
     workers = Workers(1, progress=lambda task, done, total: totals.append(total))
@@ -52,7 +53,7 @@ def test_a_fit_goes_on_from_its_checkpoint(tmp_path, monkeypatch):
 
 
 def test_a_network_is_quantised_once_it_has_enough_samples(monkeypatch):
-    monkeypatch.setattr(network_training, "CALIBRATION_BOARDS", 5)
+    monkeypatch.setattr(value_training, "CALIBRATION_BOARDS", 5)
     settings = TrainingSettings(steps=1, layers=2, batch=4)
     few, enough = (fit_network(some_samples([(5, 5)] * count), settings) for count in (4, 5))
     assert (few.calibration, enough.calibration.shape) == (None, (2, 3, 32))

@@ -5,8 +5,8 @@ import pytest
 
 from haengma import HaengmaError
 from haengma.learning import TrainingSettings, fit_correction
-from haengma.learning.backpropagation import Backpropagation
-from haengma.learning.loss import Loss
+from haengma.learning.network.backpropagation import Backpropagation
+from haengma.learning.network.loss import Loss
 from haengma.network.outputs import OUTPUTS, POLICY, PRIOR_WEIGHT
 from haengma.network.value_net import matrices_of
 from haengma.policy import MoveEvaluator
@@ -16,7 +16,7 @@ from tests.support import random_board
 
 torch = pytest.importorskip("torch", reason="the train extra is not installed")
 
-from haengma.learning import correction_training, pytorch_network  # noqa: E402
+from haengma.learning.network import correction_training, pytorch_network
 
 
 def pytorchs_outputs(matrices, inputs):

@@ -6,7 +6,7 @@ import pytest
 
 from haengma import HaengmaError
 from haengma.gtp import Client
-from haengma.learning.teacher import EngineTeacher
+from haengma.learning.samples.teacher import EngineTeacher
 from tests.support import puppet
 
 

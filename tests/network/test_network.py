@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 
-from haengma.learning import loss
-from haengma.learning.backpropagation import Backpropagation
-from haengma.learning.initial_weights import grown
+from haengma.learning.network import loss
+from haengma.learning.network.backpropagation import Backpropagation
+from haengma.learning.network.initial_weights import grown
 from haengma.network import value_net
 from haengma.network.encoding import KINDS, describe_detail, describe_kind, describe_tactics
 from haengma.network.layers import CHANNELS

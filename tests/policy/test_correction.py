@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 
 from haengma import HaengmaError, storage
+from haengma.explaining.themes import MOST_THEMES, WHOLE_BOARD
 from haengma.policy import MoveEvaluator
-from haengma.policy.themes import MOST_THEMES, WHOLE_BOARD
 from haengma.rules import Board
 from tests.support import after, random_board
 

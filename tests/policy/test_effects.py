@@ -11,9 +11,9 @@ from haengma.errors import HaengmaError
 from haengma.features.catalogue import PRESETS
 from haengma.patterns.database import up_to_radius
 from haengma.policy import MoveEvaluator, Recipe, train
-from haengma.policy.effects import Z_95
+from haengma.policy.measuring.effects import Z_95
 from haengma.records import read_games
-from haengma.study.comparison import effect_gaps, paired_features
+from haengma.study.weights.comparison import effect_gaps, paired_features
 from haengma.tools import SAMPLE
 from tests.support import gammas_of, with_gammas
 

@@ -9,7 +9,7 @@ from haengma import HaengmaError
 from haengma.features.context import MAX_CANDIDATES
 from haengma.network import interaction_net
 from haengma.policy import MoveEvaluator, Recipe, train
-from haengma.policy.rater import inputs_of, weigh_candidates
+from haengma.policy.model.rater import inputs_of, weigh_candidates
 from haengma.rules import Board
 from haengma.rules.board import point_of
 from tests.support import after, mirror_image, random_board, turned

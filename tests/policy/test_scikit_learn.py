@@ -8,7 +8,8 @@ from sklearn.exceptions import NotFittedError
 from sklearn.model_selection import GridSearchCV, GroupKFold, cross_val_score
 
 from haengma import HaengmaError
-from haengma.policy import BradleyTerry, Recipe, matrix, train
+from haengma.policy import BradleyTerry, Recipe, train
+from haengma.policy.measuring import matrix
 
 
 @pytest.fixture(scope="module")

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from haengma import Workers
-from haengma.learning.backpropagation import Backpropagation
-from haengma.learning.dataset import Examples
-from haengma.learning.loss import Loss
+from haengma.learning.network.backpropagation import Backpropagation
+from haengma.learning.network.dataset import Examples
+from haengma.learning.network.loss import Loss
 from haengma.policy import MoveEvaluator
 from haengma.policy.model_choice import ModelChoice
 from haengma.rules.board import DEFAULT_KOMI
@@ -16,8 +16,8 @@ from tests.networks import some_matrices, some_samples
 torch = pytest.importorskip("torch", reason="the train extra is not installed")
 
 from haengma.learning.device import DEVICE  # noqa: E402
-from haengma.learning.katago_network import Opinions  # noqa: E402
-from haengma.learning.pytorch_network import tensors_of  # noqa: E402
+from haengma.learning.network.pytorch_network import tensors_of  # noqa: E402
+from haengma.learning.samples.katago_network import Opinions  # noqa: E402
 from recipes.value_networks import fit, label, loss, openings  # noqa: E402
 
 STONES = slice(1, 3)  # of the teacher's features: the mover's, and the enemy's

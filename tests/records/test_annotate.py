@@ -5,9 +5,9 @@ from sgfmill import sgf
 
 from haengma import HaengmaError
 from haengma.records import read_game
-from haengma.records.annotate import annotated
 from haengma.records.reader import tree_of
-from haengma.study.indexing import index_games
+from haengma.records.trees.annotate import annotated
+from haengma.study.archive.indexing import index_games
 from tests.records.test_tree import tree_in
 from tests.support import read
 

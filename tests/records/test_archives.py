@@ -9,8 +9,8 @@ import pytest
 
 from haengma import HaengmaError, Workers
 from haengma.records import limits, read_game, read_games, reader
-from haengma.records.formats import zstd
-from haengma.records.zips import zipfile
+from haengma.records.archives.formats import zstd
+from haengma.records.archives.zips import zipfile
 from tests.support import read, run_process, vertices
 
 MEMBERS = {"a/one.sgf": b"(;SZ[9];B[aa])", "b/TWO.SGF": b"(;SZ[9];B[bb])", "notes.txt": b"hello"}

@@ -5,7 +5,8 @@ import gzip
 import pytest
 
 from haengma import HaengmaError
-from haengma.records import collection, limits
+from haengma.records import limits
+from haengma.records.parsers import collection
 from tests.support import read, vertices
 
 PASSES = ";B[];W[]"
@@ -30,7 +31,7 @@ def test_a_game_over_a_limit_costs_only_itself(tmp_path, name):
 @pytest.mark.parametrize("size", [1, 2, 3, 7])
 def test_the_end_is_found_wherever_the_pieces_are_cut(tmp_path, monkeypatch, size):
     monkeypatch.setattr(collection, "_SCAN_BYTES", size)
-    monkeypatch.setattr("haengma.records.sgf.MAX_NESTING", 2)
+    monkeypatch.setattr("haengma.records.parsers.sgf.MAX_NESTING", 2)
     games, skips = read(tmp_path, r"(;(;(;C[\\\])(;GM[1\]\\])(;B[aa]))(;B[cc]))(;B[bb])")
     assert (list(map(vertices, games)), len(skips)) == (["B18"], 1)
 

@@ -6,7 +6,7 @@ import pytest
 
 from haengma import HaengmaError
 from haengma.records import read_games
-from haengma.records.formats import zstd
+from haengma.records.archives.formats import zstd
 from tests.records.test_archives import ARCHIVES, COLLECTION, zipped
 from tests.support import read, vertices
 

@@ -7,7 +7,7 @@ import pytest
 
 from haengma.records import Selection, to_sgf
 from haengma.records.names import names_in
-from haengma.records.values import escaped
+from haengma.records.parsers.values import escaped
 from tests.support import read
 
 

@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from haengma.records import read_game
-from haengma.records.servers import reader_for
+from haengma.records.parsers.servers import reader_for
 from haengma.rules import Colour
 from tests.support import read, vertices
 

@@ -7,8 +7,8 @@ import pytest
 from haengma.errors import HaengmaError
 from haengma.records import read_game, to_sgf
 from haengma.records.corpus import Corpus
-from haengma.records.results import stated_lead
-from haengma.records.rule_names import parse_rules
+from haengma.records.headers.results import stated_lead
+from haengma.records.headers.rule_names import parse_rules
 from haengma.rules import Colour
 from tests.support import read
 

@@ -14,14 +14,14 @@ from sgfmill import sgf_grammar
 
 from haengma import HaengmaError
 from haengma.records import to_sgf
-from haengma.records.annotate import annotated
 from haengma.records.assemble import assemble
-from haengma.records.collection import read_sgf
 from haengma.records.draft import UnreadableError
+from haengma.records.parsers.collection import read_sgf
+from haengma.records.parsers.values import text_of
 from haengma.records.reader import drafts_in
 from haengma.records.tree_data import GameInfo, NodeData, TreeData, open_record
-from haengma.records.tree_reader import read_tree
-from haengma.records.values import text_of
+from haengma.records.trees.annotate import annotated
+from haengma.records.trees.tree_reader import read_tree
 from haengma.text import legible
 from tests.records.test_fuzz import RECORDS, SERVER_RECORDS, trees
 from tests.support import damaged, read, vertices

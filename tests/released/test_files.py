@@ -8,9 +8,9 @@ import json
 from pathlib import Path
 
 import pytest
+from haengma.evaluation import MoveEvaluator, Recipe, StateEvaluator, train
 
 import haengma
-from haengma.evaluation import MoveEvaluator, Recipe, StateEvaluator, train
 from haengma.patterns import PatternDatabase
 from haengma.records import read_games
 

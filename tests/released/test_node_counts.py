@@ -9,8 +9,8 @@ import json
 from pathlib import Path
 
 import pytest
-
 from haengma.evaluation import MoveEvaluator, StateEvaluator
+
 from haengma.records import read_game
 from haengma.rules import Board
 from haengma.search import Limits, Searcher, Techniques
@@ -34,7 +34,7 @@ def search(kind, position):
     model, board = MoveEvaluator.load("coulom.hgm"), board_of(*POSITIONS[position])
     if kind == "textbook":
         return Searcher(model, Techniques(max_moves=5, mass=0.9)).search(board, Limits(depth=6))
-    searcher = Searcher(model, Techniques.tuned(), value=StateEvaluator.load("value-linear.hgm"))
+    searcher = Searcher(model, Techniques.player(), value=StateEvaluator.load("value-linear.hgm"))
     return searcher.search(board, Limits(depth=8))
 
 

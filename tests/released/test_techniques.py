@@ -7,8 +7,8 @@ import dataclasses
 import json
 
 import pytest
-
 from haengma.evaluation import MoveEvaluator, StateEvaluator
+
 from haengma.records import read_game
 from haengma.rules import Board
 from haengma.search import Limits, Searcher, Techniques

@@ -9,11 +9,11 @@ from haengma.kernels import signed
 from haengma.policy import MoveEvaluator
 from haengma.rules import Board, Colour
 from haengma.solver import ProofTechniques, Solver
-from haengma.solver.decomposition import holds
-from haengma.solver.proof_search import ProofSearch
 from haengma.solver.proof_settings import Budget
-from haengma.solver.region_table import Region, key_of
-from haengma.solver.shortcuts import takes_every_region
+from haengma.solver.score.decomposition import holds
+from haengma.solver.score.proof_search import ProofSearch
+from haengma.solver.score.region_table import Region, key_of
+from haengma.solver.score.shortcuts import takes_every_region
 from haengma.value import StateEvaluator
 
 

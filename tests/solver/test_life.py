@@ -11,9 +11,9 @@ from haengma.patterns.eyespaces import CELLS, SPACES
 from haengma.records import Game, to_sgf
 from haengma.rules import Board, Colour
 from haengma.solver import ProofTechniques, Solver
-from haengma.solver.eye_database import solve_spaces
-from haengma.solver.stakes import Stakes
-from haengma.study.eye_diagrams import eye_spaces
+from haengma.solver.problems.stakes import Stakes
+from haengma.study.weights.eye_diagrams import eye_spaces
+from recipes.eye_spaces.solving import solve_spaces
 
 BLACK, WHITE = Colour.BLACK, Colour.WHITE
 THREE = "XXXXXX/OOOOXX/...OXX"

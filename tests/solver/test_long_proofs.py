@@ -6,7 +6,8 @@ from haengma import storage
 from haengma.errors import HaengmaError
 from haengma.parallel import Workers
 from haengma.rules import Board
-from haengma.solver import Solver, small_boards
+from haengma.solver import Solver
+from haengma.solver.score import small_boards
 
 
 @pytest.fixture(scope="module")

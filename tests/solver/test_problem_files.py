@@ -5,8 +5,8 @@ import json
 import pytest
 from sgfmill import sgf
 
-from haengma.records.problems import problems_of
-from haengma.records.sgf import parse
+from haengma.records.parsers.sgf import parse
+from haengma.records.trees.problems import problems_of
 
 CORNER = "AW[oc:sc][oa][ob]AB[pb:sb][pa]"  # whoever plays S19 decides Black's life
 OTHER = "AB[aq:eq][er][es]AW[ar:dr][ds]"

@@ -3,14 +3,14 @@
 import pytest
 
 from haengma import HaengmaError, shipped, storage
-from haengma.learning.samples import load_samples
+from haengma.learning.training_samples import load_samples
 from haengma.patterns import PatternDatabase
 from haengma.policy import MoveEvaluator, Recipe, train
 from haengma.records.index import GameIndex
 from haengma.rules import Board
 from haengma.solver import Solver
 from haengma.storage import Kind
-from haengma.study.indexing import index_games
+from haengma.study.archive.indexing import index_games
 from haengma.value import StateEvaluator
 
 READERS = {

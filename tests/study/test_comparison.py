@@ -4,7 +4,7 @@ import math
 import pytest
 
 from haengma.policy import MoveEvaluator, Recipe, train
-from haengma.study.comparison import compare
+from haengma.study.weights.comparison import compare
 from tests.support import gammas_of, with_gammas
 
 

@@ -9,12 +9,12 @@ from sgfmill import sgf
 
 from haengma.records import read_game
 from haengma.records.game import result_of
-from haengma.study.asking import overview
-from haengma.study.finder import find_shape
-from haengma.study.game_review import review_game
-from haengma.study.indexing import index_in_memory
-from haengma.study.look_up import Query
-from haengma.study.playing import final_count
+from haengma.study.archive.finder import find_shape
+from haengma.study.archive.indexing import index_in_memory
+from haengma.study.archive.look_up import Query
+from haengma.study.board.playing import final_count
+from haengma.study.board.position_views import overview
+from haengma.study.coach.game_review import review_game
 from tests.gtp.test_gtp import replies
 
 SAMPLES = Path(__file__).parents[1] / "records" / "samples"

@@ -9,7 +9,7 @@ from haengma.patterns.wildcards import MEANINGS, Shape
 from haengma.records import Game
 from haengma.rules import Board, Colour
 from haengma.rules.diagram import rows_of
-from haengma.study.finder import find_shape
+from haengma.study.archive.finder import find_shape
 from tests.support import after, mirror_image, random_board, read
 
 

@@ -16,8 +16,8 @@ from haengma import HaengmaError, storage
 from haengma.records import read_games, to_sgf
 from haengma.records.index import GameIndex, save_index
 from haengma.rules import Colour
-from haengma.study import indexing
-from haengma.study.indexing import index_games
+from haengma.study.archive import indexing
+from haengma.study.archive.indexing import index_games
 
 UNTIDY = Path(__file__).parents[1] / "records" / "untidy"
 

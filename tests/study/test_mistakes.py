@@ -6,8 +6,8 @@ from sgfmill import sgf
 
 from haengma.records import Game, read_game, to_sgf
 from haengma.rules import Board
-from haengma.study.consequences import consequence_of
-from haengma.study.game_review import review_game
+from haengma.study.coach.consequences import consequence_of
+from haengma.study.coach.game_review import review_game
 from tests.support import HAENGMA, after, puppet, read
 
 # With move 9, Black plays in a far corner, and leaves its two stones in the centre to be captured.

@@ -11,7 +11,7 @@ from haengma import HaengmaError
 from haengma.policy import train
 from haengma.records import Selection, read_games
 from haengma.study import PatternList
-from haengma.study.pattern_ranking import AT_MOST, supported_effects, supported_rates
+from haengma.study.weights.pattern_ranking import AT_MOST, supported_effects, supported_rates
 
 
 @pytest.mark.parametrize("sort", ["rate", "effect", "gamma"])

@@ -7,14 +7,19 @@ from sgfmill import sgf_grammar
 
 from haengma import shipped, storage
 from haengma.patterns import move_names
-from haengma.policy.named_moves import names_of
+from haengma.policy.measuring.named_moves import names_of
 from haengma.records import Game, read_games, to_sgf
 from haengma.rules import Board, Colour
 from haengma.study import estimate_ranks, habits_of
-from haengma.study.coaching import human
-from haengma.study.rank_scale import RankScale
-from haengma.study.rank_signals import Signals, judges_checksum
-from haengma.study.situations import NEEDLESS_ANSWER, PEEP_CONNECTION, labels_of_moves, plural_of
+from haengma.study.coach.coaching import human
+from haengma.study.coach.rank_scale import RankScale
+from haengma.study.coach.rank_signals import Signals, judges_checksum
+from haengma.study.coach.situations import (
+    NEEDLESS_ANSWER,
+    PEEP_CONNECTION,
+    labels_of_moves,
+    plural_of,
+)
 from tests.support import MARKUP, after, drawn_game
 
 

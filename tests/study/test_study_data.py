@@ -2,9 +2,9 @@
 
 from haengma.rules import Board
 from haengma.rules.board import rectangle
-from haengma.study.archive_summary import summarise
-from haengma.study.game_review import review_game
-from haengma.study.position import explain_position
+from haengma.study.archive.summary import summarise
+from haengma.study.board.position import explain_position
+from haengma.study.coach.game_review import review_game
 
 
 def test_a_summary_counts_games_and_players(games):

@@ -11,8 +11,9 @@ import pytest
 from haengma import storage
 from haengma.arena.matches import Match
 from haengma.arena.results import GameResult
-from haengma.learning import network_training, self_play
-from haengma.learning.samples import load_samples
+from haengma.learning.network import value_training
+from haengma.learning.samples import self_play
+from haengma.learning.training_samples import load_samples
 from tests.support import HAENGMA, HANE
 
 SELF_PLAY = "--size 5 --evaluations 4 --jobs 1"
@@ -26,7 +27,7 @@ CHECKPOINT = Path("out.checkpoint")
 @pytest.fixture
 def run(cli, archive, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(network_training, "STEPS_BETWEEN_SAVES", 2)
+    monkeypatch.setattr(value_training, "STEPS_BETWEEN_SAVES", 2)
     monkeypatch.setattr(Match, "play", lambda *_: [GameResult(1, 1, "count", "", [0, 0])])
     shutil.copy(archive, "games.sgf")
     cli(*f"selfplay {SELF_PLAY} --games 1 --labels outcome --samples a.hgl".split())
@@ -104,7 +105,7 @@ def test_a_fit_is_not_resumed_after_its_features_were_edited(run, cut_off):
 
 def test_a_proof_is_not_resumed_by_another_solver(run, monkeypatch):
     run(SOLVE)
-    monkeypatch.setattr("haengma.solver.checkpoint.code_digest", lambda *_: "edited")
+    monkeypatch.setattr("haengma.solver.score.checkpoint.code_digest", lambda *_: "edited")
     assert "another version of Haengma" in run(SOLVE, status=1)
 
 

@@ -1,6 +1,5 @@
 """The table of commands, their help, and what they import."""
 
-import dataclasses
 import pkgutil
 import subprocess
 import sys
@@ -12,7 +11,7 @@ from haengma.search import Techniques
 from haengma.solver import ProofTechniques
 from haengma.tools import commands
 from haengma.tools.cli import COMMANDS_BY_JOB, app
-from haengma.tools.player_options import parse_techniques
+from haengma.tools.options.players import parse_techniques
 
 COMMANDS = get_command(app).commands
 
@@ -75,11 +74,10 @@ def test_a_typo_gets_a_suggestion(cli):
 
 
 @pytest.mark.parametrize(("name", "usual"), [("gtp", Techniques()), ("solve", ProofTechniques())])
-def test_help_lists_the_techniques_and_their_aliases(cli, name, usual):
+def test_help_lists_the_techniques(cli, name, usual):
     text = cli(name, "--help")
-    assert all(each in text for each in (*vars(usual), *dataclasses.asdict(usual)))
+    assert all(each in text for each in vars(usual))
 
 
-@pytest.mark.parametrize("text", ["toll=1,prior_penalty=2", "prior_penalty=1,toll=2"])
-def test_the_later_of_two_names_for_a_technique_wins(text):
-    assert parse_techniques(text, Techniques()) == {"prior_penalty": 2}
+def test_the_later_of_two_settings_of_a_technique_wins():
+    assert parse_techniques("prior_penalty=1,prior_penalty=2", Techniques()) == {"prior_penalty": 2}

@@ -6,7 +6,7 @@ import pytest
 
 from haengma.policy import MoveEvaluator
 from haengma.records import read_game
-from haengma.study.pattern_ranking import supported_gammas
+from haengma.study.weights.pattern_ranking import supported_gammas
 from haengma.tools import SAMPLE
 from tests.support import HAENGMA, run_process, vertices
 

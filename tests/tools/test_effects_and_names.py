@@ -8,7 +8,7 @@ import pytest
 from scipy.stats import spearmanr
 
 from haengma.policy import MoveEvaluator
-from haengma.study.pattern_ranking import supported_effects
+from haengma.study.weights.pattern_ranking import supported_effects
 
 
 @pytest.fixture

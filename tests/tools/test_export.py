@@ -15,7 +15,7 @@ from haengma.policy import MoveEvaluator, Recipe, train
 from haengma.policy.move_evaluator import legal_strengths
 from haengma.rules import Board, Colour
 from haengma.rules.diagram import rows_of
-from haengma.study.cmput455 import fit_squares
+from haengma.study.weights.cmput455 import fit_squares
 from tests.support import after, gammas_of
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "use_weights.py"

@@ -10,8 +10,8 @@ from haengma import Workers
 from haengma.policy import MoveEvaluator
 from haengma.records import read_game, read_games, to_sgf
 from haengma.rules import Board
-from haengma.study.gallery import gallery_of
-from haengma.study.pattern_ranking import AT_MOST, supported_effects, supported_gammas
+from haengma.study.weights.gallery import gallery_of
+from haengma.study.weights.pattern_ranking import AT_MOST, supported_effects, supported_gammas
 from tests.support import MARKUP, after
 
 ORDERS = {"effect": "effect", "gamma": "gamma", "size": "radius", "played": "played"}

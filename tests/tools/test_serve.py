@@ -14,7 +14,7 @@ import threading
 import pytest
 
 from haengma.records import read_game, to_sgf
-from haengma.study.indexing import index_games
+from haengma.study.archive.indexing import index_games
 from haengma.tools.server.answers import Answers
 from haengma.tools.server.app import create_app
 from haengma.tools.server.jobs import Jobs, StoppedError

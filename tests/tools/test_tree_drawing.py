@@ -4,7 +4,7 @@ import pytest
 
 from haengma.rules import Board
 from haengma.search import Limits, Searcher, SearchTrace, Techniques, TreeMove, TreeNode, tree
-from haengma.tools.tree_drawing import draw_trace
+from haengma.tools.display.tree_drawing import draw_trace
 
 
 def node(to_move, depth, alpha, beta, score, *moves, ending=None, table_move=None):

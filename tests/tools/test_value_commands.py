@@ -8,8 +8,8 @@ from haengma import HaengmaError, storage
 from haengma.arena.matches import Match
 from haengma.arena.results import GameResult
 from haengma.gtp.client import Clients
-from haengma.learning.samples import load_samples
-from haengma.learning.teacher import EngineTeacher
+from haengma.learning.samples.teacher import EngineTeacher
+from haengma.learning.training_samples import load_samples
 from haengma.records import read_games
 from haengma.rules import Board
 from haengma.value import StateEvaluator

@@ -13,10 +13,10 @@ import numpy as np
 
 from haengma.features.extractor import Teams
 from haengma.kernels import Array
-from haengma.policy.bradley_terry import probabilities_of
 from haengma.policy.fitting.expected_counts import add_teams, blank_totals
 from haengma.policy.fitting.problem import Problem, Source
-from haengma.policy.slopes import Slopes
+from haengma.policy.model.bradley_terry import probabilities_of
+from haengma.policy.model.slopes import Slopes
 
 SHARDS_PER_ROUND = 12
 BREADTH = 32  # a candidate is drawn with this many times its probability

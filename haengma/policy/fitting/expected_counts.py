@@ -10,8 +10,8 @@ from haengma.features.group import NONE
 from haengma.kernels import Array, kernel
 from haengma.kernels.masks import list_nonzero
 from haengma.parallel import batches
-from haengma.policy.bradley_terry import probabilities_of
 from haengma.policy.fitting.problem import Prior, Problem, Source
+from haengma.policy.model.bradley_terry import probabilities_of
 
 _PLAYED, _AVAILABLE, _EXPECTED, _VARIANCE, _SCRATCH = range(5)
 _SHARDS_PER_BATCH = 2

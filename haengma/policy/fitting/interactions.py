@@ -17,7 +17,7 @@ from haengma.policy.fitting.examples import round_count, rounds
 from haengma.policy.fitting.problem import Problem, Saver, State
 from haengma.policy.fitting.sgd import ROUNDS_PER_SAVE, to_probabilities
 from haengma.policy.fitting.shortlists import MAX_KEPT, Shortlists, draw_shortlists
-from haengma.policy.rater import Model
+from haengma.policy.model.rater import Model
 
 EPOCHS = 3
 RATE = 2.5e-3

@@ -10,10 +10,10 @@ import numpy as np
 
 from haengma.features.group import NONE
 from haengma.kernels import Array
-from haengma.policy.bradley_terry import GAMMA_LIMIT
 from haengma.policy.fitting.expected_counts import ExpectedCounts, count_expected
 from haengma.policy.fitting.problem import Problem, Saver, State, first_state
 from haengma.policy.fitting.sample import Sample, fits_in_memory
+from haengma.policy.model.bradley_terry import GAMMA_LIMIT
 
 TOLERANCE = 1e-5  # a fit stops when a round gains less than this for a position
 STEPS_PER_ROUND = 25

@@ -20,10 +20,11 @@ import numpy as np
 
 from haengma.features.group import NONE
 from haengma.kernels import Array
-from haengma.policy.bradley_terry import GAMMA_LIMIT
 from haengma.policy.fitting.expected_counts import ExpectedCounts, count_expected
 from haengma.policy.fitting.problem import Prior, Problem, Saver, Source, State, first_state
-from haengma.policy.fitting.sample import Sample, evenly
+from haengma.policy.fitting.sample import Sample
+from haengma.policy.model.bradley_terry import GAMMA_LIMIT
+from haengma.records.corpus import evenly
 
 # The last round, or sweep, is one in which a position's log-posterior gains less than this.
 ROUND_TOLERANCE = 1e-2

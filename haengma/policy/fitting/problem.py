@@ -11,7 +11,7 @@ import numpy as np
 from haengma.features.extractor import Teams
 from haengma.kernels import Array
 from haengma.parallel import Workers
-from haengma.policy.slopes import RankRange
+from haengma.policy.model.slopes import RankRange
 
 # A fit between two rounds: all that is needed to carry on with it. It has at least `gammas` and
 # `rounds`.

@@ -1,7 +1,6 @@
 """The positions that a fit keeps in memory, with all their candidates or with a few of each."""
 
 import math
-from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,10 +9,11 @@ from haengma.features.extractor import Teams
 from haengma.features.group import NONE
 from haengma.kernels import Array, kernel
 from haengma.parallel import map_in_threads
-from haengma.policy.bradley_terry import multiply, probabilities_of, total_of
 from haengma.policy.fitting.examples import BREADTH, draw_candidates
 from haengma.policy.fitting.expected_counts import add_teams, blank_totals, counts_of
 from haengma.policy.fitting.problem import Problem, Source
+from haengma.policy.model.bradley_terry import multiply, probabilities_of, total_of
+from haengma.records.corpus import evenly
 
 MAX_BYTES = 2**30
 
@@ -26,12 +26,6 @@ class _Part(NamedTuple):
     winners: Array
     weights: Array  # in a thinned sample: how many candidates each stands for
     strengths: Array
-
-
-def evenly(shards: Sequence[Any], count: int) -> list[Any]:
-    """At most `count` of the shards, spread over them all."""
-    count = min(count, len(shards))
-    return [shards[index * len(shards) // count] for index in range(count)]
 
 
 def fits_in_memory(problem: Problem, candidates: int) -> bool:

@@ -11,11 +11,11 @@ import numpy as np
 
 from haengma.features.group import NONE
 from haengma.kernels import Array, inline, kernel, loose_kernel
-from haengma.policy.bradley_terry import GAMMA_LIMIT, normalise
 from haengma.policy.fitting.examples import Examples, draw_examples, round_count, rounds
 from haengma.policy.fitting.expected_counts import ExpectedCounts, blank_totals, counts_of
 from haengma.policy.fitting.problem import Prior, Problem, Saver, State, first_state
-from haengma.policy.slopes import Slopes
+from haengma.policy.model.bradley_terry import GAMMA_LIMIT, normalise
+from haengma.policy.model.slopes import Slopes
 
 RATE = 0.2
 ROUNDS_PER_SAVE = 16

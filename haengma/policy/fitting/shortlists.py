@@ -12,8 +12,8 @@ from haengma.features.context import MAX_CANDIDATES
 from haengma.features.inputs import MAX_INPUTS
 from haengma.kernels import Array, kernel
 from haengma.parallel import Workers
-from haengma.policy.bradley_terry import normalise
-from haengma.policy.rater import SHORTLIST, Model, Rater, inputs_of, weigh_candidates
+from haengma.policy.model.bradley_terry import normalise
+from haengma.policy.model.rater import SHORTLIST, Model, Rater, inputs_of, weigh_candidates
 from haengma.records.corpus import Shard
 from haengma.rules.state import BoardState, clear
 from haengma.rules.steps import is_turn, take_step

@@ -11,10 +11,9 @@ from haengma.parallel import Workers
 from haengma.policy.fitting import sgd
 from haengma.policy.fitting.examples import draw_examples
 from haengma.policy.fitting.problem import Problem
-from haengma.policy.fitting.sample import evenly
-from haengma.policy.metrics import Scores, tally_shards
-from haengma.policy.rater import Model
-from haengma.records.corpus import Shard
+from haengma.policy.measuring.metrics import Scores, tally_shards
+from haengma.policy.model.rater import Model
+from haengma.records.corpus import Shard, evenly
 
 MAX_SHARDS = 40
 MAX_HELD_OUT_SHARDS = 16

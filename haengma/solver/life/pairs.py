@@ -2,8 +2,8 @@
 
 The *wall* is the attacker's immortal stones, and an empty point beside it is *free*. If the
 defender takes one of a pair of free points, the attacker takes the other. That answer joins the
-wall, so it cannot be prevented. No point is in two pairs. `solver/miai.py` reasons in the same way
-about a whole small board.
+wall, so it cannot be prevented. No point is in two pairs. `solver/score/miai.py` reasons in the
+same way about a whole small board.
 
     X a      connect       X X X      cover p, which then        X X      close a gap
     b X      a block       X a p      touches the wall           a b

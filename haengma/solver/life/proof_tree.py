@@ -19,7 +19,7 @@ from haengma.solver.life.life_features import Planes
 from haengma.solver.life.pairs import Wall
 from haengma.solver.life.relevance_zones import Zone, copy_zone
 from haengma.solver.proof_settings import ProofTechniques
-from haengma.solver.proof_state import Switches
+from haengma.solver.switches import Switches
 
 INFINITY = np.inf
 NOT_FOUND = -1

@@ -18,7 +18,7 @@ from typer.main import get_command
 
 from haengma.errors import HaengmaError
 from haengma.tools.lifetime import command_running
-from haengma.tools.options import STANDARD_OUTPUT, Json
+from haengma.tools.options.common import STANDARD_OUTPUT, Json
 
 HELP_SETTINGS = {"help_option_names": ["-h", "--help"], "max_content_width": 100}
 
@@ -63,7 +63,7 @@ def _for_typer(run: Callable[..., Any]) -> Callable[..., None]:
             values[name] = group(*(values.pop(field.name) for field in dataclasses.fields(group)))
         if not has_report:
             return run(**values)
-        from haengma.tools.console import show_report  # Rich is slow to import
+        from haengma.tools.display.console import show_report  # Rich is slow to import
 
         as_json = values.pop("json")
         show_report(run(**values), as_json)

@@ -6,13 +6,21 @@ from typing import Annotated, Any
 
 from haengma import shipped
 from haengma.errors import HaengmaError, require_range
+from haengma.explaining.explanation import gamma_text
 from haengma.policy import MoveEvaluator
-from haengma.policy.explanation import gamma_text
-from haengma.study.comparison import Comparison, Difference, compare
 from haengma.study.listings import EFFECT, MARGIN, NO_EFFECTS, board_of, effect_texts
+from haengma.study.weights.comparison import Comparison, Difference, compare
 from haengma.text import counted, printable
-from haengma.tools.console import PATTERN_LEGEND, Display, Report, cards, table, warn, working
-from haengma.tools.options import MODELS, Jobs, MinPlayed, Seed, argument, option, parse_size
+from haengma.tools.display.console import (
+    PATTERN_LEGEND,
+    Display,
+    Report,
+    cards,
+    table,
+    warn,
+    working,
+)
+from haengma.tools.options.common import MODELS, Jobs, MinPlayed, Seed, argument, option, parse_size
 
 _ON_EFFECTS = (
     "Between fits on different games, one in twenty would by chance. The clearest come first.",
@@ -49,7 +57,7 @@ class PlayOptions:
             return None
         from haengma.arena import Match, summary_of  # which bring in the whole player
         from haengma.arena.model_match import engine_for
-        from haengma.tools.match_display import warn_of_fault
+        from haengma.tools.display.match import warn_of_fault
 
         evaluations = _EVALUATIONS if self.evaluations is None else self.evaluations
         require_range("the number of evaluations", evaluations, 1, 10**9)
@@ -104,7 +112,7 @@ def _load(names: list[str], size: str | None) -> tuple[tuple[int, int], dict[str
 
 
 def _display_match(match: dict[str, Any], first: str, second: str) -> Display:
-    from haengma.tools.match_display import match_display
+    from haengma.tools.display.match import match_display
 
     yield (
         f"\nThey played on {'{}x{}'.format(*match['size'])}, with"

@@ -20,7 +20,7 @@ from haengma.shipped import VALUES
 from haengma.text import printable
 from haengma.tools import SAMPLE
 from haengma.tools.commands import run_command
-from haengma.tools.console import Report
+from haengma.tools.display.console import Report
 
 _GAMES = "games.xz --limit 8 --jobs 1"
 _TRAIN = f"train {_GAMES} -o model --held-out 0.3 --epochs 1"

@@ -10,8 +10,8 @@ from haengma.classroom.counting import branching_factors, estimates
 from haengma.errors import HaengmaError, require_range
 from haengma.rules import Board
 from haengma.text import counted
-from haengma.tools.console import Report, table
-from haengma.tools.options import BoardSize, argument, flag, option, parse_size
+from haengma.tools.display.console import Report, table
+from haengma.tools.options.common import BoardSize, argument, flag, option, parse_size
 
 _AREA_PLAYED_OUT = 3  # 1x4 has two billion games
 _USUAL_NODES, _MOST_NODES = 20_000, 200_000  # of Go's tree, if every move were always legal

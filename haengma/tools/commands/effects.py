@@ -4,13 +4,13 @@ import itertools
 from typing import Annotated
 
 from haengma.policy import MoveEvaluator
-from haengma.policy.effects import POSITIONS
+from haengma.policy.measuring.effects import POSITIONS
 from haengma.study.listings import board_of
 from haengma.text import counted
-from haengma.tools.console import Report, warn, wrote
-from haengma.tools.options import MODELS, Features, Output, argument, option
-from haengma.tools.outputs import require_output
-from haengma.tools.reading import Source, reading
+from haengma.tools.display.console import Report, warn, wrote
+from haengma.tools.options.common import MODELS, Features, Output, argument, option
+from haengma.tools.options.games import Source, reading
+from haengma.tools.options.outputs import require_output
 
 _POSITIONS = "Measure in a random sample of about N positions. The default is 2 million."
 

@@ -4,14 +4,14 @@ from dataclasses import asdict, astuple
 from typing import Annotated, Any
 
 from haengma.policy import Pruning, Scores
-from haengma.policy.metrics import headline
+from haengma.policy.measuring.metrics import headline
 from haengma.policy.model_choice import ModelChoice
 from haengma.text import counted
-from haengma.tools.console import Report, table
-from haengma.tools.options import Features, Rank, RankedModel, option
-from haengma.tools.ranked_models import load_model, model_for
-from haengma.tools.reading import Source, reading
-from haengma.tools.score_table import score_table
+from haengma.tools.display.console import Report, table
+from haengma.tools.display.score_table import score_table
+from haengma.tools.options.common import Features, Rank, RankedModel, option
+from haengma.tools.options.games import Source, reading
+from haengma.tools.options.ranked_models import load_model, model_for
 
 
 def run(

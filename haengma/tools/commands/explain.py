@@ -6,11 +6,12 @@ from haengma import shipped
 from haengma.errors import HaengmaError, require_range
 from haengma.search import SearchTrace
 from haengma.study.analysts import Position
-from haengma.study.position import explain_position
+from haengma.study.board.position import explain_position
 from haengma.text import printable
-from haengma.tools.console import Report, warn
-from haengma.tools.explanation_display import position_display
-from haengma.tools.options import (
+from haengma.tools.display.console import Report, warn
+from haengma.tools.display.explanation import position_display
+from haengma.tools.display.tree_drawing import draw_trace
+from haengma.tools.options.common import (
     Features,
     GameArgument,
     GameNumber,
@@ -20,12 +21,11 @@ from haengma.tools.options import (
     flag,
     option,
 )
-from haengma.tools.outputs import require_output, write_text
-from haengma.tools.player_options import LimitOptions
-from haengma.tools.ranked_models import load_model, model_for
-from haengma.tools.reading import read_one
-from haengma.tools.search_options import SearchOptions
-from haengma.tools.tree_drawing import draw_trace
+from haengma.tools.options.games import read_one
+from haengma.tools.options.outputs import require_output, write_text
+from haengma.tools.options.players import LimitOptions
+from haengma.tools.options.ranked_models import load_model, model_for
+from haengma.tools.options.search import SearchOptions
 from haengma.value import StateEvaluator
 from haengma.value.value_choice import shipped_model_for
 

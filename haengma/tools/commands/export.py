@@ -9,15 +9,33 @@ from haengma.errors import HaengmaError
 from haengma.policy import MoveEvaluator
 from haengma.records.corpus import Corpus
 from haengma.rules.grid import parse_colour
-from haengma.study.cmput455 import FOR_GO, as_table, fit_squares, is_of_squares, left_out_of_table
 from haengma.study.listings import NO_EFFECTS
-from haengma.study.mm_format import mm_input
-from haengma.study.weight_export import as_csv, as_json, left_out_of_gammas, left_out_of_weights
+from haengma.study.weights.cmput455 import (
+    FOR_GO,
+    as_table,
+    fit_squares,
+    is_of_squares,
+    left_out_of_table,
+)
+from haengma.study.weights.mm_format import mm_input
+from haengma.study.weights.weight_export import (
+    as_csv,
+    as_json,
+    left_out_of_gammas,
+    left_out_of_weights,
+)
 from haengma.text import printable
-from haengma.tools.console import Report, warn, working
-from haengma.tools.options import Features, ModelArgument, ModelSize, Side, TextOutput, parse_size
-from haengma.tools.outputs import require_output, write_text
-from haengma.tools.reading import OptionalGames, Source, reading
+from haengma.tools.display.console import Report, warn, working
+from haengma.tools.options.common import (
+    Features,
+    ModelArgument,
+    ModelSize,
+    Side,
+    TextOutput,
+    parse_size,
+)
+from haengma.tools.options.games import OptionalGames, Source, reading
+from haengma.tools.options.outputs import require_output, write_text
 
 _MOVER = "Write the table of cmput455 for this player to move. The default is black."
 _LEFT_OUT = {

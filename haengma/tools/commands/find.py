@@ -10,12 +10,12 @@ from haengma.errors import HaengmaError, require_range
 from haengma.patterns.wildcards import MEANINGS, Shape
 from haengma.records.index import GameIndex
 from haengma.records.reader import starts_like_a_record
-from haengma.study.finder import find_shape
-from haengma.study.look_up import Query, findings_data
+from haengma.study.archive.finder import find_shape
+from haengma.study.archive.look_up import Query, findings_data
 from haengma.text import counted
-from haengma.tools.console import Display, Report, table
-from haengma.tools.options import GameNumber, argument, option
-from haengma.tools.reading import Source, read_one, reading
+from haengma.tools.display.console import Display, Report, table
+from haengma.tools.options.common import GameNumber, argument, option
+from haengma.tools.options.games import Source, read_one, reading
 
 _MAX_FILE_BYTES = 65_536
 _LETTERS = [letter for letter in string.ascii_lowercase if letter not in MEANINGS]

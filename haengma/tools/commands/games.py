@@ -5,11 +5,11 @@ from typing import Annotated, Any
 from haengma.parallel import Workers
 from haengma.records import Game, Skipped
 from haengma.records.selection import DUPLICATE
-from haengma.study.archive_summary import summarise
+from haengma.study.archive.summary import summarise
 from haengma.text import counted, printable
-from haengma.tools.console import show, table, write_json
-from haengma.tools.options import Json, flag
-from haengma.tools.reading import GameReader, Source, reading
+from haengma.tools.display.console import show, table, write_json
+from haengma.tools.options.common import Json, flag
+from haengma.tools.options.games import GameReader, Source, reading
 
 _HEADERS = "black", "white", "black_rank", "white_rank", "date", "result"
 

@@ -6,8 +6,8 @@ from typing import Annotated
 
 from haengma.gtp.engine import Engine
 from haengma.gtp.protocol import serve
-from haengma.tools.options import flag
-from haengma.tools.player_options import LimitOptions, PlayerOptions, Ponder
+from haengma.tools.options.common import flag
+from haengma.tools.options.players import LimitOptions, PlayerOptions, Ponder
 
 
 def run(

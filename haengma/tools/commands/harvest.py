@@ -6,10 +6,10 @@ from haengma.patterns import PatternDatabase
 from haengma.patterns.database import DEFAULT_RADIUS
 from haengma.storage import Kind
 from haengma.text import counted
-from haengma.tools.console import Report, wrote
-from haengma.tools.options import MinCount, Output, Radius, flag
-from haengma.tools.outputs import require_output
-from haengma.tools.reading import Source, reading
+from haengma.tools.display.console import Report, wrote
+from haengma.tools.options.common import MinCount, Output, Radius, flag
+from haengma.tools.options.games import Source, reading
+from haengma.tools.options.outputs import require_output
 
 
 def run(

@@ -6,10 +6,10 @@ from typing import Annotated
 from haengma import shipped
 from haengma.learning.loop import BEST, improve
 from haengma.text import printable
-from haengma.tools.console import Report, table, working
-from haengma.tools.options import argument, option
-from haengma.tools.outputs import require_name
-from haengma.tools.training_options import SelfPlayOptions, TrainingOptions
+from haengma.tools.display.console import Report, table, working
+from haengma.tools.options.common import argument, option
+from haengma.tools.options.outputs import require_name
+from haengma.tools.options.training import SelfPlayOptions, TrainingOptions
 
 
 def run(
@@ -20,7 +20,7 @@ def run(
     start: Annotated[str, option("Improve on this network.", "VALUE")] = shipped.DEFAULT_VALUE,
     samples: Annotated[
         list[str] | None,
-        option("Also fit on these training samples.", "FILE", "--samples", "--lessons"),
+        option("Also fit on these training samples.", "FILE", "--samples"),
     ] = None,
     trial_games: Annotated[int, option("End a round's match after this many games.", "N")] = 100,
 ) -> Report:

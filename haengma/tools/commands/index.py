@@ -6,12 +6,12 @@ from typing import Annotated
 
 from rich.filesize import decimal
 
-from haengma.study.indexing import index_games
+from haengma.study.archive.indexing import index_games
 from haengma.text import counted, printable
-from haengma.tools.console import Report
-from haengma.tools.options import flag, output_option
-from haengma.tools.outputs import is_among, require_name
-from haengma.tools.reading import Source, reading
+from haengma.tools.display.console import Report
+from haengma.tools.options.common import flag, output_option
+from haengma.tools.options.games import Source, reading
+from haengma.tools.options.outputs import is_among, require_name
 
 
 def run(

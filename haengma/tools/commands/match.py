@@ -8,9 +8,9 @@ from haengma.arena.rating import SequentialTest
 from haengma.arena.referee import Conditions
 from haengma.arena.results import summary_of
 from haengma.errors import HaengmaError
-from haengma.tools.console import Report, warn, working
-from haengma.tools.match_display import match_display, warn_of_fault
-from haengma.tools.options import (
+from haengma.tools.display.console import Report, warn, working
+from haengma.tools.display.match import match_display, warn_of_fault
+from haengma.tools.options.common import (
     BoardSize,
     Ko,
     Komi,
@@ -21,7 +21,7 @@ from haengma.tools.options import (
     output_option,
     parse_size,
 )
-from haengma.tools.outputs import require_name
+from haengma.tools.options.outputs import require_name
 
 _CLOCK = "Give each side this many seconds, as in 300. With 300+30/5, it then has 30 for 5 moves."
 _SPRT = "Stop once it is clear which of two Elo differences is nearer the truth, as in 0,50."

@@ -8,17 +8,17 @@ from typer import Option
 
 from haengma import shipped, storage
 from haengma.errors import HaengmaError, require_range
+from haengma.explaining.explanation import gamma_text
 from haengma.patterns import PatternDatabase, opening_book
 from haengma.patterns.database import HOLD_PATTERNS, read_patterns
 from haengma.patterns.eyespaces import LARGEST
 from haengma.policy import MoveEvaluator, modelfile
-from haengma.policy.explanation import gamma_text
-from haengma.study.eye_diagrams import eye_spaces
 from haengma.study.listings import board_of, effect_texts, note_on_effects
-from haengma.study.pattern_list import PatternList
+from haengma.study.weights.eye_diagrams import eye_spaces
+from haengma.study.weights.pattern_list import PatternList
 from haengma.text import counted, printable
-from haengma.tools.console import PATTERN_LEGEND, Display, Report, cards
-from haengma.tools.options import (
+from haengma.tools.display.console import PATTERN_LEGEND, Display, Report, cards
+from haengma.tools.options.common import (
     MODELS,
     Features,
     MinPlayed,

@@ -17,10 +17,10 @@ from haengma.rules.board import in_board_order
 from haengma.rules.grid import parse_colour
 from haengma.rules.handicap import free_handicap
 from haengma.rules.rule_sets import CHINESE, JAPANESE
-from haengma.study.playing import usual_komi
+from haengma.study.board.playing import usual_komi
 from haengma.text import printable
-from haengma.tools.console import show, write_json
-from haengma.tools.options import (
+from haengma.tools.display.console import show, write_json
+from haengma.tools.options.common import (
     STANDARD_OUTPUT,
     BoardSize,
     Json,
@@ -29,9 +29,9 @@ from haengma.tools.options import (
     output_option,
     parse_size,
 )
-from haengma.tools.outputs import require_new, write_text
-from haengma.tools.player_options import LimitOptions, PlayerOptions, Ponder
-from haengma.tools.ranked_models import warn_of_size
+from haengma.tools.options.outputs import require_new, write_text
+from haengma.tools.options.players import LimitOptions, PlayerOptions, Ponder
+from haengma.tools.options.ranked_models import warn_of_size
 
 _HELP = (
     "Type a point such as D4, or pass, undo, hint, resign or quit.\n"

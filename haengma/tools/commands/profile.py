@@ -13,9 +13,9 @@ from haengma.records import Game
 from haengma.records.names import identity_of, names_in
 from haengma.records.ranks import as_rating
 from haengma.study.analysts import engine_analyst
-from haengma.study.mistakes import named
-from haengma.study.problem_sets import problems_of
-from haengma.study.profiles import (
+from haengma.study.coach.mistakes import named
+from haengma.study.coach.problem_sets import problems_of
+from haengma.study.coach.profiles import (
     SCALE,
     HabitReport,
     Profile,
@@ -30,11 +30,11 @@ from haengma.study.profiles import (
     title_of,
 )
 from haengma.text import counted, printable
-from haengma.tools.console import Display, Report, hanging, table, warn, wrote
-from haengma.tools.options import STANDARD_OUTPUT, Engine, option, output_option
-from haengma.tools.outputs import require_new, require_output, write_text
+from haengma.tools.display.console import Display, Report, hanging, table, warn, wrote
+from haengma.tools.options.common import STANDARD_OUTPUT, Engine, option, output_option
+from haengma.tools.options.games import GameReader, Source, reading
+from haengma.tools.options.outputs import require_new, require_output, write_text
 from haengma.tools.pages.profile_page import render_profile
-from haengma.tools.reading import GameReader, Source, reading
 
 _NAMES_TO_LIST, _EXAMPLES_TO_LIST = 20, 2
 

@@ -5,8 +5,8 @@ from typing import Annotated
 from haengma.classroom import Puzzle, check_heuristic, heuristic_called, solve_puzzle
 from haengma.errors import HaengmaError
 from haengma.text import counted
-from haengma.tools.console import Report
-from haengma.tools.options import argument, flag, option
+from haengma.tools.display.console import Report
+from haengma.tools.options.common import argument, flag, option
 
 _HEURISTICS = "misplaced, manhattan, linear-conflict or pdb (pattern databases)"
 

@@ -6,13 +6,20 @@ from typing import Annotated
 from haengma import shipped
 from haengma.errors import require_range
 from haengma.policy import MoveEvaluator
-from haengma.study.gallery import gallery_of
+from haengma.study.weights.gallery import gallery_of
 from haengma.text import counted, printable
-from haengma.tools.console import Report
-from haengma.tools.options import Features, MinPlayed, ModelArgument, TextOutput, option, parse_size
-from haengma.tools.outputs import require_output, write_text
+from haengma.tools.display.console import Report
+from haengma.tools.options.common import (
+    Features,
+    MinPlayed,
+    ModelArgument,
+    TextOutput,
+    option,
+    parse_size,
+)
+from haengma.tools.options.games import OptionalGames, reading
+from haengma.tools.options.outputs import require_output, write_text
 from haengma.tools.pages.report_page import render_report
-from haengma.tools.reading import OptionalGames, reading
 
 
 def run(

@@ -6,13 +6,13 @@ from rich.text import Text
 
 from haengma import shipped
 from haengma.errors import HaengmaError, require_range
-from haengma.records.annotate import annotated
 from haengma.records.ranks import as_rating
 from haengma.records.reader import tree_of
+from haengma.records.trees.annotate import annotated
 from haengma.rules import Colour
 from haengma.study.analysts import engine_analyst
-from haengma.study.coaching import coach_for
-from haengma.study.game_review import (
+from haengma.study.coach.coaching import coach_for
+from haengma.study.coach.game_review import (
     CAVEAT,
     NO_MISTAKES,
     assumptions_in_words,
@@ -26,10 +26,10 @@ from haengma.study.game_review import (
     sentences_on,
     variations_in,
 )
-from haengma.study.mistakes import Mistake, advice_on, named, title_of
+from haengma.study.coach.mistakes import Mistake, advice_on, named, title_of
 from haengma.text import counted, printable
-from haengma.tools.console import Display, Report, hanging, working, wrote
-from haengma.tools.options import (
+from haengma.tools.display.console import Display, Report, hanging, working, wrote
+from haengma.tools.options.common import (
     STANDARD_OUTPUT,
     Engine,
     Features,
@@ -43,10 +43,10 @@ from haengma.tools.options import (
     option,
     output_option,
 )
-from haengma.tools.outputs import require_output, write_text
+from haengma.tools.options.games import read_one
+from haengma.tools.options.outputs import require_output, write_text
+from haengma.tools.options.ranked_models import load_model, model_for
 from haengma.tools.pages.review_page import ReviewPage
-from haengma.tools.ranked_models import load_model, model_for
-from haengma.tools.reading import read_one
 from haengma.value import StateEvaluator
 
 

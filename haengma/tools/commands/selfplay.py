@@ -7,10 +7,10 @@ from typing import Annotated
 from haengma import shipped
 from haengma.errors import HaengmaError
 from haengma.text import counted
-from haengma.tools.console import Report, working, wrote
-from haengma.tools.options import STANDARD_OUTPUT, Value, option, output_option
-from haengma.tools.outputs import require_name, require_new, write_text
-from haengma.tools.training_options import SelfPlayOptions
+from haengma.tools.display.console import Report, working, wrote
+from haengma.tools.options.common import STANDARD_OUTPUT, Value, option, output_option
+from haengma.tools.options.outputs import require_name, require_new, write_text
+from haengma.tools.options.training import SelfPlayOptions
 
 
 def run(
@@ -19,7 +19,7 @@ def run(
         str | None, output_option("Write the games to a new SGF file, or - for standard output.")
     ] = None,
     samples: Annotated[
-        str | None, option("Write the samples to a new file.", "FILE", "--samples", "--lessons")
+        str | None, option("Write the samples to a new file.", "FILE", "--samples")
     ] = None,
     value: Value = shipped.DEFAULT_VALUE,
 ) -> Report:

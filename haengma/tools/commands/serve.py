@@ -13,8 +13,8 @@ from haengma.errors import HaengmaError, require_range
 from haengma.records.index import GameIndex
 from haengma.records.reader import tree_of
 from haengma.records.tree_data import MAX_NODES, OpenedRecord, TreeData
-from haengma.tools.options import GameNumber, argument, flag, option
-from haengma.tools.reading import read_one
+from haengma.tools.options.common import GameNumber, argument, flag, option
+from haengma.tools.options.games import read_one
 from haengma.tools.server import HOST
 
 _PORT = 8019

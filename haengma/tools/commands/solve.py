@@ -14,8 +14,8 @@ from haengma import shipped, storage
 from haengma.errors import HaengmaError
 from haengma.records import Game
 from haengma.records.draft import Draft, UnreadableError
-from haengma.records.headers import parse_size as size_in_record
-from haengma.records.problems import problems_of
+from haengma.records.headers.fields import parse_size as size_in_record
+from haengma.records.trees.problems import problems_of
 from haengma.rules import Board, Colour
 from haengma.rules.board import rectangle
 from haengma.rules.grid import parse_colour
@@ -23,11 +23,11 @@ from haengma.rules.moves import KO_RULES
 from haengma.solver import ProblemSolution, Solution, Solver
 from haengma.solver.proof_settings import ProofTechniques
 from haengma.solver.solution import FATE_WORDS, assumption_of
-from haengma.study.problem_diagram import line_diagram
+from haengma.study.board.problem_diagram import line_diagram
 from haengma.text import counted, printable
-from haengma.tools.console import Display, Report, table, warn, working, wrote
+from haengma.tools.display.console import Display, Report, table, warn, working, wrote
 from haengma.tools.lifetime import hold
-from haengma.tools.options import (
+from haengma.tools.options.common import (
     STANDARD_OUTPUT,
     GameNumber,
     Side,
@@ -38,9 +38,9 @@ from haengma.tools.options import (
     output_option,
     parse_size,
 )
-from haengma.tools.outputs import require_name, require_new, write_text
-from haengma.tools.player_options import parse_techniques, techniques_option
-from haengma.tools.reading import read_one
+from haengma.tools.options.games import read_one
+from haengma.tools.options.outputs import require_name, require_new, write_text
+from haengma.tools.options.players import parse_techniques, techniques_option
 
 _SMALL = 36  # points: a larger board in a file holds a problem
 _SCORE_SECONDS = 300.0

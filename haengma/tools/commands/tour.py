@@ -15,13 +15,13 @@ from typer import Context
 from haengma import storage
 from haengma.errors import HaengmaError
 from haengma.records import read_games
-from haengma.records.archives import STANDARD_INPUT
+from haengma.records.archives.unpacking import STANDARD_INPUT
 from haengma.text import printable
 from haengma.tools import SAMPLE
 from haengma.tools.commands import run_command
-from haengma.tools.console import show, write_json
-from haengma.tools.options import Jobs, Json, Seed, argument, output_option
-from haengma.tools.outputs import require_name
+from haengma.tools.display.console import show, write_json
+from haengma.tools.options.common import Jobs, Json, Seed, argument, output_option
+from haengma.tools.options.outputs import require_name
 
 _ABOUT_SAMPLE = (
     "The sample is of 9x9 games that Haengma played against itself. They are not human games,"

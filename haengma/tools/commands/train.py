@@ -15,12 +15,20 @@ from haengma.policy import MoveEvaluator, Recipe, Scores, train
 from haengma.records import Game
 from haengma.study.listings import note_on_passes
 from haengma.text import counted
-from haengma.tools.console import Display, Report, table, warn, wrote
+from haengma.tools.display.console import Display, Report, table, warn, wrote
+from haengma.tools.display.score_table import score_table
 from haengma.tools.lifetime import hold
-from haengma.tools.options import Credit, MinCount, Output, Radius, declare_groups, flag, option
-from haengma.tools.outputs import require_output
-from haengma.tools.reading import GameReader, Source, reading
-from haengma.tools.score_table import score_table
+from haengma.tools.options.common import (
+    Credit,
+    MinCount,
+    Output,
+    Radius,
+    declare_groups,
+    flag,
+    option,
+)
+from haengma.tools.options.games import GameReader, Source, reading
+from haengma.tools.options.outputs import require_output
 
 _NO_GAIN = 0.001  # in log-evidence
 

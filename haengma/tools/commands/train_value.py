@@ -8,17 +8,17 @@ from typer import Option
 
 from haengma import storage
 from haengma.errors import HaengmaError
-from haengma.learning.network_training import fit_on_files, fit_with_checkpoint, save_fitted
-from haengma.learning.self_player import samples_from_outcome
+from haengma.learning.network.value_training import fit_on_files, fit_with_checkpoint, save_fitted
+from haengma.learning.samples.self_player import samples_from_outcome
 from haengma.learning.temporal_difference import fit_linear
 from haengma.player.pass_and_resign import scored_by_area
 from haengma.text import counted, printable
-from haengma.tools.console import Report, wrote
+from haengma.tools.display.console import Report, wrote
 from haengma.tools.lifetime import hold
-from haengma.tools.options import Credit, Output, argument, option
-from haengma.tools.outputs import require_output
-from haengma.tools.reading import Source, reading
-from haengma.tools.training_options import TrainingOptions, given
+from haengma.tools.options.common import Credit, Output, argument, option
+from haengma.tools.options.games import Source, reading
+from haengma.tools.options.outputs import require_output
+from haengma.tools.options.training import TrainingOptions, given
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,8 @@ import itertools
 from typing import Annotated, Any
 
 from haengma.errors import HaengmaError, require_range
+from haengma.explaining.explanation import gamma_text
 from haengma.policy import MoveEvaluator, Weight, modelfile
-from haengma.policy.explanation import gamma_text
 from haengma.policy.move_evaluator import FEW_LEVELS
 from haengma.study.listings import (
     VALUE_GROUPS,
@@ -17,8 +17,8 @@ from haengma.study.listings import (
     weight_row,
 )
 from haengma.text import printable, two_figures
-from haengma.tools.console import Display, Report, show_report, table
-from haengma.tools.options import (
+from haengma.tools.display.console import Display, Report, show_report, table
+from haengma.tools.options.common import (
     MODELS,
     Features,
     Json,
@@ -29,7 +29,7 @@ from haengma.tools.options import (
     option,
     parse_size,
 )
-from haengma.tools.ranked_models import model_for
+from haengma.tools.options.ranked_models import model_for
 from haengma.value import StateEvaluator
 
 _WITH_EFFECTS = [">Effect", ">Margin", ">Gamma", ">Elo"]

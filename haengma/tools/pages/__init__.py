@@ -5,7 +5,7 @@ from typing import Any
 import jinja2
 
 from haengma import __version__
-from haengma.policy.explanation import gamma_text
+from haengma.explaining.explanation import gamma_text
 from haengma.text import printable
 
 _TEMPLATES = jinja2.Environment(

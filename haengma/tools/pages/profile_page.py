@@ -5,11 +5,11 @@ from typing import Any
 from haengma.records.ranks import as_rating, rank_of
 from haengma.rules.diagram import rows_of
 from haengma.rules.picture import star_cells
-from haengma.study.coaching import human
-from haengma.study.habits import Example
-from haengma.study.mistakes import mistake_in_words
-from haengma.study.problem_sets import title_of_game
-from haengma.study.profiles import (
+from haengma.study.coach.coaching import human
+from haengma.study.coach.habits import Example
+from haengma.study.coach.mistakes import mistake_in_words
+from haengma.study.coach.problem_sets import title_of_game
+from haengma.study.coach.profiles import (
     SCALE,
     HabitReport,
     Profile,

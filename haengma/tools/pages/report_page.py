@@ -4,14 +4,14 @@ import math
 from pathlib import Path
 from typing import Any
 
+from haengma.explaining.themes import themes_of
 from haengma.features import FeatureGroup
 from haengma.patterns.database import pattern_rows
 from haengma.policy import MoveEvaluator, Scores, Weight
-from haengma.policy.effects import interval_of
+from haengma.policy.measuring.effects import interval_of
 from haengma.policy.move_evaluator import FEW_LEVELS
-from haengma.policy.themes import themes_of
-from haengma.study.gallery import GalleryEntry
 from haengma.study.listings import EFFECT, named_move_rows
+from haengma.study.weights.gallery import GalleryEntry
 from haengma.tools.pages import render, rounded
 
 _LEVELS_OF_A_LARGE_GROUP = 24

@@ -2,13 +2,13 @@
 
 from typing import Any
 
+from haengma.explaining.explainer import ExplainedMove, Explainer
 from haengma.policy import MoveEvaluator
-from haengma.policy.explainer import ExplainedMove, Explainer
 from haengma.records import Game
 from haengma.rules import Move
 from haengma.rules.diagram import rows_of
 from haengma.rules.picture import star_cells
-from haengma.study.game_review import (
+from haengma.study.coach.game_review import (
     CAVEAT,
     NO_MISTAKES,
     Turn,
@@ -16,7 +16,7 @@ from haengma.study.game_review import (
     count_in_words,
     mistakes_in,
 )
-from haengma.study.mistakes import mistake_in_words
+from haengma.study.coach.mistakes import mistake_in_words
 from haengma.text import two_figures
 from haengma.tools.pages import render, rounded
 

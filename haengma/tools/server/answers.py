@@ -21,15 +21,15 @@ from haengma.records.index import GameIndex
 from haengma.records.ranks import as_rating
 from haengma.records.tree_data import OpenedRecord, TreeData, open_record
 from haengma.solver import Solver
-from haengma.study import asking, drilling, playing
-from haengma.study.coaching import coach_for
-from haengma.study.finder import find_shape
-from haengma.study.game_review import require_reviewable
-from haengma.study.indexing import index_in_memory
-from haengma.study.look_up import Query, findings_data
-from haengma.study.mistakes import find_mistakes, mistake_in_words
+from haengma.study.archive.finder import find_shape
+from haengma.study.archive.indexing import index_in_memory
+from haengma.study.archive.look_up import Query, findings_data
+from haengma.study.board import playing, position_views, problem_attempts
+from haengma.study.coach.coaching import coach_for
+from haengma.study.coach.game_review import require_reviewable
+from haengma.study.coach.mistakes import find_mistakes, mistake_in_words
 from haengma.tools import SAMPLE
-from haengma.tools.player_options import LEVELS, PlayerOptions
+from haengma.tools.options.players import LEVELS, PlayerOptions
 from haengma.tools.server.jobs import Job
 from haengma.value import StateEvaluator
 
@@ -88,23 +88,23 @@ class Answers:
 
     def board(self, job: Job, line: TreeData) -> Data:
         """The stones, or else why the last move is illegal."""
-        return asking.board_data(line.game())
+        return position_views.board_data(line.game())
 
     def overview(self, job: Job, line: TreeData, model: Text, rank: Text | None = None) -> Data:
         """The likeliest moves, and who owns what."""
         size = _size_of(line)
-        return asking.overview(line.game(), _model(model, rank, size), _value(size))
+        return position_views.overview(line.game(), _model(model, rank, size), _value(size))
 
     def explain(
         self, job: Job, line: TreeData, vertex: Text, model: Text, rank: Text | None = None
     ) -> Data:
         """One move in words."""
-        return asking.explained(line.game(), _model(model, rank, _size_of(line)), vertex)
+        return position_views.explained(line.game(), _model(model, rank, _size_of(line)), vertex)
 
     def search(self, job: Job, line: TreeData, seconds: Seconds) -> Data:
         """The search's line, which is also sent as it grows."""
         game = line.game()
-        reports = asking.searched(game, _player(None, None, "area").searcher(game.board()))
+        reports = position_views.searched(game, _player(None, None, "area").searcher(game.board()))
         found, start = next(reports), time.monotonic()
         while (spent := time.monotonic() - start) < seconds:
             job.progress("Searching", round(100 * spent / seconds), 100)
@@ -160,12 +160,12 @@ class Answers:
     def solve(self, job: Job, line: TreeData, seconds: Seconds, target: Text | None = None) -> Data:
         """The solution of a problem, with its variations."""
         with self._solvers.borrow() as solver:
-            return drilling.solution_data(line.game(), solver, target, seconds)
+            return problem_attempts.solution_data(line.game(), solver, target, seconds)
 
     def judge(self, job: Job, line: TreeData, seconds: Seconds, target: Text | None = None) -> Data:
         """The verdict on the last move of a problem, and the reply."""
         with self._solvers.borrow() as solver:
-            return drilling.judge_try(line.game(), solver, target, seconds)
+            return problem_attempts.judge_try(line.game(), solver, target, seconds)
 
 
 def _size_of(line: TreeData) -> int:

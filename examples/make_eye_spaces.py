@@ -1,9 +1,0 @@
-"""Solve every eye space of up to seven points anew, and replace the database in the package."""
-
-from haengma import storage
-from haengma.patterns.eyespaces import FILE
-from haengma.solver.eye_database import solve_spaces
-
-spaces = solve_spaces()
-storage.save(FILE, {"spaces": spaces}, {"kind": "eye spaces"})
-print(f"Wrote {len(spaces):,} spaces, counting each orientation, to {FILE}.")

@@ -1,0 +1,1 @@
+"""A move in a Go player's words, from its gammas. `MoveEvaluator.explain` is the way in."""

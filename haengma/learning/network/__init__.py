@@ -1,0 +1,1 @@
+"""Fitting a network: its examples, its loss, its gradient and its optimiser."""

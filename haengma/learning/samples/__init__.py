@@ -1,0 +1,1 @@
+"""Making training samples: self-play, and the teachers that label its positions."""

@@ -1,0 +1,1 @@
+"""The Bradley-Terry model, and the kernels that rate moves by it."""

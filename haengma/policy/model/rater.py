@@ -1,0 +1,154 @@
+"""Rating the candidates of a position: by the gammas, and then by any networks."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from haengma.features.context import MAX_CANDIDATES, FeatureContext
+from haengma.features.extractor import Extractor, Plan, extract
+from haengma.features.inputs import (
+    MAX_INPUTS,
+    MAX_SLOTS,
+    InputLayout,
+    Inputs,
+    fill_slots,
+    list_inputs,
+)
+from haengma.kernels import Array, aligned_zeros, inline, kernel
+from haengma.network.interaction_net import Activations, Network, parameter_count
+from haengma.network.quantised import (
+    Accumulator,
+    Changes,
+    QuantisedNetwork,
+    forward_from,
+    prefetch_accumulator,
+)
+from haengma.policy.model.bradley_terry import total_of, weigh
+from haengma.policy.model.correction import Correction, correct, correctors_of
+from haengma.policy.model.slopes import Slopes
+from haengma.rules.grid import BLACK, POINTS
+from haengma.rules.state import BoardState
+
+SHORTLIST = 0.003  # the network sees only moves to which the gammas give this probability
+MAX_OUTPUT = 30.0  # either way
+
+
+class Interactions(NamedTuple):
+    """A network, and what it is fed.
+
+    In a model by rank it has one vector more than it has inputs. That is the slope of its sums.
+    """
+
+    inputs: Inputs
+    parameters: Array
+
+    def with_slope(self) -> "Interactions":
+        """The same network for a model by rank, in which the rank does not matter yet."""
+        vectors = Network.of(self.parameters).vectors
+        zeros = np.zeros_like(vectors[0])
+        return self._replace(parameters=np.insert(self.parameters, vectors.size, zeros))
+
+    def at(self, offset: float) -> "Interactions":
+        """The network for one rank. The slope goes into the prior's inputs: a move has one."""
+        vectors, weights, output = Network.of(self.parameters.copy())
+        vectors[self.inputs.layout.first_prior : -1] += np.float32(offset) * vectors[-1]
+        return self._replace(parameters=np.concatenate([vectors[:-1], weights, output], axis=None))
+
+
+class Rater(NamedTuple):
+    """A model as kernels see it, with the memory that one thread works in."""
+
+    plan: Plan
+    gammas: Array
+    input_layout: InputLayout
+    network: QuantisedNetwork  # without vectors, if the model has no interactions
+    context: FeatureContext
+    levels: Array
+    slots: Array
+    inputs: Array
+    accumulators: Array  # by point and colour
+    changes: Changes
+    activations: Activations
+    correctors: Array  # one, or none
+
+
+class Model(NamedTuple):
+    """All that it takes to rate moves. Unlike a `Rater`, it can be sent to a cluster."""
+
+    extractor: Extractor
+    gammas: Array
+    interactions: Interactions | None = None
+    correction: Correction | None = None
+    slopes: Slopes | None = None
+
+    def at(self, rating: float | None) -> "Model":
+        """The model for movers of one rating, which has no slopes."""
+        if not self.slopes:
+            return self
+        return self._replace(
+            gammas=self.slopes.gammas_at(self.gammas, rating),
+            interactions=self.interactions
+            and self.interactions.at(self.slopes.ranks.offset(rating)),
+            slopes=None,
+        )
+
+    def new_rater(self) -> Rater:
+        """Compile what is needed, if that has not been done."""
+        extractor = self.extractor
+        inputs, parameters = self.interactions or (
+            Inputs(extractor, (), ()),
+            np.zeros(parameter_count(0), np.float32),
+        )
+        return Rater(
+            inputs.plan() if self.interactions else extractor.plan(),
+            self.gammas,
+            inputs.layout,
+            QuantisedNetwork.of(parameters),
+            extractor.new_context(),
+            np.empty((len(extractor.groups), MAX_CANDIDATES), np.int32),
+            aligned_zeros(MAX_SLOTS, np.uint16),
+            np.empty(MAX_INPUTS, np.uint16),
+            aligned_zeros(2 * POINTS if self.interactions else 0, Accumulator.dtype),
+            Changes.blank(),
+            Activations.blank(),
+            correctors_of(self.correction),
+        )
+
+
+@kernel
+def rate_candidates(board: BoardState, rater: Rater, strengths: Array) -> int:
+    """Fill in the `strengths` of `rater.context.candidates`. Returns how many there are."""
+    count = weigh_candidates(board, rater, strengths)
+    if len(rater.network.vectors):
+        total = total_of(strengths[:count])
+        for candidate in range(count - 1):
+            if strengths[candidate] >= SHORTLIST * total:
+                point = rater.context.candidates[candidate]
+                kept = rater.accumulators[2 * point + board.to_move - BLACK]
+                prefetch_accumulator(kept)
+                slots = _slots_of(board, rater, candidate, strengths[candidate] / total)
+                output = forward_from(kept, rater.network, slots, rater.changes, rater.activations)
+                strengths[candidate] *= np.exp(min(max(output, -MAX_OUTPUT), MAX_OUTPUT))
+    for corrector in rater.correctors:
+        correct(board, corrector, rater.context.candidates[:count], strengths[:count])
+    return count
+
+
+@kernel
+def weigh_candidates(board: BoardState, rater: Rater, strengths: Array) -> int:
+    """Like `rate_candidates`, by the gammas alone."""
+    count = extract(board, rater.context, rater.plan, rater.levels, 0)
+    weigh(strengths[:count], rater.gammas, rater.plan.offsets, rater.levels, 0)
+    return count
+
+
+@kernel
+def inputs_of(board: BoardState, rater: Rater, candidate: int, probability: float) -> int:
+    """List a candidate's inputs in `rater.inputs`. Returns how many there are."""
+    return list_inputs(_slots_of(board, rater, candidate, probability), rater.inputs)
+
+
+@inline
+def _slots_of(board: BoardState, rater: Rater, candidate: int, probability: float) -> Array:
+    context, layout, slots = rater.context, rater.input_layout, rater.slots
+    return slots[: fill_slots(board, context, layout, rater.levels, candidate, probability, slots)]

@@ -1,0 +1,1 @@
+"""Playouts: games that are finished by drawing each move from the gammas."""

@@ -1,0 +1,1 @@
+"""Folders and archives of every kind, as a stream of the files in them."""

@@ -1,0 +1,1 @@
+"""What a record's headers mean, in the many ways that they are written."""

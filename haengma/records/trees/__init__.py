@@ -1,0 +1,1 @@
+"""The game tree: reading it whole, adding to it, and writing it as SGF."""

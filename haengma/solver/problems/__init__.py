@@ -1,0 +1,1 @@
+"""Problems of life and death: what one asks, and its answer for people."""

@@ -1,0 +1,1 @@
+"""Proofs of the score of a small board."""

@@ -1,0 +1,77 @@
+"""From a proven value to moves that show it: the main line, the other moves, and the whole proof.
+
+The proofs are still in the table, so most of these questions are answered at once.
+"""
+
+import contextlib
+from collections.abc import Iterator
+
+from haengma.records.trees.tree import GameTree, Node
+from haengma.rules import Move
+from haengma.rules.grid import PASS, vertex_of
+from haengma.search.transposition_table import key_of
+from haengma.solver.score.proof_search import ProofSearch
+
+MAX_TREE = 50_000  # moves
+
+
+def main_line(prover: ProofSearch, value: int, first: int | None = None) -> Iterator[int]:
+    """Best play, until the value is plain to see."""
+    with contextlib.ExitStack() as played:
+        while first is not None or None in (prover.known(value), prover.known(value + 1)):
+            move, first = _best_move(prover, value) if first is None else first, None
+            yield move
+            played.enter_context(prover.after(move))
+
+
+def keeps(prover: ProofSearch, move: int, value: int) -> bool:
+    """Whether a move gets the mover this value, or a better one."""
+    threshold, is_max = prover.threshold_for(value), prover.is_max_to_move
+    with prover.after(move):
+        return prover.reaches(threshold) == is_max
+
+
+def _best_move(prover: ProofSearch, value: int) -> int:
+    """If it cannot get worse for the mover, the stone whose refutation took the most work."""
+    if value != (prover.worst if prover.is_max_to_move else prover.best):
+        return prover.decide(prover.threshold_for(value)).move
+
+    def resistance(move: int) -> tuple[bool, int]:
+        with prover.after(move):
+            return move != PASS, prover.work_on(value + (value == prover.worst))
+
+    return max(prover.moves(), key=resistance)
+
+
+class ProofTree:
+    """How the winner of a question answers every move, down to where no search is needed."""
+
+    def __init__(self, prover: ProofSearch, threshold: int, tree: GameTree) -> None:
+        self._prover, self._threshold, self._tree = prover, threshold, tree
+        self._seen: set[int] = set()
+        self._moves, self.is_whole = 0, True
+
+    def grow(self) -> list[Node]:
+        """The moves from the prover's position. A position is spelt out only once."""
+        prover, threshold = self._prover, self._threshold
+        answer = prover.decide(threshold)
+        is_winner = answer.is_reached == prover.is_max_to_move
+        return [self._branch(move) for move in ([answer.move] if is_winner else prover.moves())]
+
+    def _branch(self, move: int) -> Node:
+        prover = self._prover
+        branch = self._tree.node_for(Move(prover.board.to_move, vertex_of(move)))
+        self._moves += 1
+        with prover.after(move):
+            key = key_of(prover.board.state)
+            if prover.known(self._threshold) is not None:
+                branch.comment = "The game is over." if prover.is_finished() else "This is decided."
+            elif key in self._seen:
+                branch.comment = "This position is proven elsewhere in the tree."
+            elif self._moves >= MAX_TREE:
+                branch.comment = "The rest is left out."
+                self.is_whole = False
+            else:
+                self._seen.add(key)
+                branch.children = self.grow()
+        return branch

@@ -1,0 +1,87 @@
+"""One thread of a proof search: its own board, and the memory that its kernels work on."""
+
+import dataclasses
+
+import numpy as np
+
+from haengma.kernels import Array
+from haengma.policy import MoveEvaluator
+from haengma.rules import Board
+from haengma.rules.board import all_points
+from haengma.rules.grid import SYMMETRIES, turn_point
+from haengma.rules.moves import BASIC, POSITIONAL, SITUATIONAL, undo
+from haengma.search import Limits
+from haengma.search.settings import Techniques
+from haengma.search.stack import Tools
+from haengma.search.thread import SearchThread
+from haengma.solver.proof_settings import ProofTechniques
+from haengma.solver.score.graph_history import advance, note_stones
+from haengma.solver.score.point_sets import fit_edges
+from haengma.solver.score.proof_state import Proof
+from haengma.solver.score.region_table import fit_keys
+from haengma.value import StateEvaluator
+
+RULES = {"positional": POSITIONAL, "situational": SITUATIONAL, "long-cycle": SITUATIONAL}
+_SHARED = ("ordering", "policy_head", "killers", "history")  # with the player's search
+
+
+class ProofThread(SearchThread):
+    """A search thread that also has the `proof`, and a `board` once a position is opened."""
+
+    def __init__(
+        self,
+        model: MoveEvaluator,
+        value: StateEvaluator,
+        uses: ProofTechniques,
+        entries: int,
+        jobs: int = 1,
+        tools: Tools | None = None,
+    ) -> None:
+        # The move picker and its ordering are the player's, and must leave out no move.
+        ordering = Techniques.textbook(pruning=False, filters=False, evaluation_cache=True)
+        ordering = dataclasses.replace(ordering, **{name: vars(uses)[name] for name in _SHARED})
+        super().__init__(model, value, ordering, entries, jobs, tools)
+        self.proof = Proof.blank()
+        for name, setting in (vars(uses) | {"policy_head": self.uses_policy_head}).items():
+            setattr(self.proof.uses, name, setting)
+
+    def open(self, board: Board, rule: str) -> None:
+        """Start on a position and its past."""
+        self.board, proof, points = board.copy(), self.proof, np.array(all_points(board))
+        self.board.komi = 0
+        self.prepare(self.board, Limits(depth=1), may_pass=True)
+        self.search.ko_rule = BASIC
+        proof.ko_rule, proof.cycles_end = RULES[rule], rule == "long-cycle"
+        proof.steps["tries_left"] = 0
+        self._fit_to_board(points)
+        self._replay(points)
+
+    def _fit_to_board(self, points: Array) -> None:
+        """An oblong board has only half of the symmetries, so each of those is listed twice."""
+        proof, width, height = self.proof, self.board.width, self.board.height
+        proof.bits[:], proof.bits[points] = 0, np.int64(1) << np.arange(len(points)) % 64
+        for index in range(SYMMETRIES):
+            symmetry = index % (SYMMETRIES if width == height else SYMMETRIES // 2)
+            proof.images[index, points] = turn_point(points, width, height, symmetry)  # type: ignore[arg-type]
+        fit_edges(proof.local.edges, width, height)
+        proof.local.is_one_line = min(width, height) == 1
+        if proof.local.edges.whole:
+            fit_keys(proof.local.keys, np.searchsorted(points, proof.images[:, points]))
+
+    def _replay(self, points: Array) -> None:
+        """Fill in the steps of the game so far."""
+        proof, state = self.proof, self.board.state
+        past, to_move = state.history[: state.move_count].copy(), state.to_move
+        for _ in past:
+            undo(state)
+        first = proof.steps[0]
+        first.pass_ends, first.passes, first.cycle, first.symmetries = False, 0, -1, 0
+        note_stones(state, proof)
+        for symmetry in range(1, SYMMETRIES if proof.uses.symmetry else 0):
+            images = proof.images[symmetry, points]
+            is_kept = np.array_equal(state.colour[points], state.colour[images])
+            first.symmetries |= (is_kept and not np.array_equal(images, points)) << symmetry
+        for move in past:
+            state.to_move = move["colour"]
+            advance(state, proof, int(move["point"]))
+        state.to_move = to_move

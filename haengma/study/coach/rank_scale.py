@@ -1,0 +1,109 @@
+"""From a player's signals to a rating, with an interval.
+
+The signals are weighed into one *score*, by Fisher's linear discriminant. At each rating, scores
+scatter about a curve for two reasons: the luck of the moves, which averages out over many games,
+and the differences among the players of one rank, which do not.
+"""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from haengma import shipped, storage
+from haengma.kernels import Array
+from haengma.study.coach.rank_signals import Signals
+
+COVERAGE = 0.95
+
+_KIND = "rank scale"
+_BELOW, _ABOVE, _STEP = (
+    1.2,
+    0.6,
+    0.02,
+)  # of the ratings that are considered, beyond the scale's ends
+_DEGREE, _RIDGE = 3, 1e-3
+_SHARED = 0.25  # of a game's variance, roughly, with the same player's other games
+_LEAST_GAMES = 10  # of a player who tells how players differ
+
+
+class Estimate(NamedTuple):
+    """A rating, and its interval. All three lie within the scale."""
+
+    rating: float
+    low: float
+    high: float
+
+
+class RankScale(NamedTuple):
+    """`curve` is a polynomial. The variances are those of a move's score and of a player's."""
+
+    weights: Array
+    curve: Array
+    of_a_move: float
+    of_a_player: float
+    lowest: float
+    highest: float
+
+    @classmethod
+    def load(cls, path: storage.PathLike = shipped.RANK_SCALE) -> "RankScale":
+        """The one that was fitted for the shipped `human`, `best` and value network."""
+        file = storage.load(path)
+        arrays = (file.array(name, np.float64, None) for name in ("weights", "curve"))
+        return cls._make([*arrays, *(file.value(name, float) for name in cls._fields[2:])])
+
+    def save(self, path: storage.PathLike, about: dict[str, Any]) -> None:
+        """Write it, with what is known `about` its games."""
+        figures = {name: float(getattr(self, name)) for name in self._fields[2:]}
+        arrays = {"weights": self.weights, "curve": self.curve}
+        storage.save(path, arrays, about | figures | {"kind": _KIND})
+
+    @classmethod
+    def fit(
+        cls, games: Sequence[tuple[str, float, Signals]], lowest: float, highest: float
+    ) -> "RankScale":
+        """From one side of each of some games: its player, that player's rating, and its signals.
+
+        No model may have been fitted on the games, and some players must have many of them.
+        """
+        names, ratings, signals = zip(*(each for each in games if each[2].moves), strict=True)
+        counts, moves = Counter(names), np.array([each.moves for each in signals])
+        means = np.array([each.sums for each in signals]) / moves[:, np.newaxis]
+        stated = np.clip(ratings, lowest, highest)
+        roots = np.sqrt(moves / np.array([1 + _SHARED * (counts[name] - 1) for name in names]))
+
+        curves, slopes = (
+            np.polyfit(stated, means, _DEGREE, w=roots),
+            np.polyfit(stated, means, 1, w=roots)[0],
+        )
+        residuals = means - np.vander(stated, _DEGREE + 1) @ curves
+        covariance = np.cov(residuals.T, aweights=roots**2)
+        weights = np.linalg.solve(covariance + _RIDGE * np.diag(np.diag(covariance) + 1e-9), slopes)
+        weights /= weights @ slopes
+
+        errors, players = residuals @ weights, np.unique(names, return_inverse=True)[1]
+        games_of, moves_of = np.bincount(players), np.bincount(players, moves)
+        usual = np.bincount(players, moves * errors) / moves_of
+        of_a_move = moves @ (errors - usual[players]) ** 2 / (games_of - 1).sum()
+        of_a_player = np.mean((usual**2 - of_a_move / moves_of)[games_of >= _LEAST_GAMES])
+        return cls(weights, curves @ weights, of_a_move, max(of_a_player, 0), lowest, highest)
+
+    def estimate(self, games: Sequence[Signals]) -> Estimate:
+        """The rating is that of the play in these games. The interval is for the player's rank."""
+        moves = max(sum(each.moves for each in games), 1)
+        score = self.weights @ np.sum([each.sums for each in games], axis=0) / moves
+        ratings = np.arange(self.lowest - _BELOW, self.highest + _ABOVE, _STEP)
+        squares = (score - np.polyval(self.curve, ratings)) ** 2
+
+        def posterior(variance: float) -> Array:
+            likelihoods = np.exp((squares.min() - squares) / (2 * variance))
+            return likelihoods / likelihoods.sum()
+
+        luck = self.of_a_move / moves
+        rating, tail = posterior(luck + self.of_a_player / len(games)) @ ratings, (1 - COVERAGE) / 2
+        low, high = np.interp(
+            [tail, 1 - tail], posterior(luck + self.of_a_player).cumsum(), ratings
+        )
+        ends = [rating, min(low, rating), max(high, rating)]
+        return Estimate(*np.clip(ends, self.lowest, self.highest).round(2).tolist())

@@ -1,0 +1,1 @@
+"""What a model has learnt: its patterns listed, compared and exported."""
