@@ -7,7 +7,7 @@ from collections.abc import Callable, Generator, Iterator, Sequence
 from haengma.gtp.analysis_options import AnalysisOptions, parse_analysis
 from haengma.gtp.protocol import Command, Stream
 from haengma.gtp.session import Session
-from haengma.rules.grid import BLACK
+from haengma.rules.grid import colour_sign
 from haengma.search.multi_pv import Candidate, analyse
 
 _SHARE_FOR_ANALYSIS = 0.3  # of a move's time, when it analyses and then moves
@@ -71,7 +71,7 @@ class AnalysisCommands:
         if not is_katago:
             return analysis, lambda found: _leela_line(found[: options.max_moves])
         _, spread, ownership = player.evaluators(board)[0].estimate(board)
-        rows = ownership.reshape(-1, board.width)[::-1] * (1 if board.to_move == BLACK else -1)
+        rows = ownership.reshape(-1, board.width)[::-1] * colour_sign(board.to_move)
         tail = " ownership " + " ".join(f"{share:.3f}" for share in rows.flat)
         tail = tail if "ownership" in options.switched_on else ""
         shared = _DEVIATION_PER_SPREAD * spread, "rootinfo" in options.switched_on

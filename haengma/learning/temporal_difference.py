@@ -19,7 +19,7 @@ from haengma.parallel import Workers, map_in_threads
 from haengma.player.pass_and_resign import scored_by_area
 from haengma.records import Game
 from haengma.rules import Colour
-from haengma.rules.grid import BLACK
+from haengma.rules.grid import BLACK, colour_sign
 from haengma.rules.moves import undo
 from haengma.rules.state import BoardState, sign_of
 from haengma.value.leaf import Workspace, linear_sum
@@ -126,7 +126,7 @@ def _forecasts(
         margin = sign_of(board.state, BLACK) * workspace.output.lead - board.komi
         emptiness = 1 - board.state.stone_count / (board.width * board.height)
         doubt = doubt_of(board.state, workspace.output)
-        yield margin if winner == Colour.BLACK else -margin, count, count * emptiness, doubt
+        yield colour_sign(winner) * margin, count, count * emptiness, doubt
         if board.state.move_count == 0:
             return
         board.undo()

@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from haengma import storage
-from haengma.kernels import Array, formula, kernel
+from haengma.kernels import Array, formula, kernel, signed
 from haengma.rules.grid import EDGE, MAX_SIZE, NEIGHBOURS, NO_POINT, column_of, is_stone, row_of
 from haengma.rules.state import BoardState
 
@@ -77,7 +77,7 @@ def bit_in(points: Array, point: int) -> int:
     """The bit for one of a space's points."""
     left = bottom = MAX_SIZE
     for each in points:
-        left, bottom = min(left, column_of(each * 1)), min(bottom, row_of(each * 1))
+        left, bottom = min(left, column_of(signed(each))), min(bottom, row_of(signed(each)))
     return cell_bit(column_of(point) - left, row_of(point) - bottom)
 
 

@@ -10,7 +10,8 @@ import random
 
 from haengma.policy import MoveEvaluator
 from haengma.policy.move_evaluator import legal_strengths
-from haengma.rules import Board, Colour
+from haengma.rules import Board
+from haengma.rules.grid import colour_sign
 from haengma.search.move_filter import sensible_moves
 from haengma.value import StateEvaluator
 
@@ -47,4 +48,4 @@ def _lead_after(board: Board, move: str, value: StateEvaluator) -> float:
     after = board.copy()
     after.play(move)
     lead = value.estimate(after, symmetries=1)[0]
-    return lead if board.to_move == Colour.BLACK else -lead
+    return colour_sign(board.to_move) * lead

@@ -7,7 +7,7 @@ from dataclasses import replace
 from haengma.player.status import NODES, FinalStatus, final_status
 from haengma.rules import Board, Colour, is_self_atari
 from haengma.rules.board import in_board_order
-from haengma.rules.grid import PASS
+from haengma.rules.grid import PASS, colour_sign
 from haengma.search.deepening import SearchResult
 from haengma.search.searcher import Searcher
 from haengma.search.time_management import Budget, search_on_time
@@ -25,7 +25,7 @@ def search_or_pass(
     The solver takes time, so it is asked only where the network alone would end the game, or would
     play a self-atari, which is how a seki is broken.
     """
-    start, sign = time.monotonic(), 1 if board.to_move == Colour.BLACK else -1
+    start, sign = time.monotonic(), colour_sign(board.to_move)
     seconds, opponent_passed = budget.limits.seconds, has_opponent_passed(board)
     nodes = NODES if seconds is None else min(NODES, int(seconds * _NODES_PER_SECOND))
     judge = functools.cache(lambda: final_status(board, scoring, nodes=nodes))
@@ -105,7 +105,7 @@ def has_opponent_passed(board: Board) -> bool:
 
 def _has_stones_to_capture(board: Board, status: FinalStatus, scoring: str, must: bool) -> bool:
     """By area a capture costs nothing, so a win is never left to a referee's view of the dead."""
-    sign = 1 if board.to_move == Colour.BLACK else -1
+    sign = colour_sign(board.to_move)
     is_disputable = scoring == "area" and sign * status.score >= 0 >= sign * board.score()
     return (must or is_disputable) and any(board[each] != board.to_move for each in status.dead)
 
@@ -118,5 +118,5 @@ def scored_by_area(board: Board, scoring: str) -> Board:
     board = board.copy()
     board.komi += black - white
     if not board.is_over():  # whoever moves now plays one stone more than the other, half the time
-        board.komi += 0.5 if board.to_move == Colour.BLACK else -0.5
+        board.komi += colour_sign(board.to_move) * 0.5
     return board

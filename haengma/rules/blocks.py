@@ -1,6 +1,6 @@
 """Blocks and their liberties, kept exact as stones come and go."""
 
-from haengma.kernels import kernel
+from haengma.kernels import kernel, signed
 from haengma.rules.grid import EMPTY, NEIGHBOURS, NO_POINT, STRIDE
 from haengma.rules.state import STONE_KEYS, BoardState, remember
 
@@ -43,7 +43,7 @@ def adjacent_blocks(board: BoardState, point: int) -> tuple[int, int, int, int]:
     east = board.block[point + 1]
     north = board.block[point + STRIDE]
     return (
-        south * 1,
+        signed(south),
         west * int(west != south),
         east * int((east != south) & (east != west)),
         north * int((north != south) & (north != west) & (north != east)),

@@ -64,6 +64,12 @@ def opponent(colour: int) -> int:
 
 
 @formula
+def colour_sign(colour: int) -> int:
+    """1 for Black and -1 for White, which turns a player's lead into Black's, and back."""
+    return 1 if colour == BLACK else -1
+
+
+@formula
 def is_stone(colour: int) -> bool:
     """Whether a point of this colour holds a stone."""
     return colour == BLACK or colour == WHITE

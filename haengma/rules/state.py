@@ -26,6 +26,7 @@ _JOURNAL_ENTRIES = 28 * (MAX_AREA + MAX_MOVES + MAX_LOOKAHEAD)
 
 # A position's hash is the exclusive-or of one random key for each stone (Zobrist, 1970).
 STONE_KEYS = np.random.default_rng(1).integers(2**63, size=(3, POINTS))
+MIXER = 0x2545F4914F6CDD1D  # to stir a hash by: odd, with well-spread bits
 
 
 class PastMove(Record):

@@ -14,12 +14,11 @@ from haengma.rules.moves import (
     play,
     set_up,
 )
-from haengma.rules.state import STONE_KEYS, BoardState, clear
+from haengma.rules.state import MIXER, STONE_KEYS, BoardState, clear
 
 # A move's point may be PASS, and a setup step's colour may be EMPTY.
 STEP = np.dtype([("point", np.uint16), ("colour", np.uint8), ("is_move", np.bool_)])
 
-_MIXER = 0x2545F4914F6CDD1D  # odd, with well-spread bits
 
 NO_LIBERTIES = -1
 WHY_STOPPED = {**WHY_ILLEGAL, NO_LIBERTIES: "the setup leaves stones without liberties"}
@@ -88,10 +87,10 @@ def fingerprint(width: int, height: int, steps: Array) -> int:
 
 @kernel
 def _hash_steps(width: int, height: int, steps: Array, symmetry: int) -> int:
-    value = STONE_KEYS[0, turned_corner(width, height, symmetry)] * _MIXER
+    value = STONE_KEYS[0, turned_corner(width, height, symmetry)] * MIXER
     for step in steps:
         if step.point != PASS:
             value ^= STONE_KEYS[step.colour, turn_point(step.point, width, height, symmetry)]
             if step.is_move:
-                value = (value ^ (value >> 29)) * _MIXER
+                value = (value ^ (value >> 29)) * MIXER
     return value

@@ -8,11 +8,11 @@ import numpy as np
 
 from haengma.kernels import Array, Record, field, kernel
 from haengma.rules.grid import BLACK
-from haengma.rules.state import BoardState, sign_of
+from haengma.rules.state import MIXER, BoardState, sign_of
 from haengma.search.move_picker import pick_moves
 from haengma.search.scores import score_of
 from haengma.search.stack import SAMPLED_LINES, Node, ScoredMove, Search, Tools
-from haengma.search.transposition_table import MIXER, key_of
+from haengma.search.transposition_table import key_of
 from haengma.value.leaf import evaluate_leaf
 
 _MOST_MOVES = 19  # a position with more is not kept

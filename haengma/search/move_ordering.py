@@ -1,6 +1,6 @@
 """The order in which a node's moves are tried. The picker gives the likeliest first."""
 
-from haengma.kernels import kernel
+from haengma.kernels import kernel, signed
 from haengma.rules.grid import PASS, POINTS
 from haengma.rules.state import BoardState
 from haengma.search.stack import PLY, Node, Search
@@ -36,8 +36,8 @@ def record_cutoff(board: BoardState, search: Search, node: Node, move: int, dept
 @kernel
 def _rank(board: BoardState, search: Search, node: Node, index: int) -> int:
     scored = node.moves[index]
-    board_order = POINTS if scored.move == PASS else scored.move * 1
-    rank = scored.cost * 1 if search.uses.ordering else board_order
+    board_order = POINTS if scored.move == PASS else signed(scored.move)
+    rank = signed(scored.cost) if search.uses.ordering else board_order
     if search.uses.killers and scored.move == node.killer:
         rank -= _KILLER_BONUS
     if search.uses.history:

@@ -10,7 +10,6 @@ from haengma.rules.state import BoardState, past_move
 NO_BOUND, LOWER_BOUND, UPPER_BOUND = range(3)
 EXACT = LOWER_BOUND | UPPER_BOUND
 
-MIXER = 0x2545F4914F6CDD1D  # odd, with well-spread bits
 _KO_KEYS, _TURN_KEYS = np.random.default_rng(3).integers(2**63, size=(2, POINTS))
 
 

@@ -15,8 +15,8 @@ from haengma.player.pass_and_resign import has_opponent_passed, scored_by_area
 from haengma.player.status import final_status
 from haengma.policy import MoveEvaluator
 from haengma.records import Game
-from haengma.rules import Board, Colour
-from haengma.rules.grid import PASS
+from haengma.rules import Board
+from haengma.rules.grid import PASS, colour_sign
 from haengma.rules.rule_sets import RuleSet
 from haengma.rules.state import past_move
 from haengma.search import Limits, Searcher, Techniques
@@ -42,7 +42,7 @@ class Position(NamedTuple):
     @property
     def sign(self) -> int:
         """What turns the mover's lead into Black's, and back."""
-        return 1 if self.board.to_move == Colour.BLACK else -1
+        return colour_sign(self.board.to_move)
 
     def by_area(self) -> Board:
         """The board for our own evaluators, which count area."""

@@ -20,7 +20,7 @@ from haengma.features.life import (
     find_groups,
     grade_influence,
 )
-from haengma.kernels import Array, kernel
+from haengma.kernels import Array, kernel, signed
 from haengma.network.encoding import (
     DETAILS,
     KINDS,
@@ -181,7 +181,10 @@ def _list_features(board: BoardState, point: int, point_input: PointInput, featu
 
 @kernel
 def _list_surroundings(context: FeatureContext, point: int, kind: int, features: Array) -> None:
-    own, enemy = context.planes[INFLUENCE, point] * 1, context.planes[INFLUENCE + 1, point] * 1
+    own, enemy = (
+        signed(context.planes[INFLUENCE, point]),
+        signed(context.planes[INFLUENCE + 1, point]),
+    )
     member = kind if kind != VACANT else _OWN_POINT if own > enemy else _ENEMY_POINT
     is_contested = kind == VACANT and max(own, enemy) < min(own, enemy) + HOLD
     group = _CONTESTED if is_contested else member * WEAKEST + context.planes[WEAKNESS, point] - 1
@@ -206,4 +209,4 @@ def _side_at(board: BoardState, point: int) -> int:
     """A point's colour, as if the mover were Black."""
     colour = board.colour[point]
     is_kept = (board.to_move == BLACK) | (colour == EMPTY) | (colour == EDGE)
-    return colour * 1 if is_kept else EDGE - colour
+    return signed(colour) if is_kept else EDGE - colour

@@ -6,7 +6,7 @@ from haengma.features.influence import Influence, spread_influence
 from haengma.kernels import Array, kernel
 from haengma.rules import Board
 from haengma.rules.blocks import liberty_count
-from haengma.rules.grid import BLACK, EMPTY, MAX_AREA, WHITE
+from haengma.rules.grid import BLACK, EMPTY, MAX_AREA, WHITE, colour_sign
 from haengma.rules.state import BoardState, points_of
 
 # How much of a point a stone holds, by its block's liberties. Under 0 it is the opponent's.
@@ -34,7 +34,7 @@ def estimate_lead(board: BoardState, influence: Influence, shares: Array) -> flo
             share = (black - white) / (black + white + _HALF_REACH)
         else:
             hold = _HOLD_IF_TO_MOVE if colour == board.to_move else _HOLD_IF_NOT
-            share = hold[min(liberty_count(board, point), 4)] * (1 if colour == BLACK else -1)
+            share = hold[min(liberty_count(board, point), 4)] * colour_sign(colour)
         shares[index] = share
         lead += share
     return lead

@@ -10,7 +10,7 @@ import numpy as np
 from haengma.kernels import Array, guest
 from haengma.learning.training_samples import Label, TrainingSample
 from haengma.rules.board import all_points
-from haengma.rules.grid import BLACK, PASS
+from haengma.rules.grid import PASS, colour_sign
 from haengma.rules.moves import undo
 from haengma.rules.state import BoardState
 from haengma.solver.score.graph_history import advance
@@ -91,7 +91,7 @@ def _judge_moves(
 ) -> None:
     """Fill in the mover's value and ownership after each legal move."""
     area, output = board.width * board.height, judge.workspace.output
-    sign, most = 1 if board.to_move == BLACK else -1, area - _POINTS_PER_LOG
+    sign, most = colour_sign(board.to_move), area - _POINTS_PER_LOG
     for index, move in enumerate(moves):
         if is_move(board, proof, move):
             advance(board, proof, move)

@@ -17,7 +17,7 @@ from haengma.policy.model.bradley_terry import total_of
 from haengma.policy.model.correction import fill_hints
 from haengma.policy.model.rater import Rater, rate_candidates
 from haengma.policy.model_choice import ModelChoice
-from haengma.rules.grid import BLACK
+from haengma.rules.grid import colour_sign
 from haengma.rules.moves import LEGAL
 from haengma.rules.state import BoardState, index_of
 from haengma.rules.steps import replay
@@ -107,7 +107,7 @@ def _examples(samples: list[TrainingSample], models: ModelChoice) -> Examples:
         if replay(board, *size, sample.steps)[1] != LEGAL:
             raise HaengmaError("a sample has an illegal move: its file is damaged")
         board.to_move, end = sample.to_move, start + len(label.ownership)
-        sign = 1 if sample.to_move == BLACK else -1
+        sign = colour_sign(sample.to_move)
         win = 0.5 + sign * (label.win - 0.5)
         part.positions[number] = (start, *size, sign * sample.komi, win, sign * label.lead)
         encode(board, encoding)

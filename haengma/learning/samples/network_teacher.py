@@ -17,6 +17,7 @@ from haengma.parallel import batches
 from haengma.records.game import steps_of
 from haengma.rules import Board, Colour
 from haengma.rules.board import scratch_state
+from haengma.rules.grid import colour_sign
 from haengma.storage import PathLike
 
 
@@ -64,7 +65,7 @@ class NetworkTeacher:
         columns = (each.cpu().numpy() for each in (*opinions, policies))
         for question, win, margin, ownership, policy in zip(questions, *columns, strict=True):
             (width, height), steps, mover, komi, *_ = question
-            sign = 1 if mover == Colour.BLACK else -1
+            sign = colour_sign(mover)
             lead = trusted_lead(komi + sign * float(margin), sign * ownership, width, height)
             label = Label(0.5 + sign * (float(win) - 0.5), lead, sign * ownership, policy)
             yield TrainingSample(width, height, steps, mover, komi, label)

@@ -16,9 +16,9 @@ from haengma.parallel import Pool
 from haengma.player import final_status
 from haengma.policy import MoveEvaluator
 from haengma.records import Game
-from haengma.rules import Board, Colour
+from haengma.rules import Board
 from haengma.rules.board import DEFAULT_KOMI
-from haengma.rules.grid import PASS
+from haengma.rules.grid import PASS, colour_sign
 from haengma.rules.state import past_move
 from haengma.search.deepening import DeepeningThread, follow
 from haengma.search.guidance import techniques_for
@@ -84,7 +84,7 @@ class SelfPlayer:
             board.komi = _near_fair(board, lead, random)
             with self._threads.borrow() as thread:
                 result, lines = thread.find_move(board, self._limits), thread.sampled_lines()
-            lead = board.komi + (result.score if board.to_move == Colour.BLACK else -result.score)
+            lead = board.komi + colour_sign(board.to_move) * result.score
             random.shuffle(lines)
             yield from _visits(board, [result.line, *lines[:_LINES_KEPT]])
             is_drawn = board.state.move_count < _FIRST_MOVES or random.random() < noise

@@ -9,7 +9,7 @@ two points, or is a nakade with the attacker's stones inside.
     a b X . . O
 """
 
-from haengma.kernels import kernel
+from haengma.kernels import kernel, signed
 from haengma.rules.blocks import touches
 from haengma.rules.grid import EDGE, EMPTY, NEIGHBOURS, opponent
 from haengma.rules.state import BoardState
@@ -150,7 +150,7 @@ def _is_nakade(board: BoardState, wall: Wall) -> bool:
     in a shape that makes one eye: any three stones, the square four, or the pyramid four."""
     eye, block, stones = wall.eye[: wall.eye_count], 0, 0
     for point in eye:
-        block = block or board.block[point] * 1
+        block = block or signed(board.block[point])
     for point in eye:
         stones += board.block[point] == block
         if board.block[point] != block and (board.block[point] or not touches(board, point, block)):

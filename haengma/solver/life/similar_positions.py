@@ -5,7 +5,7 @@ stone is proven already, by a zone that leaves it out, and so the proof holds he
 does not, its first move is still worth trying first, which is Kawano's *simulation*.
 """
 
-from haengma.kernels import Array, kernel
+from haengma.kernels import Array, kernel, signed
 from haengma.rules.grid import NO_POINT, PASS, opponent
 from haengma.rules.state import STONE_KEYS, BoardState
 from haengma.solver.life.fight import is_immortal, most_by_ko
@@ -31,7 +31,7 @@ def borrow_proof(board: BoardState, tree: Tree, table: Array, zones: Array, node
             return _borrow(table, zones, index, node)
     prover, other = fight.prover, opponent(fight.prover)
     for at in range(board.move_count - 1, -1, -1):
-        stone = board.history[at].point * 1
+        stone = signed(board.history[at].point)
         if board.history[at].colour != other or board.colour[stone] != other:
             continue
         without = key ^ STONE_KEYS[other, stone]
@@ -40,7 +40,7 @@ def borrow_proof(board: BoardState, tree: Tree, table: Array, zones: Array, node
             return _borrow(table, zones, index, node)
 
         # The answer to that stone may go too, unless it could spoil a nakade.
-        answer = board.history[at + 1].point * 1 if at + 1 < board.move_count else PASS
+        answer = signed(board.history[at + 1].point) if at + 1 < board.move_count else PASS
         is_harmless = prover == fight.defender or is_immortal(board, answer)
         if board.colour[answer] == prover and is_harmless:
             index = _find_proof(board, tree, table, node, without ^ STONE_KEYS[prover, answer])

@@ -1,6 +1,6 @@
 """Unconditional life of the group: Benson's algorithm on its area, and the zone of that life."""
 
-from haengma.kernels import kernel
+from haengma.kernels import kernel, signed
 from haengma.rules.benson import Safety, drop_regions, is_alive, is_vital
 from haengma.rules.blocks import count_neighbours
 from haengma.rules.grid import EDGE, EMPTY, NEIGHBOURS, NO_POINT
@@ -29,7 +29,7 @@ def living_target(board: BoardState, fight: Fight, area: Area, safety: Safety) -
 def zone_of_life(board: BoardState, safety: Safety, stone: int, zone: Zone) -> None:
     """After `living_target`: that block with two of its eyes, and so for their other walls."""
     clear_zone(zone)
-    _add_life(board, safety, stone * 1, zone)
+    _add_life(board, safety, signed(stone), zone)
 
 
 @kernel
@@ -78,7 +78,7 @@ def _flood(
     board: BoardState, defender: int, area: Area, regions: Regions, seed: int
 ) -> tuple[int, int]:
     """Returns where the region's points end, and its mark. It stops once the region is open."""
-    marks, done = regions.is_unvisited, regions.start[regions.count] * 1
+    marks, done = regions.is_unvisited, signed(regions.start[regions.count])
     regions.points[done], marks[seed], end = seed, _SMALL, done + 1
     while done < end:
         point = regions.points[done]

@@ -7,6 +7,7 @@ player's search has had a look, once with either side moving first.
 from collections.abc import Iterator, Mapping
 
 from haengma.rules import Board, Colour
+from haengma.rules.grid import colour_sign
 from haengma.solver.life.group_search import Group
 from haengma.solver.problems.frame import Cell
 from haengma.solver.problems.surroundings import Block, Surroundings
@@ -70,7 +71,7 @@ class Stakes:
 
     def _shares(self, block: Block, colour: Colour) -> list[float]:
         """A block's mean in each look, for a colour. What the looks leave out counts as its own."""
-        sign = 1 if colour == Colour.BLACK else -1
+        sign = colour_sign(colour)
         return [
             sum(sign * look.get(cell, sign) for cell in block) / len(block) for look in self._looks
         ]

@@ -10,10 +10,9 @@ without those stones, or with a lower height, can play no part. The others are t
 """
 
 from haengma.kernels import kernel
-from haengma.rules.grid import BLACK, PASS, SYMMETRIES, WHITE
+from haengma.rules.grid import BLACK, PASS, SYMMETRIES, WHITE, colour_sign
 from haengma.rules.moves import POSITIONAL, is_repetition, last_seen, play
-from haengma.rules.state import BoardState, points_of
-from haengma.search.transposition_table import MIXER
+from haengma.rules.state import MIXER, BoardState, points_of
 from haengma.solver.score.proof_state import Footprint, Proof, Step
 
 _HIGHEST = 1000
@@ -27,7 +26,7 @@ def advance(board: BoardState, proof: Proof, move: int) -> bool:
     play(board, move, mover)
     note_stones(board, proof)
     step.pass_ends = move == PASS
-    step.passes = before.passes + (move == PASS) * (1 if mover == BLACK else -1)
+    step.passes = before.passes + (move == PASS) * colour_sign(mover)
     step.symmetries = 0
     for symmetry in range(1, SYMMETRIES):
         step.symmetries |= before.symmetries & int(proof.images[symmetry, move] == move) << symmetry

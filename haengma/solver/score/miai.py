@@ -20,7 +20,7 @@ throw in a stone, whose capture starts no ko. Of its liberties elsewhere the cha
 
 import numpy as np
 
-from haengma.kernels import Array, Record, field, kernel
+from haengma.kernels import Array, Record, field, kernel, signed
 from haengma.rules.benson import Safety
 from haengma.rules.blocks import touches
 from haengma.rules.grid import EMPTY, NEIGHBOURS, NO_POINT, POINTS, STRIDE
@@ -151,9 +151,9 @@ def _cover(board: BoardState, claim: Claim, points: Array, colour: int) -> int:
                 is_covered, first = _pair(claim, first, point + step), point + step
         if not is_covered:
             is_second = uncovered == 1 and last != NO_POINT and min(board.width, board.height) > 1
-            touches_first = is_second and abs(point * 1 - last) in (1, STRIDE)
+            touches_first = is_second and abs(signed(point) - last) in (1, STRIDE)
             uncovered += 2 if board.colour[point] == colour else not touches_first
-            last = NO_POINT if touches_first else point * 1
+            last = NO_POINT if touches_first else signed(point)
     return uncovered
 
 

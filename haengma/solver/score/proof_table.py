@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from haengma.kernels import Array, Record, aligned_zeros, field, formula, kernel
-from haengma.rules.grid import BLACK, opponent
-from haengma.rules.state import BoardState
-from haengma.search.transposition_table import MIXER, key_of
+from haengma.rules.grid import colour_sign, opponent
+from haengma.rules.state import MIXER, BoardState
+from haengma.search.transposition_table import key_of
 from haengma.solver.score.graph_history import context_of
 from haengma.solver.score.proof_state import UNKNOWN, WON, Proof
 
@@ -66,7 +66,7 @@ def probe_proof(board: BoardState, proof: Proof, proofs: Proofs) -> int:
         if entry.check == key ^ _digest(context, stones, height, threshold, result):
             winner = board.to_move if result == WON else opponent(board.to_move)
             # Whoever wins a question also wins each easier one.
-            margin = (threshold - proof.threshold) * (1 if winner == BLACK else -1)
+            margin = (threshold - proof.threshold) * colour_sign(winner)
             step.footprint.stones, step.footprint.height, step.work = stones, height, entry.work
             if margin >= 0 and context == context_of(board, proof, step.footprint, winner):
                 return result

@@ -10,7 +10,7 @@ import numpy as np
 
 from haengma.kernels import Array, Record, field, kernel
 from haengma.rules.grid import SYMMETRIES
-from haengma.search.transposition_table import MIXER
+from haengma.rules.state import MIXER
 
 HELD = 3  # any other result is the number of jumps that were not enough
 _UNKNOWN = -1

@@ -10,7 +10,7 @@ import numpy as np
 
 from haengma import storage
 from haengma.errors import HaengmaError
-from haengma.kernels import Array, kernel
+from haengma.kernels import Array, kernel, signed
 from haengma.parallel import Workers, batches, map_in_threads
 from haengma.records import Game
 from haengma.records.game import fingerprint_of
@@ -143,8 +143,8 @@ def _replay(board: BoardState, steps: Array, changes: Array, times: Array) -> in
     """Fill in one game's changes and times. Returns the number of changes."""
     count = moves = 0
     for index, step in enumerate(steps):
-        point, colour, start = step.point * 1, step.colour * 1, board.journal_length
-        old = colour if point == PASS else board.colour[point] * 1
+        point, colour, start = signed(step.point), signed(step.colour), board.journal_length
+        old = colour if point == PASS else signed(board.colour[point])
         take_step(board, steps, index)
         if point != PASS:
             _note_times(times[:, row_of(point), column_of(point)], old, colour, moves, step.is_move)
@@ -163,12 +163,12 @@ def _note_captures(board: BoardState, start: int, changes: Array, times: Array) 
     """The stones that have gone since the journal had this length, be it by suicide."""
     count = 0
     for entry in board.journal[start : board.journal_length]:
-        stone = entry.point * 1
+        stone = signed(entry.point)
         row, column = row_of(stone), column_of(stone)
         is_captured = entry.colour != EMPTY and board.colour[stone] == EMPTY
         if is_captured and times[LAST_EMPTY, row, column] != NEVER:  # it may be listed twice
             times[LAST_EMPTY, row, column] = NEVER
-            changes[count] = _change(stone, entry.colour * 1, EMPTY, CAPTURE)
+            changes[count] = _change(stone, signed(entry.colour), EMPTY, CAPTURE)
             count += 1
     return count
 

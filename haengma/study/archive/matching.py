@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from haengma.kernels import Array, kernel
+from haengma.kernels import Array, kernel, signed
 from haengma.kernels.masks import list_nonzero
 from haengma.patterns.wildcards import ANYTHING, Image, bits_of
 from haengma.records.index import (
@@ -137,7 +137,7 @@ def _match(block: Block, start: Array, template: Template, room: _Room, tally: T
             latest[game] = np.uint8(earliest[game] <= latest[game])
         corners = max(left, 0), max(bottom, 0), right - 1, top - 1
         for game in room.candidates[: list_nonzero(latest, 0, len(start), room.candidates)]:
-            _follow_game(block, game * 1, stones, template.is_swapped, corners, room, tally)
+            _follow_game(block, signed(game), stones, template.is_swapped, corners, room, tally)
         for row in range(max(bottom, 0), top):
             for column in range(max(left, 0), right):
                 room.allowed[row * STRIDE + column] = ANYTHING

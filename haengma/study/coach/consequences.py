@@ -8,8 +8,9 @@ import numpy as np
 from haengma.features.history import distance_between
 from haengma.kernels import Array
 from haengma.naming.description import stones_at
-from haengma.rules import Board, Colour
+from haengma.rules import Board
 from haengma.rules.board import point_of
+from haengma.rules.grid import colour_sign
 from haengma.search.deepening import follow
 from haengma.value import StateEvaluator
 
@@ -41,7 +42,7 @@ def _ownership_after(board: Board, line: Sequence[str], value: StateEvaluator) -
     """From the side of the player to move."""
     end = board.copy()
     follow(end, tuple(line))
-    return value.estimate(end, symmetries=2)[2] * (1 if board.to_move == Colour.BLACK else -1)
+    return value.estimate(end, symmetries=2)[2] * colour_sign(board.to_move)
 
 
 def _fate_of_stones(board: Board, moves: list[int], held: Array, could_hold: Array) -> str | None:

@@ -12,6 +12,7 @@ from haengma.policy import MoveEvaluator, RatedMove
 from haengma.records import Game
 from haengma.records.trees.annotate import Line
 from haengma.rules import Board, Colour
+from haengma.rules.grid import colour_sign
 from haengma.study.coach.coaching import coach_for
 from haengma.study.coach.mistakes import Coach, Mistake, advice_on, find_mistakes, title_of
 from haengma.text import counted
@@ -58,7 +59,7 @@ def turns_of(game: Game, model: MoveEvaluator, value: StateEvaluator) -> Iterato
         after.play(vertex)
         change = value.estimate(after, symmetries=2)[0] - value.estimate(board, symmetries=2)[0]
         rank = [move.vertex for move in ranked].index(vertex) + 1
-        gain = float(change if colour == Colour.BLACK else -change)
+        gain = float(colour_sign(colour) * change)
         yield Turn(number, board, ranked, rank, gain)
 
 
