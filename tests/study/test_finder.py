@@ -98,3 +98,10 @@ def test_the_command_reads_a_file_as_people_save_it(cli, archive, tmp_path):
 def test_a_bad_shape_is_refused(text):
     with pytest.raises(HaengmaError, match="a shape"):
         Shape.parse(text)
+
+
+def test_moves_have_the_numbers_of_the_file(cli, tmp_path):
+    (record := tmp_path / "game.sgf").write_text("(;SZ[9]HA[2];B[cc];B[gg];W[ee];B[ce];W[aa])")
+    found = json.loads(cli("find", record, record, "--move", 4, "--json"))
+    assert "".join(found["shape"]).count("X") == 2
+    assert [each["move"] for each in found["examples"]] == [3]
