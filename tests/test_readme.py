@@ -10,8 +10,13 @@ import pytest
 
 ROOT = Path(__file__).parents[1]
 README = (ROOT / "README.md").read_text("utf-8")
-EXAMPLES = re.findall(r"^\$ haengma (.*)\n((?:(?!\$ |```).*\n)*)", README, re.M)
 PAGES = ["README.md", *sorted(f"docs/{page.name}" for page in (ROOT / "docs").glob("*.md"))]
+EXAMPLES = {
+    page: re.findall(
+        r"^\$ haengma (.*)\n((?:(?!\$ |```).*\n)*)", (ROOT / page).read_text("utf-8"), re.M
+    )
+    for page in PAGES
+}
 
 
 @pytest.fixture(autouse=True)
@@ -28,15 +33,19 @@ def test_the_first_command(cli):
     assert cli(*shlex.split(command))
 
 
-def test_commands_print_what_is_shown(cli):
-    examples = [each for each in EXAMPLES if ".zip" not in each[0]]
-    assert len(examples) > 8
+@pytest.mark.parametrize(
+    "page",
+    ["README.md", "docs/classroom.md", "docs/search.md", "docs/solving.md", "docs/studying.md"],
+)
+def test_commands_print_what_is_shown(cli, page):
+    examples = [each for each in EXAMPLES[page] if ".zip" not in each[0]]
+    assert examples
     check_examples(cli, examples)
 
 
 def test_the_professional_position_is_explained_as_shown(cli, real_games, monkeypatch):
     monkeypatch.chdir(real_games)
-    (example,) = (each for each in EXAMPLES if ".zip" in each[0])
+    (example,) = (each for each in EXAMPLES["docs/studying.md"] if ".zip" in each[0])
     check_examples(cli, [example])
 
 
@@ -53,9 +62,7 @@ def check_examples(cli, examples):
         assert re.fullmatch(".*".join(parts), printed), command
 
 
-@pytest.mark.parametrize(
-    "page", ["README.md", "docs/library.md", "docs/classroom.md", "docs/names.md"]
-)
+@pytest.mark.parametrize("page", ["README.md", "docs/library.md", "docs/classroom.md"])
 def test_python(page):
     text = (ROOT / page).read_text("utf-8").replace("```", "")
     results = doctest.DocTestRunner().run(
@@ -65,7 +72,7 @@ def test_python(page):
     assert results.failed == 0
 
 
-@pytest.mark.parametrize("page", PAGES)
+@pytest.mark.parametrize("page", [*PAGES, "CHANGELOG.md"])
 def test_links(page):
     text = (ROOT / page).read_text("utf-8")
     for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", text):
@@ -77,3 +84,7 @@ def test_links(page):
 def anchors_of(page):
     headings = re.findall(r"^#+ (.*)", page.read_text("utf-8"), re.M)
     return [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
+
+
+def test_the_readme_lists_every_page():
+    assert [page for page in PAGES[1:] if f"]({page}) |" not in README] == []

@@ -72,7 +72,7 @@ def test_a_near_miss_has_not(name):
 def test_every_name_has_an_example_and_is_in_the_manual():
     assert {*EXAMPLES, "centre point", "tenuki", "pass"} == set(move_names())
     assert len(set(move_names())) == len(move_names()) >= 60
-    page = (Path(__file__).parents[2] / "docs/names.md").read_text("utf-8")
+    page = (Path(__file__).parents[2] / "docs/studying.md").read_text("utf-8")
     assert [name for name in move_names() if name not in " ".join(page.split())] == []
 
 
