@@ -16,7 +16,7 @@ from tests.support import random_board
 
 torch = pytest.importorskip("torch", reason="the train extra is not installed")
 
-from haengma.learning.network import correction_training, pytorch_network
+from haengma.learning.network import correction_training, pytorch_network  # noqa: E402
 
 
 def pytorchs_outputs(matrices, inputs):
