@@ -1,7 +1,8 @@
-"""What release 0.1.0 offered, which every later version must go on offering.
+"""What has been released, which every later version must go on offering.
 
-These tests use only the names in an `__all__` and the command line, and they allow additions.
-Of the files beside them only `node_counts.json` may change, when a search is changed on purpose.
+That is the stored files of each format, and the names, flags, JSON keys and GTP commands that the
+user docs of commit b85fbc1 show. Additions are allowed. To take one away, give its upgrade step in
+the changelog. `node_counts.json` changes only when a search is changed on purpose.
 """
 
 import lzma
@@ -12,7 +13,7 @@ import pytest
 
 @pytest.fixture
 def files(tmp_path, monkeypatch):
-    """Changes to a new folder, which holds the files that the release wrote."""
+    """Changes to a new folder, which holds the files that the releases wrote."""
     for packed in Path(__file__).with_name("files").glob("*.xz"):
         (tmp_path / packed.stem).write_bytes(lzma.decompress(packed.read_bytes()))
     monkeypatch.chdir(tmp_path)

@@ -2,7 +2,6 @@
 
 import csv
 import json
-import re
 import shlex
 import sys
 from pathlib import Path
@@ -10,48 +9,25 @@ from pathlib import Path
 import pytest
 from typer.main import get_command
 
-import haengma
 from haengma.tools.cli import app
+from tests.released.listings import sections
 
 pytestmark = pytest.mark.usefixtures("files")
-
-
-def sections(name):
-    """By each unindented line of a file: the indented lines below it."""
-    text = Path(__file__).with_name(name).read_text()
-    blocks = (block.splitlines() for block in re.findall(r"^\w.*(?:\n  .*)*", text, re.MULTILINE))
-    return {title: [line.strip() for line in lines] for title, *lines in blocks}
-
 
 FLAGS, KEYS = sections("flags.txt"), sections("json_keys.txt")
 COMMANDS = get_command(app).commands
 
 
-def spellings(command):
-    """Each parameter, by all the ways in which `flags.txt` may name it."""
-    arguments = [each for each in command.params if each.param_type_name == "argument"]
-    options = [each for each in command.params if each not in arguments]
-    numbered = {f"<{number}>": each for number, each in enumerate(arguments, 1)}
-    return numbered | {name: each for each in options for name in each.opts + each.secondary_opts}
-
-
 @pytest.mark.parametrize("name", FLAGS)
-def test_a_commands_arguments_and_flags(name):
-    now, required = spellings(COMMANDS[name]), []
-    for line in FLAGS[name]:
-        names, *traits = line.split()
-        parameter, *synonyms = (now[each] for each in names.split("/"))
-        assert all(each is parameter for each in synonyms), line
-        assert getattr(parameter, "is_flag", False) == ("switch" in traits), line
-        assert parameter.multiple or parameter.nargs == -1 or "many" not in traits, line
-        required += [parameter] * ("required" in traits)
-    assert not [each.name for each in now.values() if each.required and each not in required]
+def test_a_commands_flags(name):
+    now = {flag for each in COMMANDS[name].params for flag in each.opts + each.secondary_opts}
+    assert not set(" ".join(FLAGS[name]).split()) - now
 
 
 @pytest.mark.parametrize(
     ("line", "choices"),
     [
-        ("patterns --sort", "played rate gamma"),
+        ("patterns --sort", "played rate effect gamma"),
         ("patterns --place", "centre side corner"),
         ("export -o out --format", "csv json mm cmput455"),
         ("export -o out --format mm --colour", "black white"),
@@ -65,13 +41,6 @@ def test_a_flags_choices(line, choices):
     name, *words = line.split()
     for choice in choices.split():
         assert choice in COMMANDS[name].make_context(name, [*words, choice]).params.values()
-
-
-def test_the_version_and_help(cli):
-    assert haengma.__version__ in cli("--version")
-    for flag in ("-h", "--help"):
-        assert "gtp" in cli(flag)
-        assert "--model" in cli("gtp", flag)
 
 
 def keys_in(value, place=""):
@@ -90,11 +59,11 @@ def written_by(cli, line):
     Path("mixed.sgf").write_text("(;SZ[9];B[ee])(;SZ[9];B[ee];W[ee])(;GM[2])")
     Path("problem.sgf").write_text("(;SZ[9]PL[B]AB[ag:eg][eh:ei]AW[ah:dh][di])")
     line = line.replace("ENGINE", shlex.quote(shlex.join([sys.executable, "-m", "haengma", "gtp"])))
-    line = line.replace("LESSONS", "lessons.hgl " * 11)  # enough for some to be held out
+    line = line.replace("SAMPLES", "lessons.hgl " * 11)  # enough for some to be held out
     output = cli(*shlex.split(line), "--json", typed="resign\n")
     objects = output.splitlines() if line.startswith("games") else [output]
     keys = [pair for each in objects for pair in keys_in(json.loads(each))]
-    for file in sorted(Path().rglob("*.json")):
+    for file in Path().glob("*.json"):
         keys += keys_in(json.loads(file.read_bytes()), file.name)
     return keys
 

@@ -1,18 +1,20 @@
-"""Files that the release wrote still load, and give what `outputs.json` says.
+"""Files that the releases wrote still load, and give what `outputs.json` says.
 
-They were made from the first games of the bundled sample, and the lessons by self-play. So that it
-packs small, the network of `interactions.hgm` was rounded and mostly set to 0 before it was saved.
+Commit b85fbc1 wrote the index, and 94110cf the others. They were made from the first games of the
+bundled sample, and the training samples by self-play. So that it packs small, the network of
+`interactions.hgm` was rounded and mostly set to 0 before it was saved.
 """
 
 import json
 from pathlib import Path
 
 import pytest
-from haengma.evaluation import MoveEvaluator, Recipe, StateEvaluator, train
 
 import haengma
 from haengma.patterns import PatternDatabase
-from haengma.records import read_games
+from haengma.policy import MoveEvaluator, Recipe, train
+from haengma.records import read_games, to_sgf
+from haengma.value import StateEvaluator
 
 pytestmark = pytest.mark.usefixtures("files")
 
@@ -52,8 +54,8 @@ def of_value(value):
     return {"score": found.score, "win_probability": found.win_probability, **owners}
 
 
-def of_lessons(cli):
-    """The losses depend on the labels. Some lessons are held out only if there are many."""
+def of_samples(cli):
+    """The losses depend on the labels. Some samples are held out only if there are many."""
     options = "--start", "value-network.hgm", "--steps", 1, "--rate", 0, "--jobs", 1, "--json"
     fit = json.loads(cli("train-value", *["lessons.hgl"] * 11, "-o", "out.hgm", *options))
     losses = {name: fit["losses"][name] for name in ("win", "lead", "ownership")}
@@ -81,8 +83,16 @@ def test_a_state_evaluator(name):
     assert of_value(StateEvaluator.load(name)) == released(name)
 
 
-def test_lessons(cli):
-    assert of_lessons(cli) == released("lessons.hgl")
+def test_training_samples(cli):
+    assert of_samples(cli) == released("lessons.hgl")
+
+
+def test_an_index(cli):
+    assert list(map(to_sgf, read_games("games.hgi"))) == list(map(to_sgf, games()))
+    found = json.loads(cli("find", "XO/OX", "games.hgi", "--jobs", 1, "--json"))
+    counts = {name: found[name] for name in ("matching_games", "occurrences", "unanswered")}
+    counts |= {each["name"]: each["times"] for each in found["continuations"]}
+    assert counts == OUTPUTS["games.hgi"]
 
 
 @pytest.mark.skipif(haengma.__version__ != "0.1.0", reason="a checkpoint is for one version")

@@ -9,12 +9,13 @@ import json
 from pathlib import Path
 
 import pytest
-from haengma.evaluation import MoveEvaluator, StateEvaluator
 
+from haengma.policy import MoveEvaluator
 from haengma.records import read_game
 from haengma.rules import Board
 from haengma.search import Limits, Searcher, Techniques
 from haengma.solver import Solver
+from haengma.value import StateEvaluator
 
 pytestmark = pytest.mark.usefixtures("files")
 
