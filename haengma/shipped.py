@@ -1,9 +1,12 @@
 """The models and state evaluators that come with Haengma, and which suits a board."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from haengma.errors import HaengmaError
-from haengma.storage import PathLike
+
+if TYPE_CHECKING:  # a command's help quotes the names here, and must not wait for NumPy
+    from haengma.storage import PathLike
 
 DEFAULT = "best"
 USUAL_SIZE = 19  # of the files that answer when no board is known
@@ -35,14 +38,14 @@ PROBLEM_NETWORK = _FOLDER / "value-network-problems.hgm"  # with which the solve
 RANK_SCALE = _FOLDER / "rank-scale.hgm"  # by which `profile` tells a rank from the moves
 
 
-def locate(model: PathLike, width: int, height: int) -> Path:
+def locate(model: "PathLike", width: int, height: int) -> Path:
     """The file for a path, or for a shipped model's name on a board of this size."""
     if model in _FILES:
         return _FOLDER / f"{_FILES[str(model)]}-{size_for_model(model, width, height)}.hgm"
     return _existing(model, f"the shipped models are {', '.join(NAMES)}")
 
 
-def locate_value(value: PathLike, width: int, height: int) -> Path:
+def locate_value(value: "PathLike", width: int, height: int) -> Path:
     """The same for a state evaluator that has weights."""
     if value in VALUES:
         size = max(size_for_values(width, height), 5 if value == "network" else 9)
@@ -50,7 +53,7 @@ def locate_value(value: PathLike, width: int, height: int) -> Path:
     return _existing(value, f"the shipped state evaluators are {', '.join(VALUES)}")
 
 
-def locate_addition(model: PathLike, width: int, height: int) -> Path | None:
+def locate_addition(model: "PathLike", width: int, height: int) -> Path | None:
     """What a shipped model lays over `best`: a network for `deep`, and new weights for `human`."""
     if model not in (DEEP, HUMAN):
         return None
@@ -68,7 +71,7 @@ def width_and_height(size: int | tuple[int, int] | None) -> tuple[int, int]:
     return size if isinstance(size, tuple) else (size, size)
 
 
-def size_for_model(model: PathLike, width: int, height: int) -> int:
+def size_for_model(model: "PathLike", width: int, height: int) -> int:
     """Which size of a shipped model serves a board. Two of them come in one size only."""
     return 19 if model in (HUMAN, FLAT) else _size_for_moves(width, height)
 
@@ -83,7 +86,7 @@ def _size_for_moves(width: int, height: int) -> int:
     return 9 if width + height <= 11 + 11 else 19
 
 
-def _existing(path: PathLike, hint: str) -> Path:
+def _existing(path: "PathLike", hint: str) -> Path:
     if not Path(path).exists():
         raise HaengmaError(f"{path}: no such file, and {hint}")
     return Path(path)

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Iterable
 
 _UNPRINTABLE = re.compile("[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _STRAY_BYTES = re.compile("[\udc80-\udcff]+")
@@ -27,7 +28,18 @@ def legible(text: str) -> str:
 
 def counted(number: int, noun: str) -> str:
     """`1 game`, or `2,500 games`."""
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+    return f"{number:,} {plural(noun, number)}"
+
+
+def listed(items: Iterable[object], conjunction: str = "and") -> str:
+    """`A`, `A and B`, or `A, B and C`. There must be at least one."""
+    *others, last = map(str, items)
+    return f"{', '.join(others)} {conjunction} {last}" if others else last
+
+
+def plural(noun: str, number: int) -> str:
+    """`game` for one, and `games` for any other number."""
+    return noun if number == 1 else f"{noun}s"
 
 
 def two_figures(number: float) -> str:

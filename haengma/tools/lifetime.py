@@ -1,6 +1,8 @@
-"""What a command holds until it ends, such as its claims on its outputs."""
+"""A command's lifetime: the imports with which it begins, and what it holds until it ends."""
 
 import contextlib
+import gc
+import sys
 from collections.abc import Iterator
 from typing import TypeVar
 
@@ -16,6 +18,23 @@ def command_running() -> Iterator[None]:
         _running.append(stack)
         stack.callback(_running.pop)
         yield
+
+
+@contextlib.contextmanager
+def importing() -> Iterator[None]:
+    """Around a command's imports of the library, which its help must not wait for.
+
+    They make a great many objects that live to the end. Searching those for cycles would take a
+    fifth of a short command's time, so the garbage collector is told to pass them over.
+    """
+    known = len(sys.modules)
+    gc.disable()
+    try:
+        yield
+    finally:
+        if len(sys.modules) > known:
+            gc.freeze()
+        gc.enable()
 
 
 def hold(manager: contextlib.AbstractContextManager[Held]) -> Held:

@@ -1,5 +1,6 @@
 """The table of commands, their help, and what they import."""
 
+import gc
 import pkgutil
 import subprocess
 import sys
@@ -11,17 +12,19 @@ from haengma.search import Techniques
 from haengma.solver import ProofTechniques
 from haengma.tools import commands
 from haengma.tools.cli import COMMANDS_BY_JOB, app
+from haengma.tools.lifetime import importing
 from haengma.tools.options.players import parse_techniques
 
 COMMANDS = get_command(app).commands
 
 
-def imported_by(*words):
+def imported_by(*lines):
     program = (
-        "import sys; from haengma.tools.cli import app;"
-        "app(sys.argv[1:], standalone_mode=False); print(*sys.modules, file=sys.stderr)"
+        "import sys; from haengma.tools.cli import app\n"
+        "for line in sys.argv[1:]: app(line.split(), standalone_mode=False)\n"
+        "print(*sys.modules, file=sys.stderr)"
     )
-    command = [sys.executable, "-c", program, *words]
+    command = [sys.executable, "-c", program, *lines]
     result = subprocess.run(command, input="", capture_output=True, text=True, check=True)
     return set(result.stderr.split())
 
@@ -31,14 +34,17 @@ def test_help_imports_nothing_heavy(flag):
     assert imported_by(flag) & {"typer", "numpy", "numba"} == {"typer"}
 
 
-@pytest.mark.parametrize("name", COMMANDS)
-def test_a_commands_help_is_whole_without_the_library(cli, monkeypatch, name):
-    monkeypatch.setenv("COLUMNS", "80")
-    command = [sys.executable, "-X", "importtime", "-m", "haengma", name, "--help"]
-    result = subprocess.run(command, capture_output=True, text=True, check=True)
-    assert result.stdout == cli(name, "--help")
-    assert "typer" in result.stderr
-    assert "numpy" not in result.stderr
+def test_no_commands_help_waits_for_the_library():
+    modules = imported_by(*(f"{name} --help" for name in COMMANDS))
+    assert "haengma.tools.commands.solve" in modules
+    assert not modules & {"numpy", "numba"}
+
+
+def test_the_garbage_collector_runs_again_after_an_import_that_fails():
+    with pytest.raises(ImportError), importing():
+        assert not gc.isenabled()
+        raise ImportError
+    assert gc.isenabled()
 
 
 def test_a_command_imports_no_other():

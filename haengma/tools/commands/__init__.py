@@ -2,6 +2,7 @@
 
 The parameters of `run` are the options, and a dataclass among them stands for all of its fields.
 Its docstring is the help, after the summary in `cli`. If it returns a `Report`, it gets `--json`.
+Help must not wait for NumPy and Numba, so a command imports the library inside its functions.
 """
 
 import dataclasses

@@ -12,15 +12,13 @@ from pathlib import Path
 from typer import Context
 
 import haengma
-from haengma import storage
 from haengma.errors import HaengmaError
-from haengma.features.catalogue import BUILT_IN
-from haengma.kernels.cache import KernelCache, cache_root, folders_for
 from haengma.shipped import VALUES
 from haengma.text import printable
 from haengma.tools import SAMPLE
 from haengma.tools.commands import run_command
 from haengma.tools.display.console import Report
+from haengma.tools.lifetime import importing
 
 _GAMES = "games.xz --limit 8 --jobs 1"
 _TRAIN = f"train {_GAMES} -o model --held-out 0.3 --epochs 1"
@@ -32,7 +30,7 @@ _JOBS = {
     "the rules and the patterns": [f"harvest {_GAMES} -o patterns --whole-boards"],
     # A group of over 256 levels is stored in another type, for which the kernels compile again.
     "the fit of gammas": [f"{_TRAIN} --with reply --method {method}" for method in ("mm", "lbfgs")],
-    "every feature group": [f"{_TRAIN} --preset linear --with {','.join(sorted(BUILT_IN))}"],
+    "every feature group": [f"{_TRAIN} --preset linear --with {{all_groups}}"],
     "the interactions": [f"{_TRAIN} --preset best --interaction-epochs 1"],
     "the search": [f"explain games.xz --move 9 --nodes 20 --value {value}" for value in VALUES]
     + ["explain games.xz --move 9 --model deep"],
@@ -75,6 +73,10 @@ def run(context: Context) -> Report:
     cache. Run this once when you set up a GUI, an image or a cluster. The variable HAENGMA_CACHE
     chooses the cache's folder. Feature groups of your own are never cached.
     """
+    with importing():
+        from haengma import storage
+        from haengma.features.catalogue import BUILT_IN
+
     cache, start = _writable_cache(), time.monotonic()
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
         storage.write_atomically(Path(folder, "games.xz"), SAMPLE.read_bytes())
@@ -83,7 +85,7 @@ def run(context: Context) -> Report:
         for number, (task, lines) in enumerate(_JOBS.items(), 1):
             print(f"{number:2}/{len(_JOBS)}  Compiling {task}", file=sys.stderr, flush=True)
             for line in lines:
-                _run_unseen(context, line)
+                _run_unseen(context, line.format(all_groups=",".join(sorted(BUILT_IN))))
                 _require_kept()
     _call_the_library()
     _require_kept()
@@ -113,6 +115,8 @@ def _call_the_library() -> None:
 
 def _writable_cache() -> Path:
     """Other commands do without a cache that they cannot write. This one would work in vain."""
+    from haengma.kernels.cache import cache_root, folders_for
+
     root = cache_root()
     try:
         root.mkdir(parents=True, exist_ok=True)
@@ -124,11 +128,15 @@ def _writable_cache() -> Path:
 
 
 def _require_kept() -> None:
+    from haengma.kernels.cache import KernelCache
+
     if KernelCache.failure:
         raise _unwritable(KernelCache.failure)
 
 
 def _unwritable(error: OSError) -> HaengmaError:
+    from haengma.kernels.cache import cache_root
+
     advice = "set HAENGMA_CACHE to a folder that you can write"
     return HaengmaError(f"cannot write the cache {cache_root()} ({error.strerror}): {advice}")
 

@@ -5,12 +5,10 @@ import math
 from collections.abc import Iterator
 from typing import Annotated, Any
 
-from haengma.classroom import Go, TicTacToe, count_go_positions, count_states
-from haengma.classroom.counting import branching_factors, estimates
 from haengma.errors import HaengmaError, require_range
-from haengma.rules import Board
-from haengma.text import counted
+from haengma.text import counted, plural
 from haengma.tools.display.console import Report, table
+from haengma.tools.lifetime import importing
 from haengma.tools.options.common import BoardSize, argument, flag, option, parse_size
 
 _AREA_PLAYED_OUT = 3  # 1x4 has two billion games
@@ -27,6 +25,11 @@ def run(
     speed: Annotated[float, option("Estimate times at this many nodes a second.", "N")] = 1_000_000,
 ) -> Report:
     """It also counts the game tree at each depth, beside the textbook's estimates of its size."""
+    with importing():
+        from haengma.classroom import Go, TicTacToe, count_go_positions, count_states
+        from haengma.classroom.counting import branching_factors, estimates
+        from haengma.rules import Board
+
     sides = parse_size(size)
     require_range("the speed", speed, 1e-3)
     if game == "go":
@@ -51,7 +54,7 @@ def run(
         "seconds": [nodes / speed for nodes in itertools.accumulate(counts.tree)],
     }
     yield data
-    kind = f"{'legal ' if legal else ''}position{'s' * (data['total'] != 1)}"
+    kind = f"{'legal ' if legal else ''}{plural('position', data['total'])}"
     title = f"{_number(data['total'], 30)} {kind}{', up to symmetry' if symmetry else ''}"
     what = "blocks without liberties" if game == "go" else "play after a win"
     yield f"{title}." if legal else f"{title}, if we allow {what}; --legal does not."
@@ -80,6 +83,8 @@ def _depth_for_go(area: int, depth: int | None) -> int | None:
 
 
 def _row(data: dict[str, Any], ply: int) -> Iterator[str]:
+    from haengma.classroom.counting import branching_factors
+
     yield str(ply)
     for counts, guesses in ((data["tree"], ["constant", "falling"]), (data["dag"], ["binomial"])):
         yield _number(counts[ply])

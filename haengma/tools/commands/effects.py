@@ -3,14 +3,11 @@
 import itertools
 from typing import Annotated
 
-from haengma.policy import MoveEvaluator
-from haengma.policy.measuring.effects import POSITIONS
-from haengma.study.listings import board_of
 from haengma.text import counted
 from haengma.tools.display.console import Report, warn, wrote
+from haengma.tools.lifetime import importing
 from haengma.tools.options.common import MODELS, Features, Output, argument, option
-from haengma.tools.options.games import Source, reading
-from haengma.tools.options.outputs import require_output
+from haengma.tools.options.games import Source
 
 _POSITIONS = "Measure in a random sample of about N positions. The default is 2 million."
 
@@ -25,6 +22,13 @@ def run(
     """It writes a copy of the model with the same weights and predictions. Give it the games that
     the model was fitted on, or games like them. A model that `train` writes has effects already.
     """
+    with importing():
+        from haengma.policy import MoveEvaluator
+        from haengma.policy.measuring.effects import POSITIONS
+        from haengma.study.listings import board_of
+        from haengma.tools.options.game_reader import reading
+        from haengma.tools.options.outputs import require_output
+
     require_output(output, [*source.archives, model], features)
     most = POSITIONS if positions is None else positions
     with reading(source) as reader:

@@ -1,17 +1,16 @@
 """`haengma evaluate`: how well a model predicts some games."""
 
 from dataclasses import asdict, astuple
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
-from haengma.policy import Pruning, Scores
-from haengma.policy.measuring.metrics import headline
-from haengma.policy.model_choice import ModelChoice
 from haengma.text import counted
 from haengma.tools.display.console import Report, table
-from haengma.tools.display.score_table import score_table
+from haengma.tools.lifetime import importing
 from haengma.tools.options.common import Features, Rank, RankedModel, option
-from haengma.tools.options.games import Source, reading
-from haengma.tools.options.ranked_models import load_model, model_for
+from haengma.tools.options.games import Source
+
+if TYPE_CHECKING:
+    from haengma.policy import Scores
 
 
 def run(
@@ -26,6 +25,13 @@ def run(
     """It also shows how often a search that prunes unlikely moves would keep the played one.
     Without --rank, a model by rank takes each mover's rank from the record.
     """
+    with importing():
+        from haengma.policy import Pruning
+        from haengma.policy.model_choice import ModelChoice
+        from haengma.tools.display.score_table import score_table
+        from haengma.tools.options.game_reader import reading
+        from haengma.tools.options.ranked_models import load_model, model_for
+
     pruning, model = Pruning(max_moves, mass), model_for(model, rank)
     choice = ModelChoice(model if rank is None else load_model(model, rank, (19, 19)))
     with reading(source.with_player(moves_of)) as reader:
@@ -53,5 +59,7 @@ def run(
     )
 
 
-def _data(scores: Scores) -> dict[str, Any]:
+def _data(scores: "Scores") -> dict[str, Any]:
+    from haengma.policy.measuring.metrics import headline
+
     return headline(scores) | {"survival": scores.survival, "intervals": scores.intervals}

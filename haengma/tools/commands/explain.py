@@ -4,13 +4,9 @@ from typing import Annotated
 
 from haengma import shipped
 from haengma.errors import HaengmaError, require_range
-from haengma.search import SearchTrace
-from haengma.study.analysts import Position
-from haengma.study.board.position import explain_position
 from haengma.text import printable
 from haengma.tools.display.console import Report, warn
-from haengma.tools.display.explanation import position_display
-from haengma.tools.display.tree_drawing import draw_trace
+from haengma.tools.lifetime import importing
 from haengma.tools.options.common import (
     Features,
     GameArgument,
@@ -21,13 +17,8 @@ from haengma.tools.options.common import (
     flag,
     option,
 )
-from haengma.tools.options.games import read_one
-from haengma.tools.options.outputs import require_output, write_text
 from haengma.tools.options.players import LimitOptions
-from haengma.tools.options.ranked_models import load_model, model_for
 from haengma.tools.options.search import SearchOptions
-from haengma.value import StateEvaluator
-from haengma.value.value_choice import shipped_model_for
 
 
 def run(
@@ -53,6 +44,18 @@ def run(
     such as --seconds, or with --tree, it searches the position too. Unless you give a model, that
     is the player's search, with the model that the value network was fitted with.
     """
+    with importing():
+        from haengma.search import SearchTrace
+        from haengma.study.analysts import Position
+        from haengma.study.board.position import explain_position
+        from haengma.tools.display.explanation import position_display
+        from haengma.tools.display.tree_drawing import draw_trace
+        from haengma.tools.options.game_reader import read_one
+        from haengma.tools.options.outputs import require_output, write_text
+        from haengma.tools.options.ranked_models import load_model, model_for
+        from haengma.value import StateEvaluator
+        from haengma.value.value_choice import shipped_model_for
+
     require_range("the number of moves", top, 0)
     is_chosen = model is not None or rank is not None
     limits, model = search.limits(), model_for(model, rank)

@@ -1,31 +1,14 @@
 """`haengma export`: weights and training data for other programs."""
 
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Option
 
 from haengma import shipped
 from haengma.errors import HaengmaError
-from haengma.policy import MoveEvaluator
-from haengma.records.corpus import Corpus
-from haengma.rules.grid import parse_colour
-from haengma.study.listings import NO_EFFECTS
-from haengma.study.weights.cmput455 import (
-    FOR_GO,
-    as_table,
-    fit_squares,
-    is_of_squares,
-    left_out_of_table,
-)
-from haengma.study.weights.mm_format import mm_input
-from haengma.study.weights.weight_export import (
-    as_csv,
-    as_json,
-    left_out_of_gammas,
-    left_out_of_weights,
-)
 from haengma.text import printable
 from haengma.tools.display.console import Report, warn, working
+from haengma.tools.lifetime import importing
 from haengma.tools.options.common import (
     Features,
     ModelArgument,
@@ -34,16 +17,12 @@ from haengma.tools.options.common import (
     TextOutput,
     parse_size,
 )
-from haengma.tools.options.games import OptionalGames, Source, reading
-from haengma.tools.options.outputs import require_output, write_text
+from haengma.tools.options.games import OptionalGames, Source
+
+if TYPE_CHECKING:
+    from haengma.policy import MoveEvaluator
 
 _MOVER = "Write the table of cmput455 for this player to move. The default is black."
-_LEFT_OUT = {
-    "csv": left_out_of_weights,
-    "json": left_out_of_weights,
-    "mm": left_out_of_gammas,
-    "cmput455": left_out_of_table,
-}
 
 
 def run(
@@ -64,6 +43,15 @@ def run(
     weights that the course CMPUT 455 uses, for Go and not for NoGo; with --games, it is fitted on
     those games.
     """
+    with importing():
+        from haengma.policy import MoveEvaluator
+        from haengma.records.corpus import Corpus
+        from haengma.rules.grid import parse_colour
+        from haengma.study.weights.cmput455 import FOR_GO, as_table
+        from haengma.study.weights.mm_format import mm_input
+        from haengma.tools.options.game_reader import reading
+        from haengma.tools.options.outputs import require_output, write_text
+
     board, source = parse_size(size), games.source()
     require_output(output, [*source.archives, model], features, is_model=False)
     if form == "mm" and not source.archives:
@@ -74,7 +62,7 @@ def run(
         raise HaengmaError(f"--colour is for the format cmput455, not {form}")
 
     evaluator = MoveEvaluator.load(model, board, weights_only=form != "mm")
-    left_out = _LEFT_OUT[form](evaluator)
+    left_out = _left_out(evaluator, form)
     if left_out:
         warn(f"the export leaves out {'; '.join(left_out)}")
     if form == "cmput455":
@@ -92,7 +80,20 @@ def run(
     yield f"Wrote {written:,} bytes to {printable(output)}."
 
 
-def _write_weights(evaluator: MoveEvaluator, form: str, output: str) -> int:
+def _left_out(evaluator: "MoveEvaluator", form: str) -> list[str]:
+    from haengma.study.weights.cmput455 import left_out_of_table
+    from haengma.study.weights.weight_export import left_out_of_gammas, left_out_of_weights
+
+    if form == "cmput455":
+        return left_out_of_table(evaluator)
+    return left_out_of_gammas(evaluator) if form == "mm" else left_out_of_weights(evaluator)
+
+
+def _write_weights(evaluator: "MoveEvaluator", form: str, output: str) -> int:
+    from haengma.study.listings import NO_EFFECTS
+    from haengma.study.weights.weight_export import as_csv, as_json
+    from haengma.tools.options.outputs import write_text
+
     if not evaluator.has_effects:
         warn(f"the model {NO_EFFECTS}")
     with working(jobs=1) as workers:
@@ -100,8 +101,12 @@ def _write_weights(evaluator: MoveEvaluator, form: str, output: str) -> int:
 
 
 def _squares(
-    evaluator: MoveEvaluator, name: str, size: tuple[int, int], source: Source
-) -> MoveEvaluator:
+    evaluator: "MoveEvaluator", name: str, size: tuple[int, int], source: Source
+) -> "MoveEvaluator":
+    from haengma.policy import MoveEvaluator
+    from haengma.study.weights.cmput455 import fit_squares, is_of_squares
+    from haengma.tools.options.game_reader import reading
+
     if source.archives:
         with reading(source) as reader:
             return fit_squares(reader.games(), reader.workers)

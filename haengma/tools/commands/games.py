@@ -1,15 +1,17 @@
 """`haengma games`: what is in an archive."""
 
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 from haengma.parallel import Workers
-from haengma.records import Game, Skipped
-from haengma.records.selection import DUPLICATE
-from haengma.study.archive.summary import summarise
 from haengma.text import counted, printable
 from haengma.tools.display.console import show, table, write_json
+from haengma.tools.lifetime import importing
 from haengma.tools.options.common import Json, flag
-from haengma.tools.options.games import GameReader, Source, reading
+from haengma.tools.options.games import Source
+
+if TYPE_CHECKING:
+    from haengma.records import Game
+    from haengma.tools.options.game_reader import GameReader
 
 _HEADERS = "black", "white", "black_rank", "white_rank", "date", "result"
 
@@ -20,6 +22,10 @@ def run(
     json: Json = False,
 ) -> None:
     """It counts sizes, ranks, dates and results, and the records that were repaired or skipped."""
+    with importing():
+        from haengma.study.archive.summary import summarise
+        from haengma.tools.options.game_reader import GameReader, reading
+
     if json or listed:
         with Workers(source.jobs, scheduler=source.scheduler) as workers:
             return _list_games(GameReader(source, workers), json)
@@ -40,8 +46,10 @@ def run(
             show("", table([title, f">{unit}"], [(name, f"{count:,}") for name, count in rows]))
 
 
-def _list_games(reader: GameReader, as_json: bool) -> None:
+def _list_games(reader: "GameReader", as_json: bool) -> None:
     """A line for each record, as it is read. Duplicates are listed too, and marked."""
+    from haengma.records import Skipped
+    from haengma.records.selection import DUPLICATE
 
     def write_skip(skipped: Skipped) -> None:
         if as_json:
@@ -59,7 +67,7 @@ def _list_games(reader: GameReader, as_json: bool) -> None:
         show(str(reader))
 
 
-def _data(game: Game) -> dict[str, Any]:
+def _data(game: "Game") -> dict[str, Any]:
     return {
         **{name: getattr(game, name) for name in ("source", "width", "height", "komi")},
         "setup": len(game.setup),
@@ -73,7 +81,7 @@ def _data(game: Game) -> dict[str, Any]:
     }
 
 
-def _line(game: Game, is_duplicate: bool) -> str:
+def _line(game: "Game", is_duplicate: bool) -> str:
     parts = [
         game.source,
         f"{game.width}x{game.height}",

@@ -4,8 +4,7 @@ import contextlib
 import sys
 from typing import Annotated
 
-from haengma.gtp.engine import Engine
-from haengma.gtp.protocol import serve
+from haengma.tools.lifetime import importing
 from haengma.tools.options.common import flag
 from haengma.tools.options.players import LimitOptions, PlayerOptions, Ponder
 
@@ -19,6 +18,10 @@ def run(
     ponder: Ponder = False,
 ) -> None:
     """With no limit given and no clock set, the search takes one second a move."""
+    with importing():
+        from haengma.gtp.engine import Engine
+        from haengma.gtp.protocol import serve
+
     engine = Engine(options.make_player(search.limits()), options.ko, capture_dead, ponders=ponder)
     with contextlib.closing(engine):
         serve(engine.commands(), sys.stdin.buffer, sys.stdout)

@@ -2,14 +2,11 @@
 
 from typing import Annotated
 
-from haengma.patterns import PatternDatabase
-from haengma.patterns.database import DEFAULT_RADIUS
-from haengma.storage import Kind
 from haengma.text import counted
 from haengma.tools.display.console import Report, wrote
+from haengma.tools.lifetime import importing
 from haengma.tools.options.common import MinCount, Output, Radius, flag
-from haengma.tools.options.games import Source, reading
-from haengma.tools.options.outputs import require_output
+from haengma.tools.options.games import Source
 
 
 def run(
@@ -20,6 +17,13 @@ def run(
     min_count: MinCount = None,
 ) -> Report:
     """A pattern is the shape of the stones around a move. `haengma patterns` draws them."""
+    with importing():
+        from haengma.patterns import PatternDatabase
+        from haengma.patterns.database import DEFAULT_RADIUS
+        from haengma.storage import Kind
+        from haengma.tools.options.game_reader import reading
+        from haengma.tools.options.outputs import require_output
+
     require_output(output, source.archives, kind=Kind.PATTERNS)
     with reading(source) as reader:
         patterns = PatternDatabase.harvest(

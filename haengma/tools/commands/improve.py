@@ -4,11 +4,10 @@ from pathlib import Path
 from typing import Annotated
 
 from haengma import shipped
-from haengma.learning.loop import BEST, improve
 from haengma.text import printable
 from haengma.tools.display.console import Report, table, working
+from haengma.tools.lifetime import importing
 from haengma.tools.options.common import argument, option
-from haengma.tools.options.outputs import require_name
 from haengma.tools.options.training import SelfPlayOptions, TrainingOptions
 
 
@@ -27,6 +26,10 @@ def run(
     """Each round plays games, labels their positions, fits a network, and keeps it if it beats the
     best so far in a match. Run the same command again to carry on.
     """
+    with importing():
+        from haengma.learning.loop import BEST, improve
+        from haengma.tools.options.outputs import require_name
+
     require_name(folder, "the folder of rounds")
     settings = training.settings(options.seed)
     with working(options.jobs) as workers:

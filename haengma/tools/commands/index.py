@@ -6,12 +6,11 @@ from typing import Annotated
 
 from rich.filesize import decimal
 
-from haengma.study.archive.indexing import index_games
 from haengma.text import counted, printable
 from haengma.tools.display.console import Report
+from haengma.tools.lifetime import importing
 from haengma.tools.options.common import flag, output_option
-from haengma.tools.options.games import Source, reading
-from haengma.tools.options.outputs import is_among, require_name
+from haengma.tools.options.games import Source
 
 
 def run(
@@ -22,6 +21,11 @@ def run(
     """The index holds the main line and the headers of each game, and every command takes it in
     place of an archive. An index that exists is replaced only if none of its games would be lost.
     """
+    with importing():
+        from haengma.study.archive.indexing import index_games
+        from haengma.tools.options.game_reader import reading
+        from haengma.tools.options.outputs import is_among, require_name
+
     require_name(output, "an index")
     others = [each for each in source.archives if not is_among(output, [each])]
     if others and len(others) < len(source.archives):

@@ -1,15 +1,11 @@
 """`haengma match`: games between two GTP engines."""
 
 import re
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
-from haengma.arena.matches import Match
-from haengma.arena.rating import SequentialTest
-from haengma.arena.referee import Conditions
-from haengma.arena.results import summary_of
 from haengma.errors import HaengmaError
 from haengma.tools.display.console import Report, warn, working
-from haengma.tools.display.match import match_display, warn_of_fault
+from haengma.tools.lifetime import importing
 from haengma.tools.options.common import (
     BoardSize,
     Ko,
@@ -21,7 +17,9 @@ from haengma.tools.options.common import (
     output_option,
     parse_size,
 )
-from haengma.tools.options.outputs import require_name
+
+if TYPE_CHECKING:
+    from haengma.arena.rating import SequentialTest
 
 _CLOCK = "Give each side this many seconds, as in 300. With 300+30/5, it then has 30 for 5 moves."
 _SPRT = "Stop once it is clear which of two Elo differences is nearer the truth, as in 0,50."
@@ -50,6 +48,13 @@ def run(
     seed: Seed = None,
 ) -> Report:
     """Each opening is played twice, so that both engines have it with both colours."""
+    with importing():
+        from haengma.arena.matches import Match
+        from haengma.arena.referee import Conditions
+        from haengma.arena.results import summary_of
+        from haengma.tools.display.match import match_display, warn_of_fault
+        from haengma.tools.options.outputs import require_name
+
     require_name(folder, "a match's folder")
     conditions, test = Conditions(_parse_clock(clock), timeout, all_alive), _parse_test(sprt)
     match = Match((first, second), parse_size(size), komi, ko, opening_moves, seed or 0, conditions)
@@ -75,7 +80,9 @@ def _parse_clock(text: str | None) -> tuple[int, int, int] | None:
     return int(match[1]), period, int(match[3] or 1) if period else 0
 
 
-def _parse_test(text: str | None) -> SequentialTest | None:
+def _parse_test(text: str | None) -> "SequentialTest | None":
+    from haengma.arena.rating import SequentialTest
+
     if text is None:
         return None
     try:

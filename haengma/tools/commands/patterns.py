@@ -1,23 +1,13 @@
 """`haengma patterns`: a gallery of a model's shapes, or of eye spaces."""
 
-from dataclasses import asdict
-from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Option
 
-from haengma import shipped, storage
+from haengma import shipped
 from haengma.errors import HaengmaError, require_range
-from haengma.explaining.explanation import gamma_text
-from haengma.patterns import PatternDatabase, opening_book
-from haengma.patterns.database import HOLD_PATTERNS, read_patterns
-from haengma.patterns.eyespaces import LARGEST
-from haengma.policy import MoveEvaluator, modelfile
-from haengma.study.listings import board_of, effect_texts, note_on_effects
-from haengma.study.weights.eye_diagrams import eye_spaces
-from haengma.study.weights.pattern_list import PatternList
-from haengma.text import counted, printable
-from haengma.tools.display.console import PATTERN_LEGEND, Display, Report, cards
+from haengma.tools.display.console import Report
+from haengma.tools.lifetime import importing
 from haengma.tools.options.common import (
     MODELS,
     Features,
@@ -27,6 +17,10 @@ from haengma.tools.options.common import (
     option,
     parse_size,
 )
+
+if TYPE_CHECKING:
+    from haengma.patterns import PatternDatabase
+    from haengma.study.weights.pattern_list import PatternList
 
 _SORT = (
     "Sort by how often a pattern was played; or by its rate, effect or gamma, as far as the games"
@@ -58,6 +52,9 @@ def run(
     """Each model numbers its own patterns, so with --id give the model and the --size that were
     used. `haengma patterns eye-spaces` draws eye spaces instead, with their vital points.
     """
+    with importing():
+        from haengma.tools.display.patterns import eye_space_report, patterns_display
+
     require_range("the number of patterns", top, 0, 10**9)
     is_chosen = radius is not None or name is not None or sort != "played" or min_played != 0
     if file == "eye-spaces":
@@ -65,7 +62,7 @@ def run(
             raise HaengmaError(
                 "--radius, --name, --id, --sort and --min-played are not for `patterns eye-spaces`"
             )
-        yield from _eye_spaces(top, points, place)
+        yield from eye_space_report(top, points, place)
         return
     if points is not None or place:
         raise HaengmaError("--points and --place are for `patterns eye-spaces`")
@@ -80,10 +77,16 @@ def run(
     else:
         rows = [patterns.row(index)]
     yield {"total": len(patterns.database), "patterns": rows}
-    yield from _display(patterns, file, rows, sort)
+    yield from patterns_display(patterns, file, rows, sort)
 
 
-def _load(name: str, size: tuple[int, int]) -> PatternList:
+def _load(name: str, size: tuple[int, int]) -> "PatternList":
+    from haengma import storage
+    from haengma.patterns import PatternDatabase
+    from haengma.patterns.database import HOLD_PATTERNS, read_patterns
+    from haengma.policy import MoveEvaluator, modelfile
+    from haengma.study.weights.pattern_list import PatternList
+
     is_shipped = name in shipped.NAMES
     file = (
         modelfile.read(name, *size)
@@ -95,59 +98,10 @@ def _load(name: str, size: tuple[int, int]) -> PatternList:
     return PatternList(PatternDatabase(*read_patterns(file)))
 
 
-def _require_radius(database: PatternDatabase, file: str, radius: int | None) -> None:
+def _require_radius(database: "PatternDatabase", file: str, radius: int | None) -> None:
+    from haengma.patterns import opening_book
+
     if radius == opening_book.RADIUS and not (database and database[-1].is_whole_board):
         raise HaengmaError(f"{file} has no whole boards: `harvest --whole-boards` finds them")
     if radius not in (None, opening_book.RADIUS):
         require_range(f"the radius of a local pattern in {file}", radius or 0, 3, database.radius)
-
-
-def _display(patterns: PatternList, file: str, rows: list[dict[str, Any]], sort: str) -> Display:
-    model, total = patterns.model, counted(len(patterns.database), "pattern")
-    board = model and board_of(model)
-    owner = printable(f"{Path(file).name}, for {board}" if board else Path(file).name)
-    yield f"{len(rows):,} of the {total} of {owner}."
-    if not rows:
-        return
-    if sort != "played":
-        yield f"They are ranked by the least {sort} that the games bear out, so luck is not first."
-    yield PATTERN_LEGEND
-    if model:
-        yield note_on_effects(model)
-        yield "A gamma applies only where no larger pattern matches, and shares its credit."
-    yield "When it was available, * was played at once, or later by the same player, or neither."
-    if any(each["radius"] == opening_book.RADIUS for each in rows):
-        yield "On a symmetric board, a move is available once on each of its equivalent points."
-    yield ""
-    yield cards(map(_card, rows))
-
-
-def _card(row: dict[str, Any]) -> str:
-    size = "whole board" if row["radius"] == opening_book.RADIUS else f"radius {row['radius']}"
-    effect, margin = effect_texts(row["effect"], row["effect_error"])
-    lines = [
-        f"#{row['index']}, {size}",
-        row["name"] or "",
-        *([] if row["effect"] is None else [f"effect {effect} {margin}"]),
-        *([] if row["gamma"] is None else [f"gamma {gamma_text(row['gamma'])}"]),
-        f"played {row['played']:,} ({row['played'] / row['available']:.1%})",
-        f"later {row['later']:,} ({row['later'] / row['available']:.1%})",
-        f"available {row['available']:,}",
-        row["diagram"],
-    ]
-    return "\n".join(lines)
-
-
-def _eye_spaces(top: int, points: int | None, place: str | None) -> Report:
-    require_range("the number of points", 1 if points is None else points, 1, LARGEST)
-    in_place = (each for each in eye_spaces() if place in (None, each.place))
-    spaces = [each for each in in_place if points in (None, each.points)]
-    yield {"total": len(spaces), "spaces": list(map(asdict, spaces[:top]))}
-    shown = f"{len(spaces[:top]):,} of {counted(len(spaces), 'eye space')}"
-    yield f"{shown}. X has no other liberty, and # is the edge."
-    yield "* is a vital point for both players, a only for the attacker, d only for the defender.\n"
-    yield cards(
-        f"{counted(each.points, 'point')}, {each.place}\nattacked: {each.if_attacked}\n"
-        f"defended: {each.if_defended}\n{each.diagram}"
-        for each in spaces[:top]
-    )

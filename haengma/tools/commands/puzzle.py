@@ -2,10 +2,10 @@
 
 from typing import Annotated
 
-from haengma.classroom import Puzzle, check_heuristic, heuristic_called, solve_puzzle
 from haengma.errors import HaengmaError
 from haengma.text import counted
 from haengma.tools.display.console import Report
+from haengma.tools.lifetime import importing
 from haengma.tools.options.common import argument, flag, option
 
 _HEURISTICS = "misplaced, manhattan, linear-conflict or pdb (pattern databases)"
@@ -20,6 +20,9 @@ def run(
     ] = False,
 ) -> Report:
     """The goal has the blank first and then the tiles in order: 0 1 2 and so on."""
+    with importing():
+        from haengma.classroom import Puzzle, check_heuristic, heuristic_called, solve_puzzle
+
     puzzle, guess = Puzzle(" ".join(tiles)), heuristic_called(heuristic)
     if check and puzzle.side > 3:
         raise HaengmaError("the 15-puzzle has too many positions to check: use an 8-puzzle")

@@ -5,10 +5,9 @@ from typing import Annotated
 
 from haengma import shipped
 from haengma.errors import require_range
-from haengma.policy import MoveEvaluator
-from haengma.study.weights.gallery import gallery_of
 from haengma.text import counted, printable
 from haengma.tools.display.console import Report
+from haengma.tools.lifetime import importing
 from haengma.tools.options.common import (
     Features,
     MinPlayed,
@@ -17,9 +16,7 @@ from haengma.tools.options.common import (
     option,
     parse_size,
 )
-from haengma.tools.options.games import OptionalGames, reading
-from haengma.tools.options.outputs import require_output, write_text
-from haengma.tools.pages.report_page import render_report
+from haengma.tools.options.games import OptionalGames
 
 
 def run(
@@ -34,6 +31,13 @@ def run(
     features: Features = None,
 ) -> Report:
     """With --games, the page cites games for each pattern, and plots how well it predicts them."""
+    with importing():
+        from haengma.policy import MoveEvaluator
+        from haengma.study.weights.gallery import gallery_of
+        from haengma.tools.options.game_reader import reading
+        from haengma.tools.options.outputs import require_output, write_text
+        from haengma.tools.pages.report_page import render_report
+
     board, source = None if size is None else parse_size(size), games.source()
     require_range("the number of times played", min_played, 0)
     require_output(output, [*source.archives, model], features, is_model=False)

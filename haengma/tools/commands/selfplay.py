@@ -8,8 +8,8 @@ from haengma import shipped
 from haengma.errors import HaengmaError
 from haengma.text import counted
 from haengma.tools.display.console import Report, working, wrote
+from haengma.tools.lifetime import importing
 from haengma.tools.options.common import STANDARD_OUTPUT, Value, option, output_option
-from haengma.tools.options.outputs import require_name, require_new, write_text
 from haengma.tools.options.training import SelfPlayOptions
 
 
@@ -24,6 +24,9 @@ def run(
     value: Value = shipped.DEFAULT_VALUE,
 ) -> Report:
     """A training sample is a position with a label, which `haengma train-value` learns from."""
+    with importing():
+        from haengma.tools.options.outputs import require_name, require_new, write_text
+
     files = [name for name in (output, samples) if name is not None]
     if not files:
         raise HaengmaError("name a file for the games with -o, another with --samples, or both")

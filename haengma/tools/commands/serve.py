@@ -7,15 +7,15 @@ import os
 import socket
 import sys
 import webbrowser
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from haengma.errors import HaengmaError, require_range
-from haengma.records.index import GameIndex
-from haengma.records.reader import tree_of
-from haengma.records.tree_data import MAX_NODES, OpenedRecord, TreeData
+from haengma.tools.lifetime import importing
 from haengma.tools.options.common import GameNumber, argument, flag, option
-from haengma.tools.options.games import read_one
 from haengma.tools.server import HOST
+
+if TYPE_CHECKING:
+    from haengma.records.tree_data import OpenedRecord
 
 _PORT = 8019
 
@@ -34,12 +34,13 @@ def run(
     """Ask about a position, play a game, look up what was played in a shape, or solve a problem.
     Only this machine can reach the board, and it needs no network. Ctrl-C stops the server.
     """
-    # These are slow to import, and --help needs none of them.
-    from waitress.server import create_server
+    with importing():
+        from waitress.server import create_server
 
-    from haengma.tools.server.answers import Answers
-    from haengma.tools.server.app import MAX_REQUEST_BYTES, create_app
-    from haengma.tools.server.jobs import MOST_JOBS
+        from haengma.records.index import GameIndex
+        from haengma.tools.server.answers import Answers
+        from haengma.tools.server.app import MAX_REQUEST_BYTES, create_app
+        from haengma.tools.server.jobs import MOST_JOBS
 
     require_range("the port", port, 0, 65535)
     index = None if games is None else GameIndex.open(games)
@@ -62,7 +63,11 @@ def run(
     os._exit(0)  # or a kernel that is running or compiling would be waited for
 
 
-def _record(file: str, number: int) -> OpenedRecord:
+def _record(file: str, number: int) -> "OpenedRecord":
+    from haengma.records.reader import tree_of
+    from haengma.records.tree_data import MAX_NODES, OpenedRecord, TreeData
+    from haengma.tools.options.game_reader import read_one
+
     game = read_one(file, number)
     return OpenedRecord(TreeData.of(game, tree_of(file, game, MAX_NODES)), 1, list(game.notes))
 

@@ -6,27 +6,16 @@ import re
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from typer import Option
 
-from haengma import shipped, storage
+from haengma import shipped
 from haengma.errors import HaengmaError
-from haengma.records import Game
-from haengma.records.draft import Draft, UnreadableError
-from haengma.records.headers.fields import parse_size as size_in_record
-from haengma.records.trees.problems import problems_of
-from haengma.rules import Board, Colour
-from haengma.rules.board import rectangle
-from haengma.rules.grid import parse_colour
-from haengma.rules.moves import KO_RULES
-from haengma.solver import ProblemSolution, Solution, Solver
 from haengma.solver.proof_settings import ProofTechniques
-from haengma.solver.solution import FATE_WORDS, assumption_of
-from haengma.study.board.problem_diagram import line_diagram
-from haengma.text import counted, printable
-from haengma.tools.display.console import Display, Report, table, warn, working, wrote
-from haengma.tools.lifetime import hold
+from haengma.text import printable
+from haengma.tools.display.console import Report, warn, working
+from haengma.tools.lifetime import hold, importing
 from haengma.tools.options.common import (
     STANDARD_OUTPUT,
     GameNumber,
@@ -38,9 +27,12 @@ from haengma.tools.options.common import (
     output_option,
     parse_size,
 )
-from haengma.tools.options.games import read_one
-from haengma.tools.options.outputs import require_name, require_new, write_text
 from haengma.tools.options.players import parse_techniques, techniques_option
+
+if TYPE_CHECKING:
+    from haengma.records import Game
+    from haengma.records.draft import Draft
+    from haengma.rules import Board
 
 _SMALL = 36  # points: a larger board in a file holds a problem
 _SCORE_SECONDS = 300.0
@@ -88,7 +80,7 @@ def run(
     checkpoint: Annotated[
         str | None, option("Keep the proof of a score in this file, and go on from it.", "FILE")
     ] = None,
-    techniques: Annotated[str | None, techniques_option(ProofTechniques(), "table=off")] = None,
+    techniques: Annotated[str | None, techniques_option(ProofTechniques, "table=off")] = None,
     model: Annotated[str | None, option("Order the moves by this model.", "NAME")] = None,
     value: Value = shipped.DEFAULT_VALUE,
 ) -> Report:
@@ -96,6 +88,13 @@ def run(
     life-and-death problem, whose goal, target and region are worked out unless you give them.
     With no limit, it stops after 300 seconds for a score and after 10 for a problem.
     """
+    with importing():
+        from haengma import storage
+        from haengma.solver import Solver
+        from haengma.tools.display.solutions import problem_display, score_display
+        from haengma.tools.options.game_reader import read_one
+        from haengma.tools.options.outputs import require_name, require_new, write_text
+
     require_new(output)
     if (problem.file is None) == (problem.size is None):
         raise HaengmaError("give a problem's file, or else a board with --size")
@@ -127,7 +126,7 @@ def run(
             warn(f"{output} is not written: there was no time for a whole proof; raise --seconds")
         output = output if proof else None
         yield asdict(score) | {"ko": ko, "to_move": board.to_move.letter, "file": output}
-        yield from _display_score(board, score, ko, output)
+        yield from score_display(board, score, ko, output)
         if checkpoint and not score.proven:
             yield f"Give the same command again to go on from {printable(checkpoint)}."
         return
@@ -146,7 +145,7 @@ def run(
     yield asdict(solution) | {"to_move": board.to_move.letter, "file": output}
     if variations and not output:
         write_text(STANDARD_OUTPUT, solution.to_sgf(board, game).encode())
-    yield from _display_problem(board, solution, output)
+    yield from problem_display(board, solution, output)
 
 
 def _is_score(problem: ProblemOptions, width: int, height: int) -> bool:
@@ -155,8 +154,12 @@ def _is_score(problem: ProblemOptions, width: int, height: int) -> bool:
     return problem.goal == "score" or (is_small and not problem.goal and not names_group)
 
 
-def _split(problem: ProblemOptions, draft: Draft) -> Iterable[Draft]:
+def _split(problem: ProblemOptions, draft: "Draft") -> "Iterable[Draft]":
     """A score is that of a record's last position, and --move names one."""
+    from haengma.records.draft import UnreadableError
+    from haengma.records.headers.fields import parse_size as size_in_record
+    from haengma.records.trees.problems import problems_of
+
     with contextlib.suppress(UnreadableError):
         size = size_in_record(draft.headers.get("SZ", ""))
         if problem.move is None and not _is_score(problem, *size):
@@ -164,8 +167,12 @@ def _split(problem: ProblemOptions, draft: Draft) -> Iterable[Draft]:
     return [draft]
 
 
-def _position(problem: ProblemOptions, game: Game | None) -> tuple[Board, bool]:
+def _position(problem: ProblemOptions, game: "Game | None") -> "tuple[Board, bool]":
     """The board, and whether its score is asked for."""
+    from haengma.rules import Board
+    from haengma.rules.grid import parse_colour
+    from haengma.rules.moves import KO_RULES
+
     width, height = (game.width, game.height) if game else parse_size(problem.size or "")
     is_score = _is_score(problem, width, height)
     if is_score and (problem.target is not None or problem.region is not None):
@@ -193,63 +200,7 @@ def _words(text: str) -> list[str]:
     return re.findall(r"[^\s,]+", text)
 
 
-def _region(text: str, board: Board) -> list[str]:
+def _region(text: str, board: "Board") -> list[str]:
+    from haengma.rules.board import rectangle
+
     return [vertex for corners in _words(text) for vertex in rectangle(board, corners)]
-
-
-def _display_score(board: Board, solution: Solution, ko: str, output: str | None) -> Display:
-    turn = "after two passes" if board.is_over() else f"{board.to_move} to move"
-    yield f"{board.width}x{board.height}, {turn}, {ko} rule, no komi."
-    yield f"\n{line_diagram(board, solution.line or [solution.move])}\n"
-    if solution.proven:
-        yield f"Proven in {counted(solution.nodes, 'node')}: {_lead(solution.low)}."
-    else:
-        yield f"Not proven in {counted(solution.nodes, 'node')}."
-        yield f"Black's lead is from {solution.low} to {solution.high}."
-        yield f"The search's guess is {solution.estimate}, starting with {solution.move}."
-        if board.state.stone_count > board.state.move_count:
-            yield "If this is a problem of life and death, give --goal kill or --goal live."
-    if solution.best_moves:
-        yield f"Best moves: {' '.join(solution.best_moves)}"
-    if solution.undecided:
-        yield f"Not checked, and perhaps as good: {' '.join(solution.undecided)}"
-    if solution.line:
-        yield f"Main line: {' '.join(solution.line)}"
-    if output:
-        yield f"Wrote the proof to {printable(output)}."
-
-
-def _display_problem(board: Board, solution: ProblemSolution, output: str | None) -> Display:
-    owner, mover = board[solution.target], board.to_move
-    yield f"{mover} ({' XO'[mover]}) to {solution.goal}. At stake is {owner}'s {solution.target}."
-    yield f"\n{line_diagram(board, solution.line, solution.region, solution.holds_in_region)}\n"
-    result = f"after {solution.move}, {owner} {FATE_WORDS[solution.outcome]}"
-    nodes = counted(solution.nodes, "node")
-    if solution.proven:
-        yield f"Proven in {nodes}: {result}."
-        yield assumption_of(solution, board)
-    elif solution.holds_in_region:
-        yield f"Not proven on the whole board in {nodes}."
-        wall = f"{owner and owner.opponent}'s living stones"
-        yield f"If the points marked , were {wall}, then {result}."
-    else:
-        yield f"Not proven in {nodes}. The guess is that {result}."
-    yield f"Main line: {' '.join(solution.line)}"
-    if len(solution.best_moves) > 1:
-        yield f"As good: {' '.join(solution.best_moves[1:])}"
-    if "pass" in solution.best_moves:
-        yield f"It ends the same if {mover} passes. If another group is meant, give --target."
-    if solution.refutations:
-        rows = [
-            (each.line[0], FATE_WORDS[each.outcome], " ".join(each.line[1:]))
-            for each in solution.refutations
-        ]
-        yield ""
-        yield table(["Instead", str(owner), "After"], rows)
-    if output:
-        yield wrote(output)
-
-
-def _lead(value: int) -> str:
-    leader = Colour.BLACK if value > 0 else Colour.WHITE
-    return f"{leader} wins by {abs(value)}" if value else "it is a draw"

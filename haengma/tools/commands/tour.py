@@ -12,16 +12,13 @@ from typing import Annotated
 from rich.text import Text
 from typer import Context
 
-from haengma import storage
 from haengma.errors import HaengmaError
-from haengma.records import read_games
-from haengma.records.archives.unpacking import STANDARD_INPUT
 from haengma.text import printable
 from haengma.tools import SAMPLE
 from haengma.tools.commands import run_command
 from haengma.tools.display.console import show, write_json
+from haengma.tools.lifetime import importing
 from haengma.tools.options.common import Jobs, Json, Seed, argument, output_option
-from haengma.tools.options.outputs import require_name
 
 _ABOUT_SAMPLE = (
     "The sample is of 9x9 games that Haengma played against itself. They are not human games,"
@@ -55,6 +52,11 @@ def run(
     """It harvests patterns, trains a model, looks into it and searches with it, and shows each
     command as it goes. Without an archive, it uses a bundled sample of 9x9 games.
     """
+    with importing():
+        from haengma import storage
+        from haengma.records.archives.unpacking import STANDARD_INPUT
+        from haengma.tools.options.outputs import require_name
+
     require_name(folder, "the tour's folder")
     if archive == STANDARD_INPUT:
         raise HaengmaError("the tour reads its games several times, so give it a file")
@@ -88,6 +90,8 @@ def run(
 
 def _middle_of_a_game(archive: str | Path) -> str:
     """The options of `explain` for a position a third of the way into the first game with moves."""
+    from haengma.records import read_games
+
     for number, game in enumerate(read_games(archive), 1):
         if game.move_count:
             return f"--game {number} --move {game.move_count // 3 + game.first_number}"

@@ -5,19 +5,12 @@ import dataclasses
 import itertools
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
-from haengma import storage
 from haengma.errors import HaengmaError
 from haengma.parallel import Workers
-from haengma.patterns import PatternDatabase
-from haengma.policy import MoveEvaluator, Recipe, Scores, train
-from haengma.records import Game
-from haengma.study.listings import note_on_passes
-from haengma.text import counted
-from haengma.tools.display.console import Display, Report, table, warn, wrote
-from haengma.tools.display.score_table import score_table
-from haengma.tools.lifetime import hold
+from haengma.tools.display.console import Report, warn
+from haengma.tools.lifetime import hold, importing
 from haengma.tools.options.common import (
     Credit,
     MinCount,
@@ -27,10 +20,12 @@ from haengma.tools.options.common import (
     flag,
     option,
 )
-from haengma.tools.options.games import GameReader, Source, reading
-from haengma.tools.options.outputs import require_output
+from haengma.tools.options.games import Source
 
-_NO_GAIN = 0.001  # in log-evidence
+if TYPE_CHECKING:
+    from haengma import storage
+    from haengma.policy import MoveEvaluator
+    from haengma.records import Game
 
 
 @dataclasses.dataclass(frozen=True)
@@ -80,6 +75,14 @@ def run(
     """It harvests patterns, fits a weight (a gamma) to each pattern and feature, and scores the
     model on games that it has held out. Meanwhile it keeps a checkpoint beside the output.
     """
+    with importing():
+        from haengma import storage
+        from haengma.patterns import PatternDatabase
+        from haengma.policy import Recipe, train
+        from haengma.tools.display.training import training_display
+        from haengma.tools.options.game_reader import reading
+        from haengma.tools.options.outputs import require_output
+
     require_output(output, [*source.archives, valid, start, patterns], features)
     hold(storage.locked(output))
     added, without = _names(added) + declare_groups(features), _names(without)
@@ -117,7 +120,7 @@ def run(
         **{key: about[key] for key in ("rounds", "prior", "priors_tried", "worth")},
     }
     yield str(reader)
-    yield from _display(model, output)
+    yield from training_display(model, output)
 
 
 def _names(lists: list[str] | None) -> list[str]:
@@ -125,8 +128,10 @@ def _names(lists: list[str] | None) -> list[str]:
 
 
 @contextlib.contextmanager
-def _checkpoint(output: str, resume: bool) -> Iterator[storage.Claim]:
+def _checkpoint(output: str, resume: bool) -> "Iterator[storage.Claim]":
     """Where the fit so far is kept. The user is told when there is one to resume."""
+    from haengma import storage
+
     checkpoint = storage.Claim(f"{output}.checkpoint")
     if resume and not Path(checkpoint).exists():
         warn(f"there is no {checkpoint}, so the fit starts from the beginning")
@@ -139,59 +144,23 @@ def _checkpoint(output: str, resume: bool) -> Iterator[storage.Claim]:
 
 
 def _with_start(
-    games: Iterator[Game], name: str | None
-) -> tuple[Iterator[Game], MoveEvaluator | None]:
+    games: "Iterator[Game]", name: str | None
+) -> "tuple[Iterator[Game], MoveEvaluator | None]":
     """The games again, and the model to start from. A shipped one suits the first game's board."""
+    from haengma.policy import MoveEvaluator
+
     if name is None:
         return games, None
     first = next(games)
     return itertools.chain([first], games), MoveEvaluator.load(name, (first.width, first.height))
 
 
-def _held_out_games(source: Source, archive: str, workers: Workers) -> Iterator[Game]:
+def _held_out_games(source: Source, archive: str, workers: Workers) -> "Iterator[Game]":
     """They pass the same filters as the games to fit, but for the limit."""
+    from haengma.tools.options.game_reader import GameReader
+
     source = dataclasses.replace(source, archives=[archive], limit=None)
     try:
         yield from GameReader(source, workers).games()
     except HaengmaError as error:
         raise HaengmaError(f"--valid: {error}") from None
-
-
-def _display(model: MoveEvaluator, output: str) -> Display:
-    about = model.metadata
-    yield (
-        f"Fitted {counted(len(model.groups), 'group')} of features, with"
-        f" {counted(len(model.patterns), 'pattern')}, on"
-        f" {counted(about['data']['positions'], 'position')}."
-    )
-    if tried := ", ".join(f"{strength:g}" for strength, _ in about["priors_tried"]):
-        yield f"Of the priors {tried}, the held-out games chose {about['prior']:g}."
-    if model.ranks:
-        yield "The weights depend on the mover's rank, from {} to {}.".format(*model.ranks)
-    elif about["start"] is None:
-        yield from note_on_passes(model)
-    yield wrote(output)
-    if not about["scores"]:
-        yield "No game was held out, so there is no score."
-        return
-    yield "\nOn the games that were held out:"
-    rows = {
-        "this model": about["scores"],
-        "without interactions": about.get("interactions", {}).get("scores_without"),
-        "the model it started from": about["start"] and about["start"]["scores"],
-    }
-    yield from score_table({name: Scores(**scores) for name, scores in rows.items() if scores})
-    before = about["start"] and about["start"]["scores"]
-    if before and about["scores"]["log_evidence"] < before["log_evidence"] + _NO_GAIN:
-        yield "On these games, adapting has gained nothing."
-    if about["given_patterns"]:
-        yield "If the patterns were harvested from those games too, these scores are too high."
-    if about["worth"]:
-        yield from _display_worth(about["worth"])
-
-
-def _display_worth(worth: dict[str, dict[str, Any]]) -> Display:
-    yield "\nWhat each group adds to the others, in quick fits of the gammas with and without it:"
-    ranked = sorted(worth.items(), key=lambda item: -item[1]["log_evidence"])
-    rows = [(name, f"{gain['top1']:+.2%}", f"{gain['log_evidence']:+.4f}") for name, gain in ranked]
-    yield table(["Group", ">Top 1", ">Log-evidence"], rows)

@@ -6,18 +6,12 @@ from typing import Annotated, Literal
 
 from typer import Option
 
-from haengma import storage
 from haengma.errors import HaengmaError
-from haengma.learning.network.value_training import fit_on_files, fit_with_checkpoint, save_fitted
-from haengma.learning.samples.self_player import samples_from_outcome
-from haengma.learning.temporal_difference import fit_linear
-from haengma.player.pass_and_resign import scored_by_area
 from haengma.text import counted, printable
 from haengma.tools.display.console import Report, wrote
-from haengma.tools.lifetime import hold
+from haengma.tools.lifetime import hold, importing
 from haengma.tools.options.common import Credit, Output, argument, option
-from haengma.tools.options.games import Source, reading
-from haengma.tools.options.outputs import require_output
+from haengma.tools.options.games import Source
 from haengma.tools.options.training import TrainingOptions, given
 
 
@@ -49,6 +43,19 @@ def run(
     """Unless you give --kind, training samples from `haengma selfplay` give a network, and games
     give a linear evaluator, which is fitted by temporal-difference learning, TD(lambda).
     """
+    with importing():
+        from haengma import storage
+        from haengma.learning.network.value_training import (
+            fit_on_files,
+            fit_with_checkpoint,
+            save_fitted,
+        )
+        from haengma.learning.samples.self_player import samples_from_outcome
+        from haengma.learning.temporal_difference import fit_linear
+        from haengma.player.pass_and_resign import scored_by_area
+        from haengma.tools.options.game_reader import reading
+        from haengma.tools.options.outputs import require_output
+
     files, seed = source.archives, source.seed
     require_output(output, [*files, start, training.model], kind=storage.Kind.VALUE)
     hold(storage.locked(output))

@@ -1,23 +1,10 @@
 """`haengma weights`: what a model or a state evaluator has learnt about each feature."""
 
-import itertools
-from typing import Annotated, Any
+from typing import Annotated
 
 from haengma.errors import HaengmaError, require_range
-from haengma.explaining.explanation import gamma_text
-from haengma.policy import MoveEvaluator, Weight, modelfile
-from haengma.policy.move_evaluator import FEW_LEVELS
-from haengma.study.listings import (
-    VALUE_GROUPS,
-    effect_texts,
-    named_move_rows,
-    note_on_effects,
-    note_on_passes,
-    value_rows,
-    weight_row,
-)
-from haengma.text import printable, two_figures
-from haengma.tools.display.console import Display, Report, show_report, table
+from haengma.tools.display.console import show_report
+from haengma.tools.lifetime import importing
 from haengma.tools.options.common import (
     MODELS,
     Features,
@@ -28,16 +15,6 @@ from haengma.tools.options.common import (
     argument,
     option,
     parse_size,
-)
-from haengma.tools.options.ranked_models import model_for
-from haengma.value import StateEvaluator
-
-_WITH_EFFECTS = [">Effect", ">Margin", ">Gamma", ">Elo"]
-_WITHOUT_EFFECTS = [">Gamma", ">Elo", ">Error in Elo"]
-_IN_THE_MIDDLE = "These are for the middle, and --rank takes another."
-_ON_PATTERNS = (
-    "A pattern's effect is about every move that makes it. Its gamma and these counts are only"
-    " about the moves that make no larger pattern."
 )
 
 
@@ -62,6 +39,12 @@ def run(
     """A feature's effect is the factor by which the whole model raises the odds of a move that has
     it, against picking a legal move at random. Its gamma is its own factor in the move's strength.
     """
+    with importing():
+        from haengma.policy import MoveEvaluator, modelfile
+        from haengma.tools.display.weights import model_report, value_report
+        from haengma.tools.options.ranked_models import model_for
+        from haengma.value import StateEvaluator
+
     board, top = parse_size(size), 10 if top is None and not json else top
     require_range("the number of levels", top or 0, 0)
     require_range("the number of times played", min_played, 0)
@@ -70,107 +53,10 @@ def run(
         if rank is not None or min_played:
             given = "--min-played" if rank is None else "--rank"
             raise HaengmaError(f"{given} is for a model of moves, and not for a state evaluator")
-        report = _of_value(
+        report = value_report(
             StateEvaluator.load(model if value is None else value, board), group, top
         )
     else:
         evaluator = MoveEvaluator(*modelfile.from_contents(file, model, weights_only=True))
-        report = _of_model(evaluator, rank, group, top, min_played)
+        report = model_report(evaluator, rank, group, top, min_played)
     show_report(report, json)
-
-
-def _of_model(
-    whole: MoveEvaluator, rank: str | None, group: str | None, top: int | None, min_played: int
-) -> Report:
-    model = whole if rank is None else whole.at_rank(rank)
-    weights = model.weights(group, patterns=top, min_played=min_played)
-    named, groups = (
-        named_move_rows(whole),
-        {each.name: each for each in model.model.extractor.groups},
-    )
-    by_rank = {"ranks": whole.ranks, "named_moves": named} if whole.ranks else {}
-    yield {"model": model.metadata, "weights": list(map(weight_row, weights))} | by_rank
-    if "source" in model.metadata:
-        yield f"Fitted on: {printable(model.metadata['source'])}"
-    if whole.ranks:
-        yield from _by_rank(whole.ranks, rank, named if group is None else [], top)
-    yield note_on_effects(model)
-    yield "A gamma is only the credit that the other features leave. Compare gammas within a group."
-    if model.has_interactions:
-        yield "A network adds interactions to the gammas. `haengma explain --details` shows them."
-    if model.has_correction:
-        yield "A further network judges from the whole board. `haengma explain` shows its part."
-    figures = _WITH_EFFECTS if model.has_effects else _WITHOUT_EFFECTS
-    headers = [
-        "Level",
-        *figures,
-        *[">Per rank"] * bool(model.ranks),
-        ">Played",
-        ">Available",
-        "The move",
-    ]
-    for name, members in itertools.groupby(weights, key=lambda weight: weight.group):
-        listed = list(members)
-        rows = [_row(weight, model.has_effects) for weight in listed]
-        yield f"\n{printable(name)}: {printable(groups[name].description)}"
-        yield table(headers, rows)
-        if name == "pass":
-            yield from note_on_passes(model)
-        if name == "pattern":
-            shapes = sum(weight.pattern is not None for weight in listed)
-            yield f"{shapes:,} of {len(model.patterns):,}. `haengma patterns` draws them."
-            yield from [_ON_PATTERNS] if model.has_effects else []
-        elif len(groups[name].levels) > FEW_LEVELS:
-            yield f"The {len(rows):,} most played of {len(groups[name].levels):,} levels."
-
-
-def _by_rank(
-    ranks: tuple[str, str], rank: str | None, named: list[dict[str, Any]], top: int | None
-) -> Display:
-    which = f"These are for a {rank.lower()}." if rank else _IN_THE_MIDDLE
-    yield f"The weights depend on the mover's rank, from {ranks[0]} to {ranks[1]}. {which}"
-    growing = [each for each in named if each["factor"] > 1]
-    for way, rows in (("grow", growing), ("fade", named[len(growing) :][::-1])):
-        if rows[:top]:
-            yield f"\nNamed moves that {way} with strength, per 1,000 moves in the same positions:"
-            cells = [
-                (
-                    each["name"],
-                    *(two_figures(1000 * it) for it in each["shares"]),
-                    f"×{each['factor']:.2f}",
-                )
-                for each in rows[:top]
-            ]
-            yield table(["Move", *(f">By a {each}" for each in ranks), ">Factor"], cells)
-    yield from [""] if named else []
-
-
-def _row(weight: Weight, has_effects: bool) -> list[str]:
-    gamma = gamma_text(weight.gamma), f"{round(weight.elo):+}"
-    if has_effects:
-        figures: tuple[str, ...] = *effect_texts(weight.effect, weight.effect_error), *gamma
-    else:
-        figures = *gamma, f"{weight.elo_error:.0f}"
-    counts = f"{weight.played:,}", f"{weight.available:,}"
-    words = f"{name}: {weight.description}" if (name := weight.name) else weight.description
-    slope = [] if weight.per_rank is None else [f"{weight.per_rank - 1:+.1%}"]
-    return [weight.level, *figures, *slope, *counts, words]
-
-
-def _of_value(value: StateEvaluator, group: str | None, top: int | None) -> Report:
-    rows = value_rows(value, group, top)
-    yield {"kind": value.kind, "model": value.metadata, "weights": rows}
-    for key, title in (("source", "Fitted on"), ("teachers", "Taught by")):
-        if about := value.metadata.get(key):
-            names = about if isinstance(about, list) else [about]
-            yield f"{title}: {printable('; '.join(map(str, names)))}"
-    if value.kind == "network":
-        yield f"A network of {len(value.weights):,} weights, which mean nothing one by one."
-        yield "`haengma explain` shows what it makes of a position."
-        return
-    yield "The mover's lead is the sum of these weights, in points. The largest come first."
-    yield "Shapes are drawn row by row: X is the mover's, O the enemy's, and # off the board."
-    for name, members in itertools.groupby(rows, key=lambda row: row["group"]):
-        yield f"\n{name}: {VALUE_GROUPS[name]}"
-        cells = [(f"{row['points']:+.3f}", row["description"]) for row in members]
-        yield table([">Points", "Feature"], cells)

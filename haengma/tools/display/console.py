@@ -17,7 +17,7 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from haengma.parallel import Progress, Workers
-from haengma.text import printable
+from haengma.text import listed, printable
 
 Display = Iterator[RenderableType]
 # A command's result. It does its work, yields the data for programs, and then the parts that people
@@ -90,7 +90,7 @@ def cards(texts: Iterable[str]) -> Columns:
 
 def wrote(*files: str) -> str:
     """The sentence that names the files which a command has written."""
-    return f"Wrote {printable(' and '.join(files))}."
+    return f"Wrote {printable(listed(files))}."
 
 
 @contextlib.contextmanager

@@ -6,7 +6,7 @@ from typing import Any
 from haengma.arena.rating import SequentialTest
 from haengma.arena.referee import Outcome
 from haengma.arena.results import USUAL_ENDINGS
-from haengma.text import counted
+from haengma.text import counted, printable
 from haengma.tools.display.console import Display, table, warn
 
 
@@ -42,3 +42,13 @@ def match_display(
         yield "A match that stops early overstates the gap."
     elif test:
         yield "The sequential test is undecided: play more games."
+
+
+def model_match_display(match: dict[str, Any], first: str, second: str) -> Display:
+    """How the two models played, and who won."""
+    yield (
+        f"\nThey played on {'{}x{}'.format(*match['size'])}, with"
+        f" {counted(match['evaluations'], 'evaluation')} a move and the same value network."
+    )
+    yield "Neither had its policy head, so the gammas alone guided each search.\n"
+    yield from match_display(match, [first, second], printable(first))

@@ -154,7 +154,7 @@ def _named(moves: list[TreeMove]) -> str:
         f"{move.vertex} {_percent(move.probability)}" if move.probability else move.vertex
         for move in moves[:_MOST_NAMED]
     ]
-    return ", ".join(names + ["..."] * (len(moves) > _MOST_NAMED))
+    return ", ".join([*names, "..."] if len(moves) > _MOST_NAMED else names)
 
 
 def _percent(probability: float | None) -> str:

@@ -1,13 +1,15 @@
 """The options that choose a player, limit a search and switch its techniques."""
 
 import dataclasses
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 from haengma import shipped
 from haengma.errors import HaengmaError, require_range
-from haengma.player import Player
 from haengma.search.settings import Limits, Techniques
 from haengma.tools.options.common import MODELS, Features, Ko, Seed, Value, flag, option
+
+if TYPE_CHECKING:
+    from haengma.player import Player
 
 # By level, from 1. The last takes what time it is given.
 LEVELS = (
@@ -28,12 +30,10 @@ Ponder = Annotated[
 ]
 
 
-def techniques_option(usual: Any, example: str) -> Any:
-    """The option `--techniques`, whose help lists the fields of the dataclass `usual`."""
-    return option(
-        f"Change some techniques, as in {example}. They are {', '.join(vars(usual))}.",
-        "LIST",
-    )
+def techniques_option(techniques: type, example: str) -> Any:
+    """The option `--techniques`, whose help lists the fields of a dataclass."""
+    names = ", ".join(field.name for field in dataclasses.fields(techniques))
+    return option(f"Change some techniques, as in {example}. They are {names}.", "LIST")
 
 
 def parse_techniques(text: str | None, usual: Any) -> dict[str, Any]:
@@ -94,7 +94,7 @@ class PlayerOptions:
     value: Value = shipped.DEFAULT_VALUE
     features: Features = None
     techniques: Annotated[
-        str | None, techniques_option(Techniques.player(), "killers=on,prior_penalty=0")
+        str | None, techniques_option(Techniques, "killers=on,prior_penalty=0")
     ] = None
     ko: Ko = "positional"
     scoring: Annotated[str, option("Count the score by area or by territory.", "RULE")] = "area"
@@ -102,8 +102,10 @@ class PlayerOptions:
     seed: Seed = None
     jobs: Annotated[int, option("Search with this many threads.", "N")] = 1
 
-    def make_player(self, limits: Limits | None) -> Player:
+    def make_player(self, limits: Limits | None) -> "Player":
         """The player that the options ask for."""
+        from haengma.player import Player
+
         name = "search" if self.player is None else self.player
         if self.level is not None:
             require_range("the level", self.level, 1, len(LEVELS))

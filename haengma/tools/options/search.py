@@ -1,16 +1,18 @@
 """The options with which `explain` changes its search, and looks inside it."""
 
 import dataclasses
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from haengma.errors import HaengmaError
-from haengma.policy import MoveEvaluator
-from haengma.rules import Board
-from haengma.search import Searcher, SearchResult
 from haengma.search.settings import TRACE_LIMITS, TRACED_PLIES, Limits, Techniques
 from haengma.tools.options.common import flag, option
 from haengma.tools.options.players import parse_techniques, techniques_option
-from haengma.value import StateEvaluator
+
+if TYPE_CHECKING:
+    from haengma.policy import MoveEvaluator
+    from haengma.rules import Board
+    from haengma.search import SearchResult
+    from haengma.value import StateEvaluator
 
 _TREE = (
     "Draw the first plies of the search, with its windows, pruned moves and cut-offs."
@@ -25,9 +27,9 @@ class SearchOptions:
 
     tree: Annotated[bool, flag(_TREE, "--tree")] = False
     plies: Annotated[int | None, option(_PLIES, "N")] = None
-    techniques: Annotated[
-        str | None, techniques_option(Techniques.player(), "ordering=off,pruning=off")
-    ] = None
+    techniques: Annotated[str | None, techniques_option(Techniques, "ordering=off,pruning=off")] = (
+        None
+    )
 
     def is_wanted(self, limits: Limits | None) -> bool:
         """Whether any search was asked for."""
@@ -39,9 +41,11 @@ class SearchOptions:
         return is_wanted
 
     def search(
-        self, board: Board, model: MoveEvaluator, value: StateEvaluator, limits: Limits | None
-    ) -> SearchResult:
+        self, board: "Board", model: "MoveEvaluator", value: "StateEvaluator", limits: Limits | None
+    ) -> "SearchResult":
         """With a tree, the result is a `SearchTrace`."""
+        from haengma.search import Searcher
+
         techniques = parse_techniques(self.techniques, Techniques.player())
         if self.tree or self.plies is not None:
             plies = TRACED_PLIES if self.plies is None else self.plies

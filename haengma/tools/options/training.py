@@ -2,13 +2,16 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 from haengma.errors import HaengmaError
-from haengma.learning import Schedule, SelfPlay, TrainingSettings
 from haengma.parallel import Workers
+from haengma.tools.lifetime import importing
 from haengma.tools.options.common import Jobs, Seed, flag, option, parse_size
-from haengma.tools.options.games import GameReader, Source
+from haengma.tools.options.games import Source
+
+if TYPE_CHECKING:
+    from haengma.learning import SelfPlay, TrainingSettings
 
 _MOST_OPENINGS = 100_000
 
@@ -51,8 +54,12 @@ class SelfPlayOptions:
     jobs: Jobs = None
     seed: Seed = None
 
-    def self_play(self, workers: Workers) -> SelfPlay:
+    def self_play(self, workers: Workers) -> "SelfPlay":
         """The self-play that the options describe. This reads any openings."""
+        with importing():
+            from haengma.learning import Schedule, SelfPlay
+            from haengma.tools.options.game_reader import GameReader
+
         labels = self.labels or ("teacher" if self.teacher else "search")
         if labels not in ("teacher", "search", "outcome"):
             raise HaengmaError(f"labels are by teacher, search or outcome, not {labels!r}")
@@ -111,8 +118,10 @@ class TrainingOptions:
         ),
     ] = None
 
-    def settings(self, seed: int | None) -> TrainingSettings:
+    def settings(self, seed: int | None) -> "TrainingSettings":
         """The options, with defaults for those that are not given."""
+        from haengma.learning import TrainingSettings
+
         return TrainingSettings(**given(**vars(self), seed=seed))
 
 
