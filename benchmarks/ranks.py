@@ -18,7 +18,7 @@ from haengma.records import Game, Selection, read_games
 from haengma.records.ranks import stated_ratings
 from haengma.study.coach.profiles import names_in
 from haengma.study.coach.rank_scale import RankScale
-from haengma.study.coach.rank_signals import Signals, signals_of
+from haengma.study.coach.rank_signals import RankSignals, signals_of
 
 BANDS = np.array([-2, 0, *range(1, 10)])  # their ratings
 GROUPS = 200  # of each band
@@ -29,7 +29,7 @@ def band_of(rating: float) -> float:
     return float(np.interp(rating, BANDS, range(len(BANDS))))
 
 
-def sides_of(game: Game) -> list[tuple[str, int, Signals]]:
+def sides_of(game: Game) -> list[tuple[str, int, RankSignals]]:
     """Each player's name, band and signals. 2 kyu is in the band of 1 kyu."""
     signals, ratings = signals_of(game), stated_ratings(game)
     return [
@@ -42,7 +42,7 @@ def sides_of(game: Game) -> list[tuple[str, int, Signals]]:
 def main(archive: str, many: int = 20) -> None:
     """Print a Markdown table."""
     start, scale, random = time.perf_counter(), RankScale.load(), np.random.default_rng(0)
-    players = defaultdict[tuple[str, int], list[Signals]](list)
+    players = defaultdict[tuple[str, int], list[RankSignals]](list)
     for sides in Workers().map(sides_of, Selection().apply(read_games(archive))):
         for name, band, signals in sides:
             players[name, band].append(signals)

@@ -20,7 +20,7 @@ from haengma.records.ranks import as_rating, stated_ratings
 from haengma.study.coach.coaching import human
 from haengma.study.coach.profiles import names_in
 from haengma.study.coach.rank_scale import RankScale
-from haengma.study.coach.rank_signals import Signals, judges_checksum, signals_of
+from haengma.study.coach.rank_signals import RankSignals, judges_checksum, signals_of
 
 CREDIT = "amateur games from the Fox Go server, by way of github.com/featurecat/go-dataset"
 MANY_GAMES, GAMES_TO_SCORE = 15, 400
@@ -59,7 +59,7 @@ def ship_model(model: MoveEvaluator) -> None:
 def fit_scale(archive: str) -> None:
     """Measure the games that were held out, and weigh their signals."""
 
-    def sides(game: Game) -> Iterator[tuple[str, float, Signals]]:
+    def sides(game: Game) -> Iterator[tuple[str, float, RankSignals]]:
         signals, ratings = signals_of(game), stated_ratings(game)
         for colour, name in names_in(game).items():
             if (rating := ratings[colour]) is not None:
@@ -69,7 +69,7 @@ def fit_scale(archive: str) -> None:
     ship_scale([side for some in measured for side in some])
 
 
-def ship_scale(sides: list[tuple[str, float, Signals]]) -> None:
+def ship_scale(sides: list[tuple[str, float, RankSignals]]) -> None:
     """Fit it, and write it."""
     scale = RankScale.fit(sides, *map(as_rating, human().ranks or ()))
     scale.save(shipped.RANK_SCALE, {"source": CREDIT, "judges": judges_checksum()})

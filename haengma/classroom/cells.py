@@ -8,8 +8,9 @@ from haengma.rules.grid import SYMMETRIES, column_of, point_at, row_of, turn_poi
 @functools.cache
 def neighbours_of(cell: int, width: int, area: int) -> tuple[int, ...]:
     """The cells next to one, in ascending order."""
-    steps = [-width, *[-1] * (cell % width > 0), *[1] * (cell % width < width - 1), width]
-    return tuple(cell + step for step in steps if 0 <= cell + step < area)
+    column = cell % width
+    beside = [cell + step for step in (-1, 1) if 0 <= column + step < width]
+    return tuple(each for each in (cell - width, *beside, cell + width) if 0 <= each < area)
 
 
 @functools.cache

@@ -4,9 +4,10 @@ from typing import TYPE_CHECKING
 
 from haengma.classroom.cells import least_image
 from haengma.classroom.game import MoveValues
-from haengma.rules import Board, Colour
+from haengma.rules import Board
 from haengma.rules.board import all_points
 from haengma.rules.diagram import SYMBOLS
+from haengma.rules.grid import colour_sign
 
 if TYPE_CHECKING:
     from haengma.policy import MoveEvaluator
@@ -66,4 +67,4 @@ def gamma_weights(evaluator: "MoveEvaluator") -> MoveValues:
 
 
 def _for_mover(board: Board, blacks_lead: float) -> float:
-    return blacks_lead if board.to_move == Colour.BLACK else -blacks_lead
+    return colour_sign(board.to_move) * blacks_lead

@@ -11,7 +11,7 @@ from haengma.features.history import distance_between
 from haengma.features.life import WEAKNESS
 from haengma.features.pattern_features import TRUSTED_PLAYS
 from haengma.naming import MoveName, describe_move, name_move
-from haengma.naming.candidate import NEARBY, Reading
+from haengma.naming.candidate import NEARBY, Candidate
 from haengma.naming.description import vertices_of
 from haengma.naming.tactics import captured_blocks
 from haengma.naming.whole_board import TENUKI
@@ -22,7 +22,7 @@ from haengma.rules.benson import Safety, find_safe_points
 from haengma.rules.board import all_points, point_of
 from haengma.rules.grid import NO_POINT, opponent, vertex_of
 from haengma.rules.state import past_move
-from haengma.text import counted, two_figures
+from haengma.text import counted, listed, two_figures
 
 _CLOSE, _LOCAL = 5, 8  # in Coulom's distance: a knight's move, and a three-space jump
 _RECENT = 10  # moves
@@ -60,7 +60,7 @@ class Commentator:
         self, vertex: str, pattern: Pattern | None
     ) -> tuple[list[MoveName], dict[str, list[Remark]]]:
         """A stone's names, and the remarks of each theme that applies to it."""
-        move = Reading(self._board.state, point_of(self._board, vertex), self._board.to_move)
+        move = Candidate(self._board.state, point_of(self._board, vertex), self._board.to_move)
         names = describe_move(self._board, vertex)
 
         def named(*kinds: str) -> list[Remark]:
@@ -105,18 +105,18 @@ class Commentator:
         """A shoulder hit or an invasion belongs to the opening only while the board is open."""
         return 8 * self._board.state.stone_count <= self._board.width * self._board.height
 
-    def _nearest(self, move: Reading, colour: int) -> int | None:
+    def _nearest(self, move: Candidate, colour: int) -> int | None:
         taken = _captives(move)
         stones = (each for each in self._stones[Colour(colour)] if each not in taken)
         return min(stones, key=lambda stone: distance_between(move.point, stone), default=None)
 
-    def _beside(self, move: Reading) -> Remark:
+    def _beside(self, move: Candidate) -> Remark:
         nearest = (self._nearest(move, colour) for colour in (move.mover, move.enemy))
         near = [each for each in nearest if each and distance_between(move.point, each) <= _LOCAL]
         text = f"stands near {_owned(move, near)}" if near else "takes an open point"
         return Remark(text, vertices_of(near))
 
-    def _answering(self, move: Reading, is_tenuki: bool) -> Iterator[Remark]:
+    def _answering(self, move: Candidate, is_tenuki: bool) -> Iterator[Remark]:
         if not self._last_move:
             return
         far = distance_between(move.point, self._last)
@@ -124,7 +124,7 @@ class Commentator:
         how = "is close to" if far <= _CLOSE else "stays near" if far <= _LOCAL else away
         yield Remark(f"{how} {self._last_move}", vertices_of([self._last]), far <= _LOCAL)
 
-    def _following_up(self, move: Reading) -> Iterator[Remark]:
+    def _following_up(self, move: Candidate) -> Iterator[Remark]:
         """The latest of the earlier moves that is close, and still on the board."""
         for moves_ago, (colour, vertex) in enumerate(self._earlier_moves, 2):
             stone = past_move(move.board, moves_ago)
@@ -133,7 +133,7 @@ class Commentator:
                 yield Remark(f"{how} {colour}'s {vertex}, played {moves_ago} moves ago", (vertex,))
                 return
 
-    def _groups(self, move: Reading) -> Iterator[Remark]:
+    def _groups(self, move: Candidate) -> Iterator[Remark]:
         """Each side's nearest cramped group, if the model judges groups at all."""
         weakness, cramped = self._context.planes[WEAKNESS], []
         for colour in (move.mover, move.enemy):
@@ -147,10 +147,10 @@ class Commentator:
         groups = [f"{Colour(move.colour[each])}'s group at {vertex_of(each)}" for each in cramped]
         if groups:
             have = "has" if len(groups) == 1 else "both have"
-            text = f"is close to {' and '.join(groups)}, which {have} little room for eyes"
+            text = f"is close to {listed(groups)}, which {have} little room for eyes"
             yield Remark(text, vertices_of(cramped))
 
-    def _territory(self, move: Reading) -> Remark:
+    def _territory(self, move: Candidate) -> Remark:
         line = move.line(move.point)
         place = f"is on the {_LINES[line - 1]} line" if line <= len(_LINES) else "is in the centre"
         reach = {side: self._context.influence.reach[side, move.point] for side in Colour}
@@ -175,16 +175,16 @@ def _percent(probability: float) -> str:
     return f"{two_figures(100 * probability)}%" if probability >= 0.001 else "under 0.1%"
 
 
-def _captives(move: Reading) -> list[int]:
+def _captives(move: Candidate) -> list[int]:
     return move.stones(*captured_blocks(move))
 
 
-def _owned(move: Reading, stones: list[int]) -> str:
+def _owned(move: Candidate, stones: list[int]) -> str:
     """Such as `Black's D4 and White's C6`."""
-    return " and ".join(f"{Colour(move.colour[each])}'s {vertex_of(each)}" for each in stones)
+    return listed(f"{Colour(move.colour[each])}'s {vertex_of(each)}" for each in stones)
 
 
-def _liberties(move: Reading) -> Iterator[Remark]:
+def _liberties(move: Candidate) -> Iterator[Remark]:
     """What the move does for the weakest block of each side that it touches, if that is weak."""
     for colour in (move.mover, move.enemy):
         stone = min(move.blocks(colour), key=move.liberties, default=None)
@@ -199,7 +199,7 @@ def _liberties(move: Reading) -> Iterator[Remark]:
             yield Remark(text, vertices_of(move.stones(stone)), helps)
 
 
-def _rescues(move: Reading) -> Iterator[Remark]:
+def _rescues(move: Candidate) -> Iterator[Remark]:
     """A block in atari that gets liberties from the stones that the move captures."""
     beside = (each for stone in _captives(move) for each in move.around(stone, move.mover))
     for stone in [each for each in beside if move.liberties(each) == 1]:
@@ -211,13 +211,13 @@ def _rescues(move: Reading) -> Iterator[Remark]:
             return
 
 
-def _is_pressed(move: Reading, stone: int) -> bool:
+def _is_pressed(move: Candidate, stone: int) -> bool:
     """Whether a block has lost liberties to the opponent, and not only to the edge."""
     other = opponent(move.colour[stone])
     return any(move.around(each, other) for each in move.stones(stone))
 
 
-def _ko(move: Reading) -> Iterator[Remark]:
+def _ko(move: Candidate) -> Iterator[Remark]:
     if (ko := move.board.ko_point) != NO_POINT:
         yield Remark(f"may serve as a threat in the ko at {vertex_of(ko)}", vertices_of([ko]))
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from haengma import __version__
 from haengma.errors import HaengmaError
 from haengma.gtp.analysis import AnalysisCommands
-from haengma.gtp.gogui import Views
+from haengma.gtp.gogui import GoGuiViews
 from haengma.gtp.protocol import Command, Stream, parse_float, parse_int
 from haengma.gtp.session import Session
 from haengma.player import Player
@@ -47,7 +47,7 @@ class Engine:
         """The commands by name."""
         methods = [name for name in dir(self) if name.startswith("do_")]
         own = {_command_name(method): getattr(self, method) for method in methods}
-        own |= AnalysisCommands(self._session).commands() | Views(self._session).commands()
+        own |= AnalysisCommands(self._session).commands() | GoGuiViews(self._session).commands()
         return {name: self._between_pondering(command) for name, command in own.items()}
 
     def close(self) -> None:

@@ -19,7 +19,7 @@ _GOGUI_MENU = (
 _TINTS = {Colour.BLACK: "#2b6cd4", Colour.WHITE: "#e08a3c"}
 
 
-class Views:
+class GoGuiViews:
     """They look at a session's board with its player's evaluators and search."""
 
     def __init__(self, session: Session) -> None:

@@ -7,6 +7,7 @@ from haengma.naming.description import stones_at
 from haengma.rules.grid import NEIGHBOURS, STRIDE, column_of, distance, opponent, row_of
 from haengma.rules.moves import play, undo
 from haengma.rules.state import BoardState
+from haengma.text import listed
 
 NEARBY = tuple(
     up * STRIDE + across
@@ -16,7 +17,7 @@ NEARBY = tuple(
 )
 
 
-class Reading:
+class Candidate:
     """A legal stone of `mover` on `point`, which is not on the board yet."""
 
     def __init__(self, board: BoardState, point: int, mover: int) -> None:
@@ -65,7 +66,7 @@ class Reading:
         colour, stones = self.colour[blocks[0]], self.stones(*blocks)
         if len(stones) == 2:
             return stones_at(colour, sorted(stones))
-        return " and ".join(stones_at(colour, self.stones(block)) for block in blocks)
+        return listed(stones_at(colour, self.stones(block)) for block in blocks)
 
     def line(self, point: int) -> int:
         """Which line a point is on, counted from 1 at the nearest edge."""

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from haengma.rules.grid import Colour, vertex_of
+from haengma.text import listed, plural
 
 
 @dataclass(frozen=True)
@@ -26,10 +27,9 @@ def vertices_of(points: Iterable[int]) -> tuple[str, ...]:
     return tuple(map(vertex_of, dict.fromkeys(points)))
 
 
-def listed(points: Sequence[int]) -> str:
+def points_in_words(points: Sequence[int]) -> str:
     """`C4`, `C4 and C5`, or `C4, C5 and C6`."""
-    *others, last = vertices_of(points)
-    return f"{', '.join(others)} and {last}" if others else last
+    return listed(vertices_of(points))
 
 
 def stones_at(colour: int, points: Sequence[int]) -> str:
@@ -37,4 +37,4 @@ def stones_at(colour: int, points: Sequence[int]) -> str:
     adjective = Colour(colour).name.lower()
     if len(points) > 2:
         return f"the {len(points)} {adjective} stones at {vertex_of(points[0])}"
-    return f"the {adjective} stone{'s' * (len(points) - 1)} at {listed(points)}"
+    return f"the {adjective} {plural('stone', len(points))} at {points_in_words(points)}"

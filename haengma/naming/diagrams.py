@@ -17,7 +17,7 @@ from typing import NamedTuple
 import numpy as np
 
 from haengma.kernels import Array
-from haengma.naming.description import MoveName, listed, stones_at, vertices_of
+from haengma.naming.description import MoveName, points_in_words, stones_at, vertices_of
 from haengma.patterns.wildcards import ANYTHING, MEANINGS, Shape, bits_of
 from haengma.rules.grid import (
     BLACK,
@@ -183,6 +183,8 @@ def _named(image: _Image, stones: Stones, mover: int) -> MoveName:
     rule, phrases, spoken = image.rule, {"line": _ORDINALS[image.line - 1]}, []
     for gap in re.findall("{([A-Z]+)}", rule.text):
         points = sorted(stone for letter in gap for stone in stones[letter])
-        phrases[gap] = listed(points) if gap[0] == OWN else stones_at(opponent(mover), points)
+        phrases[gap] = (
+            points_in_words(points) if gap[0] == OWN else stones_at(opponent(mover), points)
+        )
         spoken += points
     return MoveName(rule.name, rule.kind, vertices_of(spoken), rule.text.format_map(phrases))

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from haengma.naming.candidate import Reading
-from haengma.naming.description import MoveName, listed, vertices_of
+from haengma.naming.candidate import Candidate
+from haengma.naming.description import MoveName, points_in_words, vertices_of
 from haengma.patterns.eyespaces import LARGEST, NO_SPACE, is_vital, space_at
 from haengma.rules.atari import is_self_atari
 from haengma.rules.benson import Safety, find_safe_points
@@ -17,27 +17,27 @@ from haengma.rules.moves import is_playable
 NAMES = ("living move", "vital point", "eye-making move", "eye-stealing move")
 
 
-def life_names(move: Reading) -> Iterator[MoveName]:
+def life_names(move: Candidate) -> Iterator[MoveName]:
     """Those of NAMES that are true of the move, in that order."""
     eyes = _eyes_made(move)
     if eyes and (group := _group_made_alive(move)):
-        text = f"gives the stones at {listed(group)} two eyes"
+        text = f"gives the stones at {points_in_words(group)} two eyes"
         yield MoveName("living move", "life", vertices_of(group), text)
     yield from _vital_points(move)
     if eyes:
-        text = f"makes {'an eye' if len(eyes) == 1 else 'eyes'} at {listed(eyes)}"
+        text = f"makes {'an eye' if len(eyes) == 1 else 'eyes'} at {points_in_words(eyes)}"
         yield MoveName("eye-making move", "life", vertices_of(eyes), text)
     if eyes := _eyes_spoilt(move)[:1]:
-        text = f"makes {Colour(move.enemy)}'s eye at {listed(eyes)} false"
+        text = f"makes {Colour(move.enemy)}'s eye at {points_in_words(eyes)} false"
         yield MoveName("eye-stealing move", "life", vertices_of(eyes), text)
 
 
-def _open_sides(move: Reading, point: int, colour: int) -> int:
+def _open_sides(move: Candidate, point: int, colour: int) -> int:
     """How many of a point's neighbours are neither stones of `colour` nor the edge."""
     return sum(move.colour[point + step] not in (colour, EDGE) for step in NEIGHBOURS)
 
 
-def _eyes_made(move: Reading) -> list[int]:
+def _eyes_made(move: Candidate) -> list[int]:
     """The one-point eyes that the move closes, or whose last weak diagonal it takes."""
     sides, corners = (move.around(move.point, EMPTY, steps) for steps in (NEIGHBOURS, DIAGONALS))
     eyes = [eye for eye in sides if _open_sides(move, eye, move.mover) == 1]
@@ -50,7 +50,7 @@ def _eyes_made(move: Reading) -> list[int]:
         return [eye for eye in eyes if _is_real_eye(move, eye)]
 
 
-def _is_real_eye(move: Reading, eye: int) -> bool:
+def _is_real_eye(move: Candidate, eye: int) -> bool:
     """Whether the mover's surrounded point is an eye that one enemy move cannot make false."""
     board, enemy = move.board, move.enemy
     if any(move.liberties(stone) == 1 for stone in move.around(eye, move.mover)):
@@ -66,7 +66,7 @@ def _is_real_eye(move: Reading, eye: int) -> bool:
     return is_simple_eye(board, eye, move.mover) and (spare > 0 or not open_corners)
 
 
-def _group_made_alive(move: Reading) -> list[int]:
+def _group_made_alive(move: Candidate) -> list[int]:
     """A stone next to the move that it makes unconditionally alive, if there is one."""
     before, after = Safety.blank(), Safety.blank()
     find_safe_points(move.board, before)
@@ -78,7 +78,7 @@ def _group_made_alive(move: Reading) -> list[int]:
     return [stone for stone in stones if after.owner[stone] == move.mover][:1]
 
 
-def _eyes_spoilt(move: Reading) -> list[int]:
+def _eyes_spoilt(move: Candidate) -> list[int]:
     """The enemy's one-point eyes whose deciding diagonal the move takes."""
     eyes = [
         eye
@@ -95,7 +95,7 @@ def _eyes_spoilt(move: Reading) -> list[int]:
         return [eye for eye in eyes if not is_simple_eye(move.board, eye, move.enemy)]
 
 
-def _vital_points(move: Reading) -> Iterator[MoveName]:
+def _vital_points(move: Candidate) -> Iterator[MoveName]:
     """The point that decides whether a small space inside one block is one eye or two."""
     region = [move.point]
     for point in region:

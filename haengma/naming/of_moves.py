@@ -4,7 +4,7 @@ import functools
 from collections.abc import Iterator
 
 from haengma.naming import life, tactics
-from haengma.naming.candidate import Reading
+from haengma.naming.candidate import Candidate
 from haengma.naming.connections import CUTS_AND_CONNECTIONS, GUARDS
 from haengma.naming.contact import CONTACT
 from haengma.naming.corners import CORNERS
@@ -56,10 +56,10 @@ def _names(board: Board, move: str, colour: Colour | None) -> Iterator[MoveName]
     point = parse_vertex(move, board.width, board.height)
     if point == PASS:
         return iter([_PASS])
-    return _names_of_stone(Reading(scratch_state(board), point, mover_of(board, colour)))
+    return _names_of_stone(Candidate(scratch_state(board), point, mover_of(board, colour)))
 
 
-def _names_of_stone(move: Reading) -> Iterator[MoveName]:
+def _names_of_stone(move: Candidate) -> Iterator[MoveName]:
     yield from tactics.tactical_names(move)
     yield from life.life_names(move)
     yield from centre_names(move)

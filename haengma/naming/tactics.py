@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from haengma.naming.candidate import NEARBY, Reading
+from haengma.naming.candidate import NEARBY, Candidate
 from haengma.naming.description import MoveName, vertices_of
 from haengma.rules.atari import is_self_atari
 from haengma.rules.blocks import find_liberty
@@ -26,36 +26,36 @@ NAMES = (
 )
 
 
-def tactical_names(move: Reading) -> Iterator[MoveName]:
+def tactical_names(move: Candidate) -> Iterator[MoveName]:
     """Those of NAMES that are true of the move, in that order."""
     for find in (_captures, _sacrifices, _ko_connections, _ataris, _nets, escapes):
         yield from list(find(move))  # a finder may have a move on the board until it ends
 
 
-def captured_blocks(move: Reading) -> list[int]:
+def captured_blocks(move: Candidate) -> list[int]:
     """A stone from each block that the move takes."""
     return [stone for stone in move.blocks(move.enemy) if move.liberties(stone) == 1]
 
 
-def _named(name: str, text: str, move: Reading, *blocks: int) -> MoveName:
+def _named(name: str, text: str, move: Candidate, *blocks: int) -> MoveName:
     """`text` has a gap for the blocks."""
     points = vertices_of(move.stones(*blocks))
     return MoveName(name, "tactics", points, text.format(move.phrase(*blocks)))
 
 
-def _starts_ko(move: Reading, point: int, colour: int) -> bool:
+def _starts_ko(move: Candidate, point: int, colour: int) -> bool:
     with move.after(point, colour):
         return move.board.ko_point != NO_POINT
 
 
-def _captures(move: Reading) -> Iterator[MoveName]:
+def _captures(move: Candidate) -> Iterator[MoveName]:
     if blocks := captured_blocks(move):
         if _starts_ko(move, move.point, move.mover):
             yield _named("ko capture", "takes the ko, capturing {}", move, *blocks)
         yield _named("capture", "captures {}", move, *blocks)
 
 
-def _sacrifices(move: Reading) -> Iterator[MoveName]:
+def _sacrifices(move: Candidate) -> Iterator[MoveName]:
     board, point, mover = move.board, move.point, move.mover
     if len(move.around(point, EMPTY)) > 1 or captured_blocks(move):
         return
@@ -71,7 +71,7 @@ def _sacrifices(move: Reading) -> Iterator[MoveName]:
             yield MoveName("self-atari", "tactics", (), "puts itself in atari")
 
 
-def _ko_connections(move: Reading) -> Iterator[MoveName]:
+def _ko_connections(move: Candidate) -> Iterator[MoveName]:
     """The opponent's stone on this point would take a ko, now or after a threat."""
     if move.around(move.point, EMPTY) or move.around(move.point, move.enemy):
         return
@@ -80,7 +80,7 @@ def _ko_connections(move: Reading) -> Iterator[MoveName]:
         yield _named("ko connection", "fills the ko, connecting {}", move, *weak)
 
 
-def _ataris(move: Reading) -> Iterator[MoveName]:
+def _ataris(move: Candidate) -> Iterator[MoveName]:
     blocks = [stone for stone in move.blocks(move.enemy) if move.liberties(stone) == 2]
     if not blocks:
         return
@@ -96,7 +96,7 @@ def _ataris(move: Reading) -> Iterator[MoveName]:
         yield _named("atari", "puts {} in atari", move, *blocks)
 
 
-def _runs_in_a_ladder(move: Reading, stone: int, steps: int = 2) -> bool:
+def _runs_in_a_ladder(move: Candidate, stone: int, steps: int = 2) -> bool:
     """Whether a caught block can zigzag for some steps. Nobody calls a shorter chase a ladder."""
     way_out = find_liberty(move.board, stone, NO_POINT)
     ahead = move.around(way_out, EMPTY)
@@ -113,14 +113,14 @@ def _runs_in_a_ladder(move: Reading, stone: int, steps: int = 2) -> bool:
     return False
 
 
-def _nets(move: Reading) -> Iterator[MoveName]:
+def _nets(move: Candidate) -> Iterator[MoveName]:
     for stone in move.blocks(move.enemy, NEARBY):
         if _looks_like_a_net(move, stone) and is_net(move.board, stone, move.point):
             yield _named("net", "catches {} in a net", move, stone)
             break
 
 
-def _looks_like_a_net(move: Reading, stone: int) -> bool:
+def _looks_like_a_net(move: Candidate, stone: int) -> bool:
     """A net is cast in the open. It covers two ways out, or else stands clear of all stones."""
     if move.liberties(stone) > MOST_LIBERTIES:
         return False
@@ -130,7 +130,7 @@ def _looks_like_a_net(move: Reading, stone: int) -> bool:
     return is_in_the_open and (len(covered) >= 2 or len(beside) == 4)
 
 
-def escapes(move: Reading, by_connecting: bool = False) -> Iterator[MoveName]:
+def escapes(move: Candidate, by_connecting: bool = False) -> Iterator[MoveName]:
     """Leaving atari by running; or by joining safe stones, which is first of all a connection."""
     blocks = move.blocks(move.mover)
     weak = [stone for stone in blocks if move.liberties(stone) == 1]

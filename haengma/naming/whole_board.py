@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from haengma.naming.candidate import NEARBY, Reading
+from haengma.naming.candidate import NEARBY, Candidate
 from haengma.naming.description import MoveName, vertices_of
 from haengma.patterns.rings import CELLS_IN, OFFSETS, rings_in
 from haengma.rules.grid import (
@@ -21,7 +21,7 @@ _ELSEWHERE, _ELSEWHERE_ON_SMALL_BOARDS = 14, 10  # in Coulom's distance
 _SMALL = 11
 
 
-def centre_names(move: Reading) -> Iterator[MoveName]:
+def centre_names(move: Candidate) -> Iterator[MoveName]:
     """Tengen, if the board has a middle and no stone is near it."""
     (column, has_column), (row, has_row) = divmod(move.board.width, 2), divmod(move.board.height, 2)
     is_centre = has_column and has_row and move.point == point_at(column, row)
@@ -29,7 +29,7 @@ def centre_names(move: Reading) -> Iterator[MoveName]:
         yield MoveName(CENTRE, "opening", (), "takes the centre point")
 
 
-def tenuki_names(move: Reading) -> Iterator[MoveName]:
+def tenuki_names(move: Candidate) -> Iterator[MoveName]:
     """The opponent has just played near the mover's stones, and the move is far from all that."""
     last = past_move(move.board, 1)
     if move.colour[last] != move.enemy or not move.around(last, move.mover, _WITHIN_REACH):

@@ -85,7 +85,7 @@ def cleanup_move(board: Board, scoring: str, suggestion: str) -> str | None:
         return None
     after.play(suggestion)
     gain = final_status(after, scoring).score - status.score
-    loss = -gain if board.to_move == Colour.BLACK else gain
+    loss = -colour_sign(board.to_move) * gain
     return suggestion if loss <= _COST_OF_PLAYING_ON else None
 
 
@@ -99,8 +99,10 @@ def should_resign(board: Board, result: SearchResult) -> bool:
 
 def has_opponent_passed(board: Board) -> bool:
     """Whether the last move was the other player's pass."""
-    last = board.state.history[: board.state.move_count][-1:]
-    return bool(any((last["point"] == PASS) & (last["colour"] != board.to_move)))
+    if not board.state.move_count:
+        return False
+    last = board.state.history[board.state.move_count - 1]
+    return bool(last["point"] == PASS and last["colour"] != board.to_move)
 
 
 def _has_stones_to_capture(board: Board, status: FinalStatus, scoring: str, must: bool) -> bool:

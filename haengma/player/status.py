@@ -16,6 +16,7 @@ from haengma.rules.board import SIGNS, all_points
 from haengma.rules.grid import EMPTY, NEIGHBOURS, vertex_of
 from haengma.rules.scoring import Count, count_area
 from haengma.solver.life.fight import KO_THREATS
+from haengma.text import listed
 from haengma.value.state_evaluator import StateEvaluator
 
 SCORINGS = ("area", "territory")
@@ -47,7 +48,7 @@ class FinalStatus:
 def require_scoring(name: str) -> None:
     """Refuse a name that is not in SCORINGS."""
     if name not in SCORINGS:
-        raise HaengmaError(f"scoring is by {' or '.join(SCORINGS)}, not {name!r}")
+        raise HaengmaError(f"scoring is by {listed(SCORINGS, 'or')}, not {name!r}")
 
 
 def final_status(
@@ -71,7 +72,8 @@ def final_status(
         # The network can overlook that a large group has one eye, and playouts misjudge a seki.
         ownership, least = (ownership + _ownerships(board, playouts).mean(axis=0)) / 2, _DEAD
     nodes = nodes if sureness >= _WORTH_SOLVING else 0
-    verdicts = judge_groups(board, ownership, least, nodes, KO_THREATS * (scoring == "area"))
+    ko_threats = KO_THREATS if scoring == "area" else 0
+    verdicts = judge_groups(board, ownership, least, nodes, ko_threats)
     if dead is not None:
         agreed = {stone for vertex in dead for stone in board.block(vertex)}
         is_dead = np.isin(board.vertices(), list(agreed)).reshape(verdicts.dead.shape)

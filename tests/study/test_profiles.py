@@ -13,7 +13,7 @@ from haengma.rules import Board, Colour
 from haengma.study import estimate_ranks, habits_of
 from haengma.study.coach.coaching import human
 from haengma.study.coach.rank_scale import RankScale
-from haengma.study.coach.rank_signals import Signals, judges_checksum
+from haengma.study.coach.rank_signals import RankSignals, judges_checksum
 from haengma.study.coach.situations import (
     NEEDLESS_ANSWER,
     PEEP_CONNECTION,
@@ -43,7 +43,7 @@ def test_a_scale_finds_ratings_and_covers_them_as_often_as_it_claims():
             yield (
                 name,
                 rating,
-                [Signals(100 * (own + random.normal(0, [2, 5, 0])), 100) for _ in range(12)],
+                [RankSignals(100 * (own + random.normal(0, [2, 5, 0])), 100) for _ in range(12)],
             )
 
     scale = RankScale.fit(

@@ -15,7 +15,7 @@ from haengma.rules import Board, Colour
 from haengma.rules.grid import colour_sign
 from haengma.study.coach.coaching import coach_for
 from haengma.study.coach.mistakes import Coach, Mistake, advice_on, find_mistakes, title_of
-from haengma.text import counted
+from haengma.text import counted, listed, plural
 from haengma.value import StateEvaluator
 
 CAVEAT = (
@@ -157,8 +157,7 @@ def assumptions_in_words(review: dict[str, Any]) -> list[str]:
 
 def moves_in_words(numbers: Sequence[int]) -> str:
     """Such as `move 5`, or `moves 5, 8 and 97`."""
-    *others, last = map(str, numbers)
-    return f"moves {', '.join(others)} and {last}" if others else f"move {last}"
+    return f"{plural('move', len(numbers))} {listed(numbers)}"
 
 
 def sentences_on(move: dict[str, Any]) -> list[str]:

@@ -18,8 +18,8 @@ from haengma.study.coach.coaching import human, own_analyst, stronger_rating, su
 from haengma.study.coach.game_review import MAX_MOVES
 from haengma.study.coach.habits import Habit, find_habits
 from haengma.study.coach.mistakes import Coach
-from haengma.study.coach.rank_scale import Estimate, RankScale
-from haengma.study.coach.rank_signals import Signals, signals_of
+from haengma.study.coach.rank_scale import RankEstimate, RankScale
+from haengma.study.coach.rank_signals import RankSignals, signals_of
 from haengma.study.coach.situations import plural_of
 from haengma.text import counted
 from haengma.value import StateEvaluator
@@ -40,7 +40,7 @@ class _Side(NamedTuple):
     name: str
     is_usual_size: bool
     is_even: bool
-    signals: Signals
+    signals: RankSignals
 
 
 @dataclass(frozen=True)
@@ -204,7 +204,7 @@ def _profile(sides: list[_Side], scale: RankScale) -> Profile:
     used = [each for each in sides if each.is_usual_size] or sides
     found, caveats = scale.estimate([each.signals for each in used]), []
     if not used[0].is_usual_size:
-        found = Estimate(found.rating, scale.lowest, scale.highest)
+        found = RankEstimate(found.rating, scale.lowest, scale.highest)
         caveats.append("The scale knows only 19x19, so on other boards the rank is a guess.")
     elif len(used) < len(sides):
         caveats.append("The rank leaves out the games on other boards than 19x19.")

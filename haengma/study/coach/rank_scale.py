@@ -13,7 +13,7 @@ import numpy as np
 
 from haengma import shipped, storage
 from haengma.kernels import Array
-from haengma.study.coach.rank_signals import Signals
+from haengma.study.coach.rank_signals import RankSignals
 
 COVERAGE = 0.95
 
@@ -28,7 +28,7 @@ _SHARED = 0.25  # of a game's variance, roughly, with the same player's other ga
 _LEAST_GAMES = 10  # of a player who tells how players differ
 
 
-class Estimate(NamedTuple):
+class RankEstimate(NamedTuple):
     """A rating, and its interval. All three lie within the scale."""
 
     rating: float
@@ -61,7 +61,7 @@ class RankScale(NamedTuple):
 
     @classmethod
     def fit(
-        cls, games: Sequence[tuple[str, float, Signals]], lowest: float, highest: float
+        cls, games: Sequence[tuple[str, float, RankSignals]], lowest: float, highest: float
     ) -> "RankScale":
         """From one side of each of some games: its player, that player's rating, and its signals.
 
@@ -89,7 +89,7 @@ class RankScale(NamedTuple):
         of_a_player = np.mean((usual**2 - of_a_move / moves_of)[games_of >= _LEAST_GAMES])
         return cls(weights, curves @ weights, of_a_move, max(of_a_player, 0), lowest, highest)
 
-    def estimate(self, games: Sequence[Signals]) -> Estimate:
+    def estimate(self, games: Sequence[RankSignals]) -> RankEstimate:
         """The rating is that of the play in these games. The interval is for the player's rank."""
         moves = max(sum(each.moves for each in games), 1)
         score = self.weights @ np.sum([each.sums for each in games], axis=0) / moves
@@ -106,4 +106,4 @@ class RankScale(NamedTuple):
             [tail, 1 - tail], posterior(luck + self.of_a_player).cumsum(), ratings
         )
         ends = [rating, min(low, rating), max(high, rating)]
-        return Estimate(*np.clip(ends, self.lowest, self.highest).round(2).tolist())
+        return RankEstimate(*np.clip(ends, self.lowest, self.highest).round(2).tolist())

@@ -27,14 +27,14 @@ _PER_MOVE = 19
 _BATCH = 100  # moves that one judge goes through at a time, which keeps its weights in the cache
 
 
-class Signals(NamedTuple):
+class RankSignals(NamedTuple):
     """Sums over so many `moves`, which can be added up over games."""
 
     sums: Array
     moves: int
 
 
-def signals_of(game: Game, sides: Collection[Colour] = tuple(Colour)) -> dict[Colour, Signals]:
+def signals_of(game: Game, sides: Collection[Colour] = tuple(Colour)) -> dict[Colour, RankSignals]:
     """Those of some of a game's players. Passes do not count."""
     sums, moves = np.zeros((len(Colour) + 1, len(_PHASE_ENDS) + 1, _PER_MOVE)), game.moves
     chosen = {
@@ -51,7 +51,7 @@ def signals_of(game: Game, sides: Collection[Colour] = tuple(Colour)) -> dict[Co
             phases = np.digitize(np.add(stones, start) / (game.width * game.height), _PHASE_ENDS)
             colours = np.array([some[at].colour for at in stones])
             np.add.at(sums, (colours, phases), _of_moves(boards, np.array(stones), played))
-    return {side: Signals(sums[side].ravel(), round(sums[side, :, 0].sum())) for side in sides}
+    return {side: RankSignals(sums[side].ravel(), round(sums[side, :, 0].sum())) for side in sides}
 
 
 def judges_checksum() -> int:

@@ -18,6 +18,7 @@ from haengma.records import Game
 from haengma.rules import Colour
 from haengma.rules.grid import EDGE, EMPTY
 from haengma.study.weights.weight_export import left_out_of_gammas
+from haengma.text import plural
 
 ADDRESSES = 4**8
 FOR_GO = "these weights are for Go, and not for NoGo, in which a capture is illegal"
@@ -43,7 +44,7 @@ def left_out_of_table(evaluator: MoveEvaluator) -> list[str]:
     if evaluator.is_flat:
         return []
     others = [name for name in evaluator.groups if name != "pattern"]
-    groups = f"the group{'s' if len(others) > 1 else ''} {', '.join(others)}"
+    groups = f"the {plural('group', len(others))} {', '.join(others)}"
     has_larger = evaluator.patterns.radius > MIN_RADIUS or len(evaluator.patterns.shapes.boards)
     parts = {groups: others, "the patterns beyond 3x3": has_larger}
     return [words for words, is_there in parts.items() if is_there] + left_out_of_gammas(evaluator)

@@ -48,7 +48,10 @@ def _draw(key: int, attacks: int, defences: int) -> np.ndarray:
         grid[y : y + 3, x : x + 3] = "X"
     for x, y in cells:
         bit = cell_bit(x, y)
-        grid[y + 1, x + 1] = ".ad*"[bool(attacks & bit) + 2 * bool(defences & bit)]
+        if attacks & bit:
+            grid[y + 1, x + 1] = "*" if defences & bit else "a"
+        else:
+            grid[y + 1, x + 1] = "d" if defences & bit else "."
     grid[0, :] = "#" if key & _SOUTH else grid[0, :]
     grid[:, 0] = "#" if key & _WEST else grid[:, 0]
     return grid[::-1]

@@ -19,6 +19,7 @@ from haengma.study.weights.pattern_ranking import (
     supported_gammas,
     supported_rates,
 )
+from haengma.text import listed
 
 _MOSTLY = 2 / 3
 _SORTS = "played", "rate", "effect", "gamma"
@@ -111,7 +112,7 @@ def _known_name(name: str) -> str:
     if plain(name) in names:
         return names[plain(name)]
     if close := difflib.get_close_matches(plain(name), names, cutoff=0.7):
-        hint = f"did you mean {' or '.join(names[each] for each in close)}?"
+        hint = f"did you mean {listed((names[each] for each in close), 'or')}?"
     else:
         hint = f"the names are {', '.join(sorted(names.values()))}"
     raise HaengmaError(f"no move is called {name!r}: {hint}")
