@@ -58,8 +58,8 @@ class RemoteAnalysis:
         while board.moves and board.moves[-1].vertex == "pass":  # one more would end the game
             board.undo()
         board.to_move = mover
-        lead, line = self._ask(board, self._visits)
-        return self._signs[mover] * lead + board.komi - komi, line
+        report = self._report_on(board, self._visits)
+        return self._signs[mover] * self._lead_in(report) + board.komi - komi, _after("pv", report)
 
     def _probe(self, like: Board) -> dict[Colour, int]:
         """With a large komi Black is surely behind, which shows for whom the engine reports."""
@@ -68,7 +68,11 @@ class RemoteAnalysis:
         board, signs = Board(*size, komi=_PROBING_KOMI), {}
         self._set_rules(PLAIN_AREA)
         for board.to_move in Colour:
-            signs[board.to_move] = -1 if self._ask(board, visits=1)[0] > 0 else 1
+            report = self._report_on(board, visits=1)
+            # Far from a fair komi, a small network knows the winner better than the lead's sign.
+            chance = _first_number(_after("winrate", report))
+            is_ahead = chance > 0.5 if 0 <= chance <= 1 else self._lead_in(report) > 0
+            signs[board.to_move] = -1 if is_ahead else 1
         if self._number("get_komi") not in (_PROBING_KOMI, math.inf):
             raise HaengmaError(
                 f"{self._client.command!r} ignores the game's komi: take ignoreGTPAndForceKomi out"
@@ -82,8 +86,8 @@ class RemoteAnalysis:
             self._board.clear()
             self._rules, self._takes_rules = rules, self._try(rules_command(rules)) is not None
 
-    def _ask(self, board: Board, visits: float) -> tuple[float, list[str]]:
-        """The lead and the line of the first move in the last report."""
+    def _report_on(self, board: Board, visits: float) -> str:
+        """The engine's last line of analysis, which starts with its best move."""
         self._board.ask(board)
         if self._must_move:
             reply = self._client.ask(f"kata-genmove_analyze {board.to_move.letter}")
@@ -96,10 +100,12 @@ class RemoteAnalysis:
                 f"kata-analyze {board.to_move.letter} interval 1 maxmoves 1 rootInfo true",
                 lambda line: _visits_in(line) >= visits or time.monotonic() >= end,
             )
-        lead, line = _first_number(_after("scoreLead", report)), _after("pv", report)
-        if math.isinf(lead):
+        return report
+
+    def _lead_in(self, report: str) -> float:
+        if math.isinf(lead := _first_number(_after("scoreLead", report))):
             raise HaengmaError(f"{self._client.command!r} gave an analysis without a scoreLead")
-        return lead, line
+        return lead
 
     def _try(self, command: str) -> str | None:
         """The reply, or None for a refusal."""

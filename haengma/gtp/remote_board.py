@@ -2,10 +2,12 @@
 
 import json
 
+import numpy as np
+
 from haengma.gtp.client import Client, RefusalError
 from haengma.records.game import steps_of
 from haengma.rules import Board
-from haengma.rules.grid import vertex_of
+from haengma.rules.grid import PASS, vertex_of
 from haengma.rules.rule_sets import PLAIN_AREA, RuleSet
 
 
@@ -49,7 +51,7 @@ class RemoteBoard:
             raise
 
     def _lead_to(self, board: Board) -> list[str]:
-        commands, steps = [], steps_of(board).tolist()
+        commands, steps = [], _steps_to_show(board)
         if self._size != (board.width, board.height):
             self._size, self._shown = (board.width, board.height), []
             commands.append(f"boardsize {':'.join(map(str, dict.fromkeys(self._size)))}")
@@ -60,3 +62,10 @@ class RemoteBoard:
         commands += ["undo"] * surplus if same else ["clear_board"]
         commands += [f"play {' bw'[side]} {vertex_of(point)}" for point, side, _ in steps[same:]]
         return commands
+
+
+def _steps_to_show(board: Board) -> list[tuple[int, int, bool]]:
+    """The suicide of a single stone changes nothing, and KataGo refuses it under any rules."""
+    steps, past = steps_of(board), board.state.history[: board.state.move_count]
+    changes = (np.diff(past["hash"], append=board.state.hash) != 0) | (past["point"] == PASS)
+    return steps[np.append(np.ones(len(steps) - len(past), bool), changes)].tolist()

@@ -225,6 +225,10 @@ def _read(found: Document | Skipped, split: Split) -> Iterator[_Outcome]:
 def _drafts(document: Document) -> Iterator[Draft]:
     stream = document.stream.narrowed()
     head = stream.head.removeprefix(codecs.BOM_UTF8)
+    if document.is_expected and not (servers.reader_for(head) or sgf.GAME_START.search(head)):
+        head = stream.read(MAX_RECORD_BYTES)  # the text before the game may be long
+        stream.prepend(head)
+        head = head.removeprefix(codecs.BOM_UTF8)
     if read := servers.reader_for(head):
         data = stream.read(MAX_RECORD_BYTES + 1)
         if len(data) > MAX_RECORD_BYTES:

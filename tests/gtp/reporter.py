@@ -2,7 +2,8 @@
 
 Its argument says for whom it reports: `BLACK`, `WHITE` or `MOVER`. It is biased when it is asked to
 move, and until its advantage is turned off. With `stubborn` it takes no rules, and with `forced` no
-komi.
+komi. With `rash`, its lead with a komi of 20 has the wrong sign, and only its win rate is right. It
+refuses a stone on J9.
 """
 
 import sys
@@ -31,11 +32,15 @@ for line in sys.stdin:
         komi = float(words[0])
     elif command == "kata-set-rules" and "stubborn" in quirks:
         reply = "? unknown rules"
+    elif command == "play" and words[1] == "J9":
+        reply = "? illegal move"
     elif command.endswith("analyze"):
         sign = 1 if side == "BLACK" or (side, words[0]) == ("MOVER", "B") else -1
         for visits, error in ((2, 5), (3, 0)):
             lead = 10 - komi - advantage - error - (0 if is_analysing else 30)
-            reply += f"\ninfo move A1 visits 1 scoreLead {sign * lead} pv A1 B1 rootInfo"
+            rate = f"winrate {int(sign * lead > 0)} " if "rash" in quirks else ""
+            lead *= -1 if rate and komi == 20 else 1
+            reply += f"\ninfo move A1 visits 1 {rate}scoreLead {sign * lead} pv A1 B1 rootInfo"
             reply += f" visits {visits} scoreLead 0"
     print(reply, end="\n" if is_analysing else "\n\n", flush=True)
     if command == "quit":

@@ -223,3 +223,10 @@ def test_a_bad_game_among_joined_ones_costs_only_itself(tmp_path, good, bad):
 def test_too_many_moves_are_refused(tmp_path, text):
     games, (skip,) = read(tmp_path, text)
     assert (games, "10,000 moves" in skip.reason) == ([], True)
+
+
+@pytest.mark.parametrize("text", [GIB.format(handicap=0, first=1), UGF], ids=["gib", "ugf"])
+def test_a_long_comment_before_a_record_hides_nothing(tmp_path, text):
+    (clean,), _ = read(tmp_path, text, "clean.ugf")
+    (game,), _ = read(tmp_path, "# a line of comment\n" * 5000 + text, "game.ugf")
+    assert game.moves == clean.moves

@@ -61,3 +61,10 @@ def test_min_played(cli, model, model_file):
 def test_an_unknown_order_is_refused(model):
     with pytest.raises(HaengmaError, match="sorted by one of"):
         PatternList(model).top(1, "size")
+
+
+@pytest.mark.parametrize("sort", ["rate", "effect"])
+def test_one_shape_does_not_fill_the_list_with_its_sizes(model, sort):
+    patterns = PatternList(model)
+    assert len({(row["played"], row["available"]) for row in patterns.top(10, sort)}) >= 9
+    assert len(patterns.top(10**6, sort)) == len(model.patterns)

@@ -13,9 +13,11 @@ from haengma import Workers
 from haengma.features.catalogue import PRESETS
 from haengma.policy import MoveEvaluator, Recipe, train
 from haengma.policy.move_evaluator import legal_strengths
+from haengma.records.corpus import Corpus
 from haengma.rules import Board, Colour
 from haengma.rules.diagram import rows_of
 from haengma.study.weights.cmput455 import fit_squares
+from haengma.study.weights.mm_format import mm_input
 from tests.support import after, gammas_of
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "use_weights.py"
@@ -194,3 +196,9 @@ def test_an_export_says_how_to_use_it_and_what_it_leaves_out(
     others = set(MoveEvaluator.load(model_file).groups) - {"pattern"}
     assert set(groups.removeprefix("the groups ").split(", ")) == others
     assert f"leaves out {groups}; {larger}" in cli.errors
+
+
+def test_mm_says_how_many_positions_it_cannot_hold(games, caplog):
+    text = b"".join(mm_input(MoveEvaluator.load("flat", 9).model.extractor, Corpus(games[:1])))
+    left_out, positions = map(int, re.search(r"leaves out (\d+) of (\d+)", caplog.text).groups())
+    assert positions - left_out == text.count(b"#") < left_out

@@ -1,5 +1,6 @@
 """Training data for Rémi Coulom's `mm` tool: every candidate of every move, as a team of ids."""
 
+import logging
 from collections.abc import Iterator
 
 import numpy as np
@@ -25,12 +26,19 @@ def mm_input(extractor: Extractor, corpus: Corpus) -> Iterator[bytes]:
     ]
     header = [f"! {sum(extractor.sizes) - len(groups)}", str(len(groups)), *groups, "!", ""]
     yield "\n".join(header).encode()
-    firsts = first_ids(extractor)
+    firsts, positions, left_out = first_ids(extractor), 0, 0
     for shard in corpus:
         for teams in extractor.teams(shard):
             lines = teams.starts[-1] + 2 * len(teams.winners)
             text = np.empty(lines * (_LONGEST_ID * len(firsts) + 2), np.uint8)
             yield text[: _write_game(teams, firsts, text)].tobytes()
+            positions += len(teams.winners)
+            left_out += np.count_nonzero((teams.levels[:, teams.winners] == NONE).all(axis=0))
+    if left_out:
+        logging.getLogger(__name__).warning(
+            f"the export leaves out {left_out:,} of {positions:,} positions, because the format"
+            " cannot hold a played move that has none of the model's features"
+        )
 
 
 @kernel

@@ -61,13 +61,19 @@ class PatternList:
         """The first rows, of those that have a `radius` and a `name` and were played so often.
 
         They are sorted by `played`; or by the least `rate`, `effect` or `gamma` that the evidence
-        supports, so that a rare pattern is not first by luck.
+        supports, so that a rare pattern is not first by luck. Of nested patterns that are made by
+        mostly the same moves, all but the first then come last.
         """
         require_range("the number of patterns", count, 0, 10**9)
         require_range("the number of times played", min_played, 0)
         order = np.argsort(-self._scores(sort), kind="stable")
         is_common = self.database.shapes.counts[:, PLAYED] >= min_played
-        indices: Iterable[int] = order[(self._has_radius(radius) & is_common)[order]].tolist()
+        order = order[(self._has_radius(radius) & is_common)[order]]
+        if sort != "played":
+            is_repeat = np.ones(len(order), bool)
+            is_repeat[np.unique(cores_of(self.database)[order], return_index=True)[1]] = False
+            order = order[is_repeat.argsort(kind="stable")]
+        indices: Iterable[int] = order.tolist()
         if name is not None:
             wanted = _known_name(name)
             indices = (each for each in indices if name_pattern(self.database[each]) == wanted)
