@@ -136,7 +136,7 @@ class GameIndex:
         """The index in a file."""
         if not Path(path).exists():
             raise HaengmaError(f"{path}: no such file")
-        if not storage.is_mapped(path):
+        if not storage.is_index(path):
             found = storage.kind_at(path)
             why = f"it is {found}" if found else "`haengma index` makes one"
             raise HaengmaError(f"{path} is not an index of games: {why}")

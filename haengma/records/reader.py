@@ -28,7 +28,7 @@ from haengma.records.parsers.collection import read_sgf
 from haengma.records.trees.tree import GameTree
 from haengma.records.trees.tree_reader import read_tree
 from haengma.records.trees.writer import as_recorded
-from haengma.storage import PathLike, is_mapped
+from haengma.storage import PathLike, is_index
 
 _BATCH_BYTES = MIB // 2
 _LEAST_WEIGHT = 500  # even an empty file costs as much to read as this many bytes
@@ -84,7 +84,7 @@ def tree_of(path: str, game: Game, most_nodes: int | None = None) -> GameTree:
     """The whole tree of a game that was read from `path`. An index has only the main line."""
     if path == STANDARD_INPUT:
         raise HaengmaError("a record is read again for its whole tree, so give it as a file")
-    if is_mapped(path):
+    if is_index(path):
         return as_recorded(game)
     try:
         return read_tree(_draft_of(path, game), most_nodes)
@@ -154,7 +154,7 @@ def _games(
 
 
 def _read_paths(paths: list[str], workers: Workers, split: Split) -> Iterator[_Outcome]:
-    for are_indexes, group in itertools.groupby(without_later_volumes(paths), is_mapped):
+    for are_indexes, group in itertools.groupby(without_later_volumes(paths), is_index):
         if are_indexes:
             yield from (game for path in group for game in GameIndex.open(path).games())
         else:

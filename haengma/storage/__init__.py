@@ -1,6 +1,6 @@
 """Files: how any of them is written, and how Haengma's own hold their arrays."""
 
-from haengma.storage.arrays import Contents, is_mapped, is_ours, kind_at, load, narrowed, save
+from haengma.storage.arrays import Contents, is_index, is_ours, kind_at, load, narrowed, save
 from haengma.storage.checkpoints import digest_of, read_checkpoint
 from haengma.storage.kinds import Kind
 from haengma.storage.writing import (
@@ -20,7 +20,7 @@ __all__ = [
     "PathLike",
     "claimed",
     "digest_of",
-    "is_mapped",
+    "is_index",
     "is_ours",
     "kind_at",
     "load",

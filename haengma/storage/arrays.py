@@ -84,7 +84,7 @@ def is_ours(path: PathLike) -> bool:
     return _starts_with(path, _START)
 
 
-def is_mapped(path: PathLike) -> bool:
+def is_index(path: PathLike) -> bool:
     """Whether it starts like an index of games."""
     return _starts_with(path, _INDEX_START)
 
@@ -98,7 +98,7 @@ def _starts_with(path: PathLike, start: bytes) -> bool:
 
 def kind_at(path: PathLike) -> Kind | None:
     """What a file's header says that it holds, if it is one of ours and that can be read."""
-    if is_mapped(path):
+    if is_index(path):
         return Kind.INDEX
     try:
         with safetensors.safe_open(os.fspath(path), framework="numpy") as file:
@@ -116,7 +116,7 @@ def load(path: PathLike, *kinds: Kind) -> Contents:
         why = "it is not a file" if Path(path).exists() else "no such file"
         raise HaengmaError(f"{path}: {why}")
     wanted = kinds[0] if kinds else "a model"
-    if is_mapped(path):
+    if is_index(path):
         raise HaengmaError(f"{path} is not {wanted}: it is {Kind.INDEX}")
     try:
         with safetensors.safe_open(os.fspath(path), framework="numpy") as file:

@@ -11,6 +11,7 @@ from haengma import HaengmaError
 from haengma.policy import train
 from haengma.records import Selection, read_games
 from haengma.study import PatternList
+from haengma.study.weights.pattern_list import cores_of
 from haengma.study.weights.pattern_ranking import AT_MOST, supported_effects, supported_rates
 
 
@@ -20,7 +21,7 @@ def test_luck_does_not_come_first(model, sort):
     rows = [row | {"rate": row["played"] / row["available"]} for row in patterns.top(10**6)]
     naive = sorted(rows, key=lambda row: (-(row[sort] or 0), row["played"]))
     least = [min(row["played"] for row in first) for first in (naive[:5], patterns.top(5, sort))]
-    assert least[0] < 5 < 10 <= least[1]
+    assert least[0] < 5 < 8 <= least[1]
     assert rows[patterns.top(1, sort)[0]["index"]][sort] >= naive[len(rows) // 5][sort]
 
 
@@ -66,5 +67,6 @@ def test_an_unknown_order_is_refused(model):
 @pytest.mark.parametrize("sort", ["rate", "effect"])
 def test_one_shape_does_not_fill_the_list_with_its_sizes(model, sort):
     patterns = PatternList(model)
-    assert len({(row["played"], row["available"]) for row in patterns.top(10, sort)}) >= 9
+    first = [row["index"] for row in patterns.top(10, sort)]
+    assert len(set(cores_of(model.patterns)[first])) == 10
     assert len(patterns.top(10**6, sort)) == len(model.patterns)

@@ -58,7 +58,7 @@ def index_games(
     """
     with storage.locked(path, wait=True):
         claim, about = storage.Claim(path, saves_aside=True), dict[str, Any](repaired=0)
-        is_there, workers = storage.is_mapped(path), workers or Workers()
+        is_there, workers = storage.is_index(path), workers or Workers()
         if not is_there and claim.stamp and Path(path).stat().st_size:
             refusal = "cannot add to" if add else "will not replace"
             raise HaengmaError(f"{refusal} {path}: it is not an index of games")

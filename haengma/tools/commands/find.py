@@ -53,7 +53,7 @@ def run(
     else:
         query = Query(_read_shape(diagram))
     with reading(source) as reader:
-        if len(source.archives) == 1 and storage.is_mapped(source.archives[0]):
+        if len(source.archives) == 1 and storage.is_index(source.archives[0]):
             index = GameIndex.open(source.archives[0])
             found = find_shape(
                 query.shape, index, top, reader.workers, chosen=reader.chosen_in(index)
