@@ -19,7 +19,7 @@ from haengma.search.recorder import (
     trace_score,
 )
 from haengma.search.scores import INFINITY, POINT, as_proven, is_proven, score_of
-from haengma.search.stack import MAX_PLY, PLY, Node, ScoredMove, Search, Tools
+from haengma.search.stack import MAX_PLY, PLY, Node, ScoredMove, Search, SearchMemory
 from haengma.search.transposition_table import (
     NO_BOUND,
     best_move_in,
@@ -38,7 +38,7 @@ _QUIESCENCE_COST = 2 * PLY  # with fractional depth, it tries only moves as like
 
 @kernel
 def negamax(
-    board: BoardState, search: Search, tools: Tools, depth: int, alpha: int, beta: int
+    board: BoardState, search: Search, memory: SearchMemory, depth: int, alpha: int, beta: int
 ) -> int:
     """The mover's score, with `depth` still to spend.
 
@@ -49,7 +49,7 @@ def negamax(
     if must_stop(search):
         return 0
     search.nodes += 1
-    uses, recorder, ply = search.uses, tools.recorder, board.move_count - search.root
+    techniques, recorder, ply = search.techniques, memory.recorder, board.move_count - search.root
     node = search.stack[ply]
     node.pv_length = 0
     trace_entry(recorder, ply, depth, alpha, beta)
@@ -59,17 +59,17 @@ def negamax(
 
     # 2. Transposition table cut-off. Under superko a proof depends on the past, so none is reused.
     key, repetitions = key_of(board) ^ search.table_salt, search.repetitions
-    is_cutoff, score = probe(tools.table, key, depth, uses.fractional, alpha, beta)
-    is_pv_node = ply == 0 or (uses.null_windows and beta - alpha > 1)
+    is_cutoff, score = probe(memory.table, key, depth, techniques.fractional, alpha, beta)
+    is_pv_node = ply == 0 or (techniques.null_windows and beta - alpha > 1)
     if is_cutoff and depth > 0 and not is_pv_node and not is_proven(score):
         search.has_met_horizon = True  # the stored search may have
         trace_exit(recorder, ply, TABLE_CUTOFF)
         return score
 
     # 3. Static evaluation, move generation and forward pruning. The root's are done only once.
-    goes_on = ply < MAX_PLY and depth > (_QUIESCENCE_DEPTH if uses.quiescence else 0)
+    goes_on = ply < MAX_PLY and depth > (_QUIESCENCE_DEPTH if techniques.quiescence else 0)
     if ply > 0:
-        expand(board, search, tools, node, goes_on)
+        expand(board, search, memory, node, goes_on)
 
     # 4. Stand pat: at the horizon, and in quiescence, the mover may take the static score.
     best = -INFINITY
@@ -81,13 +81,13 @@ def negamax(
 
     # 5. Move ordering: the table's move first, and then by the gammas, killers and history. A later
     # move is put off while another thread searches it.
-    likeliest, table_move = _least_cost(node), best_move_in(tools.table, key)
+    likeliest, table_move = _least_cost(node), best_move_in(memory.table, key)
     order_moves(board, search, node, table_move)
     trace_order(recorder, ply, board, node.moves[: node.count], node.pruned, table_move)
     for place, scored in enumerate(node.moves[: node.count]):
         is_first = best == -INFINITY
         if not is_first:
-            prefer_idle_move(tools.marks, key, node, place)
+            prefer_idle_move(memory.busy_moves, key, node, place)
 
         # 6. Fractional depth: a move too unlikely for the depth that is left is beyond the horizon.
         if not is_first and not _is_within_reach(search, scored, depth, likeliest):
@@ -101,12 +101,12 @@ def negamax(
         # less deeply and with a null window. If it fails high, each is lifted in a re-search.
         penalty = _penalty(board, search, scored.cost - likeliest, ply)
         floor, ceiling = max(alpha, best) + penalty, beta + penalty
-        full = depth - _cost(search, likeliest if uses.re_search else scored.cost, depth)
+        full = depth - _cost(search, likeliest if techniques.re_search else scored.cost, depth)
         reduced = full if is_first else depth - _cost(search, scored.cost, depth)
-        top = floor + 1 if uses.null_windows and not is_first else ceiling
-        mark_busy(tools.marks, key, scored.move, True)
+        top = floor + 1 if techniques.null_windows and not is_first else ceiling
+        mark_busy(memory.busy_moves, key, scored.move, True)
         while True:
-            score = -negamax(board, search, tools, reduced, -top, -floor)
+            score = -negamax(board, search, memory, reduced, -top, -floor)
             trace_score(recorder, ply, scored.move, score, penalty)
             if score > floor and reduced < full:
                 reduced = full
@@ -114,7 +114,7 @@ def negamax(
                 top = ceiling
             else:
                 break
-        mark_busy(tools.marks, key, scored.move, False)
+        mark_busy(memory.busy_moves, key, scored.move, False)
         undo(board)
         if search.must_stop:
             return 0
@@ -132,9 +132,9 @@ def negamax(
         return node.score
 
     # 9. Transposition table store. A score that superko has shaped may be wrong on another path.
-    if uses.table and depth > 0:
+    if techniques.table and depth > 0:
         bound = bound_of(best, alpha, beta) if search.repetitions == repetitions else NO_BOUND
-        store(tools.table, key, depth, node.pv[0], best, bound)
+        store(memory.table, key, depth, node.pv[0], best, bound)
     return best
 
 
@@ -157,7 +157,7 @@ def _final_score(board: BoardState, search: Search) -> int:
 def _play_unless_superko(board: BoardState, search: Search, move: int) -> bool:
     """The move picker has checked this already, but perhaps for another path to a cached node."""
     play(board, move, board.to_move)
-    if search.uses.evaluation_cache and is_repetition(board, search.ko_rule):
+    if search.techniques.evaluation_cache and is_repetition(board, search.ko_rule):
         undo(board)
         search.repetitions += 1
         return False
@@ -168,8 +168,9 @@ def _play_unless_superko(board: BoardState, search: Search, move: int) -> bool:
 def _penalty(board: BoardState, search: Search, extra_cost: int, ply: int) -> int:
     """What the move just played pays for being unlikely, and for taking a ko."""
     takes_ko = ply % 2 == 0 and board.ko_point != NO_POINT
-    prior_penalty = round(search.uses.prior_penalty * POINT * extra_cost / PLY)
-    return prior_penalty + round(search.uses.ko_penalty * POINT) * takes_ko
+    prior_penalty = round(search.techniques.prior_penalty * POINT * extra_cost / PLY)
+    ko_penalty = round(search.techniques.ko_penalty * POINT) if takes_ko else 0
+    return prior_penalty + ko_penalty
 
 
 @kernel
@@ -183,14 +184,14 @@ def _least_cost(node: Node) -> int:
 @kernel
 def _cost(search: Search, cost: int, depth: int) -> int:
     """The depth that a move uses up. With quiescence, it never skips part of that."""
-    if depth <= 0 or not search.uses.fractional:
+    if depth <= 0 or not search.techniques.fractional:
         return PLY
     return min(max(cost, _LEAST_COST), depth)
 
 
 @kernel
 def _is_within_reach(search: Search, scored: ScoredMove, depth: int, likeliest: int) -> bool:
-    is_whole_move = not search.uses.fractional
+    is_whole_move = not search.techniques.fractional
     if depth <= 0:
         return scored.is_tactical and (is_whole_move or scored.cost <= _QUIESCENCE_COST)
     return is_whole_move or scored.cost <= max(depth + _REACH, likeliest)

@@ -29,7 +29,7 @@ class Clock:
 
     def __post_init__(self) -> None:
         for name, value in vars(self).items():
-            require_range(f"a clock's {name}", value, int(name == "stones"), MAX_TIME)
+            require_range(f"a clock's {name}", value, 1 if name == "stones" else 0, MAX_TIME)
         self._period_left, self._stones_left = self.period, self.stones
 
     def set_left(self, seconds: float, count: int) -> None:

@@ -69,7 +69,7 @@ class DeepeningThread(SearchThread):
     def _deepen(self, board: Board, max_depth: int) -> SearchResult:
         """Search until a limit is reached, or nothing is left to find."""
         search, root = self.search, self.search.stack[0]
-        expand(board.state, search, self.tools, root, True)
+        expand(board.state, search, self.memory, root, True)
         is_unguided, root.pv_length = self.evaluator.is_flat and not self.uses_policy_head, 0
         if is_unguided:  # a limit may cut the first ply short, and board order is no fair sample
             np.random.default_rng(board.position_key()).shuffle(root.moves[: root.count])
@@ -85,7 +85,7 @@ class DeepeningThread(SearchThread):
                     line = _vertices(root.pv[: root.pv_length])
                 break
             line, score, done = _vertices(root.pv[: root.pv_length]), found, depth
-            self.tools.recorder.finish_iteration(score)
+            self.memory.recorder.finish_iteration(score)
             if is_proven(score) or not search.has_met_horizon:
                 break
         facts = line[0], lead_of(score), is_proven(score), done // PLY, int(search.nodes), line
@@ -103,7 +103,7 @@ class DeepeningThread(SearchThread):
         if self.techniques.aspiration:
             alpha, beta = guess - _ASPIRATION, guess + _ASPIRATION
         while True:
-            score = negamax(board.state, self.search, self.tools, depth, alpha, beta)
+            score = negamax(board.state, self.search, self.memory, depth, alpha, beta)
             if alpha < score < beta or self.search.must_stop:
                 return score
             alpha, beta = (-INFINITY, beta) if score <= alpha else (alpha, INFINITY)

@@ -11,7 +11,7 @@ from haengma.rules.grid import BLACK
 from haengma.rules.state import MIXER, BoardState, sign_of
 from haengma.search.move_picker import pick_moves
 from haengma.search.scores import score_of
-from haengma.search.stack import SAMPLED_LINES, Node, ScoredMove, Search, Tools
+from haengma.search.stack import SAMPLED_LINES, Node, ScoredMove, Search, SearchMemory
 from haengma.search.transposition_table import key_of
 from haengma.value.leaf import evaluate_leaf
 
@@ -34,27 +34,29 @@ def new_cache(entries: int) -> Array:
 
 
 @kernel
-def expand(board: BoardState, search: Search, tools: Tools, node: Node, needs_moves: bool) -> None:
+def expand(
+    board: BoardState, search: Search, memory: SearchMemory, node: Node, needs_moves: bool
+) -> None:
     """Fill in the node's `score`, and its `moves` if they are needed or may be later."""
     key = key_of(board) ^ search.cache_salt
-    entry = tools.cache[key & (len(tools.cache) - 1)]
+    entry = memory.cache[key & (len(memory.cache) - 1)]
     ply = board.move_count - search.root
-    uses_cache = search.uses.evaluation_cache and ply >= max(search.avoided_plies, 1)
+    uses_cache = search.techniques.evaluation_cache and ply >= max(search.avoided_plies, 1)
     if uses_cache:
         node.score, node.count, node.pruned = entry.score, entry.count, entry.pruned
         _copy(entry.moves[: node.count], node.moves)
         if entry.check == key ^ _digest(node):
             return
 
-    repetitions, output = search.repetitions, tools.leaf.workspace.output
-    evaluate_leaf(board, tools.leaf)
-    if tools.leaf.workspace.has_failed:
+    repetitions, output = search.repetitions, memory.leaf.workspace.output
+    evaluate_leaf(board, memory.leaf)
+    if memory.leaf.workspace.has_failed:
         search.must_stop = True
     _count_evaluation(board, search, key)
     margin = output.lead - sign_of(board, BLACK) * search.komi
-    node.score = score_of(margin / np.hypot(1, search.uses.risk_aversion * output.spread))
+    node.score = score_of(margin / np.hypot(1, search.techniques.risk_aversion * output.spread))
     if needs_moves or uses_cache:
-        pick_moves(board, search, tools.rater, tools.recorder, output, node)
+        pick_moves(board, search, memory.rater, memory.recorder, output, node)
     if uses_cache and node.count <= _MOST_MOVES and search.repetitions == repetitions:
         entry.score, entry.count, entry.pruned = node.score, node.count, node.pruned
         _copy(node.moves[: node.count], entry.moves)

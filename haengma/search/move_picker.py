@@ -44,12 +44,12 @@ def pick_moves(
     trace_candidates(recorder, ply, board, candidates)
     trace_chances(recorder, ply, BY_GAMMAS, chances)
 
-    if search.uses.policy_head:
+    if search.techniques.policy_head:
         apply_policy_head(board, output, candidates, chances)
-    if search.uses.filters:
+    if search.techniques.filters:
         mark_sensible(board, search.move_filter, search.komi)
         for index, point in enumerate(candidates):
-            chances[index] *= search.move_filter.is_sensible[point]
+            chances[index] = chances[index] if search.move_filter.is_sensible[point] else 0.0
     if ply < search.avoided_plies:
         _leave_out_avoided(board, search, candidates, chances)
     trace_chances(recorder, ply, AFTER_FILTERS, chances)
@@ -61,7 +61,7 @@ def pick_moves(
     if total_of(chances) > 0:
         normalise(chances)
         _pick_likeliest(board, search, candidates, chances, node)
-    trace_pruning(recorder, ply, node.count >= search.uses.max_moves)
+    trace_pruning(recorder, ply, node.count >= search.techniques.max_moves)
     _pick_tactical(board, search, candidates, chances, node)
     trace_chances(recorder, ply, LEFT_OVER, chances)
     if node.count == 0:
@@ -106,8 +106,8 @@ def _pick_likeliest(
     board: BoardState, search: Search, candidates: Array, chances: Array, node: Node
 ) -> None:
     """Take the likeliest candidate again and again, until pruning says that it is enough."""
-    uses, wanted = search.uses, search.uses.mass
-    while not (uses.pruning and node.count > 0 and (node.count >= uses.max_moves or wanted <= 0)):
+    wanted = search.techniques.mass
+    while not _has_enough_moves(search, node, wanted):
         best, highest = 0, 0.0
         for index, chance in enumerate(chances):
             if chance > highest:
@@ -117,6 +117,12 @@ def _pick_likeliest(
         if _offer(board, search, node, candidates[best], highest):
             wanted -= highest
         chances[best] = 0
+
+
+@kernel
+def _has_enough_moves(search: Search, node: Node, mass_wanted: float) -> bool:
+    is_full = node.count >= search.techniques.max_moves or mass_wanted <= 0
+    return search.techniques.pruning and node.count > 0 and is_full
 
 
 @kernel
@@ -131,7 +137,7 @@ def _pick_tactical(
     for index, point in enumerate(candidates):
         if not chances[index]:
             continue
-        if _is_tactical(board, point, search.uses.quiescence):
+        if _is_tactical(board, point, search.techniques.quiescence):
             _offer(board, search, node, point, chances[index])
             chances[index] = 0
         else:
@@ -148,7 +154,7 @@ def _offer(board: BoardState, search: Search, node: Node, point: int, chance: fl
     least = _LEAST_TACTICAL_CHANCE if is_capture_or_escape(board, point) else _LEAST_CHANCE
     scored = node.moves[node.count]
     scored.move, scored.cost = point, round(-PLY * np.log(max(chance, least)))
-    scored.is_tactical = search.uses.quiescence and _is_tactical(board, point, True)
+    scored.is_tactical = search.techniques.quiescence and _is_tactical(board, point, True)
     node.count += 1
     return True
 

@@ -26,7 +26,7 @@ class SearchThreads:
     ) -> None:
         self.first = DeepeningThread(evaluator, value, techniques, jobs=jobs)
         self._helpers = [
-            DeepeningThread(evaluator, value, techniques, tools=self.first.tools)
+            DeepeningThread(evaluator, value, techniques, memory=self.first.memory)
             for _ in range(jobs - 1)
         ]
 

@@ -85,7 +85,7 @@ class PolicyValue:
         vars(self).update(state, _this_thread=_ThisThread())
 
     def _new_predictor(self, board: Board) -> "_Predictor":
-        memory = _Memory.blank()
+        memory = _PredictorMemory.blank()
         memory.policy_head, memory.filters = self.uses_policy_head(board), self._filters
         return _Predictor(*self._values.for_size(board.width, board.height), memory)
 
@@ -95,7 +95,7 @@ class _ThisThread(threading.local):
         self.predictors: dict[tuple[int, int], _Predictor] = {}
 
 
-class _Memory(Record):
+class _PredictorMemory(Record):
     policy_head: bool = field(np.bool_)
     filters: bool = field(np.bool_)
     move_filter: MoveFilter = field(MoveFilter)
@@ -105,7 +105,9 @@ class _Memory(Record):
 class _Predictor:
     """The two evaluators for one size of board, with one thread's memory."""
 
-    def __init__(self, value: StateEvaluator, model: MoveEvaluator, memory: _Memory) -> None:
+    def __init__(
+        self, value: StateEvaluator, model: MoveEvaluator, memory: _PredictorMemory
+    ) -> None:
         self._value, self._extractor = value, model.model.extractor
         self._leaf, self._rater = value.new_leaf(), model.model.new_rater()
         fixed = self._leaf, self._rater, memory, BoardState.blank()
@@ -123,7 +125,7 @@ class _Predictor:
 def _predict(
     leaf: LeafEvaluator,
     rater: Rater,
-    memory: _Memory,
+    memory: _PredictorMemory,
     scratch: BoardState,
     board: BoardState,
     ko_rule: int,

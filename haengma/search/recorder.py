@@ -127,7 +127,8 @@ def trace_score(recorder: Recorder, ply: int, move: int, score: int, penalty: in
 def trace_cutoff(recorder: Recorder, ply: int, move: int, first_move: int) -> None:
     """A move has caused a beta cut-off."""
     recorder.tally.cutoffs += 1
-    recorder.tally.first_move_cutoffs += move == first_move
+    if move == first_move:
+        recorder.tally.first_move_cutoffs += 1
     if ply < recorder.tally.plies:
         _log(recorder, BETA_CUTOFF, move, 0, 0, 0)
 
@@ -135,7 +136,8 @@ def trace_cutoff(recorder: Recorder, ply: int, move: int, first_move: int) -> No
 @inline
 def trace_candidates(recorder: Recorder, ply: int, board: BoardState, candidates: Array) -> None:
     """The move picker starts on a position."""
-    recorder.tally.picks += ply < recorder.tally.plies
+    if ply < recorder.tally.plies:
+        recorder.tally.picks += 1
     if _is_logging_pick(recorder, ply):
         pick = recorder.picks[recorder.tally.picks - 1]
         pick.key, pick.count = key_of(board), len(candidates)

@@ -21,7 +21,9 @@ def score_of(lead: float) -> int:
 @formula
 def as_proven(score: int) -> int:
     """The score of a finished game, moved to the range of proofs. A draw stays at 0."""
-    return score + PROVEN * (int(score > 0) - int(score < 0))
+    if score == 0:
+        return 0
+    return score + PROVEN if score > 0 else score - PROVEN
 
 
 @formula

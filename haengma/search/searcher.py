@@ -96,7 +96,7 @@ class Searcher:
             thread = threads.first
             thread.prepare(board, Limits(), may_pass=True, avoid=avoid)
             root = thread.search.stack[0]
-            expand(scratch_state(board), thread.search, thread.tools, root, True)
+            expand(scratch_state(board), thread.search, thread.memory, root, True)
             thread.require_sound()
             moves = root.moves[: root.count].tolist()
         return {vertex_of(move): math.exp(-cost / PLY) for move, cost, _ in moves}

@@ -12,18 +12,12 @@ from haengma.rules.scoring import Count
 from haengma.search.move_filter import MoveFilter
 from haengma.search.recorder import Recorder
 from haengma.search.settings import Techniques
+from haengma.search.technique_records import record_like
 from haengma.value.leaf import LeafEvaluator
 
 PLY = 100  # the unit of depth is a hundredth of a move, or of `-log p`
 MAX_PLY = 250  # a proof on a tiny board can be this long
 SAMPLED_LINES = 16
-
-# `Techniques`, as kernels read them.
-Switches = type(
-    "Switches",
-    (Record,),
-    {name: field(type(default)) for name, default in vars(Techniques.textbook()).items()},
-)
 
 
 class ScoredMove(Record):
@@ -49,7 +43,7 @@ class Node(Record):
 class Search(Record):
     """The rules, the limits, and everything that changes as the search goes on."""
 
-    uses: Techniques = field(Switches)
+    techniques: Techniques = field(record_like(Techniques.textbook()))
     can_prove: bool = field(np.bool_)
     ko_rule: int = field(np.int64)
     komi: float = field(np.float64)
@@ -84,12 +78,12 @@ class Search(Record):
     by_point: Array = field(np.float64, POINTS)
 
 
-class Tools(NamedTuple):
-    """The two evaluators, what threads share, and the recorder."""
+class SearchMemory(NamedTuple):
+    """Each thread has its own evaluators and recorder. The three arrays are shared."""
 
     rater: Rater
     leaf: LeafEvaluator
     table: Array
     cache: Array
-    marks: Array  # of the moves that threads are searching
+    busy_moves: Array  # marks of those that threads are searching
     recorder: Recorder

@@ -15,9 +15,10 @@ from haengma.search.guidance import uses_policy_head
 from haengma.search.recorder import Recorder
 from haengma.search.root import representatives
 from haengma.search.settings import MAX_NODES, Avoided, Limits, Techniques
-from haengma.search.stack import MAX_PLY, Search, Tools
+from haengma.search.stack import MAX_PLY, Search, SearchMemory
+from haengma.search.technique_records import copy_techniques
 from haengma.search.transposition_table import new_table
-from haengma.search.work_sharing import new_marks
+from haengma.search.work_sharing import new_busy_moves
 from haengma.value import StateEvaluator
 
 Result = TypeVar("Result")
@@ -29,7 +30,8 @@ _SALT_STEP = 1 << 32  # which leaves every key in its slot
 class SearchThread:
     """The table has so many `entries`, and the cache half as many.
 
-    Of several `jobs` that search together, all but the first are given its `tools` to share.
+    Of several `jobs` that search together, all but the first are given its `memory`, and share
+    the tables in it.
     """
 
     def __init__(
@@ -39,23 +41,23 @@ class SearchThread:
         techniques: Techniques,
         entries: int = 2**19,
         jobs: int = 1,
-        tools: Tools | None = None,
+        memory: SearchMemory | None = None,
     ) -> None:
         self.search = Search.blank()
         shared = (
-            (tools.table, tools.cache, tools.marks)
-            if tools
-            else (new_table(entries), new_cache(entries // 2), new_marks(jobs))
+            (memory.table, memory.cache, memory.busy_moves)
+            if memory
+            else (new_table(entries), new_cache(entries // 2), new_busy_moves(jobs))
         )
-        self.tools = Tools(evaluator.model.new_rater(), value.new_leaf(), *shared, Recorder.of())
+        rater, leaf = evaluator.model.new_rater(), value.new_leaf()
+        self.memory = SearchMemory(rater, leaf, *shared, Recorder.of())
         self.evaluator, self.value, self.techniques = evaluator, value, techniques
         self._game: tuple[int, int, float] | None = None  # that the cache is about
-        uses = self.search.uses
         self.uses_policy_head = uses_policy_head(techniques.policy_head, evaluator, value)
-        for name, setting in (vars(techniques) | {"policy_head": self.uses_policy_head}).items():
-            setattr(uses, name, setting)
-        is_selective = uses.pruning or uses.filters or uses.symmetry or uses.fractional
-        self.search.can_prove = not (is_selective or uses.prior_penalty or uses.ko_penalty)
+        copy_techniques(techniques, self.search.techniques, policy_head=self.uses_policy_head)
+        leaves_out = techniques.pruning or techniques.filters or techniques.symmetry
+        has_penalty = techniques.prior_penalty or techniques.ko_penalty
+        self.search.can_prove = not (leaves_out or techniques.fractional or has_penalty)
 
     def prepare(
         self, board: Board, limits: Limits, may_pass: bool, avoid: Avoided | None = None
@@ -83,12 +85,12 @@ class SearchThread:
     @contextlib.contextmanager
     def recording(self, plies: int) -> Iterator[Recorder]:
         """A recorder for one search. That starts with an empty cache, so that all of it is seen."""
-        usual, self._game = self.tools, None
-        self.tools = usual._replace(recorder=Recorder.of(plies))
+        usual, self._game = self.memory, None
+        self.memory = usual._replace(recorder=Recorder.of(plies))
         try:
-            yield self.tools.recorder
+            yield self.memory.recorder
         finally:
-            self.tools = usual
+            self.memory = usual
 
     def within(self, seconds: float | None, start: float, work: Callable[[], Result]) -> Result:
         """Do some work, which must end soon after `search.must_stop` is set.
@@ -107,5 +109,5 @@ class SearchThread:
 
     def require_sound(self) -> None:
         """Report what a kernel could not: that a user's group or state evaluator has failed."""
-        self.evaluator.model.extractor.require_sound(self.tools.rater.context)
-        self.value.require_sound(self.tools.leaf)
+        self.evaluator.model.extractor.require_sound(self.memory.rater.context)
+        self.value.require_sound(self.memory.leaf)

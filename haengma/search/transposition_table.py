@@ -32,7 +32,7 @@ def new_table(entries: int) -> Array:
 @kernel
 def key_of(board: BoardState) -> int:
     """A hash of the stones, the ko, the player to move, and whether a pass would end the game."""
-    turn = 2 * board.to_move + (past_move(board, 1) == PASS)
+    turn = 2 * board.to_move + (1 if past_move(board, 1) == PASS else 0)
     return board.hash ^ _KO_KEYS[board.ko_point] ^ _TURN_KEYS[turn]
 
 

@@ -16,24 +16,26 @@ _MARKS = 2**14
 _MOVE_KEYS = np.random.default_rng(4).integers(2**63, size=POINTS)
 
 
-def new_marks(threads: int) -> Array:
-    """Room for the marks. A single thread needs none."""
+def new_busy_moves(threads: int) -> Array:
+    """Room for their marks. A single thread needs none."""
     return np.zeros(_MARKS if threads > 1 else 0, np.int64)
 
 
 @kernel
-def mark_busy(marks: Array, key: int, move: int, is_busy: bool) -> None:
+def mark_busy(busy_moves: Array, key: int, move: int, is_busy: bool) -> None:
     """Say whether this thread is searching a move, in the position that has this key."""
-    if len(marks):
+    if len(busy_moves):
         mark = key ^ _MOVE_KEYS[move]
-        marks[mark & (len(marks) - 1)] = mark * is_busy
+        busy_moves[mark & (len(busy_moves) - 1)] = mark if is_busy else 0
 
 
 @kernel
-def prefer_idle_move(marks: Array, key: int, node: Node, place: int) -> None:
+def prefer_idle_move(busy_moves: Array, key: int, node: Node, place: int) -> None:
     """Of the moves from this place on, bring to it the first that no thread is searching."""
-    for index in range(place, node.count if len(marks) else 0):
+    if not len(busy_moves):
+        return
+    for index in range(place, node.count):
         mark = key ^ _MOVE_KEYS[node.moves[index].move]
-        if marks[mark & (len(marks) - 1)] != mark:
+        if busy_moves[mark & (len(busy_moves) - 1)] != mark:
             bring_forward(node, index, place)
             return

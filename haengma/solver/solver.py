@@ -129,7 +129,7 @@ class Solver:
                 searcher = Searcher(
                     model, {**_PROBLEM_TECHNIQUES, "policy_head": head}, value=value
                 )
-                search = GroupSearch(_PROBLEM_ENTRIES, uses=self._techniques)
+                search = GroupSearch(_PROBLEM_ENTRIES, techniques=self._techniques)
                 first = Problem(Board.from_diagram(_FIRST_PROBLEM), None, None, None)
                 first.solve(searcher, value, search, Budget(None, 1000))
                 self._for_problems = searcher, value, search

@@ -25,7 +25,7 @@ _ENTRIES = 2**16
 
 def solve_spaces(largest: int = LARGEST) -> Array:
     """The rows of the database, for spaces of up to so many points."""
-    search = GroupSearch(_ENTRIES, uses=ProofTechniques(eye_spaces=False))
+    search = GroupSearch(_ENTRIES, techniques=ProofTechniques(eye_spaces=False))
     board, rows = Board(_SIDE), dict[int, list[int]]()
     for space in _spaces(largest):
         points = np.array([point_at(*cell) for cell in sorted(space)], np.uint16)

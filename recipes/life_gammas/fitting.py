@@ -27,7 +27,7 @@ from haengma.solver.life.life_features import (
 )
 from haengma.solver.life.must_play import expand
 from haengma.solver.life.proof_tree import Tree, copy_numbers, store
-from haengma.solver.life.static_fate import is_plain
+from haengma.solver.life.static_fate import is_statically_decided
 
 _PRIOR = 2.0
 _MOST_ROWS = 100_000  # from one search
@@ -70,7 +70,7 @@ def _collect(
     node, numbers = tree.path[ply], tree.path[ply].numbers
     work, numbers.work = signed(numbers.work), 0
     store(table, zones, node)  # with no work, so that it is not met again
-    if is_plain(board, tree, node):
+    if is_statically_decided(board, tree, node):
         return
     if numbers.phi == 0 and (numbers.key >> 40) % _WORK_TO_KEEP < work:
         _add_choice(board, tree, gammas, numbers.best, rows, end)

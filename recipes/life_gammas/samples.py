@@ -16,7 +16,7 @@ from haengma.patterns.eyespaces import KO, LIVES, SEKI
 from haengma.records import read_games
 from haengma.rules import Board
 from haengma.rules.grid import PASS, opponent, parse_vertex
-from haengma.solver.life.fates import race
+from haengma.solver.life.fates import prove_either
 from haengma.solver.life.group_search import Claim, Group, GroupSearch
 from haengma.solver.problems import tsumego
 from haengma.solver.problems.stakes import Stakes
@@ -87,7 +87,8 @@ def _prove_backwards(
     choices: list[Array],
 ) -> bool:
     """Returns whether this position was proven."""
-    verdict = search.ask(claims[search.board.to_move != search.defender], _NODES_TO_PLAY)
+    movers_claim = claims[0] if search.board.to_move == search.defender else claims[1]
+    verdict = search.ask(movers_claim, _NODES_TO_PLAY)
     if verdict.is_proven is None and moves_left:
         move = verdict.move
         if random.random() < _NOISE or move == search.board.state.ko_point:
@@ -95,10 +96,10 @@ def _prove_backwards(
         with search.after(move):
             if not _prove_backwards(search, claims, is_real, random, moves_left - 1, choices):
                 return False
-    won, _ = race(search, claims, Budget(None, _NODES_TO_PROVE))
+    won, _ = prove_either(search, claims, Budget(None, _NODES_TO_PROVE))
     choices += [choices_in_table(search, claim) for claim in ([won] if won else claims)]
     if won and is_real:
         real = won._replace(is_framed=False)
-        won, _ = race(search, [real], Budget(None, _NODES_TO_PROVE))
+        won, _ = prove_either(search, [real], Budget(None, _NODES_TO_PROVE))
         choices.append(choices_in_table(search, real))
     return won is not None

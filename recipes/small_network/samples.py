@@ -17,7 +17,7 @@ from haengma.solver.score.graph_history import advance
 from haengma.solver.score.move_list import is_move
 from haengma.solver.score.proof_search import ProofSearch
 from haengma.solver.score.proof_state import LOST, WON, Proof
-from haengma.solver.score.prover import WHOLE
+from haengma.solver.score.prover import WHOLE_WIN_SHARE
 from haengma.solver.score.static_analysis import final_value, is_finished, static_result
 from haengma.value.leaf import LeafEvaluator, evaluate_leaf
 from haengma.value.output import logistic
@@ -39,8 +39,8 @@ def samples_from_game(
     board, area, sign = prover.board, prover.best, 1 if prover.is_max_to_move else -1
     moves = np.array([*all_points(board), PASS])
     values, owners = np.full(area + 1, -np.inf), np.zeros((area + 1, area))
-    _judge_moves(board.state, prover.proof, prover.thread.tools.leaf, moves, values, owners)
-    temperature = _LOSERS if values.max() < -WHOLE * area else _WINNERS
+    _judge_moves(board.state, prover.proof, prover.thread.memory.leaf, moves, values, owners)
+    temperature = _LOSERS if values.max() < -WHOLE_WIN_SHARE * area else _WINNERS
     chances = _softmax(values, _RANDOM if random.random() < noise else temperature)
     played, samples = random.choice(len(moves), p=chances), []
     with prover.after(int(moves[played])):
@@ -49,7 +49,7 @@ def samples_from_game(
             samples = samples_from_game(prover, random, noise)
             _correct(values, played, sign * samples[-1].label.lead, area)
 
-    policy = _softmax(values, _WINNERS if values.max() > WHOLE * area else _LOSERS)
+    policy = _softmax(values, _WINNERS if values.max() > WHOLE_WIN_SHARE * area else _LOSERS)
     lead, miss = sign * _backed_up(values, area), random.normal(0, 0.7)
     board.komi = lead + miss  # a komi so near asks for a precise lead
     label = Label(logistic(-miss / 0.3), lead, sign * policy @ owners, policy)
@@ -59,8 +59,8 @@ def samples_from_game(
 def _correct(values: Array, played: int, found: float, area: int) -> None:
     """If one proof is larger than it seemed, so are those of the like moves."""
     news, side = _LAMBDA * (found - values[played]), 1 if found > 0 else -1
-    are_alike = (side * values > WHOLE * area) & (abs(values) < area)
-    if are_alike[played] and abs(found) > WHOLE * area:
+    are_alike = (side * values > WHOLE_WIN_SHARE * area) & (abs(values) < area)
+    if are_alike[played] and abs(found) > WHOLE_WIN_SHARE * area:
         most = area - _POINTS_PER_LOG
         values[are_alike] = np.clip(values[are_alike] + news, -most, most)
     else:
@@ -69,10 +69,10 @@ def _correct(values: Array, played: int, found: float, area: int) -> None:
 
 def _backed_up(values: Array, area: int) -> float:
     """A position's value, from those of its moves."""
-    if values.max() > -WHOLE * area:
+    if values.max() > -WHOLE_WIN_SHARE * area:
         return float(values.max())
     log_size = np.logaddexp.reduce((values + area) / _POINTS_PER_LOG, initial=0)
-    return float(min(_POINTS_PER_LOG * log_size - area, -WHOLE * area - _POINTS_PER_LOG))
+    return float(min(_POINTS_PER_LOG * log_size - area, -WHOLE_WIN_SHARE * area - _POINTS_PER_LOG))
 
 
 def _softmax(values: Array, temperature: float) -> Array:

@@ -1,5 +1,6 @@
 """Several threads on one search, pondering, and the time that a move gets."""
 
+import contextlib
 import time
 
 import pytest
@@ -46,8 +47,8 @@ def test_an_entry_that_two_threads_wrote_half_of_is_not_trusted(nine, network):
     board.play("E5")
     for is_torn, evaluations in ((False, 1), (False, 1), (True, 2)):
         if is_torn:
-            thread.tools.cache["moves"]["move"][:, 1] += 1
-        expand(board.state, thread.search, thread.tools, thread.search.stack[1], True)
+            thread.memory.cache["moves"]["move"][:, 1] += 1
+        expand(board.state, thread.search, thread.memory, thread.search.stack[1], True)
         assert thread.search.evaluations == evaluations
 
 
@@ -64,21 +65,35 @@ def test_pondering_leaves_its_evaluations_for_the_next_search(nine, network):
     assert searcher.search(board, Limits(depth=3)) == cold
 
 
+class WatchedPlayer(Player):
+    """It counts the background searches that are running."""
+
+    running = 0
+
+    @contextlib.contextmanager
+    def pondering(self, board):
+        with super().pondering(board):
+            self.running += 1
+            yield
+        self.running -= 1
+
+
 @pytest.mark.parametrize(("limits", "ponders"), [(Limits(seconds=0.01), 1), (Limits(nodes=9), 0)])
 def test_an_engine_ponders_until_its_move_is_answered(limits, ponders):
-    engine = Engine(Player(limits=limits), ponders=True)
+    player = WatchedPlayer(limits=limits)
+    engine = Engine(player, ponders=True)
     commands = engine.commands()
 
     def running_after(name, *words):
         commands[name](*words)
-        return len(engine._session._pondering._exit_callbacks)
+        return player.running
 
     assert running_after("boardsize", "9") == 0
     assert running_after("genmove", "b") == running_after("showboard") == ponders
     assert running_after("play", "w", "A1") == 0
     assert running_after("genmove", "b") == ponders
     engine.close()
-    assert not engine._session._pondering._exit_callbacks
+    assert player.running == 0
 
 
 def test_the_command_ends_while_it_ponders(cli):

@@ -1,9 +1,6 @@
 """The techniques that the textbook's search lacks."""
 
-import dataclasses
-import inspect
 import math
-import pickle
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -16,7 +13,7 @@ from haengma.value import StateEvaluator
 from tests.support import after, random_board
 
 WHOLE = {"pruning": False, "filters": False}
-SAVINGS = ["null_windows", "aspiration", "killers", "history", "symmetry", "memo"]
+SAVINGS = ["null_windows", "aspiration", "killers", "history", "symmetry", "evaluation_cache"]
 
 
 @pytest.mark.parametrize("switched_on", [*([name] for name in SAVINGS), SAVINGS], ids="+".join)
@@ -155,15 +152,6 @@ def test_each_constructor_says_which_search_it_starts_from():
     assert Techniques.textbook(killers=True) == Techniques(killers=True)
     textbook, player = vars(Techniques.textbook()), vars(Techniques.player())
     assert sum(textbook[name] != player[name] for name in textbook) == 10
-
-
-def test_a_released_name_and_its_successor_are_one_setting():
-    start = Techniques.player()
-    by_name = dataclasses.replace(start, prior_penalty=0.5)
-    assert by_name == dataclasses.replace(start, toll=0.5) != start
-    assert by_name.toll == by_name.prior_penalty == dataclasses.asdict(by_name)["toll"] == 0.5
-    assert Techniques(**dataclasses.asdict(by_name)) == pickle.loads(pickle.dumps(by_name))
-    assert {"toll", "prior_penalty"} <= set(inspect.signature(Techniques).parameters)
 
 
 @pytest.mark.parametrize("size", [(1, 1), (1, 25), (25, 2), (25, 25)])

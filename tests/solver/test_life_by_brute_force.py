@@ -105,7 +105,7 @@ def test_no_proof_is_false_and_nearly_every_fate_is_proven(diagram):
     for board in random.Random(1).sample(boards, len(boards)):
         by_fate[fates[board.position_key()]].append(board)
     assert {DIES, LIVES} <= by_fate.keys()
-    searches = GroupSearch(2**14), GroupSearch(2**14, uses=ProofTechniques(eye_spaces=False))
+    searches = GroupSearch(2**14), GroupSearch(2**14, techniques=ProofTechniques(eye_spaces=False))
     exact = []
     for fate, some in by_fate.items():
         for board, search in itertools.product(some[:60], searches):

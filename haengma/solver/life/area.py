@@ -60,14 +60,15 @@ def find_area(board: BoardState, fight: Fight, area: Area) -> None:
                 is_inner &= colour != attacker
                 area.is_enclosed &= colour == attacker
             elif colour != EDGE and not area.steps[neighbour]:
-                steps = area.steps[point] + (colour != fight.defender)
+                steps = area.steps[point] + (0 if colour == fight.defender else 1)
                 if steps <= FURTHEST:
                     _reach(board, area, neighbour, steps)
                 else:
                     area.is_enclosed = False
         area.is_inner[point] = is_inner
-        area.eye_points[area.eye_count] = point
-        area.eye_count += is_inner and board.colour[point] != fight.defender
+        if is_inner and board.colour[point] != fight.defender:
+            area.eye_points[area.eye_count] = point
+            area.eye_count += 1
         done += 1
 
 

@@ -6,7 +6,7 @@ from haengma.rules.state import BoardState, past_move
 from haengma.solver.life.area import points_in
 from haengma.solver.life.fight import is_allowed, may_wait
 from haengma.solver.life.life_features import fill_planes, strength_of
-from haengma.solver.life.proof_tree import Node, Tree, decide, key_after, look_up
+from haengma.solver.life.proof_tree import Child, Node, Tree, decide, key_after, look_up
 from haengma.solver.life.relevance_zones import has_point, next_point
 from haengma.solver.life.similar_positions import move_in_frame
 
@@ -26,13 +26,10 @@ def list_children(
     is_prover, kept = board.to_move == tree.fight.prover, 0
     list_moves(board, tree, gammas, node)
     reply = tree.good_replies[board.to_move, past_move(board, 1)]
-    framed, killer = move_in_frame(board, tree, table), _KILLER * tree.uses.killers
+    framed = move_in_frame(board, tree, table)
     for index in range(node.count):
-        move, chance = node.children[index].move, node.children[index].chance
-        chance += killer * (move == node.killer) + killer * (move == reply)
-        chance += _SIMILAR * (move == node.hint)
-        if framed != NO_POINT:
-            chance = (chance + _FRAMED * (move == framed)) / (1 + _FRAMED)
+        move = node.children[index].move
+        chance = _with_hints(tree, node, node.children[index], reply, framed)
         if is_prover or node.is_bounded or chance >= _LEAST_BEFORE_ZONE:
             child, kept = node.children[kept], kept + 1
             power = _PROVERS_POWER if is_prover else _OPPONENTS_POWER
@@ -57,7 +54,7 @@ def list_moves(board: BoardState, tree: Tree, gammas: Array, node: Node) -> None
         is_wanted = not node.is_bounded or has_point(node.must_play, point)
         if is_wanted and fight.is_in_play[point] and is_allowed(board, fight, point):
             strength = strength_of(board, fight, tree.area, tree.planes, gammas, point)
-            _add(node, point, strength if tree.uses.ordering else 1.0)
+            _add(node, point, strength if tree.techniques.ordering else 1.0)
             total += node.children[node.count - 1].chance
     for child in node.children[: node.count]:
         child.chance /= total
@@ -69,6 +66,24 @@ def list_moves(board: BoardState, tree: Tree, gammas: Array, node: Node) -> None
         _add(node, PASS, _WAIT_FOR_KO)
     elif may_wait(fight):
         _add(node, PASS, _WAIT_FOR_SEKI)
+
+
+@kernel
+def _with_hints(tree: Tree, node: Node, child: Child, reply: int, framed: int) -> float:
+    """A move's chance, raised if it has won elsewhere.
+
+    That is at this ply, as the `reply` to the last move, in a similar position, or in the frame.
+    """
+    move, chance = child.move, child.chance
+    if tree.techniques.killers:
+        as_killer = _KILLER if move == node.killer else 0.0
+        as_reply = _KILLER if move == reply else 0.0
+        chance += as_killer + as_reply
+    if move == node.hint:
+        chance += _SIMILAR
+    if framed == NO_POINT:
+        return chance
+    return (chance + _FRAMED if move == framed else chance) / (1 + _FRAMED)
 
 
 @kernel

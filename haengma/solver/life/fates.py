@@ -35,13 +35,14 @@ def find_fate(
     """That of the search's position. Without an `expected` one, the mover first tries for a ko."""
     fate, mover = Fate(), search.board.to_move
     defends = mover == search.defender
-    threshold = (KO if expected is None else expected) + (not defends)
+    aim = KO if expected is None else expected
+    threshold = aim if defends else aim + 1
     while not fate.is_exact:
         threshold = min(max(threshold, fate.low + 1), fate.high)
         claims = [Claim(search.defender, threshold, is_framed)]
         claims.append(Claim(opponent(search.defender), threshold - 1, is_framed))
         is_defender_favoured = defends if expected is None else expected >= threshold
-        won, move = race(search, claims if is_defender_favoured else claims[::-1], budget)
+        won, move = prove_either(search, claims if is_defender_favoured else claims[::-1], budget)
         if won is None:
             break
         if won.prover == search.defender:
@@ -49,7 +50,8 @@ def find_fate(
         else:
             fate.high = won.fate
         fate.move = move if won.prover == mover else fate.move
-        fate.zone |= set() if is_framed else set(search.zone())
+        if not is_framed:
+            fate.zone.update(search.zone())
     return fate
 
 
@@ -64,7 +66,9 @@ def movers_bound(search: GroupSearch, fate: Fate) -> int:
     return fate.low if search.board.to_move == search.defender else fate.high
 
 
-def race(search: GroupSearch, claims: list[Claim], budget: Budget) -> tuple[Claim | None, int]:
+def prove_either(
+    search: GroupSearch, claims: list[Claim], budget: Budget
+) -> tuple[Claim | None, int]:
     """Which of two opposite claims is proven, and the mover's move. The first is the favourite.
 
     In a frame nothing is out of reach. So once the side that must make progress has given up, the
@@ -80,7 +84,7 @@ def race(search: GroupSearch, claims: list[Claim], budget: Budget) -> tuple[Clai
             if verdict.is_proven is not None:
                 del shares[claim]
                 if claim.is_framed and len(claims) == 2 and _needs_progress(search, claim):
-                    return claims[claims[0] == claim], verdict.move
+                    return claims[1] if claim == claims[0] else claims[0], verdict.move
         turn = min(2 * turn, _LONGEST_TURN)
     return None, NO_POINT
 
@@ -94,5 +98,5 @@ def holds_after(search: GroupSearch, move: int, claim: Claim, budget: Budget) ->
     step = -1 if claim.prover == search.defender else 1
     against = Claim(opponent(claim.prover), claim.fate + step, claim.is_framed)
     with search.after(move):
-        won, _ = race(search, [claim, against], budget)
+        won, _ = prove_either(search, [claim, against], budget)
     return None if won is None else won == claim

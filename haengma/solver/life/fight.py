@@ -98,7 +98,7 @@ def make_move(board: BoardState, fight: Fight, move: int) -> None:
     ply, mover = board.move_count - fight.root, board.to_move
     uses_threat = move != PASS and retakes_ko(board, move, mover)
     joins_immortal = move != PASS and immortal_beside(board, move, mover) != NO_POINT
-    fight.threats[ply + 1] = fight.threats[ply] - uses_threat
+    fight.threats[ply + 1] = fight.threats[ply] - (1 if uses_threat else 0)
     play(board, move, mover)
     if joins_immortal and not is_immortal(board, move):  # a merge keeps the larger block's count
         board.liberties[board.block[move]] += OUTSIDE_LIBERTIES

@@ -14,6 +14,7 @@ from haengma.rules import Board
 from haengma.rules.grid import DIAGONALS, EMPTY, NEIGHBOURS, NO_POINT, PASS, opponent
 from haengma.rules.moves import is_playable, set_up
 from haengma.rules.state import BoardState
+from haengma.search.technique_records import copy_techniques
 from haengma.solver.life.area import find_area
 from haengma.solver.life.children import list_moves
 from haengma.solver.life.fight import KO_THREATS, MIDDLE, MODEST, OUTSIDE_LIBERTIES, make_move
@@ -72,12 +73,11 @@ class GroupSearch:
     """The memory for one group at a time. Claims are about `board`, as `after` changes it."""
 
     def __init__(
-        self, entries: int, gammas: Array | None = None, uses: ProofTechniques | None = None
+        self, entries: int, gammas: Array | None = None, techniques: ProofTechniques | None = None
     ) -> None:
         self.gammas = shipped_gammas() if gammas is None else gammas
         self.tree, self._tables = Tree.blank(), new_tables(entries)
-        for name, setting in vars(uses or ProofTechniques()).items():
-            setattr(self.tree.uses, name, setting)
+        copy_techniques(techniques or ProofTechniques(), self.tree.techniques)
         self.memory = self.tree, *self._tables, self.gammas
         self._ask = Direct(_ask, BoardState, 0, 0, 0, 0, 0, fixed=self.memory)
         self._play = Direct(_play, BoardState, BoardState, 0, fixed=(self.tree,))
@@ -106,7 +106,7 @@ class GroupSearch:
             state.liberties[blocks] += OUTSIDE_LIBERTIES
             state.ko_point = board.state.ko_point
 
-        self._salts = self._random.integers(2**63, size=(2, 3)).tolist()
+        self._real_salts, self._framed_salts = self._random.integers(2**63, size=(2, 3)).tolist()
         self.tree.good_replies[:], self.tree.path["killer"] = NO_POINT, NO_POINT
         self._tables[0]["work"] = 0  # the last group's entries make way
 
@@ -114,9 +114,10 @@ class GroupSearch:
         """Work on a claim for so many more nodes. Each time goes on from what the table holds."""
         board = self.framed if claim.is_framed else self.board
         level = MODEST + abs(claim.fate - self.worst_for(claim.prover)) - 1
-        salts = self._salts[claim.is_framed][claim.prover], self._salts[True][claim.prover]
+        framed_salt = self._framed_salts[claim.prover]
+        salt = framed_salt if claim.is_framed else self._real_salts[claim.prover]
         is_decided, is_proven, move, spent, work = self._ask.call(
-            board.state_words, claim.prover, level, *salts, nodes
+            board.state_words, claim.prover, level, salt, framed_salt, nodes
         )
         return Verdict(is_proven if is_decided else None, move, spent, work)
 

@@ -169,7 +169,7 @@ def _place(board: BoardState, area: Area, point: int) -> int:
     """The steps from the group, the lines from the two nearest edges, and the room for eyes."""
     column, row = column_of(point), row_of(point)
     across, up = min(column, board.width - 1 - column, 3), min(row, board.height - 1 - row, 3)
-    room = int(area.eye_count > 6) + int(area.eye_count > 14)
+    room = 0 if area.eye_count <= 6 else 1 if area.eye_count <= 14 else 2
     return ((area.steps[point] * 4 + min(across, up)) * 4 + max(across, up)) * 3 + room
 
 

@@ -62,11 +62,11 @@ def expand(
     if node.is_bounded:
         copy_zone(node.zone, node.must_play)
     list_children(board, tree, table, zones, gammas, node)
-    narrow(board, tree, node)
+    narrow_must_play(board, tree, node)
 
 
 @kernel
-def narrow(board: BoardState, tree: Tree, node: Node) -> None:
+def narrow_must_play(board: BoardState, tree: Tree, node: Node) -> None:
     """A move that is refuted by a zone without it is as good as a pass, so it bounds the others."""
     if not node.is_bounded or is_waiting(board, tree.fight):
         return
@@ -91,7 +91,7 @@ def is_needed(node: Node, child: Child) -> bool:
 
 
 @kernel
-def conclude(
+def complete_zone(
     board: BoardState,
     tree: Tree,
     table: Array,

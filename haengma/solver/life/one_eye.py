@@ -160,14 +160,19 @@ def _is_nakade(board: BoardState, wall: Wall) -> bool:
     if len(eye) < _LARGEST_NAKADE:
         return True
     for last in eye:
-        if board.colour[last] == EMPTY:
-            wall.marks[last] &= ~EYE
-            most, fewest = 0, 4
-            for point in eye:
-                if point != last:
-                    neighbours = _neighbours_in_eye(wall, point)
-                    most, fewest = max(most, neighbours), min(fewest, neighbours)
-            wall.marks[last] |= EYE
-            if most == 3 or fewest == 2:
-                return True
+        if board.colour[last] == EMPTY and _leaves_dead_four(wall, last):
+            return True
     return False
+
+
+@kernel
+def _leaves_dead_four(wall: Wall, last: int) -> bool:
+    """Whether an eye of five points, without the `last`, is the pyramid four or the square four."""
+    wall.marks[last] &= ~EYE
+    most, fewest = 0, 4
+    for point in wall.eye[: wall.eye_count]:
+        if point != last:
+            neighbours = _neighbours_in_eye(wall, point)
+            most, fewest = max(most, neighbours), min(fewest, neighbours)
+    wall.marks[last] |= EYE
+    return most == 3 or fewest == 2

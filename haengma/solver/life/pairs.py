@@ -1,13 +1,10 @@
 """Pairs of points, or miai, by which the attacker is sure to strengthen its wall.
 
-The *wall* is the attacker's immortal stones, and an empty point beside it is *free*. If the
-defender takes one of a pair of free points, the attacker takes the other. That answer joins the
-wall, so it cannot be prevented. No point is in two pairs. `solver/score/miai.py` reasons in the
-same way about a whole small board.
+The *wall* is the attacker's immortal stones, and its liberties are paired as `solver/pairing.py`
+tells. Besides connecting a block and covering a point, a pair can close a gap in the wall:
 
-    X a      connect       X X X      cover p, which then        X X      close a gap
-    b X      a block       X a p      touches the wall           a b
-                           X X b
+    X X
+    a b
 """
 
 import numpy as np
@@ -17,6 +14,7 @@ from haengma.rules.grid import EMPTY, MAX_AREA, NEIGHBOURS, NO_POINT, POINTS
 from haengma.rules.state import BoardState
 from haengma.solver.life.fight import is_immortal
 from haengma.solver.life.relevance_zones import Zone, add_point
+from haengma.solver.pairing import pair_neighbours
 
 # The bits of a point's marks.
 IN_WALL, PAIRED, REACHED, INNER, EYE, ON_SIDE = (1 << bit for bit in range(6))
@@ -98,14 +96,9 @@ def connect_blocks(board: BoardState, wall: Wall, points: Array) -> None:
 @kernel
 def cover(board: BoardState, wall: Wall, point: int) -> bool:
     """Pair two free neighbours of an empty point. Returns whether it has such."""
-    first = NO_POINT
-    for step in NEIGHBOURS:
-        if board.colour[point] == EMPTY and is_free(board, wall, point + step):
-            if first != NO_POINT:
-                pair(wall, first, point + step)
-                return True
-            first = point + step
-    return False
+    if board.colour[point] != EMPTY:
+        return False
+    return pair_neighbours(board, wall, point, is_free, pair)
 
 
 @kernel

@@ -9,12 +9,11 @@ from haengma.rules.grid import NO_POINT, PASS
 from haengma.rules.moves import undo
 from haengma.rules.state import BoardState
 from haengma.solver.life.area import find_area
-from haengma.solver.life.fight import (
-    make_move,
-)
-from haengma.solver.life.must_play import conclude, expand, is_needed, narrow
+from haengma.solver.life.fight import make_move
+from haengma.solver.life.must_play import complete_zone, expand, is_needed, narrow_must_play
 from haengma.solver.life.proof_tree import (
     INFINITY,
+    Child,
     Node,
     Tree,
     copy_numbers,
@@ -23,15 +22,14 @@ from haengma.solver.life.proof_tree import (
     position_key,
     store,
 )
-from haengma.solver.life.relevance_zones import (
-    copy_zone,
-)
+from haengma.solver.life.relevance_zones import copy_zone
 from haengma.solver.life.similar_positions import borrow_proof
-from haengma.solver.life.static_fate import is_plain
+from haengma.solver.life.static_fate import is_statically_decided
 
 _PATIENCE = 3  # how far a child may fall behind the next best: the 1 + epsilon trick
 _SLACK = 1.001  # keeps rounding from sending the search straight back
 _LARGEST = 1e30  # of a position that is not decided
+_MOST_WORK = 2**30  # so that the count fits in its field
 
 
 @kernel
@@ -55,48 +53,46 @@ def search(
     numbers.key, numbers.best = position_key(board, tree), NO_POINT
 
     # 1. Static analysis, and the proofs of similar positions.
-    if not (is_plain(board, tree, node) or borrow_proof(board, tree, table, zones, node)):
-        # 2. Move generation.
+    is_done = is_statically_decided(board, tree, node)
+    is_done = is_done or borrow_proof(board, tree, table, zones, node)
+
+    # 2. Move generation.
+    if not is_done:
         numbers.best = PASS
         expand(board, tree, table, zones, gammas, node)
-        while True:
-            # 3. The position's numbers, from its children's.
-            index, second_phi = _sum_up(node)
-            if is_decided(numbers):
-                if conclude(board, tree, table, zones, gammas, node, index):
-                    break
-                continue
-            child = node.children[index]
-            numbers.best = child.move
-            is_over = numbers.phi >= most_phi or numbers.delta >= most_delta
-            if is_over or tree.nodes >= tree.most_nodes:
-                break
 
-            # 4. The most-proving child, until it is no longer that.
-            phi = child.numbers.phi + most_delta - numbers.delta
-            delta = min(most_phi, _PATIENCE * second_phi) / child.cost
-            below.numbers.work = child.numbers.work
-            make_move(board, tree.fight, child.move)
-            search(board, tree, table, zones, gammas, _SLACK * phi, _SLACK * delta)
-            undo(board)
-            copy_numbers(below.numbers, child.numbers)
+    while not is_done:
+        # 3. The position's numbers, from its children's. A proof's zone may bring more moves.
+        index, second_phi = _update_numbers(node)
+        if is_decided(numbers):
+            is_done = complete_zone(board, tree, table, zones, gammas, node, index)
+            continue
 
-            # 5. A reply that is refuted may show that others need no search.
-            if is_decided(child.numbers):
-                copy_zone(below.zone, child.zone)
-                if board.to_move != tree.fight.prover and child.numbers.phi == 0:
-                    if child.move == PASS:
-                        find_area(board, tree.fight, tree.area)
-                        expand(board, tree, table, zones, gammas, node)
-                    else:
-                        narrow(board, tree, node)
+        # 4. Limits: another line is now more promising, or the nodes have run out.
+        child = node.children[index]
+        numbers.best = child.move
+        if numbers.phi >= most_phi or numbers.delta >= most_delta or tree.nodes >= tree.most_nodes:
+            break
 
-    numbers.work = min(numbers.work + tree.nodes - first_node, 2**30)
+        # 5. The most-proving child is searched, until it is no longer that.
+        phi, delta = _limits_of_child(node, child, most_phi, most_delta, second_phi)
+        below.numbers.work = child.numbers.work
+        make_move(board, tree.fight, child.move)
+        search(board, tree, table, zones, gammas, phi, delta)
+        undo(board)
+        _take_result(below, child)
+
+        # 6. Relevance zones: a reply that is refuted may show that others need no search.
+        if board.to_move != tree.fight.prover and child.numbers.phi == 0:
+            _bound_replies(board, tree, table, zones, gammas, node, child.move)
+
+    # 7. Transposition table store.
+    numbers.work = min(numbers.work + tree.nodes - first_node, _MOST_WORK)
     store(table, zones, node)
 
 
 @kernel
-def _sum_up(node: Node) -> tuple[int, float]:
+def _update_numbers(node: Node) -> tuple[int, float]:
     """One winning move is enough, but all must be shown to lose. Returns the most-proving child.
 
     With it comes what `phi` would be without that child.
@@ -104,14 +100,51 @@ def _sum_up(node: Node) -> tuple[int, float]:
     best, phi, second_phi, delta = 0, INFINITY, INFINITY, 0.0
     for index in range(node.count):
         child = node.children[index]
-        if is_needed(node, child):
-            delta += child.numbers.phi
-            work = child.cost * child.numbers.delta
-            if work < phi:
-                best, phi, second_phi = index, work, phi
-            else:
-                second_phi = min(second_phi, work)
+        if not is_needed(node, child):
+            continue
+        delta += child.numbers.phi
+        work = child.cost * child.numbers.delta
+        if work < phi:
+            best, phi, second_phi = index, work, phi
+        else:
+            second_phi = min(second_phi, work)
     node.numbers.phi, node.numbers.delta = min(phi, _LARGEST), min(delta, _LARGEST)
     if phi == 0 or delta == 0:
         decide(node.numbers, phi == 0)
     return best, second_phi
+
+
+@kernel
+def _limits_of_child(
+    node: Node, child: Child, most_phi: float, most_delta: float, second_phi: float
+) -> tuple[float, float]:
+    """The child's `phi` and `delta` at which the node reaches a limit, or prefers another child."""
+    phi = child.numbers.phi + most_delta - node.numbers.delta
+    delta = min(most_phi, _PATIENCE * second_phi) / child.cost
+    return _SLACK * phi, _SLACK * delta
+
+
+@kernel
+def _take_result(searched: Node, child: Child) -> None:
+    """The next search at that ply will overwrite the node, so its parent keeps a copy."""
+    copy_numbers(searched.numbers, child.numbers)
+    if is_decided(child.numbers):
+        copy_zone(searched.zone, child.zone)
+
+
+@kernel
+def _bound_replies(
+    board: BoardState,
+    tree: Tree,
+    table: Array,
+    zones: Array,
+    gammas: Array,
+    node: Node,
+    refuted: int,
+) -> None:
+    """A refuted pass gives the zone that must be played in. Any other move may narrow it."""
+    if refuted == PASS:
+        find_area(board, tree.fight, tree.area)
+        expand(board, tree, table, zones, gammas, node)
+    else:
+        narrow_must_play(board, tree, node)

@@ -13,13 +13,13 @@ from haengma.rules.benson import Safety
 from haengma.rules.grid import MAX_AREA, NO_POINT, PASS, POINTS, opponent
 from haengma.rules.moves import undo
 from haengma.rules.state import STONE_KEYS, BoardState
+from haengma.search.technique_records import record_like
 from haengma.solver.life.area import Area
 from haengma.solver.life.fight import KO_THREATS, MAX_DEPTH, Fight, is_waiting, make_move
 from haengma.solver.life.life_features import Planes
 from haengma.solver.life.pairs import Wall
 from haengma.solver.life.relevance_zones import Zone, copy_zone
 from haengma.solver.proof_settings import ProofTechniques
-from haengma.solver.switches import Switches
 
 INFINITY = np.inf
 NOT_FOUND = -1
@@ -27,7 +27,7 @@ _BUCKET = 2  # entries that one key may be in
 _KEYS = np.random.default_rng(6).integers(2**63, size=POINTS + 8 * (KO_THREATS + 1))
 
 
-class Numbers(Record):
+class ProofNumbers(Record):
     """What is known of a position. The zone is that of its proof, if it has one."""
 
     key: int = field(np.int64)
@@ -44,14 +44,14 @@ class Child(Record):
     move: int = field(np.int64)
     chance: float = field(np.float64)
     cost: float = field(np.float32)  # a factor on the work to show that it wins
-    numbers: Numbers = field(Numbers)
+    numbers: ProofNumbers = field(ProofNumbers)
     zone: Zone = field(Zone)
 
 
 class Node(Record):
     """A position on the path. The opponent need only try the moves in `must_play`."""
 
-    numbers: Numbers = field(Numbers)
+    numbers: ProofNumbers = field(ProofNumbers)
     zone: Zone = field(Zone)
     must_play: Zone = field(Zone)
     is_bounded: bool = field(np.bool_)  # whether `must_play` is known yet
@@ -69,7 +69,7 @@ class Tree(Record):
     framed_salt: int = field(np.int64)  # that of the same question in the frame
     nodes: int = field(np.int64)
     most_nodes: int = field(np.int64)
-    uses: ProofTechniques = field(Switches)
+    techniques: ProofTechniques = field(record_like(ProofTechniques()))
     good_replies: Array = field(np.uint16, 3, POINTS)  # by colour and move: what last refuted it
     path: Array = field(Node, MAX_DEPTH + 2)
     area: Area = field(Area)
@@ -81,7 +81,7 @@ class Tree(Record):
 
 def new_tables(entries: int) -> tuple[Array, Array]:
     """Numbers and their zones, apart so that a look-up touches little memory. A power of two."""
-    return aligned_zeros(entries, Numbers.dtype), aligned_zeros(entries, Zone.dtype)
+    return aligned_zeros(entries, ProofNumbers.dtype), aligned_zeros(entries, Zone.dtype)
 
 
 @kernel
@@ -161,19 +161,19 @@ def store(table: Array, zones: Array, node: Node) -> None:
 
 
 @kernel
-def copy_numbers(source: Numbers, target: Numbers) -> None:
+def copy_numbers(source: ProofNumbers, target: ProofNumbers) -> None:
     """Make `target` equal to `source`."""
     target.key, target.phi, target.delta = source.key, source.phi, source.delta
     target.work, target.best, target.claim = source.work, source.best, source.claim
 
 
 @kernel
-def is_decided(numbers: Numbers) -> bool:
+def is_decided(numbers: ProofNumbers) -> bool:
     """Whether the search has no more to do there."""
     return numbers.phi == 0 or numbers.delta == 0
 
 
 @kernel
-def decide(numbers: Numbers, mover_wins: bool) -> None:
+def decide(numbers: ProofNumbers, mover_wins: bool) -> None:
     """Make them those of a decided position."""
     numbers.phi, numbers.delta = (0.0, INFINITY) if mover_wins else (INFINITY, 0.0)

@@ -7,7 +7,7 @@ import itertools
 from collections.abc import Iterator
 
 from haengma.rules.grid import NO_POINT, PASS, opponent, vertex_of
-from haengma.solver.life.fates import race
+from haengma.solver.life.fates import prove_either
 from haengma.solver.life.group_search import Claim, GroupSearch
 from haengma.solver.proof_settings import Budget
 
@@ -18,7 +18,7 @@ _MOST_BRANCHES = (5, 3, 2)  # at the loser's first turns; after those, there is 
 _MOVES_TO_WEIGH = 10
 
 
-class Lines:
+class SolutionLines:
     """Best play toward a fate that is known. A player with nothing to prove resists the longest."""
 
     def __init__(self, search: GroupSearch, fate: int, is_framed: bool, budget: Budget) -> None:
@@ -43,14 +43,18 @@ class Lines:
         if not moves or ply == _LONGEST_LINE:
             yield []
             return
+        later_branches = branches[1:] if is_second else branches
         for move in moves:
             with self._search.after(move):
-                rests = list(self.all_lines(None, branches[is_second:], ply + 1))
+                rests = list(self.all_lines(None, later_branches, ply + 1))
             yield from ([move, *rest] for rest in rests)
 
     def _moves(self, most: int) -> list[int]:
         search, mover = self._search, self._search.board.to_move
-        found = {side: race(search, [claim], self._budget) for side, claim in self._claims.items()}
+        found = {
+            side: prove_either(search, [claim], self._budget)
+            for side, claim in self._claims.items()
+        }
         if any(won is None for won, _ in found.values()):
             return []
         if all(move == NO_POINT for _, move in found.values()):
@@ -70,7 +74,7 @@ class Lines:
         chances = dict(itertools.islice(search.likely_moves().items(), _MOVES_TO_WEIGH))
         for move in chances:
             with search.after(move):
-                if race(search, [against], self._budget.part(0.5))[0]:
+                if prove_either(search, [against], self._budget.part(0.5))[0]:
                     work[move] = search.ask(against, 1).work
         least = _LEAST_WORK * max(work.values(), default=0)
         moves = [move for move in work if work[move] >= least or chances[move] >= _LEAST_CHANCE]

@@ -12,7 +12,7 @@ from haengma.solver.life.two_eyes import living_target, zone_of_life
 
 
 @kernel
-def is_plain(board: BoardState, tree: Tree, node: Node) -> bool:
+def is_statically_decided(board: BoardState, tree: Tree, node: Node) -> bool:
     """Whether a position is decided as it stands. If so, its node has the result.
 
     Either way, the tree's area is then that of this position.
@@ -40,7 +40,7 @@ def _is_lost(board: BoardState, tree: Tree, zone: Zone) -> bool:
     if area.count == 0:  # the moves that have captured the group make the zone
         clear_zone(zone)
     elif (
-        tree.uses.eye_spaces
+        tree.techniques.eye_spaces
         and area.friend == NO_POINT
         and is_dead(board, tree.fight, area, tree.wall)
     ):

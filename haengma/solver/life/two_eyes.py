@@ -35,6 +35,16 @@ def zone_of_life(board: BoardState, safety: Safety, stone: int, zone: Zone) -> N
 @kernel
 def _add_life(board: BoardState, safety: Safety, stone: int, zone: Zone) -> None:
     add_block(board, zone, stone)
+    _add_two_eyes(board, safety, stone, zone)
+    for point in safety.regions.points[: safety.regions.start[safety.regions.count]]:
+        for step in NEIGHBOURS:
+            is_wall = has_point(zone, point) and board.colour[point + step] == board.colour[stone]
+            if is_wall and not has_point(zone, point + step):
+                _add_life(board, safety, point + step, zone)
+
+
+@kernel
+def _add_two_eyes(board: BoardState, safety: Safety, stone: int, zone: Zone) -> None:
     eyes = 0
     for is_new in (False, True):  # eyes that are in the zone already cost nothing
         for region in range(safety.regions.count):
@@ -45,14 +55,6 @@ def _add_life(board: BoardState, safety: Safety, stone: int, zone: Zone) -> None
                 eyes += 1
                 for point in points:
                     add_point(zone, point)
-    for region in range(safety.regions.count):
-        for point in region_points(safety.regions, region):
-            for step in NEIGHBOURS:
-                is_wall = (
-                    has_point(zone, point) and board.colour[point + step] == board.colour[stone]
-                )
-                if is_wall and not has_point(zone, point + step):
-                    _add_life(board, safety, point + step, zone)
 
 
 @kernel

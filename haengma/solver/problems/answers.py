@@ -7,7 +7,7 @@ from haengma.patterns.eyespaces import DIES, FATES, LIVES, SEKI
 from haengma.rules.grid import NO_POINT, PASS, vertex_of
 from haengma.solver.life.fates import Fate, fate_in_steps, find_fate, holds_after, movers_bound
 from haengma.solver.life.group_search import Claim, GroupSearch
-from haengma.solver.life.solution_lines import Lines
+from haengma.solver.life.solution_lines import SolutionLines
 from haengma.solver.proof_settings import Budget
 from haengma.solver.solution import Alternative, ProblemSolution
 
@@ -51,17 +51,20 @@ def solved(
     if is_hopeless or (liked != move and holds_after(search, liked, claim, budget.part(0.5))):
         move = liked
     move = PASS if move == NO_POINT else move
-    lines = Lines(search, outcome, is_framed, Budget(None, _NODES_FOR_MAIN_LINE))
+    lines = SolutionLines(search, outcome, is_framed, Budget(None, _NODES_FOR_MAIN_LINE))
     found = guessed(search, outcome, lines.main_line(move))
     if variations:
-        every = Lines(search, outcome, is_framed, budget.part(0.5)).all_lines(move)
+        every = SolutionLines(search, outcome, is_framed, budget.part(0.5)).all_lines(move)
         found = dataclasses.replace(found, variations=tuple(map(_named, every)))
     if not (fate.is_exact or variations):
         return found
 
     best, refutations = list[int](), list[Alternative]()
     others = [each for each in search.likely_moves() if each != move][:_MOST_TRIED]
-    others = [PASS] * (move != PASS) + ([] if is_hopeless else others)
+    if is_hopeless:
+        others = []
+    if move != PASS:
+        others.insert(0, PASS)
     for index, other in enumerate(others):
         part = budget.part(min(2 / (len(others) - index), 1), _NODES_FOR_OTHER_MOVE)
         result = None if is_hopeless else _try(search, other, is_framed, part)
@@ -95,7 +98,7 @@ def _try(search: GroupSearch, move: int, is_framed: bool, budget: Budget) -> Alt
             fate = fate_in_steps(search, budget)[1]
         if not fate.is_exact:
             return None
-        line = Lines(search, fate.low, is_framed, budget).main_line()
+        line = SolutionLines(search, fate.low, is_framed, budget).main_line()
     return Alternative(FATES[fate.low], _named([move, *line]))
 
 

@@ -61,12 +61,14 @@ class Stakes:
         group. In a crowded position, it is the attacker's strong blocks."""
         around, stones = self.surroundings, set[Cell]()
         for block in around.blocks[defender]:
-            stones |= block if around.is_exposed(block, _FRIENDS_LIBERTIES) else set()
+            if around.is_exposed(block, _FRIENDS_LIBERTIES):
+                stones |= block
         for block in around.blocks[defender.opponent]:
             least = min(self._shares(block, defender.opponent))
             is_strong = min(len(block), len(around.liberties(block))) >= _STRONG and least > _SURE
             is_safe = around.is_exposed(block, 1) and least > 0
-            stones |= block if is_safe or (is_strong and not around.outside) else set()
+            if is_safe or (is_strong and not around.outside):
+                stones |= block
         return stones
 
     def _shares(self, block: Block, colour: Colour) -> list[float]:

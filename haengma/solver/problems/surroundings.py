@@ -28,7 +28,8 @@ class Surroundings:
         self.outside = set[Cell]()
         while centres:
             piece = connected([min(centres)], centres)
-            self.outside |= around(piece, 1) if len(piece) >= _LEAST_OUTSIDE else set()
+            if len(piece) >= _LEAST_OUTSIDE:
+                self.outside |= around(piece, 1)
             centres -= piece
 
     def liberties(self, stones: Iterable[Cell]) -> set[Cell]:

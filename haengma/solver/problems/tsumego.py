@@ -41,8 +41,10 @@ def outer_colour(board: Board, stones: set[Cell]) -> Colour:
         beyond = length - 1 - max(cell[axis] for cell in stones)
         for number in {cell[1 - axis] for cell in stones}:
             line = sorted(cell for cell in stones if cell[1 - axis] == number)
-            seen += line[:1] * (before > _NEAR_EDGE or before >= beyond)
-            seen += line[-1:] * (beyond > _NEAR_EDGE or beyond >= before)
+            if before > _NEAR_EDGE or before >= beyond:
+                seen.append(line[0])
+            if beyond > _NEAR_EDGE or beyond >= before:
+                seen.append(line[-1])
     colours = [colour_at(board, cell) for cell in seen]
     return max((board.to_move, board.to_move.opponent), key=colours.count)
 

@@ -11,6 +11,9 @@ move can capture the chain.
 
 The opponent may retake a ko at once, and after a pass we must still play. So we win only by moves
 that each bring the end nearer, no position comes twice, and the rule on repetition does not matter.
+
+`miai.py` fixes its answers beforehand, in pairs, and so can claim part of a board of any size. Here
+each answer is searched for, on the sets of `point_sets.py`, and only the whole board is claimed.
 """
 
 import numpy as np
@@ -22,6 +25,7 @@ from haengma.solver.score.point_sets import (
     connected,
     first_of,
     size_of,
+    survivors,
     with_liberties,
 )
 from haengma.solver.score.region_table import (
@@ -102,11 +106,12 @@ def _answers_all(search: LocalSearch, table: Array, region: Region, eyes: int, j
     attacks, answer, inner = _empty(region), 0, _inner(search, region)
     must_capture = region.theirs != 0
     while attacks or must_capture:
-        attack = answer & attacks or _likeliest(search, region, attacks & ~inner or attacks, inner)
+        attack = answer if answer & attacks else _likeliest(search, region, attacks, inner)
         attacks ^= attack
-        must_capture &= attack != _PASS
+        if attack == _PASS:
+            must_capture = False
         theirs = region.theirs | attack
-        ours = _survivors(search, region.ours, _empty(region), attack)
+        ours = survivors(search.edges, region.ours, _empty(region), attack)
         after = Region(region.points, ours, theirs)
         if attack == _PASS or _can_stand(search, attack, theirs, _empty(after)):
             answer = _answer(search, table, after, inner, eyes, jumps)
@@ -120,11 +125,11 @@ def _answer(
     search: LocalSearch, table: Array, region: Region, inner: int, eyes: int, jumps: int
 ) -> int:
     """A move of ours after which the region holds, or 0."""
-    moves, found = _empty(region) & ~(0 if jumps else inner), 0
+    moves, found = _empty(region) if jumps else _empty(region) & ~inner, 0
     while moves and not found:
-        move = _likeliest(search, region, moves & ~inner or moves, inner)
+        move = _likeliest(search, region, moves, inner)
         moves ^= move
-        theirs = _survivors(search, region.theirs, _empty(region), move)
+        theirs = survivors(search.edges, region.theirs, _empty(region), move)
         after, left = Region(region.points, region.ours | move, theirs), jumps
         if move & inner:
             is_legal, left = _can_stand(search, move, after.ours, _empty(after)), jumps - 1
@@ -158,13 +163,6 @@ def _is_too_small(search: LocalSearch, region: Region, inner: int) -> bool:
 
 
 @kernel
-def _survivors(search: LocalSearch, stones: int, empty: int, move: int) -> int:
-    """What is left of one side's stones after the other's move."""
-    is_touched = beside(search.edges, move) & stones
-    return with_liberties(search.edges, stones, empty ^ move) if is_touched else stones
-
-
-@kernel
 def _can_stand(search: LocalSearch, move: int, stones: int, empty: int) -> bool:
     """Whether a move, whose captures are made, is no suicide."""
     edges = search.edges
@@ -173,14 +171,20 @@ def _can_stand(search: LocalSearch, move: int, stones: int, empty: int) -> bool:
 
 @kernel
 def _likeliest(search: LocalSearch, region: Region, moves: int, inner: int) -> int:
-    """The move that touches the most of what is still in doubt. Of no moves, it is the pass."""
+    """The move that touches the most of what is still in doubt. Of no moves, it is the pass.
+
+    Moves that touch the chain come before the others.
+    """
+    if moves & ~inner:
+        moves &= ~inner
     best, highest = _PASS, -1
     while moves:
         move = first_of(moves)
         moves ^= move
         near = beside(search.edges, move)
-        score = 3 * size_of(near & inner) + 2 * (near & region.ours != 0)
-        score += size_of(near & region.theirs)
+        score = 3 * size_of(near & inner) + size_of(near & region.theirs)
+        if near & region.ours:
+            score += 2
         if score > highest:
             best, highest = move, score
     return best

@@ -26,10 +26,11 @@ def advance(board: BoardState, proof: Proof, move: int) -> bool:
     play(board, move, mover)
     note_stones(board, proof)
     step.pass_ends = move == PASS
-    step.passes = before.passes + (move == PASS) * colour_sign(mover)
+    step.passes = before.passes + (colour_sign(mover) if move == PASS else 0)
     step.symmetries = 0
     for symmetry in range(1, SYMMETRIES):
-        step.symmetries |= before.symmetries & int(proof.images[symmetry, move] == move) << symmetry
+        if before.symmetries >> symmetry & 1 and proof.images[symmetry, move] == move:
+            step.symmetries |= 1 << symmetry
     step.cycle = -1
     if not proof.cycles_end:
         return not is_repetition(board, proof.ko_rule)
@@ -45,7 +46,8 @@ def note_stones(board: BoardState, proof: Proof) -> None:
     black = white = black_count = white_count = 0
     for point in points_of(board):
         bit, colour = proof.bits[point], board.colour[point]
-        black, white = black | bit * (colour == BLACK), white | bit * (colour == WHITE)
+        black |= bit if colour == BLACK else 0
+        white |= bit if colour == WHITE else 0
         black_count += colour == BLACK
         white_count += colour == WHITE
     step = proof.steps[board.move_count]
@@ -92,10 +94,8 @@ def context_of(board: BoardState, proof: Proof, footprint: Footprint, winner: in
 @kernel
 def has_capture_since(board: BoardState, proof: Proof, stones: int, colour: int) -> bool:
     """Whether there has been a capture since all these stones first stood on the board."""
-    have_stood = False
-    for index in range(board.move_count):
-        have_stood |= stones & ~proof.steps[index].stones[colour] == 0
-        if have_stood and board.history[index].captured:
+    for index in range(_first_with(board, proof, stones, colour), board.move_count):
+        if board.history[index].captured:
             return True
     return False
 
@@ -103,7 +103,13 @@ def has_capture_since(board: BoardState, proof: Proof, stones: int, colour: int)
 @kernel
 def has_stood(board: BoardState, proof: Proof, stones: int, colour: int) -> bool:
     """Whether an earlier position had all these stones."""
+    return _first_with(board, proof, stones, colour) < board.move_count
+
+
+@kernel
+def _first_with(board: BoardState, proof: Proof, stones: int, colour: int) -> int:
+    """The step of the first earlier position that had all these stones, or else the present one."""
     for index in range(board.move_count):
         if stones & ~proof.steps[index].stones[colour] == 0:
-            return True
-    return False
+            return index
+    return board.move_count

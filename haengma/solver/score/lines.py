@@ -24,7 +24,7 @@ def main_line(prover: ProofSearch, value: int, first: int | None = None) -> Iter
             played.enter_context(prover.after(move))
 
 
-def keeps(prover: ProofSearch, move: int, value: int) -> bool:
+def keeps_value(prover: ProofSearch, move: int, value: int) -> bool:
     """Whether a move gets the mover this value, or a better one."""
     threshold, is_max = prover.threshold_for(value), prover.is_max_to_move
     with prover.after(move):
@@ -38,7 +38,7 @@ def _best_move(prover: ProofSearch, value: int) -> int:
 
     def resistance(move: int) -> tuple[bool, int]:
         with prover.after(move):
-            return move != PASS, prover.work_on(value + (value == prover.worst))
+            return move != PASS, prover.work_of_proof(value + 1 if value == prover.worst else value)
 
     return max(prover.moves(), key=resistance)
 

@@ -36,10 +36,11 @@ def is_move(board: BoardState, proof: Proof, point: int) -> bool:
     """Whether a move must be tried, unless superko forbids it. Of mirror images, only one must."""
     if point == PASS:
         return True
-    step = proof.steps[board.move_count]
-    for symmetry in range(1, SYMMETRIES if step.symmetries else 0):
-        if step.symmetries >> symmetry & 1 and proof.images[symmetry, point] > point:
-            return False
+    symmetries = proof.steps[board.move_count].symmetries
+    if symmetries:
+        for symmetry in range(1, SYMMETRIES):
+            if symmetries >> symmetry & 1 and proof.images[symmetry, point] > point:
+                return False
     return proof.bits[point] != 0 and is_playable(board, point, board.to_move)
 
 

@@ -61,3 +61,10 @@ def connected(edges: Edges, seeds: int, within: int) -> int:
 def with_liberties(edges: Edges, stones: int, empty: int) -> int:
     """Those of one side's stones whose blocks have a liberty."""
     return connected(edges, stones & beside(edges, empty), stones)
+
+
+@kernel
+def survivors(edges: Edges, stones: int, empty: int, move: int) -> int:
+    """What is left of one side's stones after the other's move."""
+    is_touched = beside(edges, move) & stones
+    return with_liberties(edges, stones, empty ^ move) if is_touched else stones

@@ -53,14 +53,14 @@ class ProofSearch:
         self,
         model: MoveEvaluator,
         value: StateEvaluator,
-        uses: ProofTechniques,
+        techniques: ProofTechniques,
         entries: int,
         jobs: int = 1,
     ) -> None:
-        self.thread = ProofThread(model, value, uses, entries, jobs)
-        shared = self.thread.tools
+        self.thread = ProofThread(model, value, techniques, entries, jobs)
+        shared = self.thread.memory
         self._helpers = [
-            ProofThread(model, value, uses, entries, jobs, shared) for _ in range(1, jobs)
+            ProofThread(model, value, techniques, entries, jobs, shared) for _ in range(1, jobs)
         ]
         self._team = [self.thread, *self._helpers]
         self.proof, self.proofs = self.thread.proof, new_proof_table(2 * entries)
@@ -68,7 +68,7 @@ class ProofSearch:
         self.open(Board(2), "positional")  # all this compiles the kernels
         self.work(self.find_value, Budget(None, 1))
         self.known(0)
-        self.work_on(0)
+        self.work_of_proof(0)
         final_value(self.board.state, self.proof)
 
     def open(self, board: Board, rule: str) -> None:
@@ -178,7 +178,7 @@ class ProofSearch:
         known = self.known(threshold)
         return self.decide(threshold).is_reached if known is None else known
 
-    def work_on(self, threshold: int) -> int:
+    def work_of_proof(self, threshold: int) -> int:
         """The `log_work` of this position's proof, if it is remembered; else 0."""
         state = self.board.state
         is_proven = probe_proof(state, self._pose(threshold), self.proofs) != UNKNOWN
@@ -197,7 +197,7 @@ class ProofSearch:
         if state.move_count - search.root >= MAX_PLY:
             raise Stopped
         node, legal = search.stack[state.move_count - search.root], []
-        expand(state, search, self.thread.tools, node, True)
+        expand(state, search, self.thread.memory, node, True)
         list_moves(state, search, self.proof, node, NO_POINT)
         for move in node.moves["move"][: node.count].tolist():
             if advance(state, self.proof, move):
@@ -233,11 +233,11 @@ class ProofSearch:
         """Have one of the team search the question."""
         for name in ("threshold", "top", "searches", "salt"):
             setattr(thread.proof, name, getattr(self.proof, name))
-        state, search, tools = thread.board.state, thread.search, thread.tools
-        return prove(state, search, tools, thread.proof, self.proofs, depth * PLY)
+        state, search, memory = thread.board.state, thread.search, thread.memory
+        return prove(state, search, memory, thread.proof, self.proofs, depth * PLY)
 
     def _first_guess(self) -> int:
         state, root = self.board.state, self.thread.search.stack[0]
-        expand(state, self.thread.search, self.thread.tools, root, True)
+        expand(state, self.thread.search, self.thread.memory, root, True)
         max_score = root.score / POINT * (1 if self.is_max_to_move else -1)
         return min(max(round(max_score), self.worst), self.best)

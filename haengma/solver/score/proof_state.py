@@ -10,10 +10,10 @@ from haengma.rules.benson import Safety
 from haengma.rules.grid import POINTS, SYMMETRIES
 from haengma.rules.scoring import Count
 from haengma.rules.state import MAX_LOOKAHEAD, MAX_MOVES
+from haengma.search.technique_records import record_like
 from haengma.solver.proof_settings import ProofTechniques
 from haengma.solver.score.decomposition import LocalSearch
-from haengma.solver.score.miai import Claim
-from haengma.solver.switches import Switches
+from haengma.solver.score.miai import SafeArea
 
 # A *result* is for the player to move. WON and LOST are proven, and the others are guesses.
 LOST, UNLIKELY, UNKNOWN, LIKELY, WON = range(-2, 3)
@@ -49,7 +49,7 @@ class Step(Record):
 class Proof(Record):
     """The question, the rules, and the path. `steps` are by the number of moves played."""
 
-    uses: ProofTechniques = field(Switches)
+    techniques: ProofTechniques = field(record_like(ProofTechniques()))
     threshold: int = field(np.int64)
     ko_rule: int = field(np.int64)  # what counts as a repetition
     cycles_end: bool = field(np.bool_)  # a repetition is legal, and ends the game
@@ -63,6 +63,6 @@ class Proof(Record):
 
     is_listed: Array = field(np.uint8, POINTS)
     safety: Safety = field(Safety)
-    claim: Claim = field(Claim)
+    safe_area: SafeArea = field(SafeArea)
     count: Count = field(Count)
     local: LocalSearch = field(LocalSearch)

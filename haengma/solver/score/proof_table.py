@@ -32,16 +32,16 @@ class ProofEntry(Record):
     result: int = field(np.int8)
 
 
-class Proofs(NamedTuple):
+class ProofTable(NamedTuple):
     """What is proven: of whole `positions`, and of the `regions` of `region_table.py`."""
 
     positions: Array
     regions: Array
 
 
-def new_proof_table(entries: int) -> Proofs:
+def new_proof_table(entries: int) -> ProofTable:
     """Empty tables, for so many positions. That is a power of two."""
-    return Proofs(aligned_zeros(entries, ProofEntry.dtype), np.zeros(8 * entries, np.int64))
+    return ProofTable(aligned_zeros(entries, ProofEntry.dtype), np.zeros(8 * entries, np.int64))
 
 
 @kernel
@@ -56,7 +56,7 @@ def _position_key(board: BoardState, proof: Proof) -> int:
 
 
 @kernel
-def probe_proof(board: BoardState, proof: Proof, proofs: Proofs) -> int:
+def probe_proof(board: BoardState, proof: Proof, proofs: ProofTable) -> int:
     """WON or LOST, with the footprint left in the position's step; or UNKNOWN."""
     key, step = _position_key(board, proof), proof.steps[board.move_count]
     first = key & (len(proofs.positions) - _BUCKET)
@@ -74,9 +74,11 @@ def probe_proof(board: BoardState, proof: Proof, proofs: Proofs) -> int:
 
 
 @kernel
-def store_proof(board: BoardState, proof: Proof, proofs: Proofs, result: int, nodes: int) -> None:
+def store_proof(
+    board: BoardState, proof: Proof, proofs: ProofTable, result: int, nodes: int
+) -> None:
     """Keep a proof, in place of the cheapest one in its bucket."""
-    if not proof.uses.table:
+    if not proof.techniques.table:
         return
     key, footprint = _position_key(board, proof), proof.steps[board.move_count].footprint
     table = proofs.positions

@@ -1,7 +1,5 @@
 """One thread of a proof search: its own board, and the memory that its kernels work on."""
 
-import dataclasses
-
 import numpy as np
 
 from haengma.kernels import Array
@@ -12,7 +10,8 @@ from haengma.rules.grid import SYMMETRIES, turn_point
 from haengma.rules.moves import BASIC, POSITIONAL, SITUATIONAL, undo
 from haengma.search import Limits
 from haengma.search.settings import Techniques
-from haengma.search.stack import Tools
+from haengma.search.stack import SearchMemory
+from haengma.search.technique_records import copy_techniques
 from haengma.search.thread import SearchThread
 from haengma.solver.proof_settings import ProofTechniques
 from haengma.solver.score.graph_history import advance, note_stones
@@ -22,7 +21,7 @@ from haengma.solver.score.region_table import fit_keys
 from haengma.value import StateEvaluator
 
 RULES = {"positional": POSITIONAL, "situational": SITUATIONAL, "long-cycle": SITUATIONAL}
-_SHARED = ("ordering", "policy_head", "killers", "history")  # with the player's search
+_ORDERING_TECHNIQUES = "ordering", "policy_head", "killers", "history"
 
 
 class ProofThread(SearchThread):
@@ -32,18 +31,19 @@ class ProofThread(SearchThread):
         self,
         model: MoveEvaluator,
         value: StateEvaluator,
-        uses: ProofTechniques,
+        techniques: ProofTechniques,
         entries: int,
         jobs: int = 1,
-        tools: Tools | None = None,
+        memory: SearchMemory | None = None,
     ) -> None:
         # The move picker and its ordering are the player's, and must leave out no move.
-        ordering = Techniques.textbook(pruning=False, filters=False, evaluation_cache=True)
-        ordering = dataclasses.replace(ordering, **{name: vars(uses)[name] for name in _SHARED})
-        super().__init__(model, value, ordering, entries, jobs, tools)
+        shared = {name: getattr(techniques, name) for name in _ORDERING_TECHNIQUES}
+        ordering = Techniques.textbook(
+            pruning=False, filters=False, evaluation_cache=True, **shared
+        )
+        super().__init__(model, value, ordering, entries, jobs, memory)
         self.proof = Proof.blank()
-        for name, setting in (vars(uses) | {"policy_head": self.uses_policy_head}).items():
-            setattr(self.proof.uses, name, setting)
+        copy_techniques(techniques, self.proof.techniques, policy_head=self.uses_policy_head)
 
     def open(self, board: Board, rule: str) -> None:
         """Start on a position and its past."""
@@ -77,10 +77,11 @@ class ProofThread(SearchThread):
         first = proof.steps[0]
         first.pass_ends, first.passes, first.cycle, first.symmetries = False, 0, -1, 0
         note_stones(state, proof)
-        for symmetry in range(1, SYMMETRIES if proof.uses.symmetry else 0):
+        for symmetry in range(1, SYMMETRIES if proof.techniques.symmetry else 0):
             images = proof.images[symmetry, points]
             is_kept = np.array_equal(state.colour[points], state.colour[images])
-            first.symmetries |= (is_kept and not np.array_equal(images, points)) << symmetry
+            if is_kept and not np.array_equal(images, points):
+                first.symmetries |= 1 << symmetry
         for move in past:
             state.to_move = move["colour"]
             advance(state, proof, int(move["point"]))

@@ -12,13 +12,13 @@ from haengma.search.alphabeta import must_stop
 from haengma.search.evaluation_cache import expand
 from haengma.search.move_ordering import record_cutoff
 from haengma.search.scores import POINT
-from haengma.search.stack import MAX_PLY, PLY, Node, Search, Tools
+from haengma.search.stack import MAX_PLY, PLY, Node, Search, SearchMemory
 from haengma.search.transposition_table import EXACT, best_move_in, probe, store
 from haengma.search.work_sharing import mark_busy, prefer_idle_move
 from haengma.solver.score.graph_history import advance, clear_footprint, widen_footprint, win_by
 from haengma.solver.score.move_list import list_moves
 from haengma.solver.score.proof_state import LIKELY, LOST, UNKNOWN, UNLIKELY, WON, Proof
-from haengma.solver.score.proof_table import Proofs, question_key, store_proof
+from haengma.solver.score.proof_table import ProofTable, question_key, store_proof
 from haengma.solver.score.shortcuts import (
     has_quick_win,
     has_transposition_cutoff,
@@ -27,14 +27,19 @@ from haengma.solver.score.shortcuts import (
     takes_every_region,
 )
 
-WHOLE = 0.5  # a lead of this share of the area is taken for a win of the whole board
+WHOLE_WIN_SHARE = 0.5  # a lead of this share of the area is taken for a win of the whole board
 _SURE = 0.7
 _LEAST_PROBED = 8 * PLY
 
 
 @kernel
 def prove(
-    board: BoardState, search: Search, tools: Tools, proof: Proof, proofs: Proofs, depth: int
+    board: BoardState,
+    search: Search,
+    memory: SearchMemory,
+    proof: Proof,
+    proofs: ProofTable,
+    depth: int,
 ) -> int:
     """The mover's result, or UNKNOWN at a limit. The position's step gets the best move."""
     # 1. Limits.
@@ -42,24 +47,25 @@ def prove(
         return UNKNOWN
     first_node, step = search.nodes, proof.steps[board.move_count]
     search.nodes += 1
-    ply, key, uses = board.move_count - search.root, question_key(board, proof), proof.uses
-    node, first = search.stack[ply], best_move_in(tools.table, key)
+    ply, key = board.move_count - search.root, question_key(board, proof)
+    techniques = proof.techniques
+    node, first = search.stack[ply], best_move_in(memory.table, key)
 
     if board.move_count > proof.top:
         # 2. Transposition table cut-off, terminal positions and static analysis.
         result = known_result(board, proof, proofs)
         if result == UNKNOWN:
-            result = _stored_guess(tools, proof, key, depth)
+            result = _stored_guess(memory, proof, key, depth)
         if result != UNKNOWN:
             return result
 
     # 3. A move may win with no evaluation: the killer, one that the table has a proof for (the
     # enhanced transposition cut-off), or one after which decomposition search finds a proof.
     is_new = first == NO_POINT and board.move_count > proof.top
-    is_won = uses.killers and is_new and killer_wins(board, search, proof, proofs)
-    if uses.enhanced_cutoffs and not is_won:
+    is_won = techniques.killers and is_new and killer_wins(board, search, proof, proofs)
+    if techniques.enhanced_cutoffs and not is_won:
         is_won = has_transposition_cutoff(board, proof, proofs)
-    may_decompose = uses.decomposition and is_new and not is_won
+    may_decompose = techniques.decomposition and is_new and not is_won
     if may_decompose and _is_sure(board, -search.stack[ply - 1].score):
         is_won = takes_every_region(board, search, proof, proofs)
     if is_won:
@@ -67,10 +73,10 @@ def prove(
         return WON
 
     # 4. Static evaluation, which may be lazy. At the horizon it is the guess.
-    if uses.lazy_evaluation and _is_doomed(board, search, proof, ply):
+    if techniques.lazy_evaluation and _is_doomed(board, search, proof, ply):
         node.score, node.count = -search.stack[ply - 1].score, 0
     else:
-        expand(board, search, tools, node, True)
+        expand(board, search, memory, node, True)
     guess = _guess(board, proof, node)
     if depth <= 0 or ply >= MAX_PLY:
         return guess
@@ -80,26 +86,31 @@ def prove(
 
     # 6. A quick win, or a shallow probe, may find a proof with little or no search.
     is_won = False
-    if uses.quick_win and first == NO_POINT and guess == LIKELY:
+    if techniques.quick_win and first == NO_POINT and guess == LIKELY:
         is_won = has_quick_win(board, search, proof, proofs, node)
-    if uses.shallow_probe and not is_won and _is_stuck(board, tools, key, ply, depth):
-        is_won = _shallow_probe(board, search, tools, proof, proofs, depth)
+    if techniques.shallow_probe and not is_won and _is_stuck(board, memory, key, ply, depth):
+        is_won = _shallow_probe(board, search, memory, proof, proofs, depth)
 
     # 7. The move loop, with its cut-off.
-    result = WON if is_won else _search_moves(board, search, tools, proof, proofs, depth)
+    result = WON if is_won else _search_moves(board, search, memory, proof, proofs, depth)
 
     # 8. Transposition table store: a proof in the proof table, and a guess in the player's.
     if abs(result) == WON:
         store_proof(board, proof, proofs, result, search.nodes - first_node)
-    elif uses.table and result != UNKNOWN:
-        store(tools.table, key, depth, step.move, result * proof.searches, EXACT)
+    elif techniques.table and result != UNKNOWN:
+        store(memory.table, key, depth, step.move, result * proof.searches, EXACT)
     return result
 
 
 # These two call `prove` again. Only a kernel itself may do that, so they are pasted into it.
 @inline
 def _search_moves(
-    board: BoardState, search: Search, tools: Tools, proof: Proof, proofs: Proofs, depth: int
+    board: BoardState,
+    search: Search,
+    memory: SearchMemory,
+    proof: Proof,
+    proofs: ProofTable,
+    depth: int,
 ) -> int:
     """Try the moves until one wins, or seems to. The position is lost only if all of them lose.
 
@@ -111,16 +122,16 @@ def _search_moves(
     key, is_shared = question_key(board, proof), _guess(board, proof, node) == UNLIKELY
     for index, scored in enumerate(node.moves[: node.count]):
         if is_shared:
-            prefer_idle_move(tools.marks, key, node, index)
-        mark_busy(tools.marks, key, scored.move, True)
+            prefer_idle_move(memory.busy_moves, key, node, index)
+        mark_busy(memory.busy_moves, key, scored.move, True)
         clear_footprint(child.footprint)
         result = LOST
         if advance(board, proof, scored.move):
-            result = -prove(board, search, tools, proof, proofs, depth - PLY)
+            result = -prove(board, search, memory, proof, proofs, depth - PLY)
             if result > best or step.move == NO_POINT:
                 best, step.move = result, scored.move
         undo(board)
-        mark_busy(tools.marks, key, scored.move, False)
+        mark_busy(memory.busy_moves, key, scored.move, False)
         if result == UNKNOWN:
             return UNKNOWN
         if result > UNKNOWN:
@@ -135,13 +146,18 @@ def _search_moves(
 
 @inline
 def _shallow_probe(
-    board: BoardState, search: Search, tools: Tools, proof: Proof, proofs: Proofs, depth: int
+    board: BoardState,
+    search: Search,
+    memory: SearchMemory,
+    proof: Proof,
+    proofs: ProofTable,
+    depth: int,
 ) -> bool:
     """Whether a move other than the first is proven to win, at two thirds of the depth."""
     node, reduced = search.stack[board.move_count - search.root], (depth // PLY * 2 // 3 - 1) * PLY
     for scored in node.moves[1 : node.count]:
         is_legal = advance(board, proof, scored.move)
-        wins = is_legal and prove(board, search, tools, proof, proofs, reduced) == LOST
+        wins = is_legal and prove(board, search, memory, proof, proofs, reduced) == LOST
         undo(board)
         if wins:
             win_by(board, proof, scored.move)
@@ -150,9 +166,9 @@ def _shallow_probe(
 
 
 @kernel
-def _stored_guess(tools: Tools, proof: Proof, key: int, depth: int) -> int:
+def _stored_guess(memory: SearchMemory, proof: Proof, key: int, depth: int) -> int:
     """LIKELY or UNLIKELY, if this very search has made that guess at this depth; else UNKNOWN."""
-    is_stored, guess = probe(tools.table, key, depth, True, 0, 0)
+    is_stored, guess = probe(memory.table, key, depth, True, 0, 0)
     if is_stored and abs(guess) == proof.searches:
         return LIKELY if guess > 0 else UNLIKELY
     return UNKNOWN
@@ -161,7 +177,7 @@ def _stored_guess(tools: Tools, proof: Proof, key: int, depth: int) -> int:
 @kernel
 def _guess(board: BoardState, proof: Proof, node: Node) -> int:
     """The node's score is the mover's lead."""
-    is_max, whole = board.to_move == BLACK, WHOLE * board.width * board.height
+    is_max, whole = board.to_move == BLACK, WHOLE_WIN_SHARE * board.width * board.height
     needed = min(max(proof.threshold - 0.5, -whole), whole)
     is_reached = (node.score if is_max else -node.score) >= POINT * needed
     return LIKELY if is_reached == is_max else UNLIKELY
@@ -183,7 +199,7 @@ def _is_sure(board: BoardState, score: int) -> bool:
 
 
 @kernel
-def _is_stuck(board: BoardState, tools: Tools, key: int, ply: int, depth: int) -> bool:
+def _is_stuck(board: BoardState, memory: SearchMemory, key: int, ply: int, depth: int) -> bool:
     """Whether a long line has seemed to win before, so that the other moves deserve a look.
 
     A move that only keeps the game going would otherwise be followed for ever. Every other turn of
@@ -191,5 +207,5 @@ def _is_stuck(board: BoardState, tools: Tools, key: int, ply: int, depth: int) -
     """
     area = board.width * board.height
     is_long = depth >= _LEAST_PROBED and (ply >= area or depth >= 4 * area * PLY)
-    is_met, guess = probe(tools.table, key, 0, True, 0, 0)
+    is_met, guess = probe(memory.table, key, 0, True, 0, 0)
     return is_long and is_met and guess > 0 and depth // PLY % 4 < 2

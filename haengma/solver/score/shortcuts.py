@@ -13,16 +13,9 @@ from haengma.search.stack import PLY, Node, Search
 from haengma.solver.score.decomposition import holds
 from haengma.solver.score.graph_history import advance, has_stood, win_by
 from haengma.solver.score.move_list import is_move
-from haengma.solver.score.point_sets import (
-    Edges,
-    beside,
-    connected,
-    first_of,
-    size_of,
-    with_liberties,
-)
+from haengma.solver.score.point_sets import Edges, beside, connected, first_of, size_of, survivors
 from haengma.solver.score.proof_state import LOST, UNKNOWN, Proof
-from haengma.solver.score.proof_table import Proofs, probe_proof
+from haengma.solver.score.proof_table import ProofTable, probe_proof
 from haengma.solver.score.region_table import Region
 from haengma.solver.score.static_analysis import is_finished, static_result
 
@@ -34,14 +27,14 @@ _CHAINS, _LOCAL_NODES, _JUMPS = 3, 200_000, 2
 
 
 @kernel
-def known_result(board: BoardState, proof: Proof, proofs: Proofs) -> int:
+def known_result(board: BoardState, proof: Proof, proofs: ProofTable) -> int:
     """WON or LOST, by the table or by knowledge; or UNKNOWN."""
     result = UNKNOWN if is_finished(board, proof) else probe_proof(board, proof, proofs)
     return static_result(board, proof) if result == UNKNOWN else result
 
 
 @kernel
-def has_transposition_cutoff(board: BoardState, proof: Proof, proofs: Proofs) -> bool:
+def has_transposition_cutoff(board: BoardState, proof: Proof, proofs: ProofTable) -> bool:
     """The enhanced transposition cut-off. It only asks the table, and so enters no node."""
     for point in points_of(board):
         if board.colour[point] == EMPTY and is_move(board, proof, point):
@@ -56,7 +49,7 @@ def has_transposition_cutoff(board: BoardState, proof: Proof, proofs: Proofs) ->
 
 @kernel
 def has_quick_win(
-    board: BoardState, search: Search, proof: Proof, proofs: Proofs, node: Node
+    board: BoardState, search: Search, proof: Proof, proofs: ProofTable, node: Node
 ) -> bool:
     """Whether one of the likeliest moves decides the question at once."""
     for scored in node.moves[: min(node.count, _QUICK_WIN_MOVES)]:
@@ -67,7 +60,7 @@ def has_quick_win(
 
 
 @kernel
-def killer_wins(board: BoardState, search: Search, proof: Proof, proofs: Proofs) -> bool:
+def killer_wins(board: BoardState, search: Search, proof: Proof, proofs: ProofTable) -> bool:
     """Whether the move that last did so at this ply does so here. That saves an evaluation."""
     step = proof.steps[board.move_count]
     step.tries_left -= 1
@@ -79,7 +72,7 @@ def killer_wins(board: BoardState, search: Search, proof: Proof, proofs: Proofs)
 
 
 @kernel
-def takes_every_region(board: BoardState, search: Search, proof: Proof, proofs: Proofs) -> bool:
+def takes_every_region(board: BoardState, search: Search, proof: Proof, proofs: ProofTable) -> bool:
     """Whether a move makes a chain that takes the whole board, by decomposition search.
 
     The chain must be new to the game. No earlier position can then come again while it stands.
@@ -93,8 +86,7 @@ def takes_every_region(board: BoardState, search: Search, proof: Proof, proofs: 
         move = _widest_reach(edges, moves, ours, empty)
         moves ^= move
         chain = connected(edges, move, ours)
-        survivors = with_liberties(edges, theirs, empty ^ move)
-        outside = Region(edges.whole ^ chain, ours & ~chain, survivors)
+        outside = Region(edges.whole ^ chain, ours & ~chain, survivors(edges, theirs, empty, move))
         is_new = not has_stood(board, proof, chain, board.to_move)
         if is_won := is_new and holds(local, proofs.regions, outside, signed(2), signed(_JUMPS)):
             step.move = board.points[size_of(move - 1)]
@@ -120,7 +112,7 @@ def _widest_reach(edges: Edges, moves: int, ours: int, empty: int) -> int:
 
 @kernel
 def _wins_at_once(
-    board: BoardState, search: Search, proof: Proof, proofs: Proofs, move: int
+    board: BoardState, search: Search, proof: Proof, proofs: ProofTable, move: int
 ) -> bool:
     if must_stop(search):
         return False

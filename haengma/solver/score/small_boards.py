@@ -16,7 +16,7 @@ from haengma.rules.grid import vertex_of
 from haengma.rules.rule_sets import RULES_BY_SCORING
 from haengma.solver.proof_settings import Budget
 from haengma.solver.score.checkpoint import Checkpoint
-from haengma.solver.score.lines import ProofTree, keeps, main_line
+from haengma.solver.score.lines import ProofTree, keeps_value, main_line
 from haengma.solver.score.proof_search import ProofSearch
 from haengma.solver.solution import Solution
 
@@ -65,7 +65,8 @@ def solve_board(
 
     def try_others() -> None:
         while others:
-            best.extend(others[:1] * keeps(prover, others[0], value))
+            if keeps_value(prover, others[0], value):
+                best.append(others[0])
             del others[0]
 
     prover.work(lambda: line.extend(main_line(prover, value, move)), budget)

@@ -1,5 +1,7 @@
 """Static analysis: what is certain without a search, by the end of the game or by safe stones."""
 
+import numpy as np
+
 from haengma.kernels import kernel
 from haengma.rules.benson import find_safe_points
 from haengma.rules.grid import BLACK, NO_POINT, PASS, WHITE
@@ -19,7 +21,7 @@ def static_result(board: BoardState, proof: Proof) -> int:
         return result_for(board, proof, final_value(board, proof))
     if step.pass_ends and result_for(board, proof, count_area(board, proof.count)) == WON:
         return WON
-    return _by_safety(board, proof) if proof.uses.benson else UNKNOWN
+    return _by_safety(board, proof) if proof.techniques.benson else UNKNOWN
 
 
 @kernel
@@ -35,7 +37,7 @@ def final_value(board: BoardState, proof: Proof) -> int:
     if step.cycle < 0 or _is_passed_out(board, proof):
         return count_area(board, proof.count)
     passes = step.passes - proof.steps[step.cycle].passes
-    return board.width * board.height * (int(passes > 0) - int(passes < 0))
+    return board.width * board.height * np.sign(passes)
 
 
 @kernel
@@ -53,18 +55,18 @@ def _is_passed_out(board: BoardState, proof: Proof) -> bool:
 def _by_safety(board: BoardState, proof: Proof) -> int:
     """The result, if one side wins with nothing but its safe points."""
     find_safe_points(board, proof.safety)
-    claim = proof.claim
+    safe = proof.safe_area
     for colour in (BLACK, WHITE):
         seed = NO_POINT
         for point in points_of(board):
-            claim.is_owned[point] = proof.safety.owner[point] == colour
-            claim.in_chain[point] = claim.is_owned[point] and board.colour[point] == colour
+            safe.is_owned[point] = proof.safety.owner[point] == colour
+            safe.in_chain[point] = safe.is_owned[point] and board.colour[point] == colour
             is_larger = board.stones[board.block[point]] > board.stones[board.block[seed]]
             seed = point if board.colour[point] == colour and is_larger else seed
-        claim.more, may_pair = 0, proof.uses.miai and seed != NO_POINT
+        safe.unnamed_points, may_pair = 0, proof.techniques.miai and seed != NO_POINT
         if _is_enough(board, proof, colour) or (
             may_pair
-            and find_miai_safety(board, proof.safety, seed, claim)
+            and find_miai_safety(board, proof.safety, seed, safe)
             and _is_enough(board, proof, colour)
         ):
             return WON if colour == board.to_move else LOST
@@ -73,16 +75,16 @@ def _by_safety(board: BoardState, proof: Proof) -> int:
 
 @kernel
 def _is_enough(board: BoardState, proof: Proof, colour: int) -> bool:
-    """Whether a side wins by the proof's `claim`. If so, the step gets the footprint.
+    """Whether a side wins by the proof's `safe_area`. If so, the step gets the footprint.
 
     The side must still answer moves and capture dead stones, and no rule on repetition may get in
     its way. Its stones only ever join its chain or capture, so no cycle forms from here on. And a
     past position can return only if it had the whole chain, and something was captured since.
     """
-    claim, points, chain = proof.claim, proof.claim.more, 0
+    safe, points, chain = proof.safe_area, proof.safe_area.unnamed_points, 0
     for point in points_of(board):
-        points += claim.is_owned[point]
-        chain |= proof.bits[point] * claim.in_chain[point]
+        points += safe.is_owned[point]
+        chain |= proof.bits[point] if safe.in_chain[point] else 0
     lead = 2 * points - board.width * board.height
     wins = lead >= proof.threshold if colour == BLACK else -lead < proof.threshold
     if not wins or has_capture_since(board, proof, chain, colour):
