@@ -2,11 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from haengma.errors import HaengmaError, require_range
-from haengma.policy import Pruning
-from haengma.rules import Move
+
+if TYPE_CHECKING:
+    from haengma.rules import Move
 
 MAX_DEPTH = 64
 MAX_NODES = 2**62
@@ -15,7 +16,7 @@ DEFAULT_SECONDS = 1.0
 TRACED_PLIES = 2
 
 # Moves that a search must not play, each with the number of plies for which that holds.
-Avoided = Mapping[Move, int]
+Avoided = Mapping["Move", int]
 
 # With "auto", a policy head corrects only the model that it was fitted with.
 HeadSetting = bool | Literal["auto"]
@@ -117,6 +118,8 @@ class Techniques:
     ko_penalty: float = 0.0
 
     def __post_init__(self) -> None:
+        from haengma.policy import Pruning  # which a command's help must not wait for
+
         Pruning(self.max_moves, self.mass)  # checks them
         require_head_setting(self.policy_head)
         require_range("the prior penalty", self.prior_penalty, 0, 100)
