@@ -3,6 +3,7 @@
 import contextlib
 import functools
 import math
+import os
 from collections.abc import Iterator
 from typing import Any
 
@@ -20,8 +21,9 @@ from haengma.search.settings import TRACE_LIMITS, TRACED_PLIES, Avoided, Limits
 from haengma.search.stack import MAX_PLY, PLY
 from haengma.search.tree import SearchTrace
 from haengma.search.tree_reader import trace_of
+from haengma.storage import PathLike
 from haengma.value import StateEvaluator
-from haengma.value.function import LeadOf
+from haengma.value.value_choice import GivenValue
 
 
 class Searcher:
@@ -31,23 +33,27 @@ class Searcher:
     Without, it is the textbook's search, over an estimate by influence. With a flat model, either
     is full width. `techniques` takes the place of that choice, or if it is a dictionary changes it.
 
-    The `value` may be a function, as `StateEvaluator.from_function` describes. So many `jobs` work
-    on each search together.
+    Either evaluator may be given by its name or its file. The `value` may also be a function, as
+    `StateEvaluator.from_function` describes. So many `jobs` work on each search together.
     """
 
     jobs = 1
 
     def __init__(
         self,
-        evaluator: MoveEvaluator,
+        evaluator: MoveEvaluator | PathLike,
         techniques: GivenTechniques = None,
         *,
-        value: StateEvaluator | LeadOf | None = None,
+        value: GivenValue | None = None,
         jobs: int = 1,
     ) -> None:
         require_range("the number of jobs", jobs, 1, MAX_JOBS)
         self.jobs = jobs
-        if not (value is None or isinstance(value, StateEvaluator)):
+        if not isinstance(evaluator, MoveEvaluator):
+            evaluator = MoveEvaluator.load(evaluator)
+        if isinstance(value, str | os.PathLike):
+            value = StateEvaluator.load(value)
+        elif not (value is None or isinstance(value, StateEvaluator)):
             value = StateEvaluator.from_function(value)
         self.techniques = techniques_for(evaluator, value, techniques)
         self._evaluators = evaluator, value or StateEvaluator.load("influence")

@@ -8,8 +8,10 @@ from hypothesis import strategies as st
 
 from haengma import HaengmaError
 from haengma.classroom import Go, alphabeta, by_value, gamma_weights, go_estimate, minimax
+from haengma.policy import MoveEvaluator
 from haengma.rules import Board, Colour, is_self_atari
 from haengma.search import Limits, Searcher, Techniques
+from haengma.value import StateEvaluator
 from tests.support import after, random_board
 
 EXACT = {"pruning": False, "filters": False}
@@ -134,3 +136,12 @@ def test_limits(nine):
 def test_bad_limits_are_refused(limits):
     with pytest.raises(HaengmaError, match="must be"):
         Limits(**limits)
+
+
+def test_the_evaluators_may_be_given_by_name(tmp_path):
+    board, limits = after(Board(9), "E5 C3"), Limits(evaluations=30)
+    loaded = Searcher(MoveEvaluator.load("playout"), value=StateEvaluator.load("network"))
+    by_name = Searcher("playout", value="network")
+    assert by_name.search(board, limits) == loaded.search(board, limits)
+    with pytest.raises((HaengmaError, FileNotFoundError), match="missing"):
+        Searcher("playout", value=tmp_path / "missing.hgm")
