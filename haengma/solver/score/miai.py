@@ -81,7 +81,7 @@ def _grow_chain(board: BoardState, safety: Safety, seed: int, safe: SafeArea) ->
         if safe.in_chain[point]:
             _join(safe, point)
     if not is_alive:
-        _join_block(board, safe, seed)
+        _join_block(board, safe, board.block[seed])
     while _connect_a_block(board, safe, colour):
         pass
     return is_alive
@@ -95,10 +95,10 @@ def _join(safe: SafeArea, stone: int) -> None:
 
 
 @kernel
-def _join_block(board: BoardState, safe: SafeArea, stone: int) -> None:
-    for _ in range(board.stones[board.block[stone]]):
-        _join(safe, stone)
-        stone = board.next_stone[stone]
+def _join_block(board: BoardState, safe: SafeArea, block: int) -> None:
+    for point in points_of(board):
+        if board.block[point] == block:
+            _join(safe, point)
 
 
 @kernel
@@ -111,6 +111,14 @@ def _is_free(board: BoardState, safe: SafeArea, point: int) -> bool:
 @kernel
 def _pair(safe: SafeArea, one: int, other: int) -> None:
     safe.partner[one], safe.partner[other] = other, one
+
+
+@kernel
+def _completes_pair(safe: SafeArea, first: int, point: int) -> bool:
+    """Make a pair, if a `first` point has been found."""
+    if first != NO_POINT:
+        _pair(safe, first, point)
+    return first != NO_POINT
 
 
 @kernel
@@ -130,8 +138,7 @@ def _pair_liberties(board: BoardState, safe: SafeArea, block: int) -> bool:
     first = NO_POINT
     for point in points_of(board):
         if _is_free(board, safe, point) and touches(board, point, block):
-            if first != NO_POINT:
-                _pair(safe, first, point)
+            if _completes_pair(safe, first, point):
                 return True
             first = point
     return False
@@ -197,8 +204,7 @@ def _divide(board: BoardState, safe: SafeArea, points: Array, colour: int) -> bo
     first = NO_POINT
     for point in points:
         if _is_free(board, safe, point) and _cuts_in_two(board, safe, points, point, colour):
-            if first != NO_POINT:
-                _pair(safe, first, point)
+            if _completes_pair(safe, first, point):
                 return True
             first = point
     return False
