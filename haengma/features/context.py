@@ -45,7 +45,7 @@ ENEMY_IN_ATARI, ENEMY_WITH_TWO, ENEMY_WITH_MORE = 8, 16, 32
 MOST = 14  # liberties and stones are counted up to this
 
 
-class Lookup(NamedTuple):
+class PatternLookup(NamedTuple):
     """A pattern database as kernels see it."""
 
     table: Table
@@ -107,7 +107,7 @@ def candidates_next_to(board: BoardState, context: FeatureContext, kinds: int) -
 
 
 @kernel
-def update_context(board: BoardState, context: FeatureContext, lookup: Lookup) -> None:
+def update_context(board: BoardState, context: FeatureContext, lookup: PatternLookup) -> None:
     """Bring the candidates, their patterns and the planes that every context has up to date."""
     look_at_stones(board, context)
     planes, candidates = context.planes, context.candidates
@@ -131,7 +131,7 @@ def _start_afresh(board: BoardState, context: FeatureContext) -> None:
 
 
 @kernel
-def _match_patterns(board: BoardState, context: FeatureContext, lookup: Lookup) -> None:
+def _match_patterns(board: BoardState, context: FeatureContext, lookup: PatternLookup) -> None:
     mover, matcher = board.to_move, context.matcher
     catch_up(matcher, board)
     renewed = match(matcher, lookup.table, context.planes[IS_CANDIDATE], mover)

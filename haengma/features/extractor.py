@@ -15,7 +15,7 @@ from haengma.errors import HaengmaError
 from haengma.features import pattern_features
 from haengma.features.catalogue import group_called
 from haengma.features.code_digest import have_other_code
-from haengma.features.context import RAISED, FeatureContext, Lookup, update_context
+from haengma.features.context import RAISED, FeatureContext, PatternLookup, update_context
 from haengma.features.crossing import Crossings, cross, pack_planes
 from haengma.features.group import COMPILE_LOCK, NONE, FeatureGroup, kernel_address
 from haengma.features.scale import PlaneBuilder, in_order
@@ -36,7 +36,7 @@ class Plan(NamedTuple):
     markers: Array  # by group: its kernel's address, or 0 for a crossed group
     crossings: Crossings
     offsets: Array
-    lookup: Lookup
+    lookup: PatternLookup
 
 
 class Teams(NamedTuple):
@@ -75,7 +75,9 @@ class Extractor:
     def _plan(self) -> Plan:
         markers = np.array([kernel_address(group) for group in self.groups], np.int64)
         known = self.patterns.shapes
-        lookup = Lookup(known.table, pattern_features.grades_of(known), len(known.boards) > 0)
+        lookup = PatternLookup(
+            known.table, pattern_features.grades_of(known), len(known.boards) > 0
+        )
         return Plan(markers[:0], markers, Crossings.of(self.groups), self.offsets, lookup)
 
     def new_context(self) -> FeatureContext:

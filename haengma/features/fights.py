@@ -11,7 +11,7 @@ from haengma.features.context import (
     OWN_WITH_TWO,
     SCRATCH,
     FeatureContext,
-    Lookup,
+    PatternLookup,
     marked,
     new_planes,
 )
@@ -74,7 +74,7 @@ _NO_LADDER, _SNAPBACK, _SAVES, _ADDS, _SELF_LADDER = range(5)
 
 
 @plane_builder()
-def ladder_planes(board: BoardState, context: FeatureContext, lookup: Lookup) -> None:
+def ladder_planes(board: BoardState, context: FeatureContext, lookup: PatternLookup) -> None:
     """Mark the stones that a ladder catches."""
     planes = context.planes
     for point in span(board):
@@ -89,7 +89,7 @@ def ladder_planes(board: BoardState, context: FeatureContext, lookup: Lookup) ->
 
 
 @plane_builder(ladder_planes)
-def _role_planes(board: BoardState, context: FeatureContext, lookup: Lookup) -> None:
+def _role_planes(board: BoardState, context: FeatureContext, lookup: PatternLookup) -> None:
     for point in context.candidates[: context.candidate_count - 1]:
         context.planes[_LADDER, point] = ladder_role(board, context, point)
 

@@ -9,7 +9,7 @@ from haengma.features.context import (
     OWN_KIND,
     SIDE,
     FeatureContext,
-    Lookup,
+    PatternLookup,
     new_planes,
 )
 from haengma.features.group import marked_group
@@ -103,7 +103,7 @@ def _fill_distances(board: BoardState, origin: int, plane: Array) -> None:
 
 
 @plane_builder()
-def _history_planes(board: BoardState, context: FeatureContext, lookup: Lookup) -> None:
+def _history_planes(board: BoardState, context: FeatureContext, lookup: PatternLookup) -> None:
     planes = context.planes
     for index, plane in enumerate(_DISTANCE_PLANES):
         _fill_distances(board, past_move(board, index + 1), planes[plane])
@@ -206,7 +206,7 @@ _FATE_STEPS = 4
 
 
 @plane_builder()
-def _fate_planes(board: BoardState, context: FeatureContext, lookup: Lookup) -> None:
+def _fate_planes(board: BoardState, context: FeatureContext, lookup: PatternLookup) -> None:
     """Distances in the common-fate graph, in which a whole block is one step."""
     for moves_ago, plane in ((1, _FATE), (2, _FATE_BEFORE)):
         fill(board, context.planes[plane], _FATE_STEPS + 1)

@@ -78,7 +78,7 @@ def _list_changes(board: BoardState, influence: Influence) -> int:
 def _place_source(board: BoardState, influence: Influence, point: int) -> None:
     strength = _SOURCE_BY_LIBERTIES[influence.now[point] >> 2]
     for colour in (BLACK, WHITE):
-        influence.earlier[colour, 0, point] = strength * (board.colour[point] == colour)
+        influence.earlier[colour, 0, point] = strength if board.colour[point] == colour else 0
     for step in _HERE_AND_BESIDE:  # the edge moves when the size of the board changes
         influence.share[point + step] = _share(board, point + step)
 

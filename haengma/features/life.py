@@ -9,7 +9,7 @@ from haengma.features.context import (
     SCRATCH,
     SIDE,
     FeatureContext,
-    Lookup,
+    PatternLookup,
     new_planes,
 )
 from haengma.features.influence import spread_influence
@@ -35,7 +35,7 @@ _WORDS = {0: "no", 1: "faint", 3: "slight", 5: "some", 7: "much", 9: "great"}
 
 
 @plane_builder()
-def _influence_planes(board: BoardState, context: FeatureContext, lookup: Lookup) -> None:
+def _influence_planes(board: BoardState, context: FeatureContext, lookup: PatternLookup) -> None:
     grade_influence(board, context)
 
 
@@ -70,7 +70,7 @@ ROOM_NAMES = ("21+", "13-20", "8-12", "5-7", "3-4", "1-2", "0")  # by WEAKNESS, 
 
 
 @plane_builder(_influence_planes)
-def group_planes(board: BoardState, context: FeatureContext, lookup: Lookup) -> None:
+def group_planes(board: BoardState, context: FeatureContext, lookup: PatternLookup) -> None:
     """See `find_groups`."""
     find_groups(board, context)
 
@@ -148,7 +148,7 @@ _SHAKY, _ONE_SHORT = 8, 16  # bits, above those values
 
 
 @plane_builder()
-def _eye_planes(board: BoardState, context: FeatureContext, lookup: Lookup) -> None:
+def _eye_planes(board: BoardState, context: FeatureContext, lookup: PatternLookup) -> None:
     _find_eyes(board, context, OWN)
     _find_eyes(board, context, ENEMY)
 
@@ -204,7 +204,7 @@ ENEMY_EYE = Measure("enemy eye", _eye_planes, _EYE + 1).kinds(
 
 
 @plane_builder()
-def _safety_planes(board: BoardState, context: FeatureContext, lookup: Lookup) -> None:
+def _safety_planes(board: BoardState, context: FeatureContext, lookup: PatternLookup) -> None:
     find_safe_points(board, context.safety)
     owner = context.safety.owner
     for point in points_of(board):
@@ -230,7 +230,7 @@ SAFETY = Measure("safety", _safety_planes, _SAFETY).kinds(
 
 
 @plane_builder()
-def _eye_space_planes(board: BoardState, context: FeatureContext, lookup: Lookup) -> None:
+def _eye_space_planes(board: BoardState, context: FeatureContext, lookup: PatternLookup) -> None:
     fill(board, context.planes[_EYE_SPACE], 0)
     find_regions(board, context.regions, EMPTY)
     for region in range(context.regions.count):

@@ -9,7 +9,7 @@ from haengma.features.context import (
     SIDE,
     STONES,
     FeatureContext,
-    Lookup,
+    PatternLookup,
     new_planes,
 )
 from haengma.features.scale import NOTHING, Measure, plane_builder
@@ -24,7 +24,7 @@ _WHOSE = ("own", "enemy")
 
 
 @plane_builder()
-def _weakest_planes(board: BoardState, context: FeatureContext, lookup: Lookup) -> None:
+def _weakest_planes(board: BoardState, context: FeatureContext, lookup: PatternLookup) -> None:
     _find_weakest(board, context, OWN)
     _find_weakest(board, context, ENEMY)
 
@@ -49,7 +49,7 @@ def most_around(plane: Array, point: int) -> int:
 
 
 @plane_builder()
-def _join_planes(board: BoardState, context: FeatureContext, lookup: Lookup) -> None:
+def _join_planes(board: BoardState, context: FeatureContext, lookup: PatternLookup) -> None:
     _count_joins(board, context, OWN)
     _count_joins(board, context, ENEMY)
 
@@ -87,7 +87,7 @@ _CROWD_REACH = 3
 
 
 @plane_builder()
-def _nearest_planes(board: BoardState, context: FeatureContext, lookup: Lookup) -> None:
+def _nearest_planes(board: BoardState, context: FeatureContext, lookup: PatternLookup) -> None:
     """Each stone stands on a hill that falls by one with every step."""
     heights, next_heights = context.planes[SCRATCH], context.planes[MORE_SCRATCH]
     for side in (OWN, ENEMY):
@@ -109,7 +109,7 @@ def _widen_hills(board: BoardState, before: Array, after: Array) -> None:
 
 
 @plane_builder()
-def _crowd_planes(board: BoardState, context: FeatureContext, lookup: Lookup) -> None:
+def _crowd_planes(board: BoardState, context: FeatureContext, lookup: PatternLookup) -> None:
     for side in (OWN, ENEMY):
         in_row, crowd = context.planes[SCRATCH], context.planes[_CROWD + side - OWN]
         for point in span(board):

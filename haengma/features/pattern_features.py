@@ -6,7 +6,7 @@ pattern inside it that has been played often enough to trust.
 
 import numpy as np
 
-from haengma.features.context import FeatureContext, Lookup, new_planes
+from haengma.features.context import FeatureContext, PatternLookup, new_planes
 from haengma.features.group import marked_group
 from haengma.features.scale import NOTHING, Measure, Scale, percent_ranges, plane_builder
 from haengma.kernels import Array
@@ -53,7 +53,7 @@ def grades_of(shapes: Shapes) -> Array:
 
 
 @plane_builder()
-def _count_planes(board: BoardState, context: FeatureContext, lookup: Lookup) -> None:
+def _count_planes(board: BoardState, context: FeatureContext, lookup: PatternLookup) -> None:
     planes, grades = context.planes, context.grades[board.to_move]
     for point in span(board):
         planes[_URGENCY, point] = grades[point] >> 8 * _RARITY_COLUMN

@@ -1,6 +1,6 @@
 """Where a move is: its lines, the phase of the game, and the stones along its side."""
 
-from haengma.features.context import OWN, SIDE, FeatureContext, Lookup, new_planes
+from haengma.features.context import OWN, SIDE, FeatureContext, PatternLookup, new_planes
 from haengma.features.group import NONE, marked_group
 from haengma.features.scale import Measure, plane_builder
 from haengma.kernels import Array, kernel
@@ -40,7 +40,7 @@ def phase_of(board: BoardState) -> int:
 
 
 @plane_builder()
-def _place_planes(board: BoardState, context: FeatureContext, lookup: Lookup) -> None:
+def _place_planes(board: BoardState, context: FeatureContext, lookup: PatternLookup) -> None:
     _mark_lines(board, context)
     fill(board, context.planes[_PHASE], phase_of(board))
 
@@ -64,7 +64,7 @@ _OPEN = 1 + 2 * _WIDEST
 
 
 @plane_builder(_place_planes)
-def _side_planes(board: BoardState, context: FeatureContext, lookup: Lookup) -> None:
+def _side_planes(board: BoardState, context: FeatureContext, lookup: PatternLookup) -> None:
     """What a move on the second to fifth line extends from, each way along its side."""
     fill(board, context.planes[_ONE_WAY], 0)
     fill(board, context.planes[_OTHER_WAY], 0)

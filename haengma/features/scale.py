@@ -13,7 +13,7 @@ from typing import Any
 
 import numpy as np
 
-from haengma.features.context import FeatureContext, Lookup
+from haengma.features.context import FeatureContext, PatternLookup
 from haengma.kernels import Array, callback
 from haengma.patterns.hashtable import empty_table
 from haengma.rules.state import BoardState
@@ -26,19 +26,19 @@ VALUES = 256
 class PlaneBuilder:
     """A kernel `build(board, context, lookup)`, and the builders that must run before it."""
 
-    function: Callable[[BoardState, FeatureContext, Lookup], None]
+    function: Callable[[BoardState, FeatureContext, PatternLookup], None]
     needs: tuple["PlaneBuilder", ...]
 
     @functools.cached_property
     def compiled(self) -> Any:
         """The callback."""
-        lookup = Lookup(empty_table(0), np.zeros(0, np.uint32), False)
+        lookup = PatternLookup(empty_table(0), np.zeros(0, np.uint32), False)
         return callback(self.function, BoardState.blank(), FeatureContext.blank(), lookup)
 
 
 def plane_builder(
     *needs: PlaneBuilder,
-) -> Callable[[Callable[[BoardState, FeatureContext, Lookup], None]], PlaneBuilder]:
+) -> Callable[[Callable[[BoardState, FeatureContext, PatternLookup], None]], PlaneBuilder]:
     """Declare a plane builder by decorating its kernel."""
     return lambda function: PlaneBuilder(function, needs)
 

@@ -2,7 +2,14 @@
 
 import numpy as np
 
-from haengma.features.context import ENEMY, LIBERTIES, SIDE, FeatureContext, Lookup, new_planes
+from haengma.features.context import (
+    ENEMY,
+    LIBERTIES,
+    SIDE,
+    FeatureContext,
+    PatternLookup,
+    new_planes,
+)
 from haengma.features.fights import IS_LADDERED, ladder_planes
 from haengma.features.life import WEAKNESS, group_planes
 from haengma.features.scale import plane_builder
@@ -52,7 +59,7 @@ _OWN_MASS, _EDGE_MASS, _ENEMY_MASS = 200, 330, 470
 
 
 @plane_builder(group_planes, ladder_planes)
-def stone_planes(board: BoardState, context: FeatureContext, lookup: Lookup) -> None:
+def stone_planes(board: BoardState, context: FeatureContext, lookup: PatternLookup) -> None:
     """Fill in the plane STATE."""
     planes = context.planes
     if not planes[STATE, 0]:  # the margin lasts until the board's size changes

@@ -26,7 +26,7 @@ from haengma.rules.grid import EMPTY, NEIGHBOURS, NO_POINT, PASS, opponent
 from haengma.rules.ladders import is_caught, is_ladder_atari, is_laddered
 from haengma.rules.moves import play, undo
 from haengma.rules.planes import span
-from haengma.rules.state import BoardState, past_move
+from haengma.rules.state import BoardState, follows_a_pass, past_move
 
 FIRST_PASS, SECOND_PASS = range(1, 3)
 RESCUE, RECAPTURE, PREVENT_CONNECTION, FREE_CAPTURE, LADDER_CAPTURE = range(1, 6)
@@ -43,7 +43,7 @@ LADDER_ATARI, KO_ATARI, PLAIN_ATARI = range(1, 4)
 )
 def passing(board: BoardState, context: FeatureContext, points: Array, levels: Array) -> None:
     """Passing."""
-    levels[len(points)] = SECOND_PASS if past_move(board, 1) == PASS else FIRST_PASS
+    levels[len(points)] = SECOND_PASS if follows_a_pass(board) else FIRST_PASS
 
 
 @marked_group(

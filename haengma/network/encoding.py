@@ -107,7 +107,7 @@ def _number_chains(board: BoardState, encoding: NetworkInput) -> None:
 def _read_ladders(board: BoardState, encoding: NetworkInput) -> None:
     """Mark the blocks that a ladder catches, and the ataris that start one."""
     for point in points_of(board):
-        encoding.tactics[point] = _KO * (point == board.ko_point)
+        encoding.tactics[point] = _KO if point == board.ko_point else 0
     for block in points_of(board):
         if board.block[block] != block:
             continue
@@ -144,8 +144,10 @@ def _encode_empty_point(
     point_input.detail = _STONE_DETAILS + (_MOST_AFTER + 1) * own + enemys
     point_input.tactics = encoding.tactics[point]
     if count_neighbours(board, point, EMPTY) == 0:
-        point_input.tactics |= _OWN_EYE * is_simple_eye(board, point, mover)
-        point_input.tactics |= _ENEMY_EYE * is_simple_eye(board, point, enemy)
+        if is_simple_eye(board, point, mover):
+            point_input.tactics |= _OWN_EYE
+        if is_simple_eye(board, point, enemy):
+            point_input.tactics |= _ENEMY_EYE
 
 
 @kernel
@@ -191,4 +193,5 @@ def describe_tactics(tactics: int) -> str:
 
 def describe_place(place: int) -> str:
     """A `place` in words, such as `3-4` or `2-5+`."""
-    return "-".join(f"{line + 1}{'+' * (line + 1 == _LINES)}" for line in divmod(place, _LINES))
+    lines = (index + 1 for index in divmod(place, _LINES))
+    return "-".join(f"{line}+" if line == _LINES else str(line) for line in lines)

@@ -50,7 +50,7 @@ class Accumulator(Record):
     slots: Array = field(np.uint16, MAX_SLOTS)
 
 
-class Changes(Record):
+class SlotChanges(Record):
     """Room to list how some slots differ from an accumulator's."""
 
     is_changed: Array = field(np.uint8, MAX_SLOTS)
@@ -73,7 +73,7 @@ def forward_from(
     accumulator: Accumulator,
     network: QuantisedNetwork,
     slots: Array,
-    changes: Changes,
+    changes: SlotChanges,
     activations: Activations,
 ) -> float:
     """The output for a move with these slots, which the accumulator then has."""

@@ -44,7 +44,8 @@ def known_position(board: BoardState, table: Table) -> int:
     value = _SIZE_KEYS[point_at(board.width - 1, board.height - 1)]
     for point in points_of(board):
         key = _KEYS[BLACK if board.colour[point] == board.to_move else WHITE, point]
-        value ^= key * (board.colour[point] != EMPTY)
+        if board.colour[point] != EMPTY:
+            value ^= key
     return value if find(table, value) else 0
 
 

@@ -24,7 +24,7 @@ def bits_of(symbols: str) -> int:
 ANYTHING = bits_of(MEANINGS["?"])
 
 
-class Image(NamedTuple):
+class TurnedShape(NamedTuple):
     """A shape, turned. By row and column: the colours allowed, and the cell of the original."""
 
     allowed: Array
@@ -56,7 +56,7 @@ class Shape:
             raise HaengmaError("a shape needs a point that is on the board, and is not ?")
         return cls(rows, meanings)
 
-    def images(self, swaps_colours: bool = True) -> list[Image]:
+    def images(self, swaps_colours: bool = True) -> list[TurnedShape]:
         """All 8 or 16, the shape itself first. Some may be alike."""
         images = []
         for is_swapped in (False, True)[: 1 + swaps_colours]:
@@ -66,7 +66,7 @@ class Shape:
             cells = np.arange(allowed.size).reshape(allowed.shape)
             for symmetry in range(SYMMETRIES):
                 turned = np.rot90(cells.T if symmetry >= 4 else cells, symmetry)
-                images.append(Image(allowed.ravel()[turned], turned, is_swapped))
+                images.append(TurnedShape(allowed.ravel()[turned], turned, is_swapped))
         return images
 
     def __str__(self) -> str:

@@ -25,8 +25,9 @@ def star_points(width: int, height: int, stones: int) -> list[tuple[int, int]]:
     (left, centre, right), (bottom, middle, top) = _lines(width), _lines(height)
     corners = [(left, bottom), (right, top), (left, top), (right, bottom)]
     sides = [(left, middle), (right, middle), (centre, bottom), (centre, top)]
-    has_centre = stones >= 5 and stones % 2
-    return (corners + sides)[: stones - has_centre] + [(centre, middle)] * has_centre
+    if stones >= 5 and stones % 2 == 1:
+        return [*(corners + sides)[: stones - 1], (centre, middle)]
+    return (corners + sides)[:stones]
 
 
 def free_handicap(width: int, height: int, stones: int) -> list[str]:

@@ -58,7 +58,8 @@ def _chase(board: BoardState, stone: int, budget: int) -> tuple[bool, int]:
     defence = _next_defence(board, stone, NO_POINT)
     while defence != NO_POINT:
         play(board, defence, defender)
-        budget -= _CAPTURE_COST * (board.history[board.move_count - 1].captured > 0)
+        if board.history[board.move_count - 1].captured > 0:
+            budget -= _CAPTURE_COST
         caught = liberty_count(board, stone) == 1
         if liberty_count(board, stone) == 2:
             first = find_liberty(board, stone, NO_POINT)

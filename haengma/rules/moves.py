@@ -15,6 +15,7 @@ from haengma.rules.state import (
     STONE_KEYS,
     BoardState,
     PastMove,
+    follows_a_pass,
     index_of,
     past_move,
     points_of,
@@ -114,7 +115,7 @@ def is_playable(board: BoardState, point: int, colour: int) -> bool:
 @kernel
 def is_repetition(board: BoardState, ko_rule: int) -> bool:
     """Whether the move just played broke the superko rule. A pass never does."""
-    if ko_rule == BASIC or past_move(board, 1) == PASS:
+    if ko_rule == BASIC or follows_a_pass(board):
         return False
     return last_seen(board, ko_rule) >= 0
 

@@ -113,6 +113,12 @@ def past_move(board: BoardState, moves_ago: int) -> int:
 
 
 @kernel
+def follows_a_pass(board: BoardState) -> bool:
+    """Whether the last move was a pass, by either player."""
+    return past_move(board, 1) == PASS
+
+
+@kernel
 def sign_of(board: BoardState, colour: int) -> int:
     """1 for the mover's colour, -1 for the enemy's, and 0 for EMPTY."""
     return int(colour == board.to_move) - int(colour == opponent(board.to_move))

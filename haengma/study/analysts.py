@@ -16,9 +16,9 @@ from haengma.player.status import final_status
 from haengma.policy import MoveEvaluator
 from haengma.records import Game
 from haengma.rules import Board
-from haengma.rules.grid import PASS, colour_sign
+from haengma.rules.grid import colour_sign
 from haengma.rules.rule_sets import RuleSet
-from haengma.rules.state import past_move
+from haengma.rules.state import follows_a_pass
 from haengma.search import Limits, Searcher, Techniques
 from haengma.value import StateEvaluator
 
@@ -158,8 +158,7 @@ def engine_analyst(command: Program | None) -> Iterator[Analyst | None]:
 
 def _in_play(board: Board) -> Board:
     """One on which the game goes on. After a pass it has no past, so another cannot end it."""
-    has_passed = past_move(board.state, 1) == PASS
-    return board.with_stones([], None) if has_passed else board.copy()
+    return board.with_stones([], None) if follows_a_pass(board.state) else board.copy()
 
 
 def _legal(board: Board, words: list[str]) -> Iterator[str]:

@@ -17,7 +17,7 @@ torch = pytest.importorskip("torch", reason="the train extra is not installed")
 
 from haengma.learning.device import DEVICE  # noqa: E402
 from haengma.learning.network.pytorch_network import tensors_of  # noqa: E402
-from haengma.learning.samples.katago_network import Opinions  # noqa: E402
+from haengma.learning.samples.katago_network import KataGoOutputs  # noqa: E402
 from recipes.value_networks import fit, label, loss, openings  # noqa: E402
 
 STONES = slice(1, 3)  # of the teacher's features: the mover's, and the enemy's
@@ -35,7 +35,7 @@ class StoneCounter:
         own, enemys = planes[..., STONES].flatten(1, 2).float().unbind(2)
         margin = (own - enemys).sum(1) + 20 * globals_[:, 5]
         logits = torch.zeros(len(own), own.shape[1] + 1, device=DEVICE)
-        return Opinions(margin.sigmoid(), margin, own - enemys, logits)
+        return KataGoOutputs(margin.sigmoid(), margin, own - enemys, logits)
 
 
 def test_its_loss_is_that_of_the_kernels(monkeypatch):

@@ -9,7 +9,7 @@ from haengma.network.encoding import OWN_LADDER_ATARI, NetworkInput, encode
 from haengma.rules.grid import BLACK, EMPTY, NO_POINT, PASS, opponent
 from haengma.rules.moves import POSITIONAL, is_suicide, mark_legal, undo
 from haengma.rules.scoring import Count, count_area
-from haengma.rules.state import BoardState, index_of, past_move, points_of, sign_of
+from haengma.rules.state import BoardState, follows_a_pass, index_of, past_move, points_of, sign_of
 
 # A point's features. Of those that come in a row, the mover's or the latest is first.
 _ON_BOARD, _STONE, _LIBERTIES, _KO, _PAST_MOVE = 0, 1, 3, 6, 9
@@ -36,7 +36,7 @@ def fill_inputs(
     _fill_points(board, scratch, planes, legal)
     _fill_komi(-sign_of(board, BLACK) * komi, len(planes), globals_)
     globals_[_SUPERKO], globals_[_SUPERKO + 1] = 1, 0.5
-    globals_[_PASS_ENDS_GAME] = past_move(board, 1) == PASS
+    globals_[_PASS_ENDS_GAME] = follows_a_pass(board)
     known = _fill_past_moves(board, planes, globals_)
     for ago in range(1 + _PAST_LADDERS):
         if 0 < ago <= known:

@@ -29,7 +29,7 @@ _WORD, _MARK = re.compile(rb"\s*(\S+)"), re.compile(rb"\s*@BIN@")
 _POINTS_PER_UNIT = 20  # of the lead
 
 
-class Opinions(NamedTuple):
+class KataGoOutputs(NamedTuple):
     """What the network says of a batch of positions, each from its mover's side."""
 
     win: Tensor
@@ -141,7 +141,7 @@ class KataGoNetwork:
         self._to_ownership = _convolution(file.filters())
 
     @torch.inference_mode()  # type: ignore[untyped-decorator]
-    def __call__(self, planes: Tensor, globals_: Tensor) -> Opinions:
+    def __call__(self, planes: Tensor, globals_: Tensor) -> KataGoOutputs:
         """`planes` are by position, row, column and feature."""
         trunk = self._first(planes.to(FAST_FLOAT).permute(0, 3, 1, 2))
         trunk += _on_every_point(globals_ @ self._from_globals)
@@ -154,7 +154,9 @@ class KataGoNetwork:
         hidden = self._hidden(torch.cat([mean, mean * size, mean * (size**2 - 0.1)], 1)).relu()
         win = self._to_results(hidden)[:, :2].softmax(1)[:, 0]
         ownership = self._to_ownership(value).flatten(1).float().tanh()
-        return Opinions(win, _POINTS_PER_UNIT * self._to_scores(hidden)[:, 2], ownership, logits)
+        return KataGoOutputs(
+            win, _POINTS_PER_UNIT * self._to_scores(hidden)[:, 2], ownership, logits
+        )
 
 
 def _convolution(filters: Tensor, bias: Tensor | None = None) -> Layer:

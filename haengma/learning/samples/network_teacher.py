@@ -60,9 +60,9 @@ class NetworkTeacher:
             torch.from_numpy(np.stack([getattr(each, name) for each in questions])).to(DEVICE)
             for name in ("planes", "globals_", "legal")
         )
-        *opinions, logits = self._network(planes, globals_)
+        *values, logits = self._network(planes, globals_)
         policies = logits.masked_fill(~legal, -torch.inf).softmax(1)
-        columns = (each.cpu().numpy() for each in (*opinions, policies))
+        columns = (each.cpu().numpy() for each in (*values, policies))
         for question, win, margin, ownership, policy in zip(questions, *columns, strict=True):
             (width, height), steps, mover, komi, *_ = question
             sign = colour_sign(mover)

@@ -19,7 +19,7 @@ from haengma.records import Game
 from haengma.rules import Board
 from haengma.rules.board import DEFAULT_KOMI
 from haengma.rules.grid import PASS, colour_sign
-from haengma.rules.state import past_move
+from haengma.rules.state import follows_a_pass
 from haengma.search.deepening import DeepeningThread, follow
 from haengma.search.guidance import techniques_for
 from haengma.search.move_filter import sensible_mask
@@ -177,7 +177,7 @@ def _visits(board: Board, lines: list[tuple[str, ...]]) -> Iterator[Board]:
     """The end of each line, unless that is a pass: a teacher would count on ending the game."""
     for line in dict.fromkeys(lines):
         follow(board, line)
-        if past_move(board.state, 1) != PASS:
+        if not follows_a_pass(board.state):
             yield board
         for _ in line:
             board.undo()

@@ -14,7 +14,7 @@ import numpy as np
 from haengma.features.extractor import Teams
 from haengma.kernels import Array
 from haengma.policy.fitting.expected_counts import add_teams, blank_totals
-from haengma.policy.fitting.problem import Problem, Source
+from haengma.policy.fitting.problem import Problem, TeamSource
 from haengma.policy.model.bradley_terry import probabilities_of
 from haengma.policy.model.slopes import Slopes
 
@@ -82,7 +82,7 @@ def draw_examples(
 
 def _draw_from_shard(
     seeded: tuple[Any, int],
-    source: Source,
+    source: TeamSource,
     gammas: Array,
     slopes: Slopes | None,
     breadth: int,

@@ -10,7 +10,7 @@ from haengma.features.group import NONE
 from haengma.kernels import Array, kernel
 from haengma.kernels.masks import list_nonzero
 from haengma.parallel import batches
-from haengma.policy.fitting.problem import Prior, Problem, Source
+from haengma.policy.fitting.problem import Prior, Problem, TeamSource
 from haengma.policy.model.bradley_terry import probabilities_of
 
 _PLAYED, _AVAILABLE, _EXPECTED, _VARIANCE, _SCRATCH = range(5)
@@ -36,7 +36,7 @@ class ExpectedCounts(NamedTuple):
         return (np.maximum(self.variance, 0) + prior.curvature(gammas)) ** -0.5
 
 
-def blank_totals(source: Source) -> Array:
+def blank_totals(source: TeamSource) -> Array:
     """Counts to add to: a row for each feature, and a last one for the games as a whole."""
     return np.zeros((source.offsets[-1] + 1, _SCRATCH + 1))
 
@@ -75,7 +75,7 @@ def count_expected(task: str, problem: Problem, gammas: Array) -> ExpectedCounts
     return counts_of(totals)
 
 
-def _count_batch(shards: list[Any], source: Source, gammas: Array) -> Array:
+def _count_batch(shards: list[Any], source: TeamSource, gammas: Array) -> Array:
     totals = blank_totals(source)
     for shard in shards:
         for teams in source.teams(shard):

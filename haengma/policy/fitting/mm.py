@@ -21,7 +21,7 @@ import numpy as np
 from haengma.features.group import NONE
 from haengma.kernels import Array
 from haengma.policy.fitting.expected_counts import ExpectedCounts, count_expected
-from haengma.policy.fitting.problem import Prior, Problem, Saver, Source, State, first_state
+from haengma.policy.fitting.problem import Prior, Problem, Saver, State, TeamSource, first_state
 from haengma.policy.fitting.sample import Sample
 from haengma.policy.model.bradley_terry import GAMMA_LIMIT
 from haengma.records.corpus import evenly
@@ -88,7 +88,7 @@ def _is_small(problem: Problem) -> bool:
     return problem.positions <= WHOLE_POSITIONS or len(problem.shards) == 1
 
 
-def _free_scales(source: Source, counts: ExpectedCounts) -> list[Array]:
+def _free_scales(source: TeamSource, counts: ExpectedCounts) -> list[Array]:
     """Sets of features of which every candidate has one, such as the patterns and the passes.
 
     A factor common to such a set changes no probability. Only the prior cares about it, and so

@@ -19,7 +19,7 @@ State = dict[str, Array]
 Saver = Callable[[State], object]
 
 
-class Source(Protocol):
+class TeamSource(Protocol):
     """What turns a shard into teams: an `Extractor`, or a feature matrix."""
 
     names: list[str]
@@ -74,7 +74,7 @@ class Problem(NamedTuple):
     """
 
     shards: Sequence[Any]
-    source: Source
+    source: TeamSource
     positions: int
     prior: Prior
     workers: Workers

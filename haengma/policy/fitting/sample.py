@@ -11,7 +11,7 @@ from haengma.kernels import Array, kernel
 from haengma.parallel import map_in_threads
 from haengma.policy.fitting.examples import BREADTH, draw_candidates
 from haengma.policy.fitting.expected_counts import add_teams, blank_totals, counts_of
-from haengma.policy.fitting.problem import Problem, Source
+from haengma.policy.fitting.problem import Problem, TeamSource
 from haengma.policy.model.bradley_terry import multiply, probabilities_of, total_of
 from haengma.records.corpus import evenly
 
@@ -95,12 +95,12 @@ class Sample:
         return sum(map_in_threads(self._workers.jobs, of_part, self._parts))
 
 
-def _level_types(source: Source) -> list[np.dtype[np.generic]]:
+def _level_types(source: TeamSource) -> list[np.dtype[np.generic]]:
     return [np.dtype(np.uint8 if size <= 256 else np.int32) for size in source.sizes]
 
 
 def _load(
-    job: tuple[Any, int, bool], source: Source, gammas: Array, is_whole: bool
+    job: tuple[Any, int, bool], source: TeamSource, gammas: Array, is_whole: bool
 ) -> tuple[Array, _Part | None]:
     """A shard's totals, and its part of the sample if it is one that is kept."""
     (shard, seed, is_kept), totals, games = job, blank_totals(source), []

@@ -27,7 +27,7 @@ _SUMS = 4
 _SHARDS_PER_BATCH = 2
 
 
-class Totals(NamedTuple):
+class EffectTotals(NamedTuple):
     """A row for each feature. A game counts as one observation, as its positions are much alike."""
 
     games: Array  # how many had the feature
@@ -35,7 +35,7 @@ class Totals(NamedTuple):
     products: Array  # of each game's first three sums with each other, which hold their spread
 
     @classmethod
-    def blank(cls, features: int) -> "Totals":
+    def blank(cls, features: int) -> "EffectTotals":
         """Nothing counted yet."""
         products = np.zeros((features, VARIANCE, VARIANCE))
         return cls(np.zeros(features), np.zeros((features, _SUMS)), products)
@@ -43,9 +43,9 @@ class Totals(NamedTuple):
 
 def count_totals(
     task: str, corpus: Corpus, model: Model, share: float, workers: Workers
-) -> tuple[Totals, int]:
+) -> tuple[EffectTotals, int]:
     """The totals over a random `share` of each game's positions, and the number of those."""
-    totals, positions = Totals.blank(len(model.gammas)), 0
+    totals, positions = EffectTotals.blank(len(model.gammas)), 0
     length = round(_SHARDS_PER_BATCH / share)
     results = workers.map(_count_batch, batches(corpus, length), model, share)
     for met, part, count in workers.track(task, results, math.ceil(len(corpus) / length)):
@@ -76,11 +76,13 @@ class _Nesting(NamedTuple):
     inner: Array
 
 
-def _count_batch(shards: list[Shard], model: Model, share: float) -> tuple[Array, Totals, int]:
+def _count_batch(
+    shards: list[Shard], model: Model, share: float
+) -> tuple[Array, EffectTotals, int]:
     """The features that were met, their totals, and the number of positions."""
     features, positions = len(model.gammas), 0
     board, rater, nesting = BoardState.blank(), model.new_rater(), _nesting(model.extractor)
-    totals, probabilities = Totals.blank(features), np.empty(MAX_CANDIDATES)
+    totals, probabilities = EffectTotals.blank(features), np.empty(MAX_CANDIDATES)
     game, largest = _GameSums.blank(features), _GameSums.blank(len(nesting.inner) + 1)
     for shard in shards:
         is_drawn = np.random.default_rng(shard.number).random(len(shard.steps)) < share
@@ -93,7 +95,7 @@ def _count_batch(shards: list[Shard], model: Model, share: float) -> tuple[Array
             _close_game(game, totals)
     model.extractor.require_sound(rater.context)
     met = np.flatnonzero(totals.games)
-    return met, Totals(*(column[met] for column in totals)), positions
+    return met, EffectTotals(*(column[met] for column in totals)), positions
 
 
 def _nesting(extractor: Extractor) -> _Nesting:
@@ -190,7 +192,7 @@ def _credit_inner_patterns(nesting: _Nesting, largest: _GameSums, game: _GameSum
 
 
 @kernel
-def _close_game(game: _GameSums, totals: Totals) -> None:
+def _close_game(game: _GameSums, totals: EffectTotals) -> None:
     """Move a game's sums into the totals, which leaves `game` ready for the next."""
     for feature in game.met[: game.length[0]]:
         sums = game.sums[feature]

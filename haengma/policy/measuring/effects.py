@@ -12,7 +12,7 @@ import numpy as np
 from haengma import storage
 from haengma.kernels import Array
 from haengma.parallel import Workers
-from haengma.policy.measuring.effect_totals import Totals, count_totals
+from haengma.policy.measuring.effect_totals import EffectTotals, count_totals
 from haengma.policy.model.rater import Model
 from haengma.policy.model.slopes import END, FURTHEST
 from haengma.records.corpus import Corpus
@@ -87,7 +87,7 @@ def measure_effects(
     return effects, corpus.describe() | {"positions": positions}
 
 
-def effects_of(totals: Totals, scale: float) -> Effects:
+def effects_of(totals: EffectTotals, scale: float) -> Effects:
     """What the totals come to, if the fit saw `scale` times as many positions as they did.
 
     The error has two parts: other games would have given other positions, and another fit.

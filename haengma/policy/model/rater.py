@@ -18,8 +18,8 @@ from haengma.kernels import Array, aligned_zeros, inline, kernel
 from haengma.network.interaction_net import Activations, Network, parameter_count
 from haengma.network.quantised import (
     Accumulator,
-    Changes,
     QuantisedNetwork,
+    SlotChanges,
     forward_from,
     prefetch_accumulator,
 )
@@ -67,7 +67,7 @@ class Rater(NamedTuple):
     slots: Array
     inputs: Array
     accumulators: Array  # by point and colour
-    changes: Changes
+    changes: SlotChanges
     activations: Activations
     correctors: Array  # one, or none
 
@@ -109,7 +109,7 @@ class Model(NamedTuple):
             aligned_zeros(MAX_SLOTS, np.uint16),
             np.empty(MAX_INPUTS, np.uint16),
             aligned_zeros(2 * POINTS if self.interactions else 0, Accumulator.dtype),
-            Changes.blank(),
+            SlotChanges.blank(),
             Activations.blank(),
             correctors_of(self.correction),
         )

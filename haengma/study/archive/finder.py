@@ -15,7 +15,7 @@ import numpy as np
 from haengma.kernels import Array
 from haengma.naming import name_move
 from haengma.parallel import Workers, map_in_threads
-from haengma.patterns.wildcards import Image, Shape
+from haengma.patterns.wildcards import Shape, TurnedShape
 from haengma.records import Game
 from haengma.records.index import HEIGHT, WIDTH, Block, GameIndex
 from haengma.rules.grid import STRIDE, opponent, vertex_of
@@ -125,7 +125,7 @@ def _sizes_in(block: Block) -> list[tuple[int, int]]:
     return [divmod(key, STRIDE) for key in keys.tolist()]
 
 
-def _twins(images: Sequence[Image]) -> Twins:
+def _twins(images: Sequence[TurnedShape]) -> Twins:
     """By cell and player: the continuation that stands for all those which mirror it."""
     alike = [each for each in images if np.array_equal(each.allowed, images[0].allowed)]
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from haengma.kernels import Array, kernel, signed
 from haengma.kernels.masks import list_nonzero
-from haengma.patterns.wildcards import ANYTHING, Image, bits_of
+from haengma.patterns.wildcards import ANYTHING, TurnedShape, bits_of
 from haengma.records.index import (
     CAPTURE,
     CHANGES_END,
@@ -51,7 +51,7 @@ class Template(NamedTuple):
     height: int
 
     @classmethod
-    def of(cls, image: Image, width: int, height: int) -> "Template":
+    def of(cls, image: TurnedShape, width: int, height: int) -> "Template":
         """With every place where its edges and its points on the board are right."""
         allowed, cells = (np.ascontiguousarray(each) for each in (image.allowed, image.cells))
         rows, columns = allowed.shape
