@@ -97,11 +97,11 @@ def test_katago_counts_by_the_games_rules(katago, game_of):
 
 
 @pytest.mark.parametrize("side", ["BLACK", "WHITE", "MOVER"])
-def test_the_side_is_told_by_the_win_rate(side):
+def test_the_side_is_told_by_the_win_rate(game_of, side):
     game = game_of("SZ[9]RU[Chinese]KM[7.5];B[ee];W[cc]")
     assert leads(game, reporter(side, "rash")) == [2.5] * 3
 
 
-def test_the_suicide_of_one_stone_is_not_sent():
+def test_the_suicide_of_one_stone_is_not_sent(game_of):
     game = game_of("SZ[9]RU[NZ]KM[7];B[ha];W[cc];B[ib];W[ia];B[gg]")
     assert leads(game, reporter("MOVER")) == [3] * 6

@@ -33,7 +33,7 @@ def mm_input(extractor: Extractor, corpus: Corpus) -> Iterator[bytes]:
             text = np.empty(lines * (_LONGEST_ID * len(firsts) + 2), np.uint8)
             yield text[: _write_game(teams, firsts, text)].tobytes()
             positions += len(teams.winners)
-            left_out += np.count_nonzero((teams.levels[:, teams.winners] == NONE).all(axis=0))
+            left_out += int((teams.levels[:, teams.winners] == NONE).all(axis=0).sum())
     if left_out:
         logging.getLogger(__name__).warning(
             f"the export leaves out {left_out:,} of {positions:,} positions, because the format"
