@@ -102,6 +102,19 @@ def test_level(model, board, moves, vertex, group, level):
     assert levels_of(model, after(board(), moves), vertex).get(group) == level
 
 
+def test_a_block_that_could_retake_a_ko_next_is_not_caught_in_a_ladder(model):
+    board = Board.from_diagram("""
+        . . . . . . .
+        . X . X . . .
+        . X O X . . .
+        X O . O O . .
+        . X O . . . .
+        . . . . . . .
+    """)
+    after(board, "C3").to_move = Colour.BLACK
+    assert levels_of(model, board, "C5")["capture"] == "free"
+
+
 THREE = ". . . . .\n. . . . .\nO O O O O\nX X X X O\n. . . X O"
 ALIVE = """
     . . . . . . .
@@ -118,6 +131,13 @@ SNAPBACK = """
     X X X X . .
     X O O O X .
     X O . . O .
+"""
+# White can take a stone on B2 and is then in atari, but that is a ko and no snapback.
+OPEN_KO = """
+    . . . . .
+    . O X . .
+    O . . X .
+    . O X . .
 """
 EYE = """
     . . . . .
@@ -142,17 +162,21 @@ WHOLE_EYE = EYE.replace(". . . . .\n    . . . . .", ". . X . .\n    . . . . .")
         (lambda: whites_turn(RESCUE), "D2", "B1", "answer", "rescue"),
         (lambda: whites_turn(RECAPTURE), "C2", "C1", "answer", "recapture"),
         (lambda: Board.from_diagram(BEFORE_LADDER), "C4", "D3", "answer", "extension"),
+        (lambda: Board(9), "B2 A1 B1", "A2", "answer", "futile"),
         (lambda: Board(9), "B1 A1 J9 pass A2 pass", "A1", "answer", None),
+        (lambda: Board.from_diagram(". . .\nX . X\nO . O"), "", "B1", "double", "capture"),
         (lambda: Board(9), "D5 E5 E6 F4 G4 A9 F3 A8", "F5", "double", "atari"),
         (lambda: Board(9), "D5 E5 E6 F4 G4 A9 F3", "F5", "double", "defence"),
         (lambda: whites_turn(BEFORE_LADDER), "", "C4", "ladder", "saves/none/none"),
         (lambda: whites_turn(LADDER), "", "D3", "ladder", "adds/none/3+"),
         (lambda: whites_turn(RECAPTURE), "", "C2", "ladder", "self-ladder/none/3+"),
         (lambda: Board.from_diagram(SNAPBACK), "", "D1", "ladder", "snapback/none/2"),
+        (lambda: Board.from_diagram(OPEN_KO), "", "B2", "ladder", "self-ladder/none/2"),
         (lambda: Board(19), "K10 K13 K16", "K15", "distances", "2/4/6-8"),
         (lambda: Board(19), "K10 K13 A1 T19", "K11", "earlier-distances", "4/2/9+"),
         (lambda: Board(9), "E5 E4", "E3", "last-move", "contact/2/none"),
         (lambda: whites_turn(KO), "B2", "G1", "last-move", "ko/9-11/threat"),
+        (lambda: whites_turn(KO), "B2 G1", "C2", "last-move", "apart/9-11/fill"),
         (lambda: whites_turn(KO), "B2 G1 G2", "C2", "last-move", "atari/7-8/retake"),
         (lambda: whites_turn(KO), "B2", "E6", "ko-threat", "threat/2/1"),
         (lambda: Board.from_diagram(ALIVE), "F2", "A3", "fate", "1/5+/9+"),
@@ -164,6 +188,7 @@ WHOLE_EYE = EYE.replace(". . . . .\n    . . . . .", ". . X . .\n    . . . . .")
         (lambda: Board(19), "K10 K11 N13 P10", "K9", "crowd", "1/1/0-7"),
         (lambda: Board(19), "D3 M3", "G3", "side", "own 3/enemy 5/3"),
         (lambda: Board(19), "", "C5", "place", "3/5/0-2"),
+        (lambda: Board(5, 19), "A1 A19 E1 E19", "C5", "place", "3/5/3-7"),
         (lambda: Board.from_diagram(EYE), "", "C2", "eye", "makes/none/none"),
         (lambda: whites_turn(EYE), "", "C2", "eye", "none/prevents/none"),
         (lambda: Board.from_diagram(WHOLE_EYE), "", "C3", "eye", "fills/none/none"),

@@ -52,16 +52,20 @@ def test_nakade_seki_and_bent_four(name, score, dead, seki):
     assert (status.score, len(status.dead), len(status.seki)) == (score, dead, seki)
 
 
-def judged(board, believed, threats=0):
-    """The dead stones, if the network believed in the truth but for some points."""
+def ownership_of(board, believed):
+    """What a network would say if it believed in the truth but for some points."""
     owners = final_status(board, "territory").owners | believed
-    ownership = np.array(
+    return np.array(
         [
             0.9 * owners[vertex] or board.stone_array()[board.index_of(vertex)]
             for vertex in board.vertices()
         ]
     )
-    dead = judge_groups(board, ownership, -0.2, 2000, threats).dead
+
+
+def judged(board, believed):
+    """The dead stones, by such a network and the solver."""
+    dead = judge_groups(board, ownership_of(board, believed), -0.2, 2000, 0).dead
     return {board.vertex_at(int(index)) for index in np.flatnonzero(dead)}
 
 
@@ -73,10 +77,13 @@ def test_the_solver_overrules_a_network_that_sees_life(name):
     assert judged(board, corner) == dead
 
 
-def test_bent_four_is_not_proven_dead_against_ko_threats():
+def test_bent_four_is_proven_dead_by_territory_but_not_against_the_ko_threats_of_area(monkeypatch):
     board = ending("bent-four-japanese")
-    believed = dict.fromkeys(final_status(board, "territory").dead, -1)
-    assert not judged(board, believed, threats=3) & believed.keys()
+    corner = final_status(board, "territory").dead
+    ownerships = np.array([ownership_of(board, dict.fromkeys(corner, -1))] * 2)
+    monkeypatch.setattr("haengma.player.status._ownerships", lambda *_: ownerships)
+    assert final_status(board, "territory").dead == corner
+    assert not final_status(board, "area").dead & corner
 
 
 @pytest.mark.parametrize("owner", [1, -1])

@@ -123,6 +123,12 @@ def test_safe_territory_holds_dead_stones_but_not_room_to_live():
     assert safe_territory(board, WHITE) == set()
 
 
+def test_a_region_is_safe_with_one_point_away_from_its_wall_but_not_with_two():
+    one = Board.from_diagram(". X . X . .\nX X X X X .")
+    assert safe_territory(one, BLACK) == {"A2", "C2", "E2", "F2", "F1"}
+    assert safe_territory(one.with_stones(["E1"], None), BLACK) == {"A2", "C2"}
+
+
 def capturable(board, defender):
     """The stones that some run of the attacker's moves takes, while the defender passes."""
     stones, lost, seen = board.stones(defender), set(), set()

@@ -32,6 +32,21 @@ def test_a_net_holds_where_the_ladder_is_broken():
     assert nets(Board.from_diagram(OPEN).with_stones(["G7", "H7", "G8"], WHITE), "E5")
 
 
+def test_a_block_with_three_liberties_is_netted():
+    board = Board.from_diagram("""
+        . . . . . . . . .
+        . . . . . . . . .
+        . . . . . . . . .
+        . . X . . . . . .
+        . . X O . . . . .
+        . . X O . . . . .
+        . . . X X X . . .
+        . . . . . . . . .
+        . . . . . . . . .
+    """)
+    assert nets(board, "E6")
+
+
 @pytest.mark.parametrize("move", ["D5", "E4", "F6", "B2"])
 def test_an_atari_or_a_far_move_is_no_net(move):
     assert not nets(Board.from_diagram(OPEN), move)

@@ -69,3 +69,7 @@ def test_what_is_no_snapback(diagram, move):
 )
 def test_throw_in(diagram, move, expected):
     assert read(is_throw_in, diagram, move) == expected
+
+
+def test_a_stone_that_captures_is_no_sacrifice():
+    assert not read(is_throw_in, ". O X .\n. X . .\n. . . .", "A3")
