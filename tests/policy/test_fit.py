@@ -192,12 +192,17 @@ def test_a_stronger_prior_keeps_the_gammas_nearer_to_1(games):
     assert np.abs(np.log(gammas_of(strong))).sum() < np.abs(np.log(gammas_of(weak))).sum() / 2
 
 
+@pytest.fixture(scope="module")
+def afresh(games):
+    """What fifty games give without a model to start from."""
+    return train(games[:50], Recipe(preset="linear", epochs=4))
+
+
 @pytest.mark.parametrize("name", ["linear", "best"])
-def test_fifty_games_adapt_a_shipped_model(games, name):
+def test_fifty_games_adapt_a_shipped_model(games, afresh, name):
     start, own, unseen = MoveEvaluator.load(name, 9), games[:50], games[50:]
     adapted = train(own, start=start)
     assert (adapted.groups, adapted.has_interactions) == (start.groups, name == "best")
-    afresh = train(own, Recipe(preset="linear", epochs=4))
     scores = [model.evaluate(unseen).log_evidence for model in (adapted, start, afresh)]
     assert scores[0] > max(scores[1:]) + 0.02
 

@@ -1,5 +1,6 @@
 """What the commands show is there for a program to call."""
 
+from haengma.records import Game
 from haengma.rules import Board
 from haengma.rules.board import rectangle
 from haengma.study.archive.summary import summarise
@@ -22,7 +23,8 @@ def test_a_position_explains_the_played_move_wherever_it_ranks(nine, network):
 
 
 def test_a_review_has_the_greatest_surprises_first(games, nine, network):
-    surprises = review_game(games[0], nine, network, top=3)["surprises"]
+    opening = Game.from_board(games[0].board(13))
+    surprises = review_game(opening, nine, network, top=3)["surprises"]
     assert surprises[0]["surprise"] >= surprises[1]["surprise"] >= surprises[2]["surprise"]
 
 
