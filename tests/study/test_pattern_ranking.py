@@ -8,6 +8,8 @@ import pytest
 from scipy.stats import binomtest
 
 from haengma import HaengmaError
+from haengma.policy import train
+from haengma.records import Selection, read_games
 from haengma.study import PatternList
 from haengma.study.weights.pattern_list import cores_of
 from haengma.study.weights.pattern_ranking import AT_MOST, supported_effects, supported_rates
@@ -35,6 +37,12 @@ def test_an_effect_is_never_ranked_above_its_interval(model):
     for index in range(0, len(model.patterns), 50):
         low, high = model.pattern_weight(index).effect_interval
         assert lows[index] <= low * 1.0001 < high <= highs[index] * 1.0001
+
+
+def test_the_first_ten_of_a_month_of_real_games(real_games):
+    model = train(Selection().apply(read_games(real_games / "kgs-2006-02.zip")))
+    for sort in ("rate", "effect", "gamma"):
+        assert min(row["played"] for row in PatternList(model).top(10, sort)) >= 15
 
 
 def test_min_played(cli, model, model_file):
