@@ -91,7 +91,7 @@ def _count(
     lead = count_area(cleared.state, count)
     owners = SIGNS[count.owner[points]]
     neutral, safe = points[owners == 0].tolist(), points[verdicts.safe.ravel()].tolist()
-    shared = shared_liberties(cleared, neutral, set(safe)) if is_late else []
+    shared = shared_liberties(cleared, neutral, set(safe), set(dead)) if is_late else []
     seki = _blocks_beside(cleared, shared)
     eyes = [point for point in _regions_beside(count, seki) if count.owner[point] != EMPTY]
     seki = sorted({*seki, *_blocks_beside(cleared, eyes)} - set(safe))

@@ -20,6 +20,16 @@ SEKI_WITH_EYES = """
     X X X O O O X X X
     . X . O O O . X .
 """
+ABOVE_A_SEKI = """
+    O O O O X X X X X
+    O . O O X X X . X
+    O O O O X X X X X
+    O . O O X X X . X
+    O O O O X X X X X
+    O O O O X X X X X
+    O O O O X X X X X
+    X X X X O O O O O
+"""
 
 
 def test_the_eyes_of_a_seki_are_area_but_no_territory():
@@ -45,3 +55,11 @@ def test_the_komi_that_turns_area_into_territory_allows_for_prisoners():
     board = after(Board(4, 2, komi=0.5), "A2 A1 B1 pass B2 pass pass")
     territory, prisoners = 5, 1
     assert scored_by_area(board, "territory").score() == territory + prisoners - 0.5
+
+
+@pytest.mark.parametrize("row", [". . X . O . X . O", ". . X . O . . O O"])
+def test_a_seki_may_have_eyes_of_two_liberties(row):
+    board = Board.from_diagram(ABOVE_A_SEKI + row, komi=0)
+    status = final_status(board, "territory", dead=["G1"] if board["G1"] else [])
+    assert {"A2", "J2"} <= status.seki
+    assert status.score == -len(status.dead)  # the walls' eyes cancel out
