@@ -117,7 +117,7 @@ def test_a_function_gets_boards_of_its_own_and_only_real_ones(nine):
         (numba.njit(lambda board: board.score()), HaengmaError, "does not compile.*toolkit"),
         (numba.njit(lambda board, point: 1), HaengmaError, "only a board"),
         (numba.njit(lambda board: None), HaengmaError, "always give a number"),
-        ("network", HaengmaError, "a function is needed"),
+        (42, HaengmaError, "a function is needed"),
     ],
 )
 def test_a_faulty_function_stops_the_search(nine, function, error, cause):
