@@ -7,8 +7,7 @@ from dataclasses import replace
 from haengma.player.status import NODES, FinalStatus, final_status
 from haengma.rules import Board, Colour, is_self_atari
 from haengma.rules.board import in_board_order
-from haengma.rules.grid import colour_sign
-from haengma.rules.state import follows_a_pass
+from haengma.rules.grid import PASS, colour_sign
 from haengma.search.deepening import SearchResult
 from haengma.search.searcher import Searcher
 from haengma.search.time_management import Budget, search_on_time
@@ -100,9 +99,10 @@ def should_resign(board: Board, result: SearchResult) -> bool:
 
 def has_opponent_passed(board: Board) -> bool:
     """Whether the last move was the other player's pass."""
-    if not follows_a_pass(board.state):
+    if not board.state.move_count:
         return False
-    return bool(board.state.history[board.state.move_count - 1]["colour"] != board.to_move)
+    last = board.state.history[board.state.move_count - 1]  # a kernel would load in mid-game
+    return bool(last["point"] == PASS and last["colour"] != board.to_move)
 
 
 def _has_stones_to_capture(board: Board, status: FinalStatus, scoring: str, must: bool) -> bool:

@@ -60,7 +60,7 @@ def test_the_kernel_equals_plain_numpy_as_the_board_changes(channels):
 @pytest.mark.parametrize("channels", [32, 64])
 def test_the_gradient_equals_finite_differences(channels):
     batch, matrices, gradient_of = some_batch(), some_matrices(channels, 4), Backpropagation(1)
-    parts = loss._WIN_WEIGHT, loss._LEAD_WEIGHT, loss._POINT_WEIGHT, loss._POLICY_WEIGHT
+    parts = loss.WIN_WEIGHT, loss.LEAD_WEIGHT, loss.POINT_WEIGHT, loss.POLICY_WEIGHT
 
     def total_loss(number, nudge):
         nudged, found = list(matrices), loss.Loss.blank()

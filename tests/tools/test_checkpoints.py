@@ -76,7 +76,10 @@ def test_a_linear_fit_leaves_a_networks_checkpoint_alone(run, cut_off):
 
 @pytest.mark.parametrize(
     ("line", "resume", "module"),
-    [(TRAIN, "--resume", "policy"), (TRAIN_VALUE, "--start out.checkpoint", "learning")],
+    [
+        (TRAIN, "--resume", "policy.fitting"),
+        (TRAIN_VALUE, "--start out.checkpoint", "learning.network"),
+    ],
 )
 def test_only_the_same_fit_goes_on_from_its_checkpoint(run, cut_off, line, resume, module):
     cut_off(line)

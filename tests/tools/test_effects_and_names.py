@@ -8,6 +8,7 @@ import pytest
 from scipy.stats import spearmanr
 
 from haengma.policy import MoveEvaluator
+from haengma.study.weights.pattern_list import cores_of
 from haengma.study.weights.pattern_ranking import supported_effects
 
 
@@ -78,8 +79,12 @@ def test_patterns_are_chosen_by_name(patterns, model, model_file, typed, name):
     everything = patterns(model_file, "--top", 10**6)
     assert len(found) == sum(each["name"] == name for each in everything) > 0
     assert {each["name"] for each in found} == {name}
-    effects = supported_effects(model)[[each["index"] for each in found]].tolist()
-    assert effects == sorted(effects, reverse=True)
+    indices = [each["index"] for each in found]
+    effects = supported_effects(model)[indices].tolist()
+    shapes = len(set(cores_of(model.patterns)[indices]))
+    for some in (effects[:shapes], effects[shapes:]):  # each shape once, and then its other sizes
+        assert some == sorted(some, reverse=True)
+    assert effects[0] == max(effects)
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@
 
 import difflib
 import itertools
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any, cast
 
 import numpy as np
@@ -68,15 +68,12 @@ class PatternList:
         require_range("the number of times played", min_played, 0)
         order = np.argsort(-self._scores(sort), kind="stable")
         is_common = self.database.shapes.counts[:, PLAYED] >= min_played
-        order = order[(self._has_radius(radius) & is_common)[order]]
-        if sort != "played":
-            is_repeat = np.ones(len(order), bool)
-            is_repeat[np.unique(cores_of(self.database)[order], return_index=True)[1]] = False
-            order = order[is_repeat.argsort(kind="stable")]
-        indices: Iterable[int] = order.tolist()
+        indices: Iterable[int] = order[(self._has_radius(radius) & is_common)[order]].tolist()
         if name is not None:
             wanted = _known_name(name)
             indices = (each for each in indices if name_pattern(self.database[each]) == wanted)
+        if sort != "played":
+            indices = _repeats_last(indices, cores_of(self.database))
         return list(map(self.row, itertools.islice(indices, count)))
 
     def _scores(self, sort: str) -> Array:
@@ -106,6 +103,17 @@ def cores_of(database: PatternDatabase) -> Array:
         rows = rows[played[rows] >= _MOSTLY * played[inner[rows]]]
         cores[rows] = cores[inner[rows]]
     return cores
+
+
+def _repeats_last(indices: Iterable[int], cores: Array) -> Iterator[int]:
+    seen, repeats = set(), []
+    for index in indices:
+        if cores[index] in seen:
+            repeats.append(index)
+        else:
+            seen.add(cores[index])
+            yield index
+    yield from repeats
 
 
 def _known_name(name: str) -> str:
