@@ -1,15 +1,37 @@
-"""Ending tidily when the system asks a process to stop."""
+"""Stopping tidily: a process when the system asks, and a thread's work when nobody waits for it."""
 
 import contextlib
 import signal
 import sys
 import threading
 from collections.abc import Iterator
+from contextvars import ContextVar
 from typing import Any
 
 # A closed terminal sends the second, and on Windows Ctrl-Break sends the third.
 _SIGNALS = [each for each in signal.Signals if each.name in ("SIGTERM", "SIGHUP", "SIGBREAK")]
 _SECONDS_TO_RETRY = 0.02
+_stop: ContextVar[threading.Event | None] = ContextVar("stop", default=None)
+
+
+class StoppedError(Exception):
+    """Nobody waits for the answer any more."""
+
+
+@contextlib.contextmanager
+def stopped_by(event: threading.Event) -> Iterator[None]:
+    """Within this, the thread's long work raises `StoppedError` soon after the event is set."""
+    outer = _stop.set(event)
+    try:
+        yield
+    finally:
+        _stop.reset(outer)
+
+
+def raise_if_stopped() -> None:
+    """Long work calls this wherever Ctrl-C could end it, several times a second."""
+    if (event := _stop.get()) and event.is_set():
+        raise StoppedError
 
 
 @contextlib.contextmanager
