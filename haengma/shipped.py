@@ -60,6 +60,11 @@ def locate_addition(model: "PathLike", width: int, height: int) -> Path | None:
     return _FOLDER / locate(model, width, height).name.replace(DEFAULT, str(model))
 
 
+def locate_reading(goal: str) -> Path:
+    """The gammas that order and prune the local search for a goal, such as `capture`."""
+    return _FOLDER / f"reading-{goal}.hgm"
+
+
 def locate_squares(width: int, height: int) -> Path:
     """The model of nothing but 3x3 patterns, for `export`."""
     return _FOLDER / f"squares-{_size_for_moves(width, height)}.hgm"
