@@ -12,18 +12,16 @@ import numba
 import numpy as np
 from numba.extending import register_jitable
 
-from haengma.kernels.compiler import Callback, Compiler, Dispatcher
-from haengma.kernels.compiler import call as call
-from haengma.kernels.compiler import prefetch as prefetch
+from haengma.kernels.compiler import OPTIONS
+from haengma.kernels.dispatcher import Dispatcher
+from haengma.kernels.intrinsics import call as call
+from haengma.kernels.intrinsics import prefetch as prefetch
 from haengma.kernels.record import Array as Array
 from haengma.kernels.record import Record as Record
 from haengma.kernels.record import aligned_zeros as aligned_zeros
 from haengma.kernels.record import field as field
 
 Function = TypeVar("Function", bound=Callable[..., Any])
-
-# Without Numba's runtime (`_nrt`), passing an array costs no reference counting.
-_OPTIONS = {"_nrt": False, "error_model": "numpy"}
 
 # Casts. An array's element keeps its narrow type in a kernel, even through `int`.
 signed = cast(Callable[[Any], int], np.int64)
@@ -32,19 +30,12 @@ byte = cast(Callable[[Any], int], np.uint8)
 
 def kernel(function: Function) -> Function:
     """Compile `function` when it is first called, and keep the machine code on disk."""
-    return _compile(function)
+    return cast(Function, Dispatcher(function))
 
 
 def loose_kernel(function: Function) -> Function:
     """A kernel that may add floats in any order, and so can add many at once."""
-    return _compile(function, fastmath={"reassoc", "contract", "nsz", "arcp"})
-
-
-def _compile(function: Function, **options: Any) -> Function:
-    options |= {"nopython": True, "nogil": True, "no_cfunc_wrapper": True, **_OPTIONS}
-    compiled = Dispatcher(function, targetoptions=options, pipeline_class=Compiler)
-    compiled.enable_caching()
-    return cast(Function, compiled)
+    return cast(Function, Dispatcher(function, fastmath={"reassoc", "contract", "nsz", "arcp"}))
 
 
 def inline(function: Function) -> Function:
@@ -54,16 +45,12 @@ def inline(function: Function) -> Function:
 
 def formula(function: Function) -> Function:
     """Let kernels call `function`, while Python goes on running it uncompiled."""
-    return register_jitable(**_OPTIONS)(function)
+    return register_jitable(**OPTIONS)(function)
 
 
 def callback(function: Callable[..., None], *example_arguments: object) -> Any:
     """Compile `function` as a kernel that `call` can reach by the result's `address`."""
-    arguments = tuple(map(numba.typeof, example_arguments))
-    compiled = Callback(function, (arguments, numba.void), {}, _OPTIONS, Compiler)
-    compiled.enable_caching()
-    compiled.compile()
-    return compiled
+    return Dispatcher(function).callback(tuple(map(numba.typeof, example_arguments)))
 
 
 def guest(function: Function) -> Function:

@@ -18,27 +18,25 @@ import shutil
 import sys
 import time
 import zlib
-from collections.abc import Callable
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any
 
 import llvmlite
 import numba
 import numpy as np
 import platformdirs
-from llvmlite import binding
-from numba.core import caching, serialize
 
 from haengma.kernels.processor import processor_kind
 
 # The packages that hold kernels. Each calls only into those before it.
 _PACKAGES = (
-    "kernels rules patterns features network policy value search solver learning study classroom"
-    " naming"  # which no kernel calls
+    "kernels rules patterns features network policy value search solver reading learning study"
+    " classroom naming"  # no kernel calls `naming`
 )
 _FOLDER_NAME = re.compile(f"({'|'.join(_PACKAGES.split())})-[0-9a-f]{{16}}")
 _SECONDS_KEPT = 30 * 24 * 3600  # after a folder's last use
-_NO_BITCODE = binding.parse_assembly("").as_bitcode()
+
+failures: list[OSError] = []  # the reasons why some code could not be kept
 
 
 def cache_root() -> Path:
@@ -100,91 +98,32 @@ def _own_folders() -> dict[str, Path]:
     return folders_for(Path(__file__).parents[1], cache_root())
 
 
-class _Locator(caching._CacheLocator):  # type: ignore[misc]  # noqa: SLF001
-    """Tells Numba where a kernel's files are. The folder's name vouches that they are fresh."""
-
-    def __init__(self, function: Callable[..., Any]) -> None:
-        self._module = function.__module__
-
-    @classmethod
-    def from_function(cls, function: Callable[..., Any], _: str) -> "_Locator":
-        return cls(function)
-
-    def get_cache_path(self) -> str:
-        return str(_own_folders()[self._module.split(".")[1]])
-
-    def get_source_stamp(self) -> None:
-        return None
-
-    def get_disambiguator(self) -> str:
-        return self._module
+def load(symbol: str) -> Any:
+    """What was saved for a kernel's symbol, or `None`. A damaged file counts as missing."""
+    with contextlib.suppress(OSError):
+        checksum, data = (stored := _file_of(symbol).read_bytes())[:4], stored[4:]
+        if data and checksum == _checksum(data):
+            return pickle.loads(data)
+    return None
 
 
-class _Serialiser(caching.CompileResultCacheImpl):  # type: ignore[misc]
-    _locator_classes = (_Locator,)
-
-    def reduce(self, compiled: Any) -> tuple[int, bytes]:
-        module = compiled.library._get_module_for_linking()  # noqa: SLF001
-        symbols = (*module.functions, *module.global_variables)
-        names = {symbol.name for symbol in symbols if not symbol.is_declaration}
-        data = serialize.dumps((names, super().reduce(compiled)))
-        return zlib.crc32(data), data
-
-    def rebuild(self, context: Any, stored: tuple[int, bytes]) -> Any:
-        checksum, data = stored
-        if zlib.crc32(data) != checksum:
-            return None
-        # The bitcode is slow to parse, and is needed only to compile a kernel that calls this one.
-        names, ((name, kind, (machine_code, bitcode)), *rest) = pickle.loads(data)
-        context.codegen()._engine._defined_symbols |= names  # noqa: SLF001
-        compiled = super().rebuild(context, ((name, kind, (machine_code, _NO_BITCODE)), *rest))
-        parse = functools.partial(binding.parse_bitcode, bitcode)
-        compiled.library._get_module_for_linking = functools.cache(parse)  # noqa: SLF001
-        return compiled
+def save(symbol: str, code: object) -> None:
+    """Keep a kernel's code. A cache that cannot be written only costs time."""
+    data, file = pickle.dumps(code), _file_of(symbol)
+    draft = file.with_name(secrets.token_hex(8))  # other processes may be reading the file
+    try:
+        draft.write_bytes(_checksum(data) + data)
+        draft.replace(file)
+    except OSError as error:
+        failures.append(error)
+        with contextlib.suppress(OSError):
+            draft.unlink()
 
 
-class _Files(caching.IndexDataCacheFile):  # type: ignore[misc]
-    """A kernel's index, and a file of machine code for each signature in it.
-
-    Numba numbers those files. Two processes that compile different signatures at once would take
-    the same number, and leave the index pointing at the wrong code.
-    """
-
-    def _data_name(self, _: int) -> str:
-        return super()._data_name(secrets.randbits(40))
+def _file_of(symbol: str) -> Path:
+    _, package, name = symbol.split(".", 2)
+    return _own_folders()[package] / f"{name}.code"
 
 
-class KernelCache(caching.FunctionCache):  # type: ignore[misc]
-    """One kernel's machine code. It must be a module's own function, and not a closure."""
-
-    _impl_class = _Serialiser
-    failure: ClassVar[OSError | None] = None  # the last reason why some code could not be kept
-
-    def __init__(self, function: Callable[..., Any]) -> None:
-        super().__init__(function)
-        self._cache_file = _Files(self.cache_path, self._impl.filename_base, None)
-
-    def load_overload(self, signature: Any, context: Any) -> Any:
-        """Numba would first set up its compiler and its runtime, and kernels need neither."""
-        return self._load_overload(signature, context)
-
-    def _index_key(self, signature: Any, codegen: Any) -> Any:
-        return signature, codegen.magic_tuple()  # and not the bytecode, which follows the layout
-
-    def _load_overload(self, signature: Any, context: Any) -> Any:
-        """A file that a full disk or a power cut has damaged counts as missing, and is replaced."""
-        try:
-            return super()._load_overload(signature, context)
-        except Exception:  # a damaged pickle can raise anything
-            with self._guard_against_spurious_io_errors():
-                self.flush()
-            return None
-
-    def _save_overload(self, signature: Any, compiled: Any) -> None:
-        try:
-            super()._save_overload(signature, compiled)
-        except OSError as error:
-            KernelCache.failure = error
-
-    def _guard_against_spurious_io_errors(self) -> contextlib.suppress:
-        return contextlib.suppress(Exception)  # a cache that cannot be used only costs time
+def _checksum(data: bytes) -> bytes:
+    return zlib.crc32(data).to_bytes(4)

@@ -29,9 +29,7 @@ class Direct:
     def call(self) -> Callable[..., Any]:
         """The kernel, with the fixed arguments filled in. It is compiled when first asked for."""
         types = tuple(map(_type_of, (*self._fixed, *self._examples)))
-        if types not in self._kernel.overloads:
-            self._kernel.compile(types)
-        entry = self._kernel.get_overload(types)
+        entry = self._kernel.entries.get(types) or self._kernel.compile(types)
         return functools.partial(entry, *map(_raw, self._fixed)) if self._fixed else entry
 
 

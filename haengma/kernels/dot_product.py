@@ -9,7 +9,7 @@ from typing import Any
 from llvmlite import ir
 from numba.core import cgutils
 
-from haengma.kernels.processor import has_feature
+from haengma.kernels.processor import has_arm_dot_product, has_feature
 
 _WORD, _HALF, _BYTE = ir.IntType(32), ir.IntType(16), ir.IntType(8)
 
@@ -20,29 +20,41 @@ def add_dot_products(builder: Any, total: Any, left: Any, right: Any) -> Any:
         lanes, add = 16, _by_vnni if has_feature("avx512vnni") else _by_pairs
     elif has_feature("avx2"):
         lanes, add = 8, _by_vnni if has_feature("avxvnni") else _by_pairs
+    elif has_arm_dot_product():
+        lanes, add = 4, _by_sdot
     else:
         return _portably(builder, total, left, right)
 
     def lanes_of(one: Any, other: Any, places: range) -> Any:
         return builder.shuffle_vector(one, other, ir.VectorType(_WORD, len(places))(list(places)))
 
-    low, high = (
-        add(builder, *(lanes_of(each, each, places) for each in (total, left, right)))
-        for places in (range(lanes), range(lanes, 2 * lanes))
-    )
-    return lanes_of(low, high, range(2 * lanes))
+    parts = [
+        add(
+            builder, *(lanes_of(each, each, range(at, at + lanes)) for each in (total, left, right))
+        )
+        for at in range(0, total.type.count, lanes)
+    ]
+    while len(parts) > 1:
+        both = range(2 * parts[0].type.count)
+        parts = [lanes_of(*pair, both) for pair in zip(parts[::2], parts[1::2], strict=True)]
+    return parts[0]
+
+
+def _by_sdot(builder: Any, total: Any, left: Any, right: Any) -> Any:
+    operands = total, _as(builder, left, _BYTE), _as(builder, right, _BYTE)
+    return _call(builder, "aarch64.neon.sdot.v4i32.v16i8", total.type, *operands)
 
 
 def _by_vnni(builder: Any, total: Any, left: Any, right: Any) -> Any:
     operands = total, _as(builder, left, _BYTE), _as(builder, right, _BYTE)
-    return _call(builder, f"avx512.vpdpbusd.{32 * total.type.count}", total.type, *operands)
+    return _call(builder, f"x86.avx512.vpdpbusd.{32 * total.type.count}", total.type, *operands)
 
 
 def _by_pairs(builder: Any, total: Any, left: Any, right: Any) -> Any:
     is_wide, halves = total.type.count == 16, ir.VectorType(_HALF, 2 * total.type.count)
-    name = "avx512.pmaddubs.w.512" if is_wide else "avx2.pmadd.ub.sw"
+    name = "x86.avx512.pmaddubs.w.512" if is_wide else "x86.avx2.pmadd.ub.sw"
     pairs = _call(builder, name, halves, _as(builder, left, _BYTE), _as(builder, right, _BYTE))
-    name = "avx512.pmaddw.d.512" if is_wide else "avx2.pmadd.wd"
+    name = "x86.avx512.pmaddw.d.512" if is_wide else "x86.avx2.pmadd.wd"
     return builder.add(total, _call(builder, name, total.type, pairs, halves([1] * halves.count)))
 
 
@@ -65,5 +77,5 @@ def _as(builder: Any, vector: Any, element: Any) -> Any:
 
 def _call(builder: Any, name: str, result: Any, *operands: Any) -> Any:
     kind = ir.FunctionType(result, [each.type for each in operands])
-    function = cgutils.get_or_insert_function(builder.module, kind, f"llvm.x86.{name}")
+    function = cgutils.get_or_insert_function(builder.module, kind, f"llvm.{name}")
     return builder.call(function, operands)

@@ -9,10 +9,18 @@ def has_feature(name: str) -> bool:
     return f"+{name}" in _features().split(",")
 
 
+def has_arm_dot_product() -> bool:
+    """On a Mac, LLVM may list no features, but every one of Apple's M processors has this."""
+    return has_feature("dotprod") or _name().startswith("apple-m")
+
+
 def processor_kind() -> str:
     """Machine code that was made for one kind may not run on another."""
-    name = config.CPU_NAME or binding.get_host_cpu_name()
-    return f"{binding.get_process_triple()} {name} {_features()}"
+    return f"{binding.get_process_triple()} {_name()} {_features()}"
+
+
+def _name() -> str:
+    return config.CPU_NAME or binding.get_host_cpu_name()
 
 
 def _features() -> str:

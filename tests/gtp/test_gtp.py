@@ -185,7 +185,7 @@ def test_nothing_is_compiled_once_the_board_is_set():
     )
     program = f"""
 import io
-from haengma.kernels.compiler import Dispatcher
+from haengma.kernels.dispatcher import Dispatcher
 from haengma.gtp import Engine, serve
 from haengma.player import Player
 from haengma.search import Limits

@@ -11,8 +11,7 @@ import numba
 import pytest
 
 import haengma
-from haengma.kernels.cache import KernelCache, folders_for
-from haengma.rules.moves import past_move
+from haengma.kernels.cache import folders_for
 
 DAY = 24 * 3600
 
@@ -35,9 +34,10 @@ def edit(path, old, new):
 def compilations(source, cache, first=""):
     """The kernels that a new process has to compile to set up a board."""
     program = f"""
-from haengma.kernels.compiler import Compiler
-define = Compiler.define_pipelines
-Compiler.define_pipelines = lambda self: print("compiled") or define(self)
+from numba.core import event
+class Watch(event.Listener):
+    on_start, on_end = lambda *_: print("compiled"), lambda *_: None
+event.register("numba:compile", Watch())
 from haengma.rules import Board
 {first}
 Board(5).is_over()
@@ -86,23 +86,6 @@ def test_each_kind_of_processor_has_its_own_folders(source, tmp_path, monkeypatc
     assert not set(ours) & set(folders_for(source, tmp_path / "cache").values())
 
 
-def test_two_signatures_that_are_saved_at_once_keep_their_own_code(tmp_path):
-    one, other = (KernelCache(past_move.py_func)._cache_file for _ in range(2))
-    for files in (one, other):
-        files._cache_path, files._index_path = str(tmp_path), str(tmp_path / "index")
-    save_data = one._save_data
-
-    def overtaken(name, data):
-        other._load_index = dict  # it read the index before the first process wrote it
-        other.save("float", "code for float")
-        del other._load_index
-        save_data(name, data)
-
-    one._save_data = overtaken
-    one.save("int", "code for int")
-    assert other.load("float") == "code for float"
-
-
 def test_only_our_own_folders_are_removed_and_only_after_a_month_unused(source, tmp_path):
     root = tmp_path / "cache"
     ours = folders_for(source, root).values()
@@ -126,11 +109,10 @@ def test_kernels_run_where_no_cache_can_be_made(source, tmp_path):
     assert compilations(source, tmp_path / "file" / "cache") > 0
 
 
-@pytest.mark.parametrize("suffix", ["nbi", "nbc"])
 @pytest.mark.parametrize("damage", ["empty", "cut short", "zeros inside"])
-def test_a_damaged_cache_heals_itself(source, tmp_path, suffix, damage):
+def test_a_damaged_cache_heals_itself(source, tmp_path, damage):
     compilations(source, tmp_path / "cache")
-    for path in (tmp_path / "cache").glob(f"*/*.{suffix}"):
+    for path in (tmp_path / "cache").glob("*/*.code"):
         data = path.read_bytes()
         third = len(data) // 3
         holed = data[:third] + bytes(third) + data[2 * third :]

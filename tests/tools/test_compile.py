@@ -12,23 +12,24 @@ from haengma.policy.fitting.methods import METHODS
 from haengma.records import to_sgf
 from haengma.shipped import VALUES
 
-# Numba asks `compile` for each kernel and signature that is new to the process, whether or not it
+# A wrapper is loaded for each kernel and signature that is new to the process, whether or not it
 # is on disk. So this finds a gap even if the cache is full.
 WATCHER = """
 import io, json, pickle, sys
 from pathlib import Path
-from haengma.kernels.compiler import Callback, Dispatcher
+from haengma.kernels import machine_code
+from haengma.kernels.dispatcher import Dispatcher
 from haengma.policy import MoveEvaluator, Playouts
 from haengma.rules import Board
 from haengma.tools.cli import app
 
 app(["compile", "--json"], standalone_mode=False)
 missed, (lines, typed) = [], json.load(sys.stdin)
-for kind in (Callback, Dispatcher):
-    def watched(self, *types, compile=kind.compile):
+def watched(self, symbol, *rest, load=Dispatcher._load_wrapper):
+    if symbol not in known:
         missed.append(f"{line}: {self.__name__}")
-        return compile(self, *types)
-    kind.compile = watched
+    return load(self, symbol, *rest)
+known, Dispatcher._load_wrapper = set(machine_code._loaded), watched
 for line in lines:
     sys.stdin = io.TextIOWrapper(io.BytesIO(typed.encode()))
     app(line.split(), standalone_mode=False)
@@ -119,9 +120,9 @@ from haengma.__main__ import main
 from haengma.kernels import cache
 from haengma.rules import Board
 from haengma.tools.commands import compile
-def save(*_):
+def replace(*_):
     raise OSError(errno.ENOSPC, "No space left on device")
-cache._Files.save, sys.argv[1:] = save, ["compile"]
+cache.Path.replace, sys.argv[1:] = replace, ["compile"]
 compile._run_unseen = lambda *_: Board(5).is_over()
 main()
 """

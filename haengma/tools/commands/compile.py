@@ -128,10 +128,10 @@ def _writable_cache() -> Path:
 
 
 def _require_kept() -> None:
-    from haengma.kernels.cache import KernelCache
+    from haengma.kernels.cache import failures
 
-    if KernelCache.failure:
-        raise _unwritable(KernelCache.failure)
+    if failures:
+        raise _unwritable(failures[-1])
 
 
 def _unwritable(error: OSError) -> HaengmaError:

@@ -1,0 +1,48 @@
+"""The wait while kernels are compiled: it uses two cores, and it is never silent."""
+
+import contextlib
+import logging
+import sys
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from numba.core import event
+
+_SECONDS_BETWEEN_REPORTS = 5
+_SECONDS_TO_HAND_OVER = 1e-4  # the interpreter lock, to the thread that calls LLVM
+
+_log = logging.getLogger(__name__)
+
+
+@dataclass
+class _Progress:
+    kernels: int = 0
+    reported_at: float | None = None
+
+
+_progress = _Progress()
+
+
+@contextlib.contextmanager
+def compiling(kernel: object) -> Iterator[None]:
+    """Around the compiling of a kernel that Python calls, with all that it calls in turn."""
+    if _progress.reported_at is None:
+        _progress.reported_at = time.monotonic()
+        _log.info("compiling; this takes up to a minute, the first time only")
+    usual = sys.getswitchinterval()
+    sys.setswitchinterval(_SECONDS_TO_HAND_OVER)
+    try:
+        with event.trigger_event("numba:compile", {"dispatcher": kernel}):
+            yield
+    finally:
+        sys.setswitchinterval(usual)
+
+
+def report_progress() -> None:
+    """Count one more compiled kernel, and give the count now and then."""
+    _progress.kernels += 1
+    now, last = time.monotonic(), _progress.reported_at
+    if last is not None and now - last > _SECONDS_BETWEEN_REPORTS:
+        _progress.reported_at = now
+        _log.info("still compiling; %d functions are done", _progress.kernels)
