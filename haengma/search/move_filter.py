@@ -12,7 +12,7 @@ from haengma.rules.eyes import is_exact_eye, is_simple_eye
 from haengma.rules.grid import BLACK, EMPTY, PASS, POINTS, opponent
 from haengma.rules.moves import is_playable
 from haengma.rules.scoring import Count, count_area
-from haengma.rules.state import BoardState, past_move, points_of
+from haengma.rules.state import BoardState, follows_a_pass, points_of
 
 
 class MoveFilter(Record):
@@ -51,7 +51,7 @@ def mark_sensible(board: BoardState, move_filter: MoveFilter, komi: float) -> No
 @kernel
 def wins_by_passing(board: BoardState, count: Count, komi: float) -> bool:
     """Whether a pass would end the game, with the mover ahead."""
-    if past_move(board, 1) != PASS:
+    if not follows_a_pass(board):
         return False
     lead = count_area(board, count) - komi
     return lead > 0 if board.to_move == BLACK else lead < 0

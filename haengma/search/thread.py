@@ -1,6 +1,7 @@
 """A search thread: the memory for one search at a time, and keeping that within its limits."""
 
 import contextlib
+import math
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
@@ -19,11 +20,13 @@ from haengma.search.stack import MAX_PLY, Search, SearchMemory
 from haengma.search.technique_records import copy_techniques
 from haengma.search.transposition_table import new_table
 from haengma.search.work_sharing import new_busy_moves
+from haengma.stopping import raise_if_stopped
 from haengma.value import StateEvaluator
 
 Result = TypeVar("Result")
 
 _NODES_PER_EVALUATION = 500  # at most, as a search can go round a few positions for ever
+_SECONDS_BETWEEN_CHECKS = 0.1  # of whether anybody still waits for the search
 _SALT_STEP = 1 << 32  # which leaves every key in its slot
 
 
@@ -95,13 +98,16 @@ class SearchThread:
     def within(self, seconds: float | None, start: float, work: Callable[[], Result]) -> Result:
         """Do some work, which must end soon after `search.must_stop` is set.
 
-        That is some `seconds` after the monotonic time `start`, or on Ctrl-C. A kernel cannot be
-        interrupted, so the work runs in another thread.
+        That is some `seconds` after the monotonic time `start`, on Ctrl-C, or when the caller's
+        work is stopped. A kernel cannot be interrupted, so the work runs in another thread.
         """
+        end = math.inf if seconds is None else start + seconds
         with ThreadPoolExecutor(1) as thread:
             try:
                 working = thread.submit(work)
-                wait([working], None if seconds is None else seconds - (time.monotonic() - start))
+                while not working.done() and (left := end - time.monotonic()) > 0:
+                    raise_if_stopped()
+                    wait([working], min(left, _SECONDS_BETWEEN_CHECKS))
             finally:
                 self.search.must_stop = True
         self.require_sound()

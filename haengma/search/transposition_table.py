@@ -3,8 +3,8 @@
 import numpy as np
 
 from haengma.kernels import Array, Record, field, kernel
-from haengma.rules.grid import NO_POINT, PASS, POINTS
-from haengma.rules.state import BoardState, past_move
+from haengma.rules.grid import NO_POINT, POINTS
+from haengma.rules.state import BoardState, follows_a_pass
 
 # What an entry's score says about the true one.
 NO_BOUND, LOWER_BOUND, UPPER_BOUND = range(3)
@@ -32,7 +32,7 @@ def new_table(entries: int) -> Array:
 @kernel
 def key_of(board: BoardState) -> int:
     """A hash of the stones, the ko, the player to move, and whether a pass would end the game."""
-    turn = 2 * board.to_move + (1 if past_move(board, 1) == PASS else 0)
+    turn = 2 * board.to_move + (1 if follows_a_pass(board) else 0)
     return board.hash ^ _KO_KEYS[board.ko_point] ^ _TURN_KEYS[turn]
 
 
