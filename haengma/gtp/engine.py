@@ -10,6 +10,7 @@ from haengma.errors import HaengmaError
 from haengma.gtp.analysis import AnalysisCommands
 from haengma.gtp.gogui import GoGuiViews
 from haengma.gtp.protocol import Command, Stream, parse_float, parse_int
+from haengma.gtp.reading import ReadingCommands
 from haengma.gtp.session import Session
 from haengma.player import Player
 from haengma.player.counting import final_lead, was_counted
@@ -48,6 +49,7 @@ class Engine:
         methods = [name for name in dir(self) if name.startswith("do_")]
         own = {_command_name(method): getattr(self, method) for method in methods}
         own |= AnalysisCommands(self._session).commands() | GoGuiViews(self._session).commands()
+        own |= ReadingCommands(self._session).commands()
         return {name: self._between_pondering(command) for name, command in own.items()}
 
     def close(self) -> None:
@@ -199,6 +201,8 @@ class Engine:
         if not self._board.state.move_count:
             raise HaengmaError("cannot undo")
         self._board.undo()
+
+    do_trymove, do_popgo = do_play, do_undo  # as GNU Go's regression files call them
 
     def do_genmove(self, colour: str) -> str:
         """Choose a move and play it, or resign."""

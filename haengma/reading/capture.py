@@ -4,7 +4,15 @@ import numpy as np
 
 from haengma.kernels import Array, Record, field, kernel
 from haengma.reading.pursuit import Goal
-from haengma.reading.spread import TACTICAL, Spread, distance_to, reach, restart, spread
+from haengma.reading.spread import (
+    TACTICAL,
+    prospects_of,
+    Spread,
+    distance_to,
+    reach,
+    restart,
+    spread,
+)
 from haengma.reading.survey import (
     FIRST_MOVE,
     HOLDER,
@@ -14,6 +22,7 @@ from haengma.reading.survey import (
     Survey,
     add_move,
     cross,
+    diamond_at,
     is_taken,
     liberties_after,
     lines_of,
@@ -24,7 +33,7 @@ from haengma.rules.grid import DIAGONALS, EMPTY, NEIGHBOURS, NO_POINT, POINTS, o
 from haengma.rules.ladders import is_laddered
 from haengma.rules.state import BoardState
 
-_REACH = 6
+_REACHES, _ENOUGH_PLACES = (6, 8), 11  # a block that is shut in has to look further
 
 
 class Prey(Record):
@@ -40,6 +49,8 @@ class Prey(Record):
     approaches: int = field(np.int64)  # liberties that the seeker cannot fill without an atari
     weakest: int = field(np.int64)  # the fewest liberties of a block that touches it
     next_weakest: int = field(np.int64)
+    rival: int = field(np.int64)  # a block that has that few, or 0
+    rival_prospects: int = field(np.int64)
 
 
 @kernel
@@ -54,9 +65,12 @@ def survey_capture(board: BoardState, survey: Survey, prey: Prey) -> None:
         return
     for index in range(reached.count):
         prey.extensions[reached.places[index]] = 0
-    restart(reached)
-    reach(reached, block, 0)
-    spread(board, reached, TACTICAL, _REACH, NO_POINT, 0)
+    for limit in _REACHES:
+        restart(reached)
+        reach(reached, block, 0)
+        spread(board, reached, TACTICAL, limit, NO_POINT, 0)
+        if reached.count >= _ENOUGH_PLACES:
+            break
     _describe_position(board, survey, prey, block)
     for index in range(reached.count):
         row = add_move(board, survey, reached.places[index])
@@ -68,8 +82,9 @@ def survey_capture(board: BoardState, survey: Survey, prey: Prey) -> None:
 def _describe_position(board: BoardState, survey: Survey, prey: Prey, block: int) -> None:
     """A sum of levels stands for a set of things, whatever their order."""
     prey.in_ladder = is_laddered(board, block)
-    best = next_best = approaches = room = ways_out = shapes = wall = helpers = 0
+    best = next_best = approaches = room = ways_out = shapes = wall = helpers = squares = 0
     weakest = next_weakest = MANY
+    prey.rival = 0
     for index in range(prey.reached.count):
         place = prey.reached.places[index]
         colour, is_beside = board.colour[place], _is_beside(board, place, block)
@@ -80,11 +95,15 @@ def _describe_position(board: BoardState, survey: Survey, prey: Prey, block: int
             best, next_best = max(best, extension), max(next_best, min(best, extension))
             approaches += filling <= 1
             ways_out += cross(extension, filling, 0, 0, 0, 0)
+            squares += shape_at(board, place, 0, 0, 0)
             shapes += cross(extension, lines_of(board, place) // 4, 0, 0, 0, 0)
         elif colour == EMPTY:
             room += _liberties_among(prey, place, NEIGHBOURS) > 0
         elif colour == SEEKER and is_beside:
             liberties = board.liberties[place]
+            is_larger = liberties == weakest and board.stones[place] > board.stones[prey.rival]
+            if liberties < weakest or is_larger:
+                prey.rival = place
             weakest, next_weakest = (
                 min(weakest, liberties),
                 min(next_weakest, max(weakest, liberties)),
@@ -95,6 +114,7 @@ def _describe_position(board: BoardState, survey: Survey, prey: Prey, block: int
             helpers += cross(colour, board.liberties[place], 0, 0, 0, 0)
     prey.best, prey.next_best, prey.approaches = best, next_best, approaches
     prey.weakest, prey.next_weakest = weakest, next_weakest
+    prey.rival_prospects = rival = prospects_of(board, prey.reached, prey.rival)
     liberties, stones = prey.liberties, min(board.stones[block], 4)
     for row in range(FIRST_MOVE):
         levels = survey.levels[row]
@@ -105,6 +125,8 @@ def _describe_position(board: BoardState, survey: Survey, prey: Prey, block: int
         levels[OWN + 4] = cross(wall, liberties, prey.in_ladder, 0, 0, 0)
         levels[OWN + 5] = cross(shapes, 0, 0, 0, 0, 0)
         levels[OWN + 6] = cross(helpers, liberties, 0, 0, 0, 0)
+        levels[OWN + 7] = cross(liberties, weakest, rival, max(best - liberties, 0), 0, 0)
+        levels[OWN + 8] = cross(squares, 0, 0, 0, 0, 0)
 
 
 @kernel
@@ -156,6 +178,10 @@ def _describe_move(board: BoardState, survey: Survey, prey: Prey, block: int, ro
     levels[OWN + 7] = cross(before, covered, beside, prey.best, prey.next_best, is_liberty)
     levels[OWN + 8] = cross(wall, helper, tactic, is_liberty, 0, 0)
     levels[OWN + 9] = cross(before, after, prey.approaches, theirs, prey.weakest, is_liberty)
+    levels[OWN + 10] = cross(diamond_at(board, point, block, block), 0, 0, 0, 0, 0)
+    at_rival = prey.rival != 0 and touches(board, point, prey.rival)
+    levels[OWN + 11] = cross(before, prey.weakest, prey.rival_prospects, at_rival, is_liberty, 0)
+    levels[OWN + 12] = cross(before, prey.weakest, at_rival, own, theirs, after)
 
 
 CAPTURE = Goal("capture", survey_capture, Prey, nodes=10_000)

@@ -14,6 +14,7 @@ from haengma.reading.spread import (
     TACTICAL,
     Spread,
     distance_to,
+    prospects_of,
     reach,
     restart,
     spread,
@@ -28,6 +29,7 @@ from haengma.reading.survey import (
     Survey,
     add_move,
     cross,
+    diamond_at,
     is_taken,
     liberties_after,
     lines_of,
@@ -56,6 +58,7 @@ class Link(Record):
     narrowest: int = field(np.int64)
     weakest_link: int = field(np.int64)  # the fewest liberties of the seeker's blocks on the way
     weakest_cutter: int = field(np.int64)  # and of the holder's
+    cutter_prospects: int = field(np.int64)  # of the holder's block on the shortest way
 
 
 @kernel
@@ -81,7 +84,6 @@ def survey_connection(board: BoardState, survey: Survey, link: Link) -> None:
         return
     _measure(board, link.from_second, second, first)
     _describe_position(board, survey, link)
-    spread(board, link.reached, TACTICAL, _REACH, NO_POINT, 0)
     for index in range(link.reached.count):
         row = add_move(board, survey, link.reached.places[index])
         if row:
@@ -123,7 +125,8 @@ def _describe_position(board: BoardState, survey: Survey, link: Link) -> None:
         link.guarded[layer] = link.widths[layer, 0] = link.widths[layer, 1] = 0
         link.widths[layer, 2] = 0
     weakest_link = weakest_cutter = MANY
-    cutters = links = points = 0
+    cutters = links = points = squares = cutter = friend = 0
+    least = FAR * MANY
     for index in range(link.from_first.count):
         place = link.from_first.places[index]
         detour, last = _detour(board, link, place), distance_to(link.from_first, place)
@@ -137,6 +140,7 @@ def _describe_position(board: BoardState, survey: Survey, link: Link) -> None:
             if detour == 0:
                 blocking = min(liberties_after(board, place, HOLDER, place), 4)
                 link.guarded[last] = min(link.guarded[last] + (blocking <= 1), 2)
+                squares += shape_at(board, place, 0, 0, 0)
                 points += cross(blocking, 0, 0, 0, 0, 0)
             continue
         if liberties < MANY:
@@ -144,11 +148,17 @@ def _describe_position(board: BoardState, survey: Survey, link: Link) -> None:
         is_loose = liberties <= 2 and is_laddered(board, place)
         if colour == HOLDER:
             weakest_cutter = min(weakest_cutter, liberties)
+            if detour * MANY + liberties < least:
+                cutter, least = place, detour * MANY + liberties
             cutters += cross(liberties, is_loose, detour, 0, 0, 0) * (detour <= 1 or is_loose)
         elif detour == 0 and liberties < MANY:
-            weakest_link = min(weakest_link, liberties)
+            if liberties < weakest_link:
+                friend, weakest_link = place, liberties
             is_end = place in (board.block[survey.first], board.block[survey.second])
             links += cross(liberties, is_loose, is_end, 0, 0, 0)
+    spread(board, link.reached, TACTICAL, _REACH, NO_POINT, 0)
+    link.cutter_prospects = prospects_of(board, link.reached, cutter)
+    link_prospects = prospects_of(board, link.reached, friend)
     narrowest, layers, gap = 255, 0, link.gap
     for layer in range(1, gap + 1):
         narrowest = min(narrowest, _width(link, layer))
@@ -166,6 +176,9 @@ def _describe_position(board: BoardState, survey: Survey, link: Link) -> None:
         levels[OWN + 3] = cross(cutters, gap, 0, 0, 0, 0)
         levels[OWN + 4] = cross(links, gap, weakest_cutter, 0, 0, 0)
         levels[OWN + 5] = cross(points, gap, 0, 0, 0, 0)
+        levels[OWN + 6] = cross(least, link.cutter_prospects, min(weakest_link, 4), 0, 0, 0)
+        levels[OWN + 7] = cross(weakest_link, link_prospects, min(gap, 3), 0, 0, 0)
+        levels[OWN + 8] = cross(squares, 0, 0, 0, 0, 0)
 
 
 @kernel
@@ -213,6 +226,8 @@ def _describe_move(board: BoardState, survey: Survey, link: Link, row: int) -> N
     levels[OWN + 8] = cross(cutter, friend, tactic, 0, 0, 0)
     levels[OWN + 9] = cross(gap, friend, link.weakest_link, own, detour == 0, 0)
     levels[OWN + 10] = cross(shape_at(board, point, 0, 0, 0), detour, near == 1, 0, 0, 0)
+    levels[OWN + 11] = cross(diamond_at(board, point, 0, 0), detour == 0, 0, 0, 0, 0)
+    levels[OWN + 12] = cross(cutter, link.cutter_prospects, safety, 0, 0, 0)
 
 
 @kernel

@@ -25,7 +25,7 @@ from haengma.rules.memory import TO_MOVE, empty_state
 from haengma.rules.state import BoardState
 from haengma.stopping import raise_if_stopped
 
-TUNING = np.array([2.0, 0.1, 0.7, 1, 8, 20, 0.02, 0])
+TUNING = np.array([2.0, 0.05, 0.85, 0, 8, 80, 0.02, 0.1])
 _SLICE = 500  # nodes between two looks at the clock
 
 _SET_UP = Direct(set_up, BoardState, Survey, np.zeros((1, 1), np.uint8), 0)

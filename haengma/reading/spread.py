@@ -12,8 +12,9 @@ are those of the blocks around it, the more so the fewer they have:
 import numpy as np
 
 from haengma.kernels import Array, Record, field, kernel
-from haengma.reading.survey import MANY
-from haengma.rules.grid import BLACK, EMPTY, MAX_AREA, NEIGHBOURS, POINTS, WHITE
+from haengma.reading.survey import MANY, liberties_after
+from haengma.rules.blocks import touches
+from haengma.rules.grid import BLACK, EMPTY, MAX_AREA, NEIGHBOURS, POINTS, WHITE, opponent
 from haengma.rules.state import BoardState
 
 FAR = 15  # further than any limit
@@ -86,3 +87,19 @@ def spread(
                 if there <= limit:
                     reach(reached, block if block else point + step, there)
             point = board.next_stone[point]
+
+
+@kernel
+def prospects_of(board: BoardState, reached: Spread, block: int) -> int:
+    """A number below 256 for how a block would fare in a race, by its liberties that are reached.
+
+    It tells the liberties after its two best extensions, and how many cannot be safely filled.
+    """
+    colour, best, next_best, approaches = board.colour[block], 0, 0, 0
+    for index in range(reached.count if block else 0):
+        point = reached.places[index]
+        if board.colour[point] == EMPTY and touches(board, point, block):
+            extension = min(liberties_after(board, point, colour, point), MANY)
+            best, next_best = max(best, extension), max(next_best, min(best, extension))
+            approaches += liberties_after(board, point, opponent(colour), point) <= 1
+    return (best * (MANY + 1) + next_best) * 3 + min(approaches, 2)

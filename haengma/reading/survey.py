@@ -216,6 +216,20 @@ def shape_at(board: BoardState, point: int, block: int, other: int, liberties: i
 
 
 @kernel
+def diamond_at(board: BoardState, point: int, block: int, other: int) -> int:
+    """The same for the twelve nearest points, without liberties."""
+    total = 0
+    for index in range(4):
+        step, aside = _AROUND[index], _AROUND[index + 1]
+        left = _cell(board, point + step - aside, block, other, 0)
+        right = _cell(board, point + step + aside, block, other, 0)
+        near = _cell(board, point + step, block, other, 0)
+        far = board.colour[point + 2 * step] if board.colour[point + step] == EMPTY else 0
+        total += cross(near, far, min(left, right), max(left, right), 0, 0)
+    return total
+
+
+@kernel
 def _cell(board: BoardState, point: int, block: int, other: int, liberties: int) -> int:
     own = board.block[point]
     stands_out = (own != 0) & ((own == block) | (own == other))

@@ -1,4 +1,4 @@
-"""Questions about the stones near the last move, in random positions of real games."""
+"""Questions about the stones near the next move, in random positions of real games and problems."""
 
 import itertools
 from collections.abc import Callable, Iterator, Sequence
@@ -13,8 +13,7 @@ from haengma.reading.pursuit import Goal
 from haengma.reading.survey import MANY
 from haengma.records import Game, read_games
 from haengma.rules import Board, Colour
-from haengma.rules.grid import NO_POINT, STRIDE, vertex_of
-from haengma.rules.state import past_move
+from haengma.rules.grid import PASS, STRIDE, vertex_of
 
 GAMES_PER_ARCHIVE = 4000
 _PER_POSITION = 5
@@ -26,7 +25,9 @@ Asker = Callable[[Sequence[Game], np.random.Generator], Iterator[Turned]]
 def games_in(archives: Sequence[str]) -> list[Game]:
     """The first games of each, without those that end before a fight can start."""
     games = (itertools.islice(read_games(archive), GAMES_PER_ARCHIVE) for archive in archives)
-    return [game for game in itertools.chain(*games) if game.move_count >= 30]
+    return [
+        game for game in itertools.chain(*games) if game.move_count >= (1 if game.setup else 30)
+    ]
 
 
 def captures(games: Sequence[Game], random: np.random.Generator) -> Iterator[Turned]:
@@ -51,13 +52,15 @@ def connections(games: Sequence[Game], random: np.random.Generator) -> Iterator[
 def _positions(
     games: Sequence[Game], random: np.random.Generator
 ) -> Iterator[tuple[Board, Array, Array, Array]]:
-    """Each with its colours and blocks by point, and the blocks near the last move, shuffled."""
+    """Each with its colours and blocks by point, and the blocks near the next move, shuffled."""
     while True:
         game = games[random.integers(len(games))]
-        board = game.board(int(random.integers(10, game.move_count + 1)))
-        if (last := past_move(board.state, 1)) > NO_POINT:
+        number = int(random.integers(game.move_count))
+        played = int(game.steps["point"][game.steps["is_move"]][number])
+        if played != PASS:
+            board = game.board(number + 1)
             blocks = board.state.block
-            near = np.setdiff1d(blocks[last + _NEAR], [0]).astype(int)
+            near = np.setdiff1d(blocks[played + _NEAR], [0]).astype(int)
             yield board, board.state.colour, blocks, random.permutation(near)
 
 

@@ -3,6 +3,7 @@
 Many moves are drawn by the gammas, so that the positions are like those that a search meets.
 """
 
+import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -15,7 +16,10 @@ from haengma.reading.survey import HOLDER, PASSING, RESIGN, SEEKER
 from haengma.rules.grid import EMPTY, NO_POINT, opponent
 from haengma.rules.moves import play
 
+SEEN = -1  # in place of a verdict that an earlier play has
+REPLAYS, _NODES_PER_REPLAY = 20, 200
 _MOST_MOVES = 24
+_ROOM = 3 * _MOST_MOVES  # for one question's tree, in budgets
 _KO_MASTERS = [EMPTY] * 4 + [SEEKER, HOLDER]
 _MISTAKES = 0.25  # the share of the winning side's moves that are drawn
 _FLATTENING = 0.6  # the power of a move's strength by which it is drawn
@@ -37,38 +41,61 @@ def play_out(
     nodes: int,
     random: np.random.Generator,
 ) -> list[Play]:
-    """Plays with so many positions in all."""
+    """Plays with so many positions in all. A hard question is played again, within its tree."""
     plays = []
     while positions > 0:
-        one = Play(next(questions), _KO_MASTERS[random.integers(len(_KO_MASTERS))], [], [])
-        search.set_up(one.question)
-        search.plant(_MOST_MOVES * (nodes + 1), one.ko_master)
-        while len(one.moves) < _MOST_MOVES and _take_turn(search, one, nodes, random):
-            positions -= 1
-        plays += [one] if one.moves else []
+        question, ko_master = next(questions), _KO_MASTERS[random.integers(len(_KO_MASTERS))]
+        search.plant(_ROOM * nodes, ko_master)
+        player = _Player(search, random)
+        for replay in range(REPLAYS + 1):
+            if replay * _NODES_PER_REPLAY > player.spent or player.spent > _ROOM * nodes // 2:
+                break
+            one = player.play(Play(question, ko_master, [], []), nodes // 10 if replay else nodes)
+            plays += [one] if one.moves else []
+        positions -= len(player.verdicts)
     return plays
 
 
-def _take_turn(search: Search, one: Play, nodes: int, random: np.random.Generator) -> bool:
-    """Whether the play goes on. The surer the gammas are of a position, the likelier it ends."""
-    count, first = search.look(), one.question.mover
-    mover = opponent(first) if len(one.moves) % 2 else first
-    strengths, moves = (search.survey[name][:count].copy() for name in ("strengths", "moves"))
-    if not strengths[PASSING:].any():
-        return False
-    resigning = strengths[RESIGN] / strengths.sum()
-    doubt = np.sqrt(4 * resigning * (1 - resigning))
-    if random.random() > doubt + (0.7 if one.moves else 0.1):
-        return False
-    found = search.grow(nodes)
-    is_guess_sound = found.is_known or search.tree["gammas"].any()
-    wins = found.wins if is_guess_sound else mover == HOLDER
-    follows = wins and random.random() > _MISTAKES
-    move = found.line[0] if follows else _drawn(moves[PASSING:], strengths[PASSING:], random)
-    one.moves.append(move)
-    one.winners.append(found.line[0] if wins else NO_POINT)
-    play(search.board, move, mover)
-    return True
+class _Player:
+    """It keeps its verdicts on one question, by the moves that led to each position."""
+
+    def __init__(self, search: Search, random: np.random.Generator) -> None:
+        self._search, self._random, self.spent = search, random, 0
+        self.verdicts: dict[tuple[int, ...], int] = {}
+
+    def play(self, one: Play, nodes: int) -> Play:
+        """Fill in a play. The surer the gammas are of a position, the likelier it ends there."""
+        search, random, mover = self._search, self._random, one.question.mover
+        search.set_up(one.question)
+        while len(one.moves) < _MOST_MOVES:
+            count, past = search.look(), tuple(one.moves)
+            strengths, moves = (
+                search.survey[name][:count].copy() for name in ("strengths", "moves")
+            )
+            if not strengths[PASSING:].any():
+                break
+            is_new, resigning = past not in self.verdicts, strengths[RESIGN] / strengths.sum()
+            doubt = math.sqrt(4 * resigning * (1 - resigning))
+            if is_new and random.random() > doubt + (0.7 if past else 0.1):
+                break
+            if is_new:
+                self.verdicts[past] = self._winning_move(mover, nodes)
+            move = self.verdicts[past]
+            one.winners.append(move if is_new else SEEN)
+            if move == NO_POINT or random.random() < _MISTAKES:
+                move = _drawn(moves[PASSING:], strengths[PASSING:], random)
+            one.moves.append(move)
+            play(search.board, move, mover)
+            mover = opponent(mover)
+        return one
+
+    def _winning_move(self, mover: int, nodes: int) -> int:
+        """While the gammas are flat, the holder is taken to win whatever is not settled."""
+        found = self._search.grow(nodes)
+        self.spent += found.nodes + 1
+        is_sound = found.is_known or self._search.tree["gammas"].any()
+        wins = found.wins if is_sound else mover == HOLDER
+        return found.line[0] if wins else NO_POINT
 
 
 def _drawn(moves: Array, strengths: Array, random: np.random.Generator) -> int:
