@@ -1,4 +1,4 @@
-"""Questions about the stones near the next move, in random positions of real games and problems."""
+"""Questions about the stones near the next move, in random positions of games and problems."""
 
 import itertools
 from collections.abc import Callable, Iterator, Sequence
