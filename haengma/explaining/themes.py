@@ -29,6 +29,7 @@ _SOURCES = {
     ANSWERING: (
         *("distance", "nearness", "reply", "approach", "last move", "last moves", "last jump"),
         *("distance to the previous move", "steps to the previous move", "extension", "answer"),
+        "stones in danger",
     ),
     FOLLOWING_UP: (
         *("distance-before", "follow-up", "quiet"),
@@ -41,6 +42,7 @@ _SOURCES = {
     TACTICS: (
         *("capture", "extension", "self-atari", "atari", "answer", "double", "ladder", "ko"),
         *("own liberties", "enemy liberties", "liberties", "enemy's liberties here"),
+        *("stones saved", "stones caught", "stones threatened", "exposure"),
     ),
     SAFETY: (
         *("own eye", "enemy eye", "eye space", "safety"),

@@ -59,6 +59,8 @@ _LINEAR = (
     crossed.territory,
     crossed.eye,
 )
+# These read ahead. They take longer than all of `best`, so only `deep` has them.
+READING = (crossed.rescue, crossed.catch, crossed.threat, crossed.exposure)
 # For the time that they take, these add too little to `linear`. The network of `best` sees most of
 # their scales all the same.
 SPARE = (
@@ -95,7 +97,7 @@ PRESETS = {
     "best": Preset(_LINEAR, "sgd", MAX_RADIUS, MAX_RADIUS, True, True),
 }
 
-_known = {group.name: group for group in (*_COULOM, *_PLAYOUT, *_LINEAR, *SPARE)}
+_known = {group.name: group for group in (*_COULOM, *_PLAYOUT, *_LINEAR, *READING, *SPARE)}
 BUILT_IN = frozenset(_known)
 GROUPS: Mapping[str, FeatureGroup] = MappingProxyType(_known)
 

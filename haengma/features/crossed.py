@@ -1,6 +1,6 @@
 """The groups that cross scales. Crossing lets a plain product of gammas see things together."""
 
-from haengma.features import fights, history, life, neighbours, pattern_features, place
+from haengma.features import fights, history, life, neighbours, pattern_features, place, threats
 from haengma.features.group import crossed_group
 
 _DISTANCE = history.DISTANCE.by(2, 3, 4, 5, 6, 7, 9, 12, 17)
@@ -121,6 +121,17 @@ ladder = crossed_group(
     _NEAR_OR_FAR,
     neighbours.ENEMY_LIBERTIES.by(1, 2, 3),
 )
+rescue = crossed_group(
+    "rescue",
+    "The stones that the move saves from capture, and those that the previous move threatened.",
+    threats.SAVED,
+    threats.IN_DANGER,
+)
+catch = crossed_group(
+    "catch", "The stones that the move catches, in a ladder or a short net.", threats.CAUGHT
+)
+threat = crossed_group("threat", "The stones that the move threatens to catch.", threats.THREATENED)
+exposure = crossed_group("exposure", "Whether a move in contact can be caught.", threats.EXPOSURE)
 nearest = crossed_group(
     "nearest",
     "The steps to each player's nearest stone, and the line.",

@@ -28,11 +28,17 @@ from haengma.patterns.shapes import Shapes
 from haengma.policy.measuring.effects import Effects, effect_arrays, read_effects
 from haengma.policy.model.bradley_terry import GAMMA_LIMIT
 from haengma.policy.model.correction import Correction
+from haengma.policy.model.head import MAX_GROUPS, MAX_WEIGHTS, Head, row_counts
 from haengma.policy.model.rater import Interactions, Model
 from haengma.policy.model.slopes import FURTHEST, RankRange, Slopes
 from haengma.records.ranks import STRONGEST, WEAKEST
 
 _MAX_LOG_STRENGTH = 300  # of any team, either way: then no probability overflows or is 0
+# The arrays that have a column for each listed feature.
+_BY_FEATURE = (
+    *(f"features.{name}" for name in ("gammas", "errors", "played", "available")),
+    *("effects.whole", "effects.of_gammas"),
+)
 
 
 class Evidence(NamedTuple):
@@ -118,20 +124,30 @@ def checksum_of(model: Model) -> str:
     arrays.append(gammas.astype(np.float32))
     arrays += [interactions.parameters.astype(np.float16)] if interactions else []
     arrays += [slopes.values.astype(np.float16)] if slopes else []
-    for array in (*arrays, *(correction or ())):
+    for array in (*arrays, *(correction.arrays.values() if correction else ())):
         digest.update(array.astype(array.dtype.newbyteorder("<"), copy=False).tobytes())
     return digest.hexdigest()[:32]
 
 
-def save_correction(path: storage.PathLike, correction: Correction, about: dict[str, Any]) -> None:
-    """Write only the network, as `deep` is shipped. `about` tells of its fit."""
-    arrays, metadata = _correction_contents(correction)
+def save_addition(
+    path: storage.PathLike, whole: storage.Contents, base: storage.Contents, about: dict[str, Any]
+) -> None:
+    """Write what `deep` adds to `best`: groups after its last, and a correction. See `read`."""
+    arrays = {
+        name: array
+        for name, array in whole.arrays.items()
+        if name.startswith("correction.") or name.endswith(".listed")
+    }
+    for name in _BY_FEATURE:
+        arrays[f"added.{name}"] = whole.arrays[name][..., base.arrays[name].shape[-1] :].copy()
+    metadata = {key: whole.metadata[key] for key in ("groups", "correction", "head_groups")}
     storage.save(path, arrays, metadata | {"model": {"correction": about, "scores": None}})
 
 
 def _correction_contents(correction: Correction) -> tuple[dict[str, Array], dict[str, Any]]:
-    arrays = {f"correction.{name}": array for name, array in correction._asdict().items()}
-    return arrays, {"correction": architecture_of(len(correction.weights))}
+    arrays = {f"correction.{name}": array for name, array in correction.arrays.items()}
+    of_head = {"head_groups": list(correction.head.groups)} if correction.head else {}
+    return arrays, {"correction": architecture_of(len(correction.weights)), **of_head}
 
 
 def read(model: storage.PathLike, width: int, height: int) -> storage.Contents:
@@ -144,7 +160,11 @@ def read(model: storage.PathLike, width: int, height: int) -> storage.Contents:
     added = storage.load(path)
     about = file.value("model", dict) | added.value("model", dict)
     metadata = file.metadata | added.metadata | {"model": about}
-    return storage.Contents(added.path, file.arrays | added.arrays, metadata)
+    arrays = file.arrays | added.arrays
+    for name in _BY_FEATURE:
+        if (more := arrays.pop(f"added.{name}", None)) is not None:
+            arrays[name] = np.concatenate([arrays[name], more], axis=-1)
+    return storage.Contents(added.path, arrays, metadata)
 
 
 def _flat() -> storage.Contents:
@@ -180,7 +200,7 @@ def _read_model(file: storage.Contents, weights_only: bool) -> tuple[Model, Evid
     for key, what in (("value", "a state evaluator, for --value"), ("lessons", "training samples")):
         if key in file.metadata:
             raise HaengmaError(f"{file.path} is no model of moves: it holds {what}")
-    if "groups" not in file.metadata and "correction" in file.metadata:
+    if "correction" in file.metadata and "features.gammas" not in file.arrays:
         raise HaengmaError(f"{file.path} holds only the network of a shipped model: ask for `deep`")
     if "ranks" in file.metadata and "patterns.rings" not in file.arrays:
         raise HaengmaError(
@@ -218,7 +238,7 @@ def _read_model(file: storage.Contents, weights_only: bool) -> tuple[Model, Evid
         slopes = Slopes(_ranks(file), spread(values))
         for rating in (WEAKEST, STRONGEST):
             _require_sound_gammas(file, slopes.gammas_at(gammas, rating), extractor)
-    networks = _interactions(file, extractor), _correction(file)
+    networks = _interactions(file, extractor), _correction(file, extractor)
     return Model(extractor, gammas, *networks, slopes), evidence
 
 
@@ -278,7 +298,7 @@ def _interactions(file: storage.Contents, extractor: Extractor) -> Interactions 
     return Interactions(inputs, parameters)
 
 
-def _correction(file: storage.Contents) -> Correction | None:
+def _correction(file: storage.Contents, extractor: Extractor) -> Correction | None:
     if "correction" not in file.metadata:
         return None
     if (architecture := file.value("correction", str)) not in ARCHITECTURES:
@@ -291,9 +311,22 @@ def _correction(file: storage.Contents) -> Correction | None:
     file.require(
         all(np.all(abs(each) <= MAX_WEIGHT) for each in (weights, hints)), "a weight is impossible"
     )
-    return Correction(
-        weights, hints, read_calibration(file, "correction.calibration", len(weights))
-    )
+    calibration = read_calibration(file, "correction.calibration", len(weights))
+    head = _head(file, extractor, shape_of(len(weights)).channels)
+    return Correction(weights, hints, calibration, head)
+
+
+def _head(file: storage.Contents, extractor: Extractor, channels: int) -> Head | None:
+    if "head_groups" not in file.metadata:
+        return None
+    groups = file.value("head_groups", list)
+    is_sound = 0 < len(groups) <= MAX_GROUPS and all(name in extractor.names for name in groups)
+    file.require(is_sound, "its network's head has impossible inputs")
+    rows = sum(row_counts(groups, extractor, channels))
+    file.require(rows * channels <= MAX_WEIGHTS, "its network's head is too large")
+    weights = file.array("correction.head", np.float32, rows, channels)
+    file.require(np.all(abs(weights) <= MAX_WEIGHT), "a weight is impossible")
+    return Head(tuple(groups), weights)
 
 
 def _signatures(file: storage.Contents, key: str) -> dict[str, Any]:

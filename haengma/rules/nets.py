@@ -33,6 +33,28 @@ def is_net(board: BoardState, stone: int, point: int) -> bool:
 
 
 @kernel
+def is_lost(board: BoardState, stone: int, depth: int) -> bool:
+    """Whether a block is taken although it moves first. At `depth` 0, that is by a ladder."""
+    is_short = liberty_count(board, stone) <= min(depth + 1, MOST_LIBERTIES)
+    return is_short and _is_trapped(board, stone, depth)
+
+
+@kernel
+def can_be_taken(board: BoardState, stone: int, depth: int) -> bool:
+    """Whether a block `is_lost` after some move of its opponent, who is free to take a ko."""
+    if not 2 <= liberty_count(board, stone) <= depth + 2:
+        return liberty_count(board, stone) == 1
+    attacker, is_taken = opponent(board.colour[stone]), False
+    attack = _next_move(board, stone, attacker, NO_POINT)
+    while attack != NO_POINT and not is_taken:
+        play(board, attack, attacker)
+        is_taken = is_lost(board, stone, depth)
+        undo(board)
+        attack = _next_move(board, stone, attacker, attack)
+    return is_taken
+
+
+@kernel
 def _stands_off(board: BoardState, point: int, block: int) -> bool:
     """Whether `point` is next to a liberty of the block, and is not one itself."""
     covers = False

@@ -51,9 +51,9 @@ def fit_correction(
 ) -> MoveEvaluator:
     """The `model`, corrected by a network that is fitted to the games' moves. It needs PyTorch.
 
-    The network goes on from the model's own, or if it has none, from the value network `start`.
-    The model so far is kept at `checkpoint`. Given that again, with the same games and settings,
-    only the missing steps are taken.
+    The network goes on from the model's own, without any head, or else from the value network
+    `start`. The model so far is kept at `checkpoint`. Given that again, with the same games and
+    settings, only the missing steps are taken.
     """
     workers, settings = workers or Workers(), dataclasses.replace(settings, pytorch=True)
     games = [game for game in games if len(_stones_of(game))]

@@ -111,7 +111,7 @@ class Model(NamedTuple):
             aligned_zeros(2 * POINTS if self.interactions else 0, Accumulator.dtype),
             SlotChanges.blank(),
             Activations.blank(),
-            correctors_of(self.correction),
+            correctors_of(self.correction, extractor),
         )
 
 
@@ -130,7 +130,7 @@ def rate_candidates(board: BoardState, rater: Rater, strengths: Array) -> int:
                 output = forward_from(kept, rater.network, slots, rater.changes, rater.activations)
                 strengths[candidate] *= np.exp(min(max(output, -MAX_OUTPUT), MAX_OUTPUT))
     for corrector in rater.correctors:
-        correct(board, corrector, rater.context.candidates[:count], strengths[:count])
+        correct(board, corrector, rater.context.candidates[:count], rater.levels, strengths[:count])
     return count
 
 
