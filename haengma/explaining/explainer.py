@@ -1,13 +1,16 @@
-"""A move in a Go player's words: its name, a summary, and the themes that make it likely or not."""
+"""A move in a Go player's words: its purposes, its name, and the themes that make it likely."""
 
 import functools
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from haengma.explaining import themes
+from haengma.explaining.findings import Findings, findings_of
 from haengma.explaining.remarks import Commentator, Remark
 from haengma.features.catalogue import BUILT_IN
+from haengma.naming import describe_move
 from haengma.policy.attribution import Attribution
 from haengma.policy.model.rater import Model
 from haengma.policy.rated_move import RatedMove
@@ -16,10 +19,11 @@ from haengma.rules.board import point_of, require_legal
 from haengma.rules.grid import PASS, parse_vertex, vertex_of
 from haengma.text import two_figures
 
+if TYPE_CHECKING:
+    from haengma.reading.purposes import MoveReader, Purpose
+
 RIVALS = 10
-_NOTABLE = 1.25  # the least factor that a summary or a comparison speaks of
-# A summary says what a move does, and then adds the first of these that helps it.
-_PURPOSES = (themes.TACTICS, themes.SAFETY, themes.ANSWERING)
+_NOTABLE = 1.25  # the least factor that a comparison speaks of
 
 
 @dataclass(frozen=True)
@@ -44,7 +48,10 @@ class Theme:
 
 @dataclass(frozen=True)
 class ExplainedMove:
-    """A move's `themes` multiply to its `probability`, times a constant of the position."""
+    """A move's `themes` multiply to its `probability`, times a constant of the position.
+
+    The `summary` is a sentence, which opens with the first of any `purposes`.
+    """
 
     vertex: str
     rank: int  # from 1, the likeliest
@@ -52,6 +59,7 @@ class ExplainedMove:
     name: str | None
     summary: str
     themes: tuple[Theme, ...]
+    purposes: "tuple[Purpose, ...]" = ()
 
     @property
     def title(self) -> str:
@@ -115,8 +123,8 @@ class Explainer:
             for theme in (themes.SHAPE, themes.TERRITORY)
         }
 
-    def explain(self, vertex: str) -> ExplainedMove:
-        """One legal move, or the pass."""
+    def explain(self, vertex: str, *, reads: bool = False) -> ExplainedMove:
+        """One legal move, or the pass. To find its purposes, it `reads`, which takes far longer."""
         point = parse_vertex(vertex, self._board.width, self._board.height)
         require_legal(self._board, vertex := vertex_of(point))
         rank, move = self._ranked[vertex]
@@ -127,7 +135,9 @@ class Explainer:
             return ExplainedMove(vertex, rank, move.probability, "pass", text, (found,))
 
         pattern = next((each.pattern for each in move.features if each.pattern), None)
-        names, remarks = self._commentator.remarks(vertex, pattern)
+        names = describe_move(self._board, vertex)
+        findings = findings_of(self._reader, vertex, names) if reads else Findings(names)
+        remarks = self._commentator.remarks(vertex, pattern, findings)
         remarks |= _own_features(move)
         sums = self._sums(vertex)
         sums = sums | {theme: sums[theme] - usual for theme, usual in self._baseline.items()}
@@ -138,12 +148,17 @@ class Explainer:
         listed = tuple(
             _theme(name, factor, vertex, remarks[name]) for name, factor in factors.items()
         )
-        what = names[0].text if names else remarks[themes.TERRITORY][0].text
-        helping = (name for name in _PURPOSES if factors.get(name, 0) >= _NOTABLE)
-        purposes = (each.text for name in helping for each in remarks[name] if each.is_purpose)
-        why = next((f", and {text}" for text in purposes if text != what), "")
-        name = names[0].name if names else None
-        return ExplainedMove(vertex, rank, move.probability, name, f"{vertex} {what}{why}.", listed)
+        name = findings.names[0].name if findings.names else None
+        summary = f"{vertex} {findings.summary(remarks[themes.TERRITORY][0].text)}."
+        return ExplainedMove(
+            vertex, rank, move.probability, name, summary, listed, findings.purposes
+        )
+
+    @functools.cached_property
+    def _reader(self) -> "MoveReader":
+        from haengma.reading.purposes import MoveReader  # a table of weights need not wait for it
+
+        return MoveReader(self._board)
 
     def _sums_by_theme(self, vertex: str) -> dict[str, float]:
         return themes.sums_by_theme(self._attribution.log_factors(point_of(self._board, vertex)))

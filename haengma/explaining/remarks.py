@@ -6,19 +6,18 @@ from typing import NamedTuple
 import numpy as np
 
 from haengma.explaining import themes
+from haengma.explaining.findings import Findings
 from haengma.features.context import FeatureContext
 from haengma.features.history import distance_between
-from haengma.features.life import WEAKNESS
 from haengma.features.pattern_features import TRUSTED_PLAYS
-from haengma.naming import MoveName, describe_move, name_move
-from haengma.naming.candidate import NEARBY, Candidate
+from haengma.naming import name_move
+from haengma.naming.candidate import Candidate
 from haengma.naming.description import vertices_of
 from haengma.naming.tactics import captured_blocks
 from haengma.naming.whole_board import TENUKI
 from haengma.patterns import Pattern
 from haengma.policy.rated_move import RatedMove
 from haengma.rules import Board, Colour
-from haengma.rules.benson import Safety, find_safe_points
 from haengma.rules.board import all_points, point_of
 from haengma.rules.grid import NO_POINT, opponent, vertex_of
 from haengma.rules.state import past_move
@@ -28,7 +27,6 @@ _CLOSE, _LOCAL = 5, 8  # in Coulom's distance: a knight's move, and a three-spac
 _RECENT = 10  # moves
 _CLEAR_SHIFT = 0.05  # of a probability
 _FEW_LIBERTIES = 3
-_CRAMPED = 5  # in WEAKNESS
 _FELT, _DOMINANT = 0.03, 2.5  # an influence, and its ratio to the opponent's
 _SHAPES = ("connection", "contact", "shape", "endgame", "opening")  # kinds of name
 _LINES = ("first", "second", "third", "fourth", "fifth")
@@ -39,7 +37,6 @@ class Remark(NamedTuple):
 
     text: str
     points: tuple[str, ...] = ()
-    is_purpose: bool = True  # whether it could be why the move is played
 
 
 class Commentator:
@@ -50,18 +47,16 @@ class Commentator:
         points = np.array(all_points(board))
         colours = board.state.colour[points]
         self._stones = {side: points[colours == side].tolist() for side in Colour}
-        self._safety = Safety.blank()
-        find_safe_points(board.state, self._safety)
         self._earlier_moves = board.moves[-_RECENT:-1][::-1]
         self._last = past_move(board.state, 1)
         self._last_move = _last_move_in_words(board) if self._last > NO_POINT else ""
 
     def remarks(
-        self, vertex: str, pattern: Pattern | None
-    ) -> tuple[list[MoveName], dict[str, list[Remark]]]:
-        """A stone's names, and the remarks of each theme that applies to it."""
+        self, vertex: str, pattern: Pattern | None, findings: Findings
+    ) -> dict[str, list[Remark]]:
+        """The remarks of each theme that applies to a stone."""
         move = Candidate(self._board.state, point_of(self._board, vertex), self._board.to_move)
-        names = describe_move(self._board, vertex)
+        names = findings.names
 
         def named(*kinds: str) -> list[Remark]:
             return [Remark(each.text, each.points) for each in names if each.kind in kinds][:1]
@@ -72,14 +67,18 @@ class Commentator:
         else:
             theme, shape = themes.SHAPE, named(*_SHAPES)
         found = {
-            theme: [*(shape or [self._beside(move)]), *_record_of(pattern)],
+            theme: [*shape, *_record_of(pattern)] or [self._beside(move)],
             themes.ANSWERING: [*self._answering(move, TENUKI in (each.name for each in names))],
             themes.FOLLOWING_UP: [*self._following_up(move)],
-            themes.TACTICS: [*(named("tactics") or _liberties(move)), *_rescues(move), *_ko(move)],
-            themes.SAFETY: named("life") or [*self._groups(move)],
+            themes.TACTICS: [
+                *(named("tactics") or _liberties(move)),
+                *_rescues(move),
+                *_ko(move, findings),
+            ],
+            themes.SAFETY: named("life") or _of_groups(findings),
             themes.TERRITORY: [self._territory(move)],
         }
-        return names, {theme: remarks for theme, remarks in found.items() if remarks}
+        return {theme: remarks for theme, remarks in found.items() if remarks}
 
     def on_correction(self, move: RatedMove, ranked: Sequence[RatedMove]) -> list[Remark]:
         """What the whole-board network does to a move, and to its part of the board."""
@@ -121,34 +120,17 @@ class Commentator:
             return
         far = distance_between(move.point, self._last)
         away = "plays elsewhere, away from" if is_tenuki else "is away from"
-        how = "is close to" if far <= _CLOSE else "stays near" if far <= _LOCAL else away
-        yield Remark(f"{how} {self._last_move}", vertices_of([self._last]), far <= _LOCAL)
+        how = "answers" if far <= _CLOSE else "stays in the area of" if far <= _LOCAL else away
+        yield Remark(f"{how} {self._last_move}", vertices_of([self._last]))
 
     def _following_up(self, move: Candidate) -> Iterator[Remark]:
         """The latest of the earlier moves that is close, and still on the board."""
         for moves_ago, (colour, vertex) in enumerate(self._earlier_moves, 2):
             stone = past_move(move.board, moves_ago)
             if move.colour[stone] == colour and distance_between(move.point, stone) <= _CLOSE:
-                how = "follows up" if colour == move.mover else "is close to"
+                how = "follows up" if colour == move.mover else "comes back to"
                 yield Remark(f"{how} {colour}'s {vertex}, played {moves_ago} moves ago", (vertex,))
                 return
-
-    def _groups(self, move: Candidate) -> Iterator[Remark]:
-        """Each side's nearest cramped group, if the model judges groups at all."""
-        weakness, cramped = self._context.planes[WEAKNESS], []
-        for colour in (move.mover, move.enemy):
-            near = sorted(
-                move.around(move.point, colour, NEARBY),
-                key=lambda stone: distance_between(move.point, stone),
-            )
-            near = [each for each in near if each not in _captives(move)]
-            weak = (each for each in near if weakness[each] >= _CRAMPED)
-            cramped += [each for each in weak if self._safety.owner[each] != colour][:1]
-        groups = [f"{Colour(move.colour[each])}'s group at {vertex_of(each)}" for each in cramped]
-        if groups:
-            have = "has" if len(groups) == 1 else "both have"
-            text = f"is close to {listed(groups)}, which {have} little room for eyes"
-            yield Remark(text, vertices_of(cramped))
 
     def _territory(self, move: Candidate) -> Remark:
         line = move.line(move.point)
@@ -192,11 +174,10 @@ def _liberties(move: Candidate) -> Iterator[Remark]:
             before = move.liberties(stone)
             with move.played():
                 after = move.liberties(stone)
-            change = f"from {before} to {after}" if after != before else f"at {before}"
-            how = "raises" if after > before else "reduces" if after < before else "keeps"
-            text = f"{how} the liberties of {move.phrase(stone)} {change}"
-            helps = after > before if colour == move.mover else after < before
-            yield Remark(text, vertices_of(move.stones(stone)), helps)
+            if after != before:
+                how = "raises" if after > before else "reduces"
+                text = f"{how} the liberties of {move.phrase(stone)} from {before} to {after}"
+                yield Remark(text, vertices_of(move.stones(stone)))
 
 
 def _rescues(move: Candidate) -> Iterator[Remark]:
@@ -217,9 +198,20 @@ def _is_pressed(move: Candidate, stone: int) -> bool:
     return any(move.around(each, other) for each in move.stones(stone))
 
 
-def _ko(move: Candidate) -> Iterator[Remark]:
-    if (ko := move.board.ko_point) != NO_POINT:
-        yield Remark(f"may serve as a threat in the ko at {vertex_of(ko)}", vertices_of([ko]))
+def _ko(move: Candidate, findings: Findings) -> Iterator[Remark]:
+    threatens = any(each.is_threat for each in findings.purposes)
+    threatens |= any(each.name == "atari" for each in findings.names)
+    if threatens and (ko := move.board.ko_point) != NO_POINT:
+        yield Remark(f"is a threat in the ko at {vertex_of(ko)}", vertices_of([ko]))
+
+
+def _of_groups(findings: Findings) -> list[Remark]:
+    """The first purpose that is about a group's life."""
+    return [
+        Remark(each.text, (*each.stones, *each.line[2:3], *each.prevented[:1]))
+        for each in findings.purposes
+        if each.kind in ("kill", "life")
+    ][:1]
 
 
 def _record_of(pattern: Pattern | None) -> list[Remark]:

@@ -264,15 +264,15 @@ class MoveEvaluator:
         require_range("the number of moves", top, 0)
         ranked = self.rank_moves(board)
         explainer = Explainer(self._for_board(board).model, board, ranked)
-        explained = tuple(explainer.explain(move.vertex) for move in ranked[:top])
+        explained = tuple(explainer.explain(move.vertex, reads=True) for move in ranked[:top])
         return Explanation(board.copy(), tuple(ranked[:top]), explained)
 
     def explain_move(self, board: Board, vertex: str) -> "ExplainedMove":
-        """Any legal move in words: its name, a summary, and its themes with their factors."""
+        """Any legal move in words: its purposes, its name, a summary, and its themes."""
         from haengma.explaining.explainer import Explainer
 
         model = self._for_board(board).model
-        return Explainer(model, board, self.rank_moves(board)).explain(vertex)
+        return Explainer(model, board, self.rank_moves(board)).explain(vertex, reads=True)
 
     def interactions(self, board: Board, vertex: str) -> list[Share]:
         """What makes up a move's `interaction`, the weightiest first.

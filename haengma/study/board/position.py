@@ -32,8 +32,10 @@ def explain_position(
     model = model.for_size(board.width, board.height)
     ranked, assessment = model.rank_moves(board), value.assess(board)
     explainer = Explainer(model.model, board, ranked)
-    listed = [explainer.explain(move.vertex) for move in ranked[:top]]
-    of_the_game = [explainer.explain(move.vertex) for move in ranked if move.vertex == played]
+    listed = [explainer.explain(move.vertex, reads=True) for move in ranked[:top]]
+    of_the_game = [
+        explainer.explain(move.vertex, reads=True) for move in ranked if move.vertex == played
+    ]
     rivals = dict.fromkeys([*listed[1:2], *of_the_game] if listed else ())
 
     def row(move: ExplainedMove) -> dict[str, Any]:

@@ -17,6 +17,7 @@ from haengma.tools.display.console import Display, hanging, table
 
 _MARKS = "123456789"
 _WEIGHTIEST = 8
+_LONGEST_LINE = 15  # moves
 
 
 def position_display(
@@ -62,7 +63,7 @@ def _in_words(row: dict[str, Any], was_played: bool, in_full: bool) -> Display:
         row["vertex"], row["rank"], row["probability"], row["name"], row["summary"], themes
     )
     yield Text(f"\n{move.title}{', played in the game' if was_played else ''}", "bold")
-    yield hanging("   ", move.summary)
+    yield from _purposes(row) if row["purposes"] else [hanging("   ", move.summary)]
     if in_full:
         yield from (
             hanging(f"{'×' + two_figures(each.factor):>8}  ", each.labelled) for each in themes
@@ -71,6 +72,15 @@ def _in_words(row: dict[str, Any], was_played: bool, in_full: bool) -> Display:
         yield hanging(
             "   ", ", ".join(f"{each.theme} ×{two_figures(each.factor)}" for each in themes)
         )
+
+
+def _purposes(move: dict[str, Any]) -> Display:
+    for number, purpose in enumerate(move["purposes"]):
+        yield hanging("   ", f"{'It also' if number else move['vertex']} {purpose['text']}.")
+        for label, key in (("The line", "line"), ("Without it", "prevented")):
+            if len(purpose[key]) > 1:
+                more = " …" if purpose[key][_LONGEST_LINE:] else ""
+                yield hanging(f"     {label}: ", " ".join(purpose[key][:_LONGEST_LINE]) + more)
 
 
 def _features(move: dict[str, Any]) -> Display:
