@@ -15,10 +15,6 @@ _GOGUI_MENU = (
     "gfx/Eyes/haengma-eyes",
     "gfx/Ownership/haengma-ownership",
     "gfx/Principal Line/haengma-line",
-    "string/Capture a Block/attack %p",
-    "string/Save a Block/defend %p",
-    "string/Kill a Group/owl_attack %p",
-    "string/Save a Group/owl_defend %p",
 )
 _TINTS = {Colour.BLACK: "#2b6cd4", Colour.WHITE: "#e08a3c"}
 

@@ -6,9 +6,9 @@ from haengma.kernels import Array, Record, field, kernel
 from haengma.reading.pursuit import Goal
 from haengma.reading.spread import (
     TACTICAL,
-    prospects_of,
     Spread,
     distance_to,
+    prospects_of,
     reach,
     restart,
     spread,

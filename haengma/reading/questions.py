@@ -64,6 +64,6 @@ def _owner_of(board: Board, kind: str, vertices: tuple[str, ...]) -> Colour:
     if (colours[0] != colours[-1]) != (kind == "race"):
         have = "the same colour" if kind == "race" else "different colours"
         needs = "a race needs one of each" if kind == "race" else "only one player's can be joined"
-        names = " and ".join(vertices).upper()
+        names = " and ".join(map(str.upper, vertices))
         raise HaengmaError(f"the stones on {names} have {have}, and {needs}")
     return colours[0]

@@ -17,6 +17,8 @@ from tests.support import FINISHED, HAENGMA, SEKI, GtpProcess
 KO = "boardsize 4\n" + "".join(
     f"play {move}\n" for move in ("b B3", "w C3", "b A2", "w B2", "b B1", "w C1", "w D2", "b C2")
 )
+ATARI = ".XXX.\n.XXX.\nXXOXX\n.....\n....."
+UNDER = ".......\n" * 4 + "..OOO..\nXXXOXXX\n......."
 
 
 def stones(diagram):
@@ -38,6 +40,15 @@ def replies(script, ko="positional", engine=None):
     ("script", "last"),
     [
         ("protocol_version", "= 2"),
+        (f"{stones(ATARI)}attack c3", "= 1 C2"),
+        (f"{stones(ATARI)}defend B3", "= 1 PASS"),
+        (f"{stones(ATARI)}trymove b C2\npopgo\nattack C3", "= 1 C2"),
+        (f"{stones(ATARI)}attack B3", "= 0"),
+        (f"{stones(ATARI)}attack A1", "? there is no stone on A1"),
+        (f"{stones(UNDER)}connect C2 E2", "= 1 D1"),
+        (f"{stones(UNDER)}play b D1\nplay b C1\ndisconnect C2 E2", "= 0"),
+        (f"{KO}defend C2", "= 1 B2"),
+        (f"{KO}attack C2", "= 3 B2"),
         ("kgs-time_settings canadian -10 30 1", "="),
         ("7 name # a comment\r\n\n  \n", "=7 Haengma"),
         ("\ufeffknown_command\treg_genmove", "= true"),
