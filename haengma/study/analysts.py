@@ -1,8 +1,7 @@
-"""Analysts, which say what a position is worth: our own search, or the user's engine."""
+"""What an analyst is, which says what a position is worth, and the user's engine as one."""
 
 import contextlib
 import itertools
-import math
 import threading
 from collections.abc import Iterator
 from typing import NamedTuple, Protocol, Self
@@ -13,19 +12,13 @@ from haengma.gtp.remote_analysis import RemoteAnalysis
 from haengma.player.counting import final_lead, was_counted
 from haengma.player.pass_and_resign import has_opponent_passed, scored_by_area
 from haengma.player.status import final_status
-from haengma.policy import MoveEvaluator
 from haengma.records import Game
 from haengma.rules import Board
 from haengma.rules.grid import colour_sign
 from haengma.rules.rule_sets import RuleSet
-from haengma.rules.state import follows_a_pass
-from haengma.search import Limits, Searcher, Techniques
-from haengma.value import StateEvaluator
 
 LONGEST_LINE = 6
-GLANCE = 0  # the effort that takes no search
-
-_SYMMETRIES = 4  # of a glance
+GLANCE = 0  # the effort that does not look ahead
 
 
 class Position(NamedTuple):
@@ -76,10 +69,10 @@ class Analyst(Protocol):
     tolerance: float
 
     def analyse(self, position: Position, effort: int) -> Analysis:
-        """The `effort` is a number of evaluations, which an engine does not go by."""
+        """The `effort` is how many moves it looks ahead, which an engine does not go by."""
 
     def trust(self, position: Position, move: str) -> float:
-        """If a move seems to lose points: the share of them that is likely to be real."""
+        """If the lead seems to change with a move: the share of that which is likely to be real."""
 
 
 def lead_in(game: Game, number: int, analyst: Analyst) -> float:
@@ -97,29 +90,6 @@ def analyse_move(analyst: Analyst, position: Position, move: str, effort: int) -
     """What comes of a move, from its player's side. The line starts with it."""
     reply = analyst.analyse(position.after(move), effort)
     return Analysis(-reply.lead, (move, *reply.line)[:LONGEST_LINE])
-
-
-class SearchAnalyst:
-    """The player's search, which here plays for points and not for the win."""
-
-    name, tolerance = "Haengma itself", math.inf
-
-    def __init__(self, model: MoveEvaluator, value: StateEvaluator) -> None:
-        techniques = Techniques.player(prior_penalty=0, risk_aversion=0)
-        self._searcher, self._value = Searcher(model, techniques, value=value), value
-
-    def analyse(self, position: Position, effort: int) -> Analysis:
-        """See `Analyst`. A pass is not tried, as it would count dead stones as alive."""
-        board = _in_play(position.by_area())
-        if effort == GLANCE:
-            lead = self._value.estimate(board, symmetries=_SYMMETRIES)[0] - board.komi
-            return Analysis(position.sign * lead, ())
-        found = self._searcher.search(board, Limits(evaluations=effort), may_pass=False)
-        return Analysis(found.score, found.line[:LONGEST_LINE])
-
-    def trust(self, position: Position, move: str) -> float:
-        """See `Analyst`. Where the search itself would try a move first, it is often what errs."""
-        return 1 - math.sqrt(self._searcher.priors(position.by_area()).get(move, 0))
 
 
 class EngineAnalyst:
@@ -154,11 +124,6 @@ def engine_analyst(command: Program | None) -> Iterator[Analyst | None]:
         return
     with Client(command) as client:
         yield EngineAnalyst(client)
-
-
-def _in_play(board: Board) -> Board:
-    """One on which the game goes on. After a pass it has no past, so another cannot end it."""
-    return board.with_stones([], None) if follows_a_pass(board.state) else board.copy()
 
 
 def _legal(board: Board, words: list[str]) -> Iterator[str]:

@@ -6,7 +6,6 @@ from sgfmill import sgf
 
 from haengma.records import Game, read_game, to_sgf
 from haengma.rules import Board
-from haengma.study.coach.consequences import consequence_of
 from haengma.study.coach.game_review import review_game
 from tests.support import HAENGMA, after, puppet, read
 
@@ -24,7 +23,7 @@ def test_a_blunder_is_the_worst_mistake(cli, blunder, tmp_path):
     review = json.loads(cli("review", blunder, "--top", 3, "-o", tmp_path / "out.sgf", "--json"))
     leads, (worst, *others) = review["leads"], review["mistakes"]
     assert (worst["move"], worst["colour"], worst["vertex"], len(leads)) == (9, "B", "J1", 10)
-    assert worst["loss"] >= others[0]["loss"] >= others[-1]["loss"] > 0
+    assert all(worst["loss"] > each["loss"] > 0 for each in others)
     assert leads[7] - leads[8] == pytest.approx(worst["loss"], rel=0.5)
     assert worst["summary"].startswith(worst["better"] + " ")
     after(read_game(blunder).board(9), " ".join(worst["line"]))
@@ -52,26 +51,6 @@ def test_a_finished_game_is_counted(nine, network, tmp_path):
     (game,), _ = read(tmp_path, f"(;SZ[9]KM[6.5]{wall};B[];W[])")
     lead = review_game(game, nine, network, top=0)["leads"][-1]
     assert lead == 54 - 27 - 6.5  # White's group in the corner is dead
-
-
-def test_the_reason_names_the_stones_that_die(network):
-    board = Board.from_diagram(
-        """
-        . . . . X O . . .
-        . . . . X O . . .
-        . . . . X O . . .
-        . . . . X O . . .
-        . . . . X O . . .
-        . . . . X O O O O
-        X X X X X O X X X
-        . . . . X O X X .
-        . . . . X O X . .
-        """
-    )
-    reason = consequence_of(board, ["A1", "J1"], ["J1"], network)
-    assert reason.startswith("after A1, White gets J1, and the 6 black stones at H2 are")
-    far = consequence_of(board, ["A9", "B9", "C9", "J1"], ["A8", "B8", "J1"], network)
-    assert far == "after A9, White plays B9, and Black loses most in the lower right"
 
 
 def test_an_engine_judges_in_place_of_the_search(cli, blunder):

@@ -1,18 +1,31 @@
 """Whose moves a player is shown: those of somebody a few stones stronger."""
 
 import functools
+from collections.abc import Callable
+from typing import NamedTuple
 
 from haengma import shipped
 from haengma.policy import MoveEvaluator
 from haengma.records import Game
 from haengma.records.ranks import stated_ratings
 from haengma.rules import Colour
-from haengma.study.analysts import Analyst, SearchAnalyst
-from haengma.study.coach.mistakes import Coach
+from haengma.study.analysts import Analyst
+from haengma.study.coach.lookahead import Lookahead
 from haengma.value import StateEvaluator
 from haengma.value.value_choice import ValueChoice
 
 STONES_STRONGER = 3
+
+
+class Coach(NamedTuple):
+    """Who judges the moves, whose taste picks a better one for each side, and who sees the board.
+
+    The `analyst` is the `lookahead` itself, or else the user's engine.
+    """
+
+    analyst: Analyst
+    stronger: Callable[[Colour], MoveEvaluator]
+    lookahead: Lookahead
 
 
 @functools.cache
@@ -33,9 +46,9 @@ def stronger_rating(rating: float, model: MoveEvaluator) -> int:
     return round(min(max(rating + STONES_STRONGER, lowest), highest))
 
 
-def own_analyst(value: StateEvaluator, width: int, height: int) -> Analyst:
-    """The search, with the model of moves that the state evaluator was fitted with."""
-    return SearchAnalyst(ValueChoice(value).for_size(width, height)[1], value)
+def own_analyst(value: StateEvaluator, width: int, height: int) -> Lookahead:
+    """The state evaluator, with the model of moves that it was fitted with."""
+    return Lookahead(*ValueChoice(value).for_size(width, height))
 
 
 def coach_for(
@@ -59,6 +72,5 @@ def coach_for(
         return by_rank.at_rank(stronger_rating(rating, by_rank))
 
     stronger = {colour: for_rating(each) for colour, each in ratings.items()}
-    return Coach(
-        analyst or own_analyst(value, game.width, game.height), stronger.__getitem__, value
-    )
+    lookahead = own_analyst(value, game.width, game.height)
+    return Coach(analyst or lookahead, stronger.__getitem__, lookahead)

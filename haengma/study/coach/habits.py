@@ -20,19 +20,21 @@ from haengma.policy.measuring.named_moves import draw_moves, names_of
 from haengma.records import Game
 from haengma.rules import Colour
 from haengma.study.analysts import GLANCE, Position, analyse_move
-from haengma.study.coach.mistakes import SEARCH, Coach, Comparison, Mistake, mistake_of
+from haengma.study.coach.coaching import Coach
+from haengma.study.coach.comparisons import THOROUGH, Comparison
 from haengma.study.coach.situations import labels_of_moves
+from haengma.study.coach.wording import Mistake, mistake_of
 
 FALSE_ALARMS = 0.05  # the chance that a player with no habit at all is told of one
 MOST_HABITS, MOST_EXAMPLES = 8, 5
 LEAST_FACTOR = 1.25  # on the odds, either way: a slighter habit is not worth a word
 
-_BREADTH = 50  # a move is named with this many times its probability
+_BREADTH = 10  # a move is named with this many times its probability
 _LEAST_COUNT = 5  # played and expected together, for a label to be tested
 _LEAST_DISPERSION = 1.3  # a shape waits on the board, so its positions are not independent
 _SLIGHTEST = 1e-4  # a probability
 _MOST_COSTED, _LEAST_WEIGHT, _LARGEST_LOSS = 150, 0.2, 20.0
-_LEAST_COST = 0.05  # points a game: less is a matter of style
+_LEAST_COST = 0.05  # points a game: less is a matter of style, and is not listed
 _LEAST_LOSS_OF_AN_EXAMPLE = 1.0
 
 
@@ -58,13 +60,17 @@ class Habit:
 
 
 class _Choice(NamedTuple):
-    """One of the player's moves. `labels` and `chances` are by candidate, the one played first."""
+    """One of the player's moves. The rest is by candidate, the one played first.
+
+    A candidate that was drawn by lot has the `chances` of all that it stands for.
+    """
 
     game: int
     number: int
     moves: list[str]
     labels: list[frozenset[str]]
     chances: Array
+    probabilities: Array
 
 
 class _Table(NamedTuple):
@@ -88,7 +94,7 @@ class _Table(NamedTuple):
 def find_habits(
     sides: Sequence[tuple[Game, Colour]], stronger: MoveEvaluator, coach: Coach, workers: Workers
 ) -> list[Habit]:
-    """The habits of whoever played these colours in these games, the costliest first."""
+    """The habits that cost points, of whoever played these colours, the costliest first."""
     by_game = (_choices(index, *side, stronger) for index, side in enumerate(sides))
     choices = [each for some in workers.track("Naming moves", by_game, len(sides)) for each in some]
     if not choices:
@@ -97,7 +103,7 @@ def find_habits(
     labels = list(_significant(table))
     habits = workers.map(_habit, labels, table, choices, games, coach)
     found = workers.track("Counting the cost", habits, len(labels))
-    return sorted(found, key=lambda habit: -habit.loss)
+    return sorted(filter(None, found), key=lambda habit: -habit.loss)
 
 
 def _choices(index: int, game: Game, side: Colour, stronger: MoveEvaluator) -> list[_Choice]:
@@ -105,7 +111,7 @@ def _choices(index: int, game: Game, side: Colour, stronger: MoveEvaluator) -> l
     for number, (colour, vertex) in moves.items():
         if colour != side or vertex == "pass":
             continue
-        board, last_names = game.position(number), frozenset[str]()
+        board, last_names = game.board(number - game.first_number + 1), frozenset[str]()
         probabilities = stronger.probabilities(board)[:-1]
         probabilities /= probabilities.sum()
         chances = {vertex: 0.0} | {
@@ -114,10 +120,11 @@ def _choices(index: int, game: Game, side: Colour, stronger: MoveEvaluator) -> l
         }
         last = moves.get(number - 1) if board.state.move_count else None
         if last and last.colour != side and last.vertex != "pass":
-            last_names = names_of(game.position(number - 1), last.vertex)
+            last_names = names_of(game.board(number - game.first_number), last.vertex)
         labels = list(labels_of_moves(board, chances, last_names).values())
         row = np.array(list(chances.values())) + _SLIGHTEST / len(chances)
-        choices.append(_Choice(index, number, list(chances), labels, row / row.sum()))
+        own = probabilities[list(map(board.index_of, chances))]
+        choices.append(_Choice(index, number, list(chances), labels, row / row.sum(), own))
     return choices
 
 
@@ -177,8 +184,11 @@ def _test(table: _Table, label: str, chances: Array) -> tuple[float, float]:
 
 def _habit(
     label: str, table: _Table, choices: Sequence[_Choice], games: Sequence[Game], coach: Coach
-) -> Habit:
-    """It shows where a stronger player might have chosen otherwise, and weighs by that chance."""
+) -> Habit | None:
+    """None if it costs nothing, or no more than the standard error of its cost.
+
+    It shows where a stronger player might have chosen otherwise, and weighs by that chance.
+    """
     played, shares = table.played(label), table.shares(label, table.chances)
     excess = played.sum() - shares.sum()
     weights = np.maximum((played - shares) * np.sign(excess), 0)
@@ -187,21 +197,26 @@ def _habit(
 
     def compared(index: int, effort: int) -> Comparison:
         """With the stronger player's likeliest move that differs in this one thing."""
-        game, number, moves, labels, chances = choices[index]
+        game, number, moves, labels, _, chances = choices[index]
         other = (chances * [(label in each) != played[index] for each in labels]).argmax()
         before = Position.of(games[game], number)
         ours, theirs = (analyse_move(coach.analyst, before, moves[at], effort) for at in (0, other))
         return Comparison(number, ours, theirs, theirs.lead - ours.lead)
 
     losses = np.array([compared(index, GLANCE).loss for index in shown.tolist()])
-    mean = np.average(losses.clip(-_LARGEST_LOSS, _LARGEST_LOSS), weights=weights[shown])
+    clipped, parts = (
+        losses.clip(-_LARGEST_LOSS, _LARGEST_LOSS),
+        weights[shown] / weights[shown].sum(),
+    )
+    loss = float((mean := parts @ clipped) * abs(excess) / len(games))
+    if loss < _LEAST_COST or mean < np.linalg.norm(parts * (clipped - mean)):
+        return None
     examples = []
     for index in shown[np.argsort(-losses * weights[shown], kind="stable")[: MOST_EXAMPLES + 2]]:
-        game, comparison = games[choices[index].game], compared(index, SEARCH)
+        game, comparison = games[choices[index].game], compared(index, THOROUGH)
         if comparison.loss >= _LEAST_LOSS_OF_AN_EXAMPLE:
             mistake = mistake_of(game, comparison, coach)
             ours, theirs = (label, mistake.better_name) if played[index] else (mistake.name, label)
             examples.append(Example(game, replace(mistake, name=ours, better_name=theirs)))
-    loss, kept = float(mean * abs(excess) / len(games)), tuple(examples[:MOST_EXAMPLES])
-    loss = loss if loss >= _LEAST_COST else 0.0
+    kept = tuple(examples[:MOST_EXAMPLES])
     return Habit(label, int(played.sum()), float(shares.sum()), loss, kept)

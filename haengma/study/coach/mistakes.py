@@ -1,168 +1,107 @@
-"""A game's lead after every move, and the moves that lost most of it.
+"""Finding the few mistakes of a game that are worth a lesson.
 
-A glance at every position shows where the lead seems to change. Only those moves get a real search.
+A glance at every position shows where the lead seems to fall. The less doubt is left that a move is
+among the worst, the further the analyst looks ahead from it, and only then is a better move sought.
 """
 
-import statistics
-from collections.abc import Callable, Sequence
-from dataclasses import asdict, dataclass
-from typing import Any, NamedTuple
+from collections.abc import Collection, Iterator
+from dataclasses import replace
+
+import numpy as np
 
 from haengma.parallel import Workers
-from haengma.policy import MoveEvaluator
 from haengma.records import Game
-from haengma.rules import Colour, Move
-from haengma.rules.grid import parse_colour
-from haengma.study.analysts import GLANCE, Analysis, Analyst, Position, analyse_move, lead_in
-from haengma.study.coach.consequences import consequence_of
-from haengma.value import StateEvaluator
+from haengma.rules import Colour
+from haengma.study.analysts import Position
+from haengma.study.coach.coaching import Coach
+from haengma.study.coach.comparisons import (
+    THOROUGH,
+    Comparison,
+    beside_best_play,
+    beside_natural_move,
+)
+from haengma.study.coach.course import Course
+from haengma.study.coach.episodes import Episode, Miss, episode_around
+from haengma.study.coach.lessons import in_teaching_order
+from haengma.study.coach.wording import Mistake, mistake_of
 
-SEARCH = 80  # evaluations
-SUSPECTS_PER_MISTAKE, LEAST_SUSPECTS = 3, 30
-LEAST_LOSS = 0.5  # points
+LEAST_LOSS = 1.5  # points
 
-_NATURAL_MOVES = 3  # a stronger player's likeliest, which are tried as the better move
-_CLOSE_ENOUGH = 0.2  # of the loss, which a more natural move may give back
-
-
-@dataclass(frozen=True)
-class Mistake:
-    """The file's `move` lost `loss` points against the `better` one, with which `line` starts.
-
-    `refutation` is the play that is expected after the move of the game, and starts with that.
-    """
-
-    move: int
-    colour: str
-    vertex: str
-    name: str | None
-    loss: float
-    better: str
-    better_name: str | None
-    line: tuple[str, ...]
-    refutation: tuple[str, ...]
-    summary: str
-
-
-class Coach(NamedTuple):
-    """Who judges the moves, whose taste picks a better one for each side, and who owns what."""
-
-    analyst: Analyst
-    stronger: Callable[[Colour], MoveEvaluator]
-    value: StateEvaluator
-
-
-class Comparison(NamedTuple):
-    """The move that has this `number`, beside another."""
-
-    number: int
-    played: Analysis
-    better: Analysis
-    loss: float
+# Each round looks so many moves ahead, from so many suspects for each mistake that is wanted.
+_ROUNDS = (1, 5), (THOROUGH, 2.5)
+_LEAST_WANTED = 10  # so that a shorter list is the start of a longer one
+_WORST = 0.15  # of a game's moves
+_STANDS_OUT = 0.6  # of what the least of those seems to lose
 
 
 def find_mistakes(
-    game: Game, coach: Coach, top: int, workers: Workers
+    game: Game, coach: Coach, top: int, workers: Workers, sides: Collection[Colour] = tuple(Colour)
 ) -> tuple[list[float], list[Mistake]]:
-    """Black's lead after each move of the file, and the `top` mistakes, the worst first.
-
-    Moves that only place a handicap all get the lead with which play begins.
-    """
-    stones = {number: move for number, move in game.choices.items() if move.vertex != "pass"}
-    numbers = range(game.first_number, game.last_number + 2)
-    glances = workers.map(_glance, numbers, game, stones, coach.analyst)
-    seen = list(workers.track("Following the lead", glances, len(numbers)))
-    leads, weights = zip(*seen[:1] * len(game.handicap_moves), *seen, strict=True)
-    drops = {at: (leads[at - 1] - leads[at]) * weights[at - 1] for at in stones}
-    count = max(SUSPECTS_PER_MISTAKE * top, LEAST_SUSPECTS) if top else 0
-    suspects = sorted(sorted(drops, key=lambda number: -drops[number])[:count])
-    searches = workers.map(_compare, suspects, game, coach)
-    compared = workers.track("Searching the doubtful moves", searches, len(suspects))
-    worst = sorted(compared, key=lambda each: -each.loss)[:top]
-    mistakes = [mistake_of(game, each, coach) for each in worst if each.loss >= LEAST_LOSS]
-    return [round(lead, 1 if lead % 0.25 else 2) for lead in leads[1:]], mistakes
+    """Black's lead after each move of the file, and at most `top` mistakes of these `sides`."""
+    course = Course.of(game, coach, workers)
+    return course.leads_after_moves(), mistakes_in_course(course, coach, top, workers, sides)
 
 
-def mistake_of(game: Game, comparison: Comparison, coach: Coach) -> Mistake:
-    """A move beside a better one, in words."""
-    number, played, better, loss = comparison
-    board = game.position(number)
-    model = coach.stronger(board.to_move)
-    ours, theirs = (model.explain_move(board, each.line[0]) for each in (played, better))
-    what = theirs.summary.removesuffix(".").partition(", and is ")[0]  # its place says little
-    harm = consequence_of(board, played.line, better.line, coach.value)
-    return Mistake(
-        move=number,
-        colour=board.to_move.letter,
-        vertex=ours.vertex,
-        name=ours.name,
-        loss=round(loss, 1),
-        better=theirs.vertex,
-        better_name=theirs.name,
-        line=better.line,
-        refutation=played.line,
-        summary=f"{what}; {harm}.",
-    )
+def mistakes_in_course(
+    course: Course, coach: Coach, top: int, workers: Workers, sides: Collection[Colour]
+) -> list[Mistake]:
+    """In teaching order. The sides take turns at the `top` places, for as long as both have any."""
+    if not (top and course.stones):
+        return []
+    suspects = _suspects(course, coach, max(top, _LEAST_WANTED), workers, sides)
+    found: dict[Colour, list[tuple[Comparison, Episode]]] = {side: [] for side in sides}
+    for comparison, episode in _episodes(suspects, course, coach, workers):
+        found[course.stones[comparison.number].colour].append((comparison, episode))
+    by_turn = [(turn, *each) for own in found.values() for turn, each in enumerate(own)]
+    by_turn.sort(key=lambda each: (each[0], -each[1].loss))
+    told = [
+        (replace(mistake_of(course.game, comparison, coach), episode=episode.moves), episode)
+        for _, comparison, episode in workers.track("Reading", by_turn[:top], len(by_turn[:top]))
+    ]
+    return in_teaching_order(told, course, coach)
 
 
-def title_of(mistake: Mistake) -> str:
-    """Such as `Move 31, Black C4 (hane), loses 3.5 points`."""
-    move = f"{parse_colour(mistake.colour)} {named(mistake.vertex, mistake.name)}"
-    return f"Move {mistake.move}, {move}, loses {mistake.loss:.1f} points"
+def _suspects(
+    course: Course, coach: Coach, wanted: int, workers: Workers, sides: Collection[Colour]
+) -> list[Comparison]:
+    """The moves that still seem worst after the last round, the worst first."""
+    numbers = [number for number, move in course.stones.items() if move.colour in sides]
+    # Where much changes hands, a glance may be right about the place and wrong about the size.
+    numbers.sort(key=lambda at: -(course.drop(at) + course.lost(at).sum() / 2))
+    for effort, breadth in _ROUNDS:
+        numbers = numbers[: round(breadth * wanted * len(sides) / len(Colour))]
+        searches = workers.map(_compare, numbers, course, coach, effort)
+        compared = workers.track("Searching the doubtful moves", searches, len(numbers))
+        found = sorted(compared, key=lambda each: -each.loss)
+        numbers = [each.number for each in found]
+    return found
 
 
-def advice_on(mistake: Mistake) -> list[str]:
-    """The better move with its line, and why."""
-    then = f", and then {' '.join(mistake.line[1:])}" if mistake.line[1:] else ""
-    return [f"Better is {named(mistake.better, mistake.better_name)}{then}.", mistake.summary]
+def _compare(number: int, course: Course, coach: Coach, effort: int) -> Comparison:
+    position, move = Position.of(course.game, number), course.stones[number].vertex
+    return beside_best_play(number, position, move, coach, effort)
 
 
-def mistake_in_words(mistake: Mistake) -> dict[str, Any]:
-    """With its `title` and its `advice`, for a page."""
-    return asdict(mistake) | {"title": title_of(mistake), "advice": advice_on(mistake)}
+def _episodes(
+    suspects: list[Comparison], course: Course, coach: Coach, workers: Workers
+) -> Iterator[tuple[Comparison, Episode]]:
+    """Each with its worst move, if that stands out in this game and a better one is found."""
+    drops = list(map(course.drop, course.stones))
+    least = max(LEAST_LOSS, _STANDS_OUT * np.quantile(drops, 1 - _WORST))
+    suspects = [each for each in suspects if each.loss > 0]
+    misses = {each.number: _miss(each, course, coach) for each in suspects}
+    told = set[int]()
+    for suspect in workers.track("Looking for better moves", suspects, len(suspects)):
+        if suspect.number in told or suspect.loss < least:
+            continue
+        found = beside_natural_move(suspect, Position.of(course.game, suspect.number), coach)
+        if found.loss >= least:
+            misses[found.number] = _miss(found, course, coach)
+            episode = episode_around(found.number, misses, course, told)
+            told.update(episode.moves)
+            yield found, episode
 
 
-def named(vertex: str, name: str | None) -> str:
-    """Such as `C4 (hane)`."""
-    return vertex if name in (None, vertex) else f"{vertex} ({name})"
-
-
-def _glance(
-    number: int, game: Game, choices: dict[int, Move], analyst: Analyst
-) -> tuple[float, float]:
-    """Black's lead before a move, and what weighs its fall: the mover's sign, times the trust."""
-    position, move = Position.of(game, number), choices.get(number)
-    weight = position.sign * analyst.trust(position, move.vertex) if move else 0.0
-    return lead_in(game, number, analyst), weight
-
-
-def _compare(number: int, game: Game, coach: Coach) -> Comparison:
-    """A search and a glance err in different ways, so the loss is a mean of what they see."""
-    position, analyst = Position.of(game, number), coach.analyst
-    vertex = game.moves[number - game.first_number].vertex
-    played = analyse_move(analyst, position, vertex, SEARCH)
-    searched = analyst.analyse(position, SEARCH).line[:1]
-    likeliest = coach.stronger(position.board.to_move).rank_moves(
-        position.by_area(), _NATURAL_MOVES
-    )
-    others = [] if searched == (vertex,) else [*(each.vertex for each in likeliest), *searched]
-    better = _most_natural(position, played, others, analyst)
-    if better is played:
-        return Comparison(number, played, played, 0.0)
-    before = analyst.analyse(position, GLANCE).lead
-    ours, theirs = (
-        analyse_move(analyst, position, each.line[0], GLANCE).lead for each in (played, better)
-    )
-    loss = statistics.mean([better.lead - played.lead, theirs - ours, before - ours])
-    return Comparison(number, played, better, loss * analyst.trust(position, vertex))
-
-
-def _most_natural(
-    position: Position, played: Analysis, moves: Sequence[str], analyst: Analyst
-) -> Analysis:
-    """The first of the moves that saves nearly as much as any of them does."""
-    others = [move for move in dict.fromkeys(moves) if move not in ("pass", played.line[0])]
-    found = [analyse_move(analyst, position, move, SEARCH) for move in others]
-    best = max(each.lead for each in [played, *found])
-    enough = best - _CLOSE_ENOUGH * (best - played.lead)
-    return next((each for each in found if each.lead >= enough > played.lead), played)
+def _miss(comparison: Comparison, course: Course, coach: Coach) -> Miss:
+    lost = comparison.lost(Position.of(course.game, comparison.number), coach)
+    return Miss(comparison.loss, np.maximum(lost, 0), comparison.better.line[0])

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from haengma.records import Game
 from haengma.records.trees.writer import as_tree
 from haengma.study.coach.habits import Example, Habit
-from haengma.study.coach.mistakes import named
 from haengma.study.coach.profiles import title_of
+from haengma.study.coach.wording import named
 
 
 def problems_of(habits: Sequence[Habit]) -> list[str]:

@@ -14,13 +14,12 @@ from haengma.records import Game
 from haengma.records.names import colours_of, identity_of, is_lost, names_in
 from haengma.records.ranks import as_rating, rank_of
 from haengma.study.analysts import Analyst
-from haengma.study.coach.coaching import human, own_analyst, stronger_rating, suits_human
+from haengma.study.coach.coaching import Coach, human, own_analyst, stronger_rating, suits_human
 from haengma.study.coach.game_review import MAX_MOVES
 from haengma.study.coach.habits import Habit, find_habits
-from haengma.study.coach.mistakes import Coach
 from haengma.study.coach.rank_scale import RankEstimate, RankScale
 from haengma.study.coach.rank_signals import RankSignals, signals_of
-from haengma.study.coach.situations import plural_of
+from haengma.study.coach.situations import advice_about, plural_of
 from haengma.text import counted
 from haengma.value import StateEvaluator
 
@@ -112,8 +111,8 @@ def habits_of(
         model, stronger = human().at_rank(rating), f"a {rank_of(rating)}".replace("a 8", "an 8")
     else:
         model, stronger = MoveEvaluator.load(size=size), "a strong player"
-    value = StateEvaluator.load(size=size)
-    coach = Coach(analyst or own_analyst(value, *size), lambda _: model, value)
+    lookahead = own_analyst(StateEvaluator.load(size=size), *size)
+    coach = Coach(analyst or lookahead, lambda _: model, lookahead)
     sides = [(game, colour) for game in usable for colour in colours_of(profile.player, game)]
     return HabitReport(
         find_habits(sides, model, coach, workers or Workers()), stronger, len(usable)
@@ -128,6 +127,7 @@ def habit_rows(report: HabitReport) -> list[dict[str, Any]]:
             "played": habit.played,
             "expected": round(habit.expected, 1),
             "loss": round(habit.loss, 2),
+            "advice": f"{title_of(habit)}.",
             "summary": summary_of(habit, report.stronger),
             "examples": [{"source": game.source} | asdict(move) for game, move in habit.examples],
         }
@@ -142,17 +142,14 @@ def habits_in_words(report: HabitReport) -> str:
         " would play in the same positions."
     )
     if report.habits:
-        return f"{compared} These differ by more than chance, and the costliest comes first."
+        return f"{compared} These differ by more than chance and cost points, the costliest first."
     more = " It takes about 20 games to show one." if report.games < 15 else ""
-    return f"{compared} No habit stands out from chance.{more}"
+    return f"{compared} No habit stands out that costs points.{more}"
 
 
 def title_of(habit: Habit) -> str:
-    """Such as `Too many empty triangles`, or `More hanes than stronger players`."""
-    is_more, moves = habit.played > habit.expected, plural_of(habit.name)
-    if habit.loss:
-        return f"Too {'many' if is_more else 'few'} {moves}"
-    return f"{'More' if is_more else 'Fewer'} {moves} than stronger players"
+    """Its advice, such as `Play fewer empty triangles`."""
+    return advice_about(habit.name, habit.played > habit.expected)
 
 
 def summary_of(habit: Habit, stronger: str) -> str:
@@ -161,8 +158,7 @@ def summary_of(habit: Habit, stronger: str) -> str:
     is_more, expected = habit.played > habit.expected, round(habit.expected) or "hardly any"
     count = f"{'' if is_more else 'only '}{habit.played}" if habit.played else "no"
     what = "The extra ones" if is_more else "The missed ones"
-    free = "seem to cost nothing on the whole" + (", though a few did" if habit.examples else "")
-    cost = f"cost about {habit.loss:.1f} points a game" if habit.loss else free
+    cost = f"cost about {habit.loss:.1f} points a game"
     return (
         f"You played {count} {moves}, where {stronger} would have played {expected}. {what} {cost}."
     )

@@ -1,30 +1,30 @@
 """The signs of a player's rank in one game. Nothing is looked at but the board and the moves.
 
 Four judges give each move a probability: `human` at its lowest and at its highest rank, `best`, who
-stands for professionals, and the value network's policy head. The value network also says what the
-move loses, and whether it is played where the ownership is settled.
+stands for professionals, and the value network's policy head. The value network also says how large
+the lead is, and whether the move is played where the ownership is settled.
 """
 
 import functools
 import zlib
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import log_softmax
 
 from haengma.kernels import Array
+from haengma.parallel import batches
 from haengma.policy import MoveEvaluator
 from haengma.records import Game
 from haengma.rules import Board, Colour
-from haengma.rules.board import SIGNS
 from haengma.study.coach.coaching import human
+from haengma.study.coach.lookahead import Look
 from haengma.value import StateEvaluator
 
 _PHASE_ENDS = 50 / 361, 150 / 361  # in moves for each point. Each phase has its own signals.
-_LEAST_LOG, _LEAST_LOG_PRIOR, _LARGEST_LOSS = -12.0, -11.5, 20.0
-_PER_MOVE = 19
-_BATCH = 100  # moves that one judge goes through at a time, which keeps its weights in the cache
+_LEAST_CHANCE = np.exp(-12)
+_PER_MOVE = 18
+_BATCH = 50  # moves that one judge goes through at a time, which keeps its weights in the cache
 
 
 class RankSignals(NamedTuple):
@@ -36,21 +36,17 @@ class RankSignals(NamedTuple):
 
 def signals_of(game: Game, sides: Collection[Colour] = tuple(Colour)) -> dict[Colour, RankSignals]:
     """Those of some of a game's players. Passes do not count."""
-    sums, moves = np.zeros((len(Colour) + 1, len(_PHASE_ENDS) + 1, _PER_MOVE)), game.moves
-    chosen = {
-        number - game.first_number
+    sums = np.zeros((len(Colour) + 1, len(_PHASE_ENDS) + 1, _PER_MOVE))
+    chosen = [
+        (number - game.first_number, *move)
         for number, move in game.choices.items()
         if move.colour in sides and move.vertex != "pass"
-    }
-    for start in range(0, len(moves), _BATCH):
-        some = moves[start : start + _BATCH]
-        stones = [at for at in range(len(some)) if start + at in chosen]
-        if stones:
-            boards = [game.board(start + 1 + at) for at in range(len(some) + 1)]
-            played = [boards[at].index_of(some[at].vertex) for at in stones]
-            phases = np.digitize(np.add(stones, start) / (game.width * game.height), _PHASE_ENDS)
-            colours = np.array([some[at].colour for at in stones])
-            np.add.at(sums, (colours, phases), _of_moves(boards, np.array(stones), played))
+    ]
+    for some in batches(chosen, _BATCH):
+        turns, colours, vertices = zip(*some, strict=True)
+        phases = np.digitize(np.divide(turns, game.width * game.height), _PHASE_ENDS)
+        rows = _of_moves([game.board(turn + 1) for turn in turns], vertices)
+        np.add.at(sums, (np.array(colours), phases), rows)
     return {side: RankSignals(sums[side].ravel(), round(sums[side, :, 0].sum())) for side in sides}
 
 
@@ -61,29 +57,23 @@ def judges_checksum() -> int:
     return zlib.crc32(b"".join(each.tobytes() for each in weights))
 
 
-def _of_moves(boards: list[Board], turns: Array, played: list[int]) -> Array:
-    """A row for the move that is `played` at each of some `turns`, which index a run of boards.
+def _of_moves(boards: list[Board], vertices: Sequence[str]) -> Array:
+    """A row for the move that is played in each board.
 
     Beside what is said of a move stands what would be said of a middling player's.
     """
-    (models, value), area = _judges(), boards[0].width * boards[0].height
-    outputs = np.array([value.output(board) for board in boards])
-    now, signs = outputs[turns], SIGNS[[board.to_move for board in boards]]
-    losses = -np.diff(signs * outputs["lead"])[turns] * signs[turns]
-    chances = np.array([each.batch_probabilities(boards[at] for at in turns) for each in models])
-    logs = np.log(np.maximum(chances, 1e-30))
-    priors = logs[-1].clip(_LEAST_LOG_PRIOR)
-    head = now["logits"][:, : area + 1] + now["prior_weights"][:, : area + 1] * priors
-    head = log_softmax(np.where(chances[0] == 0, -np.inf, head), axis=1)
-    logs = np.maximum([*logs, head], _LEAST_LOG)  # by judge, turn and move
+    models, value = _judges()
+    looks = Look(*map(np.array, zip(*(Look.at(board, value) for board in boards), strict=True)))
+    chances = np.array([each.batch_probabilities(boards) for each in models])
+    judged = np.array([*chances, looks.corrected(chances[-1])])  # by judge, turn and move
+    logs = np.log(np.maximum(judged, _LEAST_CHANCE))
     middling = np.sqrt(chances[0] * chances[1])
     middling /= middling.sum(axis=1, keepdims=True)
-    owned = np.array([ownership := now["ownership"][:, :area], abs(ownership)])
-    ours = ..., range(len(turns)), played
+    owned = np.array([looks.ownership, abs(looks.ownership)])
+    ours = ..., range(len(boards)), list(map(boards[0].index_of, vertices))
     by_judges = logs[ours], np.exp(logs[ours]), (logs * middling).sum(axis=-1)
-    by_owners = owned[ours], (owned * middling[:, :area]).sum(axis=-1)
-    points = np.sqrt([losses.clip(0, _LARGEST_LOSS), abs(now["lead"])])
-    return np.vstack([np.ones(len(turns)), *by_judges, *by_owners, points]).T
+    by_owners = owned[ours], (owned * middling[:, :-1]).sum(axis=-1)
+    return np.vstack([np.ones(len(boards)), *by_judges, *by_owners, np.sqrt(np.abs(looks.lead))]).T
 
 
 @functools.cache

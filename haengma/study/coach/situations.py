@@ -5,6 +5,7 @@ from haengma.policy.measuring.named_moves import names_of
 from haengma.rules import Board
 from haengma.rules.board import point_of
 from haengma.rules.grid import column_of, row_of
+from haengma.rules.state import past_move
 
 TENUKI = "tenuki"
 NEEDLESS_ANSWER = "answer to a move that can be ignored"
@@ -26,6 +27,11 @@ _ANSWERED = {
 _LOW_LINES = ("early first-line move", "early second-line move")
 _EARLY = 0.3  # of the points hold a stone, at most
 _PLURALS = {"tenuki": "tenuki moves", "hane": "hanes", "atari": "ataris"}
+# For one who plays too few such moves, and for one who plays too many.
+_ADVICE = {
+    TENUKI: ("Play elsewhere more often", "Finish a local fight before you play elsewhere"),
+    NEEDLESS_ANSWER: ("Answer quiet moves more often", "Ask whether a move needs an answer at all"),
+}
 
 
 def labels_of_moves(
@@ -42,7 +48,7 @@ def labels_of_moves(
         for ending, words in _ANSWERED.items()
         if any(name.endswith(ending) and name != "self-atari" for name in last_names)
     } | ({NEEDLESS_ANSWER} if can_be_ignored else set())
-    last = point_of(board, board.moves[-1].vertex) if last_names or can_be_ignored else None
+    last = past_move(board.state, 1) if last_names or can_be_ignored else None
 
     def situations(move: str) -> set[str]:
         point, found = point_of(board, move), set[str]()
@@ -53,6 +59,15 @@ def labels_of_moves(
         return found | _low_line(board, point)
 
     return {move: names[move] | situations(move) for move in chances}
+
+
+def advice_about(label: str, is_too_often: bool) -> str:
+    """Such as `Play fewer empty triangles`."""
+    if label in _ADVICE:
+        return _ADVICE[label][is_too_often]
+    if (move := label.removeprefix("answer to ")) != label:
+        return f"Think before you answer {move}" if is_too_often else f"Answer {move} more often"
+    return f"{'Play fewer' if is_too_often else 'Look for more'} {plural_of(label)}"
 
 
 def plural_of(label: str) -> str:

@@ -1,10 +1,10 @@
 """`haengma review`: the mistakes of a game, and the moves that surprise a model."""
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from haengma import shipped
 from haengma.errors import HaengmaError, require_range
-from haengma.text import counted, printable
+from haengma.text import counted, listed, printable
 from haengma.tools.display.console import Report, working, wrote
 from haengma.tools.lifetime import importing
 from haengma.tools.options.common import (
@@ -22,6 +22,10 @@ from haengma.tools.options.common import (
     output_option,
 )
 
+if TYPE_CHECKING:
+    from haengma.records import Game
+    from haengma.rules import Colour
+
 
 def run(
     file: GameArgument,
@@ -33,12 +37,14 @@ def run(
         ),
     ] = None,
     game: GameNumber = 1,
+    player: Annotated[str | None, option("List only this player's mistakes.", "NAME")] = None,
+    colour: Annotated[str | None, option("List only the mistakes of B or of W.", "COLOUR")] = None,
     model: RankedModel = None,
     rank: Rank = None,
     engine: Engine = None,
     value: Value = shipped.DEFAULT_VALUE,
     features: Features = None,
-    top: Annotated[int, option("List this many moves.", "N")] = 10,
+    top: Annotated[int, option("List at most this many moves.", "N")] = 10,
     surprises: Annotated[
         bool, flag("Also explain the moves that the model least expected.", "--surprises")
     ] = False,
@@ -54,12 +60,10 @@ def run(
         from haengma.study.analysts import engine_analyst
         from haengma.study.coach.coaching import coach_for
         from haengma.study.coach.game_review import (
-            NO_MISTAKES,
             assumptions_in_words,
             comments_on,
             count_in_words,
             lead_in_words,
-            mistakes_in,
             require_reviewable,
             review_game,
             variations_in,
@@ -79,6 +83,7 @@ def run(
         require_output(output, [file, model, value], features, is_model=False)
     record = read_one(file, game)
     require_reviewable(record)
+    sides = _sides(record, player, colour)
     size = record.width, record.height
     whole, leaves = load_model(model, None, size), StateEvaluator.load(value, size)
     evaluator, rating = (whole, None) if rank is None else (whole.at_rank(rank), as_rating(rank))
@@ -86,7 +91,7 @@ def run(
     on_turn = page.add if has_page else lambda turn: None
     with working(jobs) as workers, engine_analyst(engine) as analyst:
         coach = coach_for(record, whole, leaves, rating, analyst)
-        data = review_game(record, evaluator, leaves, top, on_turn, coach, workers)
+        data = review_game(record, evaluator, leaves, top, on_turn, coach, workers, sides)
     for output in sorted(outputs or (), key=lambda name: name == STANDARD_OUTPUT):
         if _is_record(output):
             tree = tree_of(file, record)
@@ -98,11 +103,27 @@ def run(
     yield printable(f"{record.source}: {moves}, judged by {data['judge']}.")
     yield from map(printable, [count_in_words(data), *assumptions_in_words(data)])
     yield f"At the end, {lead_in_words(data['leads'][-1]).replace('Neither', 'neither')}"
-    yield from mistakes_display(mistakes_in(data))
-    yield from [NO_MISTAKES] if top and not data["mistakes"] else []
+    yield from mistakes_display(record, data) if top else ()
     yield from surprises_display(data, surprises)
     if outputs:
         yield f"\n{wrote(*outputs)}"
+
+
+def _sides(game: "Game", player: str | None, colour: str | None) -> "list[Colour]":
+    """Those whose mistakes are wanted."""
+    from haengma.records.names import colours_of, names_in
+    from haengma.rules import Colour
+    from haengma.rules.grid import parse_colour
+
+    if player is not None and colour is not None:
+        raise HaengmaError("give --player or --colour, and not both")
+    if player is None:
+        return list(Colour) if colour is None else [parse_colour(colour)]
+    if sides := colours_of(player, game):
+        return sides
+    names = [f"{name} ({side})" for side, name in names_in(game).items()]
+    there = f"It names {listed(names)}" if names else "It names no player, so use --colour"
+    raise HaengmaError(f"no player of {game.source} is called {player!r}. {there}")
 
 
 def _is_record(output: str) -> bool:

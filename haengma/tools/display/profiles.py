@@ -2,7 +2,6 @@
 
 from rich.text import Text
 
-from haengma.study.coach.mistakes import named
 from haengma.study.coach.profiles import (
     SCALE,
     HabitReport,
@@ -14,6 +13,7 @@ from haengma.study.coach.profiles import (
     summary_of,
     title_of,
 )
+from haengma.study.coach.wording import named, points_in_words
 from haengma.text import counted, printable
 from haengma.tools.display.console import Display, hanging, table
 
@@ -57,6 +57,6 @@ def habits_display(profile: Profile, report: HabitReport) -> Display:
         yield Text(f"\n{number}. {title_of(habit)}", "bold")
         yield hanging("   ", summary_of(habit, report.stronger))
         for game, move in habit.examples[:_EXAMPLES_TO_LIST]:
-            better = f"{named(move.better, move.better_name)} is {move.loss:.1f} points better"
+            better, gain = named(move.better, move.better_name), points_in_words(move.loss)
             where, played = f"At move {move.move} of {game.source}", named(move.vertex, move.name)
-            yield hanging("   ", f"{where}, {better} than {played}.")
+            yield hanging("   ", f"{where}, {better} is {gain} better than {played}.")

@@ -7,7 +7,6 @@ from haengma.rules.diagram import rows_of
 from haengma.rules.picture import star_cells
 from haengma.study.coach.coaching import human
 from haengma.study.coach.habits import Example
-from haengma.study.coach.mistakes import mistake_in_words
 from haengma.study.coach.problem_sets import title_of_game
 from haengma.study.coach.profiles import (
     SCALE,
@@ -20,6 +19,7 @@ from haengma.study.coach.profiles import (
     summary_of,
     title_of,
 )
+from haengma.study.coach.wording import mistake_in_words
 from haengma.tools.pages import render
 
 _EXAMPLES = 3

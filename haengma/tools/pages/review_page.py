@@ -2,21 +2,23 @@
 
 from typing import Any
 
-from haengma.explaining.explainer import ExplainedMove, Explainer
+from haengma.explaining.explainer import RIVALS, ExplainedMove, Explainer
 from haengma.policy import MoveEvaluator
 from haengma.records import Game
 from haengma.rules import Move
 from haengma.rules.diagram import rows_of
+from haengma.rules.grid import vertex_names
 from haengma.rules.picture import star_cells
 from haengma.study.coach.game_review import (
     CAVEAT,
-    NO_MISTAKES,
     Turn,
     assumptions_in_words,
     count_in_words,
+    mistakes_by_side,
     mistakes_in,
+    no_mistakes,
 )
-from haengma.study.coach.mistakes import mistake_in_words
+from haengma.study.coach.wording import mistake_in_words
 from haengma.text import two_figures
 from haengma.tools.pages import render, rounded
 
@@ -33,12 +35,15 @@ class ReviewPage:
 
     def add(self, turn: Turn) -> None:
         """Take in the next move."""
-        explainer = Explainer(self._model.model, turn.board, turn.ranked)
-        moves: list[list[Any]] = [[each.vertex, rounded(each.probability)] for each in turn.ranked]
-        for row, move in zip(moves, turn.ranked, strict=True):
-            if move.probability >= _LEAST_EXPLAINED or move is turn.played:
-                row += self._words(explainer.explain(move.vertex))
-        self._ratings[turn.number] = moves
+        chances, board = turn.probabilities.tolist(), turn.board
+        vertices = vertex_names(board.width, board.height)
+        moves: dict[str, list[Any]] = {vertices[at]: [rounded(chances[at])] for at in turn.order}
+        likely = [vertices[at] for at in turn.order if chances[at] >= _LEAST_EXPLAINED]
+        ranked = self._model.rank_moves(board, max(len(likely), turn.rank, RIVALS))
+        explainer = Explainer(self._model.model, board, ranked)
+        for vertex in dict.fromkeys([*likely, turn.vertex]):
+            moves[vertex] += self._words(explainer.explain(vertex))
+        self._ratings[turn.number] = [[vertex, *row] for vertex, row in moves.items()]
 
     def render(self, review: dict[str, Any]) -> bytes:
         """The page, for what `review_game` has found."""
@@ -52,7 +57,11 @@ class ReviewPage:
             "mistakes": list(map(mistake_in_words, mistakes_in(review))),
             "surprises": [each["move"] for each in review["surprises"]],
         }
-        notes = {"caveat": CAVEAT, "judge": review["judge"], "no_mistakes": NO_MISTAKES}
+        notes = {"caveat": CAVEAT, "judge": review["judge"]}
+        notes["sides"] = [
+            (side, side.letter, None if own else no_mistakes(side))
+            for side, own in mistakes_by_side(review).items()
+        ]
         notes["count"] = " ".join([count_in_words(review), *assumptions_in_words(review)])
         return render("review.html", game=game, data=data, **notes)
 

@@ -27,7 +27,8 @@ from haengma.study.archive.look_up import Query, findings_data
 from haengma.study.board import playing, position_views, problem_attempts
 from haengma.study.coach.coaching import coach_for
 from haengma.study.coach.game_review import require_reviewable
-from haengma.study.coach.mistakes import find_mistakes, mistake_in_words
+from haengma.study.coach.mistakes import find_mistakes
+from haengma.study.coach.wording import mistake_in_words
 from haengma.tools import SAMPLE
 from haengma.tools.options.players import LEVELS, PlayerOptions
 from haengma.tools.server.jobs import Job

@@ -53,7 +53,7 @@ byId("board").onmousedown = (event) => event.preventDefault();
 byId("back").onclick = () => goTo(number - 1);
 byId("next").onclick = () => goTo(number + 1);
 byId("move").oninput = (event) => goTo(Number(event.target.value));
-byId("mistakes").append(...data.mistakes.map((each) => html("li", {}, button(each.title, () => goTo(each.move)))));
+for (const each of data.mistakes) byId(`lessons-${each.colour}`).append(html("li", {}, button(each.title, () => goTo(each.move))));
 byId("surprises").append(...data.surprises.map((move) => {
   const { colour, played } = data.turns[move - 1];
   return button(`${move}. ${colour} ${played}`, () => goTo(move));

@@ -1,0 +1,75 @@
+"""What a mistake meant for its game, and the order in which a pupil should hear of them."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from haengma.rules.grid import parse_colour
+from haengma.study.coach.coaching import Coach
+from haengma.study.coach.course import Course
+from haengma.study.coach.episodes import Episode
+from haengma.study.coach.wording import Mistake, moves_in_words, points_in_words
+from haengma.text import counted
+
+_CLEAR_LEAD = 1.0  # points
+_HARD_TO_FIND = 0.02  # the probability of the better move, for a stronger player
+
+
+def in_teaching_order(
+    told: Iterable[tuple[Mistake, Episode]], course: Course, coach: Coach
+) -> list[Mistake]:
+    """With their notes. First comes what gave the game away, and last what no longer mattered.
+
+    Between those, what is hard to find comes after the rest. Otherwise the largest comes first.
+    """
+    placed = []
+    for mistake, episode in told:
+        decisive, late = _gave_the_game_away(mistake, course), _came_too_late(mistake, course)
+        hard = _is_hard_to_find(mistake, course, coach)
+        notes = [*_story_of(mistake, episode, course), decisive, late, hard]
+        place = not decisive, bool(late), bool(hard), -mistake.loss, mistake.move
+        placed.append((place, replace(mistake, notes=tuple(filter(None, notes)))))
+    return [mistake for _, mistake in sorted(placed, key=lambda each: each[0])]
+
+
+def _story_of(mistake: Mistake, episode: Episode, course: Course) -> Iterator[str]:
+    """When the chance arose, how long it stayed open, and who took it."""
+    (first, *_), last = episode.moves, episode.moves[-1]
+    taker = episode.taken and course.stones[episode.taken]
+    taking = taker and f"{taker.colour} played {taker.vertex} at move {episode.taken}"
+    if others := [number for number in episode.moves if number != mistake.move]:
+        side = parse_colour(mistake.colour)
+        yield f"{side} also lost points there at {moves_in_words(others)}."
+        length = counted((episode.taken or last + 1) - first, "move")
+        end = f", until {taking}" if taking else ", and neither side took it then"
+        yield f"The chance arose at move {first} and stayed open for {length}{end}."
+    elif taker and taker.vertex == mistake.better:
+        yield f"In the game, {taking}."
+
+
+def _gave_the_game_away(mistake: Mistake, course: Course) -> str | None:
+    """If its player led when one of the episode's moves was played, and never did afterwards."""
+    side = parse_colour(mistake.colour)
+    lead = course.leads_from(mistake.move, side)[0]
+    later = course.leads_from(mistake.episode[-1] + 1, side)
+    if lead < _CLEAR_LEAD or max(later) > 0 or later[-1] > -_CLEAR_LEAD:
+        return None
+    return f"This is where the game turned: {side} led by {points_in_words(lead)}, and never again."
+
+
+def _came_too_late(mistake: Mistake, course: Course) -> str | None:
+    """If one side was far ahead even with the better move, and stayed so to the end."""
+    side = parse_colour(mistake.colour)
+    for leader in (side, side.opponent):
+        leads = course.leads_from(mistake.episode[0], leader)
+        if min(leads) >= course.safe_lead:
+            lead = points_in_words(course.leads_from(mistake.move, leader)[0])
+            return f"The game was already decided: {leader} led by {lead}, and stayed far ahead."
+    return None
+
+
+def _is_hard_to_find(mistake: Mistake, course: Course, coach: Coach) -> str | None:
+    board = course.game.position(mistake.move)
+    chance = coach.stronger(board.to_move).probabilities(board)[board.index_of(mistake.better)]
+    if chance >= _HARD_TO_FIND:
+        return None
+    return f"{mistake.better} is hard to find: stronger players seldom see it either."

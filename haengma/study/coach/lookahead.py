@@ -1,0 +1,105 @@
+"""The coach's own analyst: the state evaluator, averaged along the likeliest line of play.
+
+For telling what a move loses, that mean is steadier than the score of a small alpha-beta search,
+which seeks out the evaluator's errors, and it takes a fraction of the evaluations.
+"""
+
+import math
+import statistics
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from haengma.kernels import Array
+from haengma.policy import MoveEvaluator
+from haengma.rules import Board
+from haengma.study.analysts import Analysis, Position
+from haengma.value import StateEvaluator
+
+_LEAST_PRIOR = 1e-5  # that the policy head tells from a smaller one
+_MOST_RIVALS, _LEAST_ODDS = 3, 0.15  # a move is tried if it has these odds against the likeliest
+
+
+class Look(NamedTuple):
+    """What one evaluation says of a position, from the mover's side. The lead is before komi."""
+
+    lead: float
+    ownership: Array
+    logits: Array
+    prior_weights: Array
+
+    @classmethod
+    def at(cls, board: Board, value: StateEvaluator) -> "Look":
+        """Evaluate a board. The last two arrays end in the pass."""
+        output, area = value.output(board), board.width * board.height
+        head = output.logits[: area + 1].copy(), output.prior_weights[: area + 1].copy()
+        return cls(float(output.lead), output.ownership[:area].copy(), *head)
+
+    def corrected(self, by_gammas: Array) -> Array:
+        """The moves' probabilities by the policy head, given those by its model."""
+        logs = self.logits + self.prior_weights * np.log(np.maximum(by_gammas, _LEAST_PRIOR))
+        strengths = np.exp(logs - logs.max(axis=-1, keepdims=True)) * (by_gammas > 0)
+        return strengths / strengths.sum(axis=-1, keepdims=True)
+
+
+class Lookahead:
+    """An `Analyst` that evaluates no position twice, and keeps about 5 kB for each."""
+
+    name, tolerance = "Haengma itself", math.inf
+
+    def __init__(self, value: StateEvaluator, model: MoveEvaluator) -> None:
+        self._value, self._model, self._has_head = value, model, value.was_fitted_with(model)
+        self._looks: dict[int, Look] = {}
+
+    def look(self, board: Board) -> Look:
+        """The one evaluation of a position."""
+        if (key := board.position_key()) not in self._looks:
+            self._looks[key] = Look.at(board, self._value)
+        return self._looks[key]
+
+    def priors(self, board: Board) -> Array:
+        """The probability of each move in strong play, in board order and then of the pass."""
+        by_gammas = self._model.probabilities(board)
+        return self.look(board).corrected(by_gammas) if self._has_head else by_gammas
+
+    def likeliest(self, board: Board, least_odds: float = _LEAST_ODDS) -> dict[str, float]:
+        """The few stones that are worth trying, with their priors, the likeliest first."""
+        priors = self.priors(board)[:-1]
+        places = np.argsort(-priors, kind="stable")[:_MOST_RIVALS].tolist()
+        least = least_odds * priors[places[0]]
+        return {board.vertex_at(at): priors.item(at) for at in places if priors[at] > least}
+
+    def lead(self, position: Position) -> float:
+        """The mover's at a glance, after komi."""
+        return self.look(position.board).lead - position.sign * position.by_area().komi
+
+    def analyse(self, position: Position, effort: int) -> Analysis:
+        """See `Analyst`. A pass is not tried, as it would count dead stones as alive."""
+        leads, line = [self.lead(position)], list[str]()
+        while len(line) < effort and (move := self._best_move(position)):
+            line.append(move)
+            position = position.after(move)
+            leads.append((-1) ** len(line) * self.lead(position))
+        return Analysis(statistics.fmean(leads), tuple(line))
+
+    def trust(self, position: Position, move: str) -> float:
+        """See `Analyst`. Where it would play a move itself, it is often the glance that errs."""
+        return 1 - math.sqrt(self.priors(position.board)[position.board.index_of(move)])
+
+    def ownership_along(self, position: Position, line: Sequence[str]) -> Array:
+        """Each point's, from the first mover's side, as a mean over the moves of a line."""
+        rows, sign = [], position.sign
+        for move in line:
+            position = position.after(move)
+            rows.append(sign * position.sign * self.look(position.board).ownership)
+        return np.mean(rows, axis=0)
+
+    def _best_move(self, position: Position) -> str | None:
+        """A move must gain a point for each nat by which it is less likely than another."""
+        priors = self.likeliest(position.board)
+
+        def worth(move: str) -> float:
+            return math.log(priors[move]) - self.lead(position.after(move))
+
+        return max(priors, key=worth, default=None)
