@@ -21,8 +21,8 @@ from haengma.gtp.client import Client, Clients
 from haengma.records import Game, to_sgf
 from haengma.rules import Board, Colour
 from haengma.solver import ProblemSolution, Solver
-from haengma.solver.problems.frame import around, cells_of, colour_at
-from haengma.solver.problems.tsumego import name_of, stones_of_problem
+from haengma.solver.problems.cells import around, cells_of, colour_at, name_of
+from haengma.solver.problems.tsumego import stones_of_problem
 
 
 def problems(path: str) -> Iterator[tuple[str, Board, set[str]]]:

@@ -34,7 +34,6 @@ DEFAULT_VALUE = "network"
 
 _FOLDER = Path(__file__).with_name("models")
 LIFE_AND_DEATH = _FOLDER / "life-and-death.hgm"  # the gammas that order a proof of that kind
-PROBLEM_NETWORK = _FOLDER / "value-network-problems.hgm"  # with which the solver looks at one
 RANK_SCALE = _FOLDER / "rank-scale.hgm"  # by which `profile` tells a rank from the moves
 
 

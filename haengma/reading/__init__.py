@@ -2,5 +2,6 @@
 
 from haengma.reading.answers import Budget, Outcome, Reading
 from haengma.reading.questions import read
+from haengma.reading.status import GroupStatus, group_status
 
-__all__ = ["Budget", "Outcome", "Reading", "read"]
+__all__ = ["Budget", "GroupStatus", "Outcome", "Reading", "group_status", "read"]

@@ -1,14 +1,15 @@
 """The questions that a player asks, and the goal that answers each."""
 
 import dataclasses
+import itertools
 
 from haengma.errors import HaengmaError
-from haengma.reading.answers import OPPOSITE_KINDS, Budget, Reading
+from haengma.reading.answers import OPPOSITE_KINDS, Budget, Outcome, Reading
 from haengma.reading.capture import CAPTURE
 from haengma.reading.connection import CONNECTION
 from haengma.reading.pursuit import pursue
 from haengma.rules import Board, Colour, Move
-from haengma.rules.board import require_board, stone_at
+from haengma.rules.board import in_board_order, require_board, stone_at
 from haengma.rules.grid import parse_vertex, vertex_of
 
 _ABOUT_TWO = ("cut", "connection", "race")
@@ -48,9 +49,26 @@ def read(
         case "cut" | "connection":
             found = pursue(CONNECTION, position, owner, mover, stones, (), budget)
         case _:
-            raise HaengmaError(f"{kind} cannot be read")
+            blocks = [sorted(board.block(vertex)) for vertex in vertices]
+            found = _read_fight(position, owner, blocks, mover, budget)
     found = found if found.colour == colour else found.opposite()
     return dataclasses.replace(found, line=opening + found.line) if opening else found
+
+
+def _read_fight(
+    board: Board, owner: Colour, blocks: list[list[str]], first: Colour, budget: Budget
+) -> Reading:
+    """The life of one block, or the race of two. A given move may have captured one of them."""
+    from haengma.reading.life import read_life, read_race  # which load the solver and the network
+
+    if all(board[block[0]] for block in blocks):
+        own, *others = (sorted(board.block(block[0])) for block in blocks)
+        if others:
+            return read_race(board, own, others[0], first, budget)
+        return read_life(board, own, first, budget)
+    outcome = Outcome.SUCCESS if board[blocks[0][0]] else Outcome.FAILURE
+    kind, stones = "race" if blocks[1:] else "life", in_board_order(board, itertools.chain(*blocks))
+    return Reading(kind, owner, tuple(stones), outcome, outcome, "read", (), 0)
 
 
 def _owner_of(board: Board, kind: str, vertices: tuple[str, ...]) -> Colour:

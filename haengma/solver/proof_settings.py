@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from haengma.search import Limits
 from haengma.search.settings import MAX_NODES, MAX_SECONDS, HeadSetting, require_head_setting
+from haengma.stopping import raise_if_stopped
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -76,7 +77,8 @@ class Budget:
         return Budget(share * self.seconds, min(int(share * self.nodes), most_nodes), self)
 
     def spend(self, nodes: int) -> None:
-        """Count some nodes."""
+        """Count some nodes. This is also where the work can be stopped from outside."""
+        raise_if_stopped()
         self.spent += nodes
         if self._whole:
             self._whole.spend(nodes)

@@ -46,6 +46,48 @@ class Alternative:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Question:
+    """What a problem may ask about some `stones`, with the task as a `text`.
+
+    The `kind` is `kill`, `capture` or `cut` if the `goal` is to `kill` them, and `live`, `rescue`
+    or `connect` if it is to `live`; a `race` may be either. `targets` has a stone of each block,
+    and `target` one of the largest. The `surrounding` stones are taken to live. The fight seems to
+    be in the `region`, which a frame walls in, but for the `gaps`.
+    """
+
+    kind: str
+    goal: str
+    text: str
+    target: str
+    targets: tuple[str, ...]
+    stones: tuple[str, ...]
+    surrounding: tuple[str, ...]
+    region: tuple[str, ...]
+    gaps: tuple[str, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Judgement:
+    """Whether a move in a problem is `right` or `wrong`, or `unknown`; and the same as a `text`.
+
+    `outcome` is the fate of the stones after it, if that is known. It is `proven`, or else holds in
+    the frame. `line` is best play from there, and starts with the `reply`. There is none if the
+    problem is solved.
+    """
+
+    verdict: str
+    text: str
+    outcome: str | None = None
+    proven: bool = False
+    line: tuple[str, ...] = ()
+
+    @property
+    def reply(self) -> str | None:
+        """The opponent's best answer."""
+        return self.line[0] if self.line else None
+
+
+@dataclass(frozen=True, kw_only=True)
 class ProblemSolution:
     """The answer to a life-and-death problem, whose `goal` is to `kill` the `group`, or to `live`.
 
@@ -58,7 +100,8 @@ class ProblemSolution:
 
     `best_moves` all get the outcome. `refutations` are for the moves that get less, the likeliest
     first, as far as there was time. `variations`, if they were asked for, are the lines after
-    `move` against each sensible reply.
+    `move` against each sensible reply. `questions` are all that the problem may mean, and the first
+    is the `question` that was taken.
     """
 
     proven: bool
@@ -76,6 +119,8 @@ class ProblemSolution:
     group: tuple[str, ...] = ()
     assumed_alive: tuple[str, ...] = ()
     variations: tuple[tuple[str, ...], ...] = ()
+    question: Question
+    questions: tuple[Question, ...]
 
     def to_sgf(self, board: Board, source: Game | None = None) -> str:
         """The problem on `board`, with the main line first and a variation for each other line.
@@ -87,7 +132,7 @@ class ProblemSolution:
     def to_tree(self, board: Board, source: Game | None = None) -> GameTree:
         """The same as a game tree."""
         mover, owner = board.to_move, board[self.target]
-        task = f"{mover} to {self.goal}. At stake is {owner}'s {self.target}."
+        task = f"{self.question.text}."
         task += f" {assumption_of(self, board)}" if self.proven else " The lines are not proven."
         handicap, rules = (source.handicap, source.rules) if source else (0, None)
         game = Game.from_board(board, handicap=handicap, rules=rules and printable(rules))

@@ -10,26 +10,23 @@ from haengma.parallel import Workers
 from haengma.policy import MoveEvaluator
 from haengma.policy.model_choice import ModelChoice
 from haengma.rules import Board
-from haengma.search import Searcher
-from haengma.search.guidance import note_unused_head
+from haengma.search.guidance import note_unused_head, uses_policy_head
 from haengma.solver.life.group_search import GroupSearch
-from haengma.solver.problems.life_and_death import Problem
+from haengma.solver.problems.judging import judge
+from haengma.solver.problems.life_and_death import Attempt
+from haengma.solver.problems.lookahead import Evaluators
+from haengma.solver.problems.problem import Problem
 from haengma.solver.proof_settings import Budget, ProofTechniques
 from haengma.solver.score.checkpoint import Checkpoint
 from haengma.solver.score.proof_search import ProofSearch
 from haengma.solver.score.proof_thread import RULES
 from haengma.solver.score.small_boards import proof_of, solve_board
-from haengma.solver.solution import ProblemSolution, Solution
+from haengma.solver.solution import Judgement, ProblemSolution, Question, Solution
 from haengma.storage import PathLike
-from haengma.value import StateEvaluator
 from haengma.value.value_choice import GivenValue, ValueChoice
 
 PROBLEM_SECONDS = 10.0
-_PROBLEM_SIZE = 9, 9  # the gammas for this board suit a frame
 _PROBLEM_ENTRIES = 2**20
-# A frame has no ko threats, so a ko would else seem as good as a clean kill or life. And a problem
-# asks for the best result, however unlikely the move or unsure the fight.
-_PROBLEM_TECHNIQUES = {"ko_penalty": 10, "prior_penalty": 0, "risk_aversion": 0}
 _FIRST_PROBLEM = ".......\n" * 4 + "XXXXX..\nOOOOX..\n...OX.."  # solving it compiles the kernels
 _LEAST_ENTRIES, _MOST_ENTRIES = 2**17, 2**22
 
@@ -38,7 +35,8 @@ class Solver:
     """Proves the score of a small board, or the fate of a group. Threads that share it take turns.
 
     `model` and `value` are as for a `Player`. They change how long a proof takes, and never its
-    result. Loading and compiling do not count toward the `seconds`.
+    result. A problem always gets a network, as its question is chosen by that. Loading and
+    compiling do not count toward the `seconds`.
     """
 
     def __init__(
@@ -51,9 +49,8 @@ class Solver:
         self._techniques = techniques or ProofTechniques()
         self._models = None if model is None else ModelChoice(model)
         self._values = ValueChoice(value, self._models)
-        self._is_network_shipped = value == shipped.DEFAULT_VALUE
         self._prover: tuple[object, ProofSearch] | None = None
-        self._for_problems: tuple[Searcher, StateEvaluator, GroupSearch] | None = None
+        self._for_problems: tuple[Evaluators, GroupSearch] | None = None
         self._turn = threading.Lock()
 
     def solve(
@@ -104,42 +101,64 @@ class Solver:
         board: Board,
         *,
         goal: str | None = None,
-        target: str | None = None,
+        target: str | Sequence[str] | None = None,
         region: Sequence[str] | None = None,
+        question: Question | None = None,
         seconds: float | None = None,
         nodes: int | None = None,
         variations: bool = False,
     ) -> ProblemSolution:
-        """The mover's best in a life-and-death problem. With no limit it takes up to 10 seconds.
+        """The mover's best in a problem. With no limit it takes up to 10 seconds.
 
-        The `goal` (`kill` or `live`), the `target` (a stone of the group at stake) and the `region`
-        (where the fight is) are worked out, unless they are given. With `variations`, it also finds
-        the answer to each sensible reply.
+        The `goal` (`kill` or `live`), the `target` (a stone of each block at stake) and the
+        `region` (where the fight is) are worked out, unless they are given, or else one of the
+        `questions` of an earlier answer is. With `variations`, it also finds the answer to each
+        sensible reply.
         """
-        seconds = PROBLEM_SECONDS if (seconds, nodes) == (None, None) else seconds
-        Budget(seconds, nodes)  # checks them
-        problem = Problem(board, goal, target, region)
+        _problem_budget(seconds, nodes)  # checks them
+        problem = Problem(board, goal, target, region, question)
         with self._turn:
-            if self._for_problems is None:
-                values = self._values
-                if self._is_network_shipped:
-                    values = ValueChoice(shipped.PROBLEM_NETWORK, self._models)
-                value, model = values.for_size(*_PROBLEM_SIZE)
-                note_unused_head(head := self._techniques.policy_head, model, value)
-                searcher = Searcher(
-                    model, {**_PROBLEM_TECHNIQUES, "policy_head": head}, value=value
-                )
-                search = GroupSearch(_PROBLEM_ENTRIES, techniques=self._techniques)
-                first = Problem(Board.from_diagram(_FIRST_PROBLEM), None, None, None)
-                first.solve(searcher, value, search, Budget(None, 1000))
-                self._for_problems = searcher, value, search
-            return problem.solve(*self._for_problems, Budget(seconds, nodes), variations)
+            attempt = Attempt(problem, *self._ready())
+            return attempt.solve(_problem_budget(seconds, nodes), variations)
+
+    def judge(
+        self,
+        board: Board,
+        solution: ProblemSolution,
+        moves: Sequence[str],
+        *,
+        seconds: float | None = None,
+        nodes: int | None = None,
+    ) -> Judgement:
+        """Whether the last of some `moves` keeps the result of the `solution` to a problem.
+
+        They are played from the problem's `board`, in turn, and the last is the first player's.
+        """
+        _problem_budget(seconds, nodes)
+        with self._turn:
+            _, search = self._ready()
+            return judge(board, solution, moves, search, _problem_budget(seconds, nodes))
 
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"_prover": None, "_for_problems": None, "_turn": None}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state, _turn=threading.Lock())
+
+    def _ready(self) -> tuple[Evaluators, GroupSearch]:
+        """What a problem needs, loaded and compiled. A problem is a part of a large board."""
+        if self._for_problems is None:
+            size = shipped.USUAL_SIZE, shipped.USUAL_SIZE
+            value, model = self._values.for_size(*size)
+            if value.kind != "network":  # which alone can tell what is at stake
+                value, model = ValueChoice(shipped.DEFAULT_VALUE, self._models).for_size(*size)
+            note_unused_head(head := self._techniques.policy_head, model, value)
+            evaluators = Evaluators(value, model, uses_policy_head(head, model, value))
+            search = GroupSearch(_PROBLEM_ENTRIES, techniques=self._techniques)
+            first = Problem(Board.from_diagram(_FIRST_PROBLEM), target="A2")
+            Attempt(first, evaluators, search).solve(Budget(None, 1000))
+            self._for_problems = evaluators, search
+        return self._for_problems
 
     def _open(self, board: Board, ko: str | None, jobs: int) -> ProofSearch:
         rule = board.ko if ko is None else ko
@@ -154,3 +173,7 @@ class Solver:
             self._prover = (value, model, entries, jobs), prover
         self._prover[1].open(board, rule)
         return self._prover[1]
+
+
+def _problem_budget(seconds: float | None, nodes: int | None) -> Budget:
+    return Budget(PROBLEM_SECONDS if (seconds, nodes) == (None, None) else seconds, nodes)

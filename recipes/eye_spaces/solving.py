@@ -14,9 +14,8 @@ from haengma.rules import Board, Colour
 from haengma.rules.grid import SYMMETRIES, point_at, turn_point
 from haengma.solver.life.fates import find_fate, holds_after
 from haengma.solver.life.group_search import Claim, GroupSearch
-from haengma.solver.problems.frame import Cell, around, beside, connected, touching
+from haengma.solver.problems.cells import Cell, around, beside, connected, name_of, touching
 from haengma.solver.problems.surroundings import Surroundings
-from haengma.solver.problems.tsumego import name_of
 from haengma.solver.proof_settings import Budget, ProofTechniques
 
 _SIDE, _CLEAR = 15, 4  # of the board, and between a space and an edge that it does not touch

@@ -45,9 +45,9 @@ def problems_in(archive: str) -> Iterator[BookProblem]:
         take_turns = all(one.colour != other.colour for one, other in itertools.pairwise(moves))
         if game.setup and moves and take_turns:
             stones = tsumego.stones_of_problem(board, None, None)
-            defender = tsumego.outer_colour(board, stones).opponent
-            if tsumego.blocks_of(board, stones, defender):
-                group = next(Stakes(board, stones, {}, {}).groups(defender, []))
+            stakes = Stakes(board, {}, {})
+            for candidate in stakes.candidates(stones)[:1]:
+                group = stakes.group(candidate.stones, candidate.owner)
                 line = [parse_vertex(move.vertex, board.width, board.height) for move in moves]
                 if len(group.region) <= _MOST_POINTS:
                     yield BookProblem(board, group, line)

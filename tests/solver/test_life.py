@@ -11,7 +11,6 @@ from haengma.patterns.eyespaces import CELLS, SPACES
 from haengma.records import Game, to_sgf
 from haengma.rules import Board, Colour
 from haengma.solver import ProofTechniques, Solver
-from haengma.solver.problems.stakes import Stakes
 from haengma.study.weights.eye_diagrams import eye_spaces
 from recipes.eye_spaces.solving import solve_spaces
 
@@ -200,17 +199,3 @@ def test_patterns_draws_eye_spaces(cli):
     found = json.loads(cli("patterns", "eye-spaces", "--points", 4, "--place", "corner", "--json"))
     assert "ko" in {each["if_attacked"] for each in found["spaces"]}
     assert "eye-spaces" in cli("patterns", "--points", 3, status=1)
-
-
-def test_a_stray_stone_is_proven_only_if_the_user_names_it(solver, monkeypatch):
-    """Here the solver's own choice of group is made to fall on G1."""
-
-    def stray(stakes, defender, line):
-        yield stakes.surroundings.group({(6, 0)}, defender, stakes.immortal(defender), line)
-
-    solver.solve_problem(corner(THREE), nodes=1)  # its first call also solves a problem of its own
-    monkeypatch.setattr(Stakes, "groups", stray)
-    board = corner("XXXXXXXX/OOOOOX.X/.O.OOXOX")
-    chosen, named = (solver.solve_problem(board, target=at, nodes=50_000) for at in (None, "G1"))
-    assert chosen.group == named.group == ("G1",)
-    assert (chosen.proven, named.proven) == (False, True)

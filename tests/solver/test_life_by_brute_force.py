@@ -9,11 +9,12 @@ import pytest
 from haengma.errors import HaengmaError
 from haengma.patterns.eyespaces import DIES, KO, LIVES, SEKI
 from haengma.rules import Board, Colour, unconditionally_alive
-from haengma.rules.board import point_of
+from haengma.rules.board import all_points, point_of
+from haengma.rules.grid import NO_POINT
 from haengma.solver import ProofTechniques
-from haengma.solver.life.fates import find_fate
+from haengma.solver.life.fates import find_fate, prove_either
 from haengma.solver.life.fight import KO_THREATS
-from haengma.solver.life.group_search import Group, GroupSearch
+from haengma.solver.life.group_search import Claim, Group, GroupSearch
 from haengma.solver.proof_settings import Budget
 
 BLACK, WHITE = Colour
@@ -116,3 +117,32 @@ def test_no_proof_is_false_and_nearly_every_fate_is_proven(diagram):
             assert found.low <= fate <= found.high, f"{board.to_move} to move:\n{board}"
             exact.append(found.is_exact)
     assert sum(exact) > 0.85 * len(exact)
+
+
+@pytest.mark.parametrize(
+    "diagram",
+    ["......../OOOO?.../XXXO??../???????.", "...?.../..???../OOO?OOO/?XXXX?O/??X???O"],
+    ids=["along the edge", "between two stones"],
+)
+def test_a_group_that_is_dead_behind_a_gap_is_never_saved_by_a_search(diagram):
+    knowing, plain = (
+        GroupSearch(2**12),
+        GroupSearch(2**15, techniques=ProofTechniques(eye_spaces=False)),
+    )
+    chooser, drawn, winners = random.Random(2), "".join(diagram.split("/")[::-1]), []
+    for _ in range(250):
+        try:
+            board = filled(diagram, chooser.choices("......XXO", k=diagram.count("?")), BLACK)
+        except HaengmaError:
+            continue
+        points = all_points(board)
+        group, wall = (
+            [at for at, each in zip(points, drawn, strict=True) if each == x] for x in "XO"
+        )
+        knowing.open(board, Group(group[:1], wall, points, points))
+        if knowing.ask(Claim(WHITE, DIES), 1)[:2] == (True, NO_POINT):
+            plain.open(board, knowing.group)
+            won, _ = prove_either(plain, [Claim(WHITE, DIES), Claim(BLACK, KO)], Budget(None, 3000))
+            winners.append(won and won.prover)
+    assert BLACK not in winners
+    assert winners.count(WHITE) > 10

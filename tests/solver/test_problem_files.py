@@ -77,11 +77,16 @@ def test_a_group_with_one_eye_is_not_dead_if_it_can_reach_a_friend(solve, gap, o
     assert (found["proven"], found["outcome"]) == (True, outcome)
 
 
+def test_a_kill_is_proven_though_the_group_can_crawl_out(solve):
+    found = json.loads(solve("(;SZ[19]PL[W]AB[aq:eq][er]AW[ar:dr][ds][cs])", "--json"))
+    assert (found["proven"], found["outcome"]) == (True, "dies")
+
+
 def test_a_death_that_rests_on_the_frame_is_not_called_proven(solve):
-    record = "(;SZ[19]PL[W]AB[aq:eq][er]AW[ar:dr][ds][cs])"  # White can crawl out at E1
-    found = json.loads(solve(record, "--json"))
+    record = "(;SZ[19]PL[B]AB[aq:gq][gr]AW[ar:er])", "--target", "A2", "--nodes", 2500
+    found = json.loads(solve(*record, "--json"))
     assert (found["proven"], found["holds_in_region"], found["outcome"]) == (False, True, "dies")
-    assert "If the points marked , were Black's living stones" in solve(record)
+    assert "If the points marked , were Black's living stones" in solve(*record)
 
 
 def test_the_assumption_stands_beside_the_result(solve):

@@ -6,14 +6,26 @@ from haengma.rules.state import BoardState, past_move
 from haengma.solver.life.area import points_in
 from haengma.solver.life.fight import is_allowed, may_wait
 from haengma.solver.life.life_features import fill_planes, strength_of
-from haengma.solver.life.proof_tree import Child, Node, Tree, decide, key_after, look_up
+from haengma.solver.life.proof_tree import (
+    NOT_FOUND,
+    Advice,
+    Child,
+    Node,
+    Tree,
+    advice_for,
+    decide,
+    key_after,
+    look_up,
+)
 from haengma.solver.life.relevance_zones import has_point, next_point
 from haengma.solver.life.similar_positions import move_in_frame
 
 # The chances of moves that the gammas do not rate. The opponent's pass is urgent, for its zone.
 _OPPONENTS_PASS, _WAIT_FOR_KO, _WAIT_FOR_SEKI, _FAR_MOVE = 0.8, 0.05, 0.002, 0.01
 _KILLER, _SIMILAR, _FRAMED = 0.2, 0.7, 2.0  # added to the chance of a move that has won elsewhere
-_LEAST_BEFORE_ZONE = 0.1  # the opponent's other moves wait, as most will fall outside the zone
+_ADVISED = 0.7  # the part of a chance that advice takes over, where there is some
+_LEAST_BEFORE_ZONE = 0.3  # the opponent's other moves wait, as most will fall outside the zone
+_IDLE = 0.02  # a move of the opponent's with a lower chance is most likely as good as a pass
 _LEAST_CHANCE = 1e-4
 _PROVERS_POWER, _OPPONENTS_POWER = 0.75, 0.4  # of a move's chance, in its cost
 
@@ -26,21 +38,25 @@ def list_children(
     is_prover, kept = board.to_move == tree.fight.prover, 0
     list_moves(board, tree, gammas, node)
     reply = tree.good_replies[board.to_move, past_move(board, 1)]
-    framed = move_in_frame(board, tree, table)
+    framed, advice = move_in_frame(board, tree, table), advice_for(board, tree)
     for index in range(node.count):
         move = node.children[index].move
         chance = _with_hints(tree, node, node.children[index], reply, framed)
-        if is_prover or node.is_bounded or chance >= _LEAST_BEFORE_ZONE:
+        chance = chance if advice == NOT_FOUND else _with_advice(tree.advice[advice], move, chance)
+        if is_prover or node.is_bounded or move == PASS or chance >= _LEAST_BEFORE_ZONE:
             child, kept = node.children[kept], kept + 1
             power = _PROVERS_POWER if is_prover else _OPPONENTS_POWER
             child.move, child.cost = move, min(max(chance, _LEAST_CHANCE), 1) ** -power
+            is_far = move != PASS and not tree.area.steps[move]
+            child.is_idle = not is_prover and (is_far or chance < _IDLE)
             child.numbers.key = key_after(board, tree, move)
             prefetch(table, child.numbers.key & (len(table) - 1))
     node.count = kept
 
     for child in node.children[:kept]:
         if not look_up(board, tree, table, zones, child):
-            child.numbers.phi = child.numbers.delta = 1
+            # An unlikely move of the prover's should also be quick to refute.
+            child.numbers.phi, child.numbers.delta = 1 / child.cost if is_prover else 1.0, 1
         if _repeats(board, tree, child.numbers.key):
             decide(child.numbers, is_prover)
 
@@ -84,6 +100,14 @@ def _with_hints(tree: Tree, node: Node, child: Child, reply: int, framed: int) -
     if framed == NO_POINT:
         return chance
     return (chance + _FRAMED if move == framed else chance) / (1 + _FRAMED)
+
+
+@kernel
+def _with_advice(advice: Advice, move: int, chance: float) -> float:
+    share = 0.0
+    for index, advised in enumerate(advice.moves):
+        share += advice.shares[index] if advised == move else 0.0
+    return (1 - _ADVISED) * chance + _ADVISED * share
 
 
 @kernel

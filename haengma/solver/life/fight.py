@@ -13,7 +13,7 @@ from haengma.kernels import Array, Record, field, kernel
 from haengma.rules.blocks import liberty_count
 from haengma.rules.grid import MAX_AREA, NEIGHBOURS, NO_POINT, PASS, POINTS
 from haengma.rules.moves import is_playable, play, retakes_ko
-from haengma.rules.state import BoardState, past_move
+from haengma.rules.state import BoardState, follows_a_pass
 
 KO_THREATS = 3  # of the ko master
 MAX_DEPTH = 120
@@ -80,7 +80,7 @@ def may_wait(fight: Fight) -> bool:
 @kernel
 def is_waiting(board: BoardState, fight: Fight) -> bool:
     """Whether the prover has just passed, and wins if the opponent does nothing either."""
-    has_passed = board.move_count > fight.root and past_move(board, 1) == PASS
+    has_passed = board.move_count > fight.root and follows_a_pass(board)
     return has_passed and board.to_move != fight.prover and may_wait(fight)
 
 

@@ -1,8 +1,7 @@
 """The face of the proof-number search: claims about one group, in a position and after it."""
 
 import contextlib
-import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -21,6 +20,7 @@ from haengma.solver.life.fight import KO_THREATS, MIDDLE, MODEST, OUTSIDE_LIBERT
 from haengma.solver.life.life_features import shipped_gammas
 from haengma.solver.life.proof_numbers import search
 from haengma.solver.life.proof_tree import (
+    ADVISED_MOVES,
     INFINITY,
     NOT_FOUND,
     Tree,
@@ -32,17 +32,21 @@ from haengma.solver.life.proof_tree import (
 from haengma.solver.life.relevance_zones import next_point
 from haengma.solver.proof_settings import ProofTechniques
 
+_SEED = 7  # of the salts
+
 
 class Group(NamedTuple):
     """The `stones` at stake, and those around that are assumed to live.
 
     The fight seems to be in the `region`. A prover also looks for moves in the `surroundings`.
+    A frame leaves the `gaps` open.
     """
 
     stones: Sequence[int]
     immortal: Sequence[int]
     region: Sequence[int]
     surroundings: Sequence[int]
+    gaps: Sequence[int] = ()
 
 
 class Claim(NamedTuple):
@@ -81,7 +85,7 @@ class GroupSearch:
         self.memory = self.tree, *self._tables, self.gammas
         self._ask = Direct(_ask, BoardState, 0, 0, 0, 0, 0, fixed=self.memory)
         self._play = Direct(_play, BoardState, BoardState, 0, fixed=(self.tree,))
-        self._random = np.random.default_rng(7)
+        self._random = np.random.default_rng(_SEED)
 
     def open(self, board: Board, group: Group, ko_threats: int = KO_THREATS) -> None:
         """Start on a group. With no `ko_threats`, nobody is ko master."""
@@ -96,7 +100,7 @@ class GroupSearch:
         fight.around_count, fight.around[: len(around)] = len(around), around
 
         self.board, self.framed = board.with_stones([], None), board.copy()
-        ring = np.setdiff1d(np.add.outer(group.region, NEIGHBOURS), group.region)
+        ring = np.setdiff1d(np.add.outer(group.region, NEIGHBOURS), [*group.region, *group.gaps])
         ring, framed = ring[board.state.colour[ring] == EMPTY].tolist(), self.framed.state
         framed.colour[ring] = opponent(self.defender)
         set_up(framed, group.stones[0], self.defender)  # builds the blocks
@@ -109,6 +113,12 @@ class GroupSearch:
         self._real_salts, self._framed_salts = self._random.integers(2**63, size=(2, 3)).tolist()
         self.tree.good_replies[:], self.tree.path["killer"] = NO_POINT, NO_POINT
         self._tables[0]["work"] = 0  # the last group's entries make way
+
+    def forget(self) -> None:
+        """Become as a new one, so that what comes next does not depend on what came before."""
+        self._random = np.random.default_rng(_SEED)
+        self._tables[0].view(np.int64)[:] = 0
+        self.advise([])
 
     def ask(self, claim: Claim, nodes: int) -> Verdict:
         """Work on a claim for so many more nodes. Each time goes on from what the table holds."""
@@ -133,11 +143,15 @@ class GroupSearch:
         rated = sorted(zip(children["chance"].tolist(), children["move"].tolist(), strict=True))
         return {move: chance for chance, move in rated[::-1] if move not in (PASS, state.ko_point)}
 
-    def suggest(self, line: Sequence[int]) -> None:
-        """Have some moves tried early, each in answer to the one before it."""
-        mover = self.board.state.to_move
-        for before, move in itertools.pairwise([NO_POINT, *line]):
-            self.tree.good_replies[mover, before], mover = move, opponent(mover)
+    def advise(self, advice: Iterable[tuple[Board, Mapping[int, float]]]) -> None:
+        """Have some moves tried early in some positions, by their shares. Old advice goes."""
+        entries = self.tree.advice
+        entries["key"] = 0
+        for board, shares in advice:
+            key = int(board.state.hash ^ board.state.to_move)
+            best = sorted(shares, key=lambda move: -shares[move])
+            moves = [*best, *[NO_POINT] * ADVISED_MOVES][:ADVISED_MOVES]
+            entries[key % len(entries)] = key, moves, [shares.get(move, 0) for move in moves]
 
     def zone(self) -> list[int]:
         """The relevance zone of the claim that has just been proven."""

@@ -16,6 +16,7 @@ from haengma.rules.state import BoardState
 from haengma.solver.life.area import GROUP, Area, points_in
 from haengma.solver.life.fight import Fight
 from haengma.solver.life.pairs import (
+    BEYOND,
     EYE,
     INNER,
     ON_SIDE,
@@ -27,7 +28,7 @@ from haengma.solver.life.pairs import (
     cover,
     is_free,
     is_wall,
-    pair,
+    seal,
     start_wall,
 )
 from haengma.solver.life.relevance_zones import Zone, add_point, clear_zone
@@ -84,15 +85,15 @@ def _enclose(board: BoardState, fight: Fight, area: Area, wall: Wall) -> bool:
             if is_wall(board, wall, neighbour):
                 is_inner = False
             elif board.colour[neighbour] != EDGE and not marks[neighbour] & REACHED:
-                is_gap = not fight.is_in_frame[neighbour] and is_free(board, wall, point)
-                if is_gap and is_free(board, wall, neighbour):
-                    pair(wall, point, neighbour)
-                elif not area.steps[neighbour]:
+                if _is_gap(board, fight, area, wall, point, neighbour) and seal(
+                    board, wall, point, step
+                ):
+                    continue
+                if not area.steps[neighbour] or marks[neighbour] & BEYOND:
                     return False
-                else:
-                    marks[neighbour] |= REACHED
-                    wall.points[wall.count] = neighbour
-                    wall.count += 1
+                marks[neighbour] |= REACHED
+                wall.points[wall.count] = neighbour
+                wall.count += 1
         if is_inner:
             marks[point] |= INNER
         if is_inner and board.colour[point] != fight.defender:
@@ -103,6 +104,19 @@ def _enclose(board: BoardState, fight: Fight, area: Area, wall: Wall) -> bool:
                 return False
         done += 1
     return True
+
+
+@kernel
+def _is_gap(
+    board: BoardState, fight: Fight, area: Area, wall: Wall, point: int, beyond: int
+) -> bool:
+    """Whether to seal here. A point beside an eye is better kept to cover that, if it can be."""
+    if not is_free(board, wall, point):
+        return False
+    if not fight.is_in_frame[beyond]:
+        return True
+    is_outward = area.steps[beyond] > area.steps[point]
+    return is_outward and (area.is_inner[beyond] != 0 or _neighbours_in_eye(wall, point) == 0)
 
 
 @kernel

@@ -1,23 +1,27 @@
 """Pairs of points, or miai, by which the attacker is sure to strengthen its wall.
 
 The *wall* is the attacker's immortal stones, and its liberties are paired as `solver/pairing.py`
-tells. Besides connecting a block and covering a point, a pair can close a gap in the wall:
+tells. Besides connecting a block and covering a point, the attacker can seal a gap at a, in three
+ways. It answers a stone on any other lettered point at a, and one at a as follows.
 
-    X X
-    a b
+    X X        X a X        X c c c c ...
+    a b        c b c        a b c c c ...
+                            -------------
+    A pair: b.    A block at b, which      A push from above, again and again if the defender
+                  connects at either c.    crawls on. The strip must be empty to its end.
 """
 
 import numpy as np
 
 from haengma.kernels import Array, Record, field, kernel
-from haengma.rules.grid import EMPTY, MAX_AREA, NEIGHBOURS, NO_POINT, POINTS
+from haengma.rules.grid import EDGE, EMPTY, MAX_AREA, NEIGHBOURS, NO_POINT, POINTS
 from haengma.rules.state import BoardState
 from haengma.solver.life.fight import is_immortal
 from haengma.solver.life.relevance_zones import Zone, add_point
 from haengma.solver.pairing import pair_neighbours
 
 # The bits of a point's marks.
-IN_WALL, PAIRED, REACHED, INNER, EYE, ON_SIDE = (1 << bit for bit in range(6))
+IN_WALL, PAIRED, REACHED, INNER, EYE, ON_SIDE, BEYOND = (1 << bit for bit in range(7))
 
 
 class Wall(Record):
@@ -99,6 +103,57 @@ def cover(board: BoardState, wall: Wall, point: int) -> bool:
     if board.colour[point] != EMPTY:
         return False
     return pair_neighbours(board, wall, point, is_free, pair)
+
+
+@kernel
+def seal(board: BoardState, wall: Wall, gap: int, step: int) -> bool:
+    """Whether the attacker can keep the defender from going on from a free point by this step."""
+    beyond = gap + step
+    if is_free(board, wall, beyond):
+        pair(wall, gap, beyond)
+        return True
+    if not _is_unused(board, wall, beyond):
+        return False
+    for up in NEIGHBOURS:
+        if up in (step, -step) or not is_wall(board, wall, gap + up):
+            continue
+        if board.colour[gap - up] == EDGE:
+            return _follow_edge(board, wall, gap, step, up)
+        sides = beyond + up, beyond - up
+        if is_free(board, wall, sides[1]) and _are_unused(board, wall, sides[0], sides[1]):
+            _rely_on(wall, gap, PAIRED)
+            for point in (beyond, *sides):
+                _rely_on(wall, point, PAIRED | BEYOND)
+            return True
+    return False
+
+
+@kernel
+def _follow_edge(board: BoardState, wall: Wall, gap: int, step: int, up: int) -> bool:
+    """Rely on the two lines from the gap, if they are clear up to the corner or to the wall."""
+    end = gap + step
+    while _are_unused(board, wall, end, end + up):
+        end += step
+    is_closed = board.colour[end] == EDGE or is_wall(board, wall, end)
+    if not (is_closed or (_is_unused(board, wall, end) and is_wall(board, wall, end + up))):
+        return False
+    _rely_on(wall, gap, PAIRED)
+    for point in range(gap + step, end, step):
+        _rely_on(wall, point, PAIRED | BEYOND)
+        _rely_on(wall, point + up, PAIRED | BEYOND)
+    if not is_closed:
+        _rely_on(wall, end, PAIRED | BEYOND)
+    return True
+
+
+@kernel
+def _is_unused(board: BoardState, wall: Wall, point: int) -> bool:
+    return board.colour[point] == EMPTY and wall.marks[point] == 0
+
+
+@kernel
+def _are_unused(board: BoardState, wall: Wall, one: int, other: int) -> bool:
+    return _is_unused(board, wall, one) and _is_unused(board, wall, other)
 
 
 @kernel

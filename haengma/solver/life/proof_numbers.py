@@ -27,6 +27,8 @@ from haengma.solver.life.similar_positions import borrow_proof
 from haengma.solver.life.static_fate import is_statically_decided
 
 _PATIENCE = 3  # how far a child may fall behind the next best: the 1 + epsilon trick
+_SHARED = 0.5  # of the work on the easier moves, which transposes into that on the hardest
+_IDLE_WORK = 0.2  # of an idle move that waits its turn, as another's zone may rule it out
 _SLACK = 1.001  # keeps rounding from sending the search straight back
 _LARGEST = 1e30  # of a position that is not decided
 _MOST_WORK = 2**30  # so that the count fits in its field
@@ -98,16 +100,23 @@ def _update_numbers(node: Node) -> tuple[int, float]:
     With it comes what `phi` would be without that child.
     """
     best, phi, second_phi, delta = 0, INFINITY, INFINITY, 0.0
+    hardest, has_idle = 0.0, False
     for index in range(node.count):
         child = node.children[index]
         if not is_needed(node, child):
             continue
-        delta += child.numbers.phi
+        if child.is_idle and not is_decided(child.numbers):
+            if has_idle:
+                delta += _IDLE_WORK
+                continue
+            has_idle = True
+        delta, hardest = delta + child.numbers.phi, max(hardest, child.numbers.phi)
         work = child.cost * child.numbers.delta
         if work < phi:
             best, phi, second_phi = index, work, phi
         else:
             second_phi = min(second_phi, work)
+    delta = (1 - _SHARED) * delta + _SHARED * hardest
     node.numbers.phi, node.numbers.delta = min(phi, _LARGEST), min(delta, _LARGEST)
     if phi == 0 or delta == 0:
         decide(node.numbers, phi == 0)

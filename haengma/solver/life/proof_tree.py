@@ -23,6 +23,7 @@ from haengma.solver.proof_settings import ProofTechniques
 
 INFINITY = np.inf
 NOT_FOUND = -1
+ADVISED_MOVES, _ADVICE_ENTRIES = 4, 2**13
 _BUCKET = 2  # entries that one key may be in
 _KEYS = np.random.default_rng(6).integers(2**63, size=POINTS + 8 * (KO_THREATS + 1))
 
@@ -43,6 +44,7 @@ class Child(Record):
 
     move: int = field(np.int64)
     chance: float = field(np.float64)
+    is_idle: bool = field(np.bool_)  # the opponent's idle moves are searched one at a time
     cost: float = field(np.float32)  # a factor on the work to show that it wins
     numbers: ProofNumbers = field(ProofNumbers)
     zone: Zone = field(Zone)
@@ -61,6 +63,14 @@ class Node(Record):
     children: Array = field(Child, MAX_AREA + 1)
 
 
+class Advice(Record):
+    """The moves that another search has liked in a position, with their shares of its visits."""
+
+    key: int = field(np.int64)
+    moves: Array = field(np.uint16, ADVISED_MOVES)
+    shares: Array = field(np.float32, ADVISED_MOVES)
+
+
 class Tree(Record):
     """All that a search works with, but for its table."""
 
@@ -76,6 +86,7 @@ class Tree(Record):
     planes: Planes = field(Planes)
     wall: Wall = field(Wall)
     safety: Safety = field(Safety)
+    advice: Array = field(Advice, _ADVICE_ENTRIES)
     scratch: Zone = field(Zone)
 
 
@@ -134,6 +145,14 @@ def look_up(board: BoardState, tree: Tree, table: Array, zones: Array, child: Ch
             return True
     numbers.work, numbers.best = 0, NO_POINT
     return False
+
+
+@kernel
+def advice_for(board: BoardState, tree: Tree) -> int:
+    """Where the advice for a position is, or NOT_FOUND. Its key is the hash and the mover."""
+    key = board.hash ^ board.to_move
+    index = key % _ADVICE_ENTRIES
+    return index if tree.advice[index].key == key else NOT_FOUND
 
 
 @kernel

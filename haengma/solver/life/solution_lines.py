@@ -4,7 +4,7 @@ The proofs are still in the table, so most of these questions are answered at on
 """
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from haengma.rules.grid import NO_POINT, PASS, opponent, vertex_of
 from haengma.solver.life.fates import prove_either
@@ -16,21 +16,22 @@ _LEAST_CHANCE = 0.1  # of a sensible move, by the gammas
 _LEAST_WORK = 0.25  # of one whose refutation is not trivial, as a share of the stubbornest's
 _MOST_BRANCHES = (5, 3, 2)  # at the loser's first turns; after those, there is one line
 _MOVES_TO_WEIGH = 10
+_NODES_FOR_MAIN_LINE = 3000  # beyond any budget, so that even a last-minute proof shows a line
+
+
+def main_line(search: GroupSearch, claims: Iterable[Claim], first: int | None = None) -> list[int]:
+    """It ends where the fate is plain to see, or at a pass, or before a ko is retaken."""
+    return next(
+        SolutionLines(search, claims, Budget(None, _NODES_FOR_MAIN_LINE)).all_lines(first, ())
+    )
 
 
 class SolutionLines:
-    """Best play toward a fate that is known. A player with nothing to prove resists the longest."""
+    """Best play by claims that are proven. A player with nothing to prove resists the longest."""
 
-    def __init__(self, search: GroupSearch, fate: int, is_framed: bool, budget: Budget) -> None:
+    def __init__(self, search: GroupSearch, claims: Iterable[Claim], budget: Budget) -> None:
         self._search, self._budget = search, budget
-        sides = search.defender, opponent(search.defender)
-        self._claims = {
-            side: Claim(side, fate, is_framed) for side in sides if fate != search.worst_for(side)
-        }
-
-    def main_line(self, first: int | None = None) -> list[int]:
-        """It ends where the fate is plain to see, or at a pass, or before a ko is retaken."""
-        return next(self.all_lines(first, ()))
+        self._claims = {claim.prover: claim for claim in claims}
 
     def all_lines(
         self, first: int | None = None, branches: tuple[int, ...] = _MOST_BRANCHES, ply: int = 0

@@ -4,38 +4,51 @@ import dataclasses
 from collections.abc import Iterable
 
 from haengma.patterns.eyespaces import DIES, FATES, LIVES, SEKI
-from haengma.rules.grid import NO_POINT, PASS, vertex_of
-from haengma.solver.life.fates import Fate, fate_in_steps, find_fate, holds_after, movers_bound
-from haengma.solver.life.group_search import Claim, GroupSearch
-from haengma.solver.life.solution_lines import SolutionLines
+from haengma.rules.grid import PASS
+from haengma.solver.life.fates import (
+    Fate,
+    claim_of,
+    claims_of,
+    fate_in_steps,
+    find_fate,
+    first_move,
+    movers_bound,
+)
+from haengma.solver.life.group_search import GroupSearch
+from haengma.solver.life.solution_lines import SolutionLines, main_line
+from haengma.solver.problems.questions import named
 from haengma.solver.proof_settings import Budget
-from haengma.solver.solution import Alternative, ProblemSolution
+from haengma.solver.solution import Alternative, ProblemSolution, Question
 
 _MOST_TRIED = 8  # other first moves, the likeliest by the gammas
 _NODES_FOR_OTHER_MOVE = 100_000
-_NODES_FOR_MAIN_LINE = 5000  # beyond the budget, so that even a last-minute proof shows a line
 
 
-def guessed(search: GroupSearch, fate: int, line: Iterable[int]) -> ProblemSolution:
-    """An answer with no proof behind it."""
-    state, group, moves = search.board.state, search.group, _named(line)
-    defends = state.to_move == search.defender
+def guessed(
+    search: GroupSearch, questions: tuple[Question, ...], fate: int, line: Iterable[int]
+) -> ProblemSolution:
+    """An answer to the first of the questions, with no proof behind it."""
+    question, moves = questions[0], named(line)
+    defends = search.board.to_move == search.defender
     return ProblemSolution(
         proven=False,
         value=int(fate >= SEKI if defends else fate == DIES),
         outcome=FATES[fate],
         move=moves[0],
         nodes=0,
-        goal="live" if defends else "kill",
-        target=vertex_of(max(group.stones, key=lambda stone: state.stones[state.block[stone]])),
-        group=_named(group.stones),
-        region=_named(group.region),
+        goal=question.goal,
+        target=question.target,
+        group=question.stones,
+        region=question.region,
         line=moves,
+        question=question,
+        questions=questions,
     )
 
 
 def solved(
     search: GroupSearch,
+    questions: tuple[Question, ...],
     fate: Fate,
     liked: int,
     budget: Budget,
@@ -46,16 +59,15 @@ def solved(
 
     A fate in the frame is no proof, and nor is anything that is said of the other moves there.
     """
-    mover, outcome, move = search.board.to_move, movers_bound(search, fate), fate.move
-    claim, is_hopeless = Claim(mover, outcome, is_framed), outcome == search.worst_for(mover)
-    if is_hopeless or (liked != move and holds_after(search, liked, claim, budget.part(0.5))):
-        move = liked
-    move = PASS if move == NO_POINT else move
-    lines = SolutionLines(search, outcome, is_framed, Budget(None, _NODES_FOR_MAIN_LINE))
-    found = guessed(search, outcome, lines.main_line(move))
+    mover, outcome = search.board.to_move, movers_bound(search, fate)
+    claims, is_hopeless = claims_of(search, outcome, is_framed), outcome == search.worst_for(mover)
+    move = liked
+    if not is_hopeless:
+        move = first_move(search, claim_of(search, mover, outcome, is_framed), [liked], budget)
+    found = guessed(search, questions, outcome, main_line(search, claims, move))
     if variations:
-        every = SolutionLines(search, outcome, is_framed, budget.part(0.5)).all_lines(move)
-        found = dataclasses.replace(found, variations=tuple(map(_named, every)))
+        every = SolutionLines(search, claims, budget.part(0.5)).all_lines(move)
+        found = dataclasses.replace(found, variations=tuple(map(named, every)))
     if not (fate.is_exact or variations):
         return found
 
@@ -83,8 +95,8 @@ def solved(
         found,
         proven=fate.is_exact and not is_framed,
         holds_in_region=fate.is_exact and is_framed,
-        assumed_alive=_named(each for each in search.group.immortal if state.block[each] in blocks),
-        best_moves=_named([move, *sorted(best, key=lambda each: each == PASS)]),
+        assumed_alive=named(each for each in search.group.immortal if state.block[each] in blocks),
+        best_moves=named([move, *sorted(best, key=lambda each: each == PASS)]),
         refutations=tuple(sorted(refutations, key=lambda each: each.line[0] == "pass")),
     )
 
@@ -98,9 +110,5 @@ def _try(search: GroupSearch, move: int, is_framed: bool, budget: Budget) -> Alt
             fate = fate_in_steps(search, budget)[1]
         if not fate.is_exact:
             return None
-        line = SolutionLines(search, fate.low, is_framed, budget).main_line()
-    return Alternative(FATES[fate.low], _named([move, *line]))
-
-
-def _named(points: Iterable[int]) -> tuple[str, ...]:
-    return tuple(map(vertex_of, points))
+        line = main_line(search, claims_of(search, fate.low, is_framed))
+    return Alternative(FATES[fate.low], named([move, *line]))

@@ -1,173 +1,159 @@
-"""Solving a life-and-death problem.
+"""Solving a problem, whose file does not say what is asked.
 
-1. The player's search takes a look, for the best score. That shows which group is at stake.
-2. The proof-number search solves that group in a frame, which is quick, but is another problem.
-3. With that solution to guide it, it looks for a proof on the real board.
+1. The lookahead plays for all the stones, once with either side first. That shows which groups may
+   be at stake.
+2. Each of those is read in a frame, the likeliest first, also after a pass. The question is the
+   first whose answer depends on who moves, unless the lookahead has found something larger.
+3. With that answer to guide it, the prover looks for a proof on the real board.
 
-If the frame is too hard, the player's search gets the rest of the time, and its move is the guess.
+No question is taken while a likelier one is unanswered. The lookahead then gets more time, there is
+a second round, and after that its move is the guess.
 """
 
 import dataclasses
-from collections.abc import Sequence
+import itertools
+import math
+from typing import NamedTuple
 
-from haengma.errors import HaengmaError
-from haengma.patterns.eyespaces import DIES, LIVES
-from haengma.rules import Board, Colour
-from haengma.rules.board import all_points, stone_at
-from haengma.rules.grid import NO_POINT, PASS, parse_vertex, point_at
-from haengma.search import Limits, Searcher
-from haengma.search.deepening import follow
-from haengma.solver.life.fates import Fate, find_fate, holds_after, movers_bound
-from haengma.solver.life.group_search import Claim, Group, GroupSearch
-from haengma.solver.problems import tsumego
+from haengma.patterns.eyespaces import DIES, LIVES, SEKI
+from haengma.rules.grid import NO_POINT, PASS
+from haengma.solver.life.fates import (
+    Fate,
+    claim_of,
+    claims_of,
+    find_fate,
+    first_move,
+    holds_after,
+    movers_bound,
+)
+from haengma.solver.life.group_search import Group, GroupSearch
+from haengma.solver.life.solution_lines import main_line
 from haengma.solver.problems.answers import guessed, solved
-from haengma.solver.problems.frame import around, cell_of, frame
-from haengma.solver.problems.stakes import Shares, Stakes
+from haengma.solver.problems.cells import cell_of
+from haengma.solver.problems.lookahead import Evaluators
+from haengma.solver.problems.problem import Problem
+from haengma.solver.problems.questions import question_about
+from haengma.solver.problems.stakes import SWING, Stakes
 from haengma.solver.proof_settings import Budget
-from haengma.solver.solution import ProblemSolution
-from haengma.value import StateEvaluator
+from haengma.solver.solution import ProblemSolution, Question
 
-GOALS = ("kill", "live")
-# Each step's share of the budget that is left, and a look's most evaluations.
-_FIRST_LOOK, _SECOND_LOOK, _FRAME, _PROOF = 0.15, 0.05, 0.6, 0.85
-_FIRST_EVALUATIONS, _SECOND_EVALUATIONS = 1500, 200
-_MOVES_IN_REGION = 4  # of the first look's line
-_MOST_SOLUTIONS = 2  # that an author's problem is likely to have
-_NODES_TO_CHECK = 5000  # whether a group is settled, beside half of those that its solution took
+# Each step's share of the budget that is left. A round has one for looking and one for reading.
+_ROUNDS = (0.15, 0.25), (0.6, 0.9)
+_OTHER_LOOK, _PROOF = 0.05, 0.92
+_FIRST_EVALUATIONS, _OTHER_EVALUATIONS, _LAST_EVALUATIONS = 500, 100, 30
+_SLIGHT = 2.0  # a difference in the lookahead's value that says nothing
+_LIKED_MOVES = 3  # that are tried in place of the prover's, which is only the first to work
+_NODES_TO_CHECK = 10_000  # whether a pass is as good, beside as many as the answer took
 
 
-class Problem:
-    """One problem, with the user's choices."""
+class _Answer(NamedTuple):
+    """A group's fate in the frame. There is a `move` only if that settles the question."""
 
-    def __init__(
-        self, board: Board, goal: str | None, target: str | None, region: Sequence[str] | None
-    ) -> None:
-        if goal not in (None, *GOALS):
-            raise HaengmaError(f"the goal is to kill or to live, not {goal!r}")
-        self._board = board = board.with_stones([], None)
-        self._region = None if region is None else {tsumego.parse_cell(board, at) for at in region}
-        self._target = None if target is None else tsumego.parse_cell(board, target)
-        if target is not None:
-            stone_at(board, target)
-        if self._region is not None and self._target not in (None, *self._region):
-            raise HaengmaError(f"the target {target} is outside the region")
-        self._stones = tsumego.stones_of_problem(board, self._target, self._region)
+    group: Group
+    fate: Fate
+    move: int = NO_POINT
+    depends_on_mover: bool = True
 
-        by_goal = goal and (board.to_move if goal == "live" else board.to_move.opponent)
-        by_target = target and board[target]
-        if by_goal and by_target and by_goal != by_target:
-            raise HaengmaError(
-                f"{board.to_move} cannot {goal} when {by_target}'s {target} is at stake"
-            )
-        self._defender = Colour(
-            by_target or by_goal or tsumego.outer_colour(board, self._stones).opponent
-        )
-        self._is_side_given = bool(by_target or by_goal)
-        if not tsumego.blocks_of(board, self._stones, self._defender):
-            raise HaengmaError(f"there are no {self._defender} stones to be at stake")
-        wide = self._region or around(self._stones, tsumego.MARGIN)
-        self.wide = frame(board, wide, self._defender.opponent)
 
-    def solve(
-        self,
-        searcher: Searcher,
-        value: StateEvaluator,
-        search: GroupSearch,
-        budget: Budget,
-        variations: bool = False,
-    ) -> ProblemSolution:
+class Attempt:
+    """One attempt at a problem. The group that it has read last is open in the search."""
+
+    def __init__(self, problem: Problem, evaluators: Evaluators, search: GroupSearch) -> None:
+        self._problem, self._search, self._mover = problem, search, problem.board.to_move
+        self._look = problem.lookahead(self._mover, evaluators)
+        self._other_look = problem.lookahead(self._mover.opponent, evaluators)
+
+    def solve(self, budget: Budget, variations: bool = False) -> ProblemSolution:
         """Prove it if the budget allows."""
-        wide = self.wide.board
-        wide.komi += value.assess(wide, symmetries=1).score
-        line, first = self._look(searcher, value, budget.part(_FIRST_LOOK), _FIRST_EVALUATIONS)
-        wide.to_move = wide.to_move.opponent
-        _, second = self._look(searcher, value, budget.part(_SECOND_LOOK), _SECOND_EVALUATIONS)
-        wide.to_move = wide.to_move.opponent
-
-        groups = self._groups(Stakes(self._board, self._stones, first, second), line)
-        framed, is_settled = self._choose(search, groups, line, budget)
-        is_useful, real = framed.move != NO_POINT and not is_settled, Fate()
-        is_asked = is_useful or (framed.is_exact and len(groups) == 1)
-        if framed.is_exact and is_asked:
-            real = find_fate(search, budget.part(_PROOF if is_useful else 0.5), expected=framed.low)
-        frame_stands = is_asked and max(framed.low, real.low) <= min(framed.high, real.high)
-        is_real = real.is_exact or (is_useful and real.move != NO_POINT and not frame_stands)
-        if not (is_real or (is_useful and frame_stands)):
-            line, first = self._look(searcher, value, budget, None)
-
-        if is_real or frame_stands:
-            fate = real if is_real else framed
-            found = solved(search, fate, line[0], budget, variations, is_framed=not is_real)
-            if self._is_not_asked(found, len(groups)):
-                found = guessed(search, fate.low, line)
-        else:
-            held = sum(first.get(cell_of(stone), 0) for stone in search.group.stones)
-            guess = LIVES if (held > 0) == (search.defender == Colour.BLACK) else DIES
-            known = real if is_asked else framed
-            found = guessed(search, min(max(guess, known.low), known.high), line)
-        target = found.target if self._target is None else tsumego.name_of(self._target)
+        look, other, answer = self._look, self._other_look, None
+        self._search.forget()
+        other.run(budget.part(_OTHER_LOOK), _OTHER_EVALUATIONS)
+        for to_look, to_read in _ROUNDS:
+            look.run(budget.part(to_look), math.inf if answer else _FIRST_EVALUATIONS)
+            self._stakes = Stakes(self._problem.board, look.shares(), other.shares())
+            likely, unlikely = self._problem.groups(self._stakes, look.line())
+            self._search.advise(itertools.chain(other.advice(), look.advice()))
+            answer = self._choose(likely, answer, budget.part(to_read))
+            if answer.move != NO_POINT:
+                break
+        questions = self._questions(answer.group, [*likely, *unlikely])
+        found = self._prove(answer, questions, budget, variations)
+        target = next(iter(self._problem.targets), found.target)
         return dataclasses.replace(found, nodes=budget.spent, target=target)
 
-    def _is_not_asked(self, found: ProblemSolution, groups: int) -> bool:
-        """Whether the answer is so cheap that the author must have meant other stones."""
-        if len(found.group) == 1 and self._target is None and self._region is None:
-            owner = self._board[found.target]
-            if owner and len(tsumego.blocks_of(self._board, self._stones, owner)) > 1:
-                return True
-        return groups > 1 and (
-            "pass" in found.best_moves or len(found.best_moves) > _MOST_SOLUTIONS
-        )
-
-    def _look(
-        self, searcher: Searcher, value: StateEvaluator, budget: Budget, evaluations: int | None
-    ) -> tuple[list[int], Shares]:
-        """The player's main line on the wide frame, and who owns each point at its end."""
-        wide, end = self.wide, self.wide.board.copy()
-        limits = Limits(seconds=budget.seconds, nodes=budget.nodes or 1, evaluations=evaluations)
-        result = searcher.search(wide.board, limits, may_pass=False)
-        budget.spend(result.nodes)
-        follow(end, result.line)
-        line = [parse_vertex(vertex, end.width, end.height) for vertex in result.line]
-        shares = zip(map(wide.cell, all_points(end)), value.values(end).ownership, strict=True)
-        return [at if at == PASS else point_at(*wide.cell(at)) for at in line], dict(shares)
-
-    def _groups(self, stakes: Stakes, line: list[int]) -> list[Group]:
-        """The questions to try. The user's choices leave only one."""
-        cells = [cell_of(point) for point in line[:_MOVES_IN_REGION] if point != PASS]
-        groups = list(stakes.groups(self._defender, cells))
-        if self._target is None and self._region is None:
-            rivals = () if self._is_side_given else stakes.rival(self._defender.opponent, cells)
-            return sorted([*groups, *rivals], key=lambda each: len(each.stones) == 1)
-        around, stones = stakes.surroundings, set(map(cell_of, groups[0].stones))
-        if self._target is not None:
-            stones = next(each for each in around.blocks[self._defender] if self._target in each)
-        immortal = stakes.immortal(self._defender) - stones
-        if self._region is None:
-            return [around.group(stones, self._defender, immortal, cells)]
-        beyond = (each for each in around.blocks[self._defender.opponent] if each - self._region)
-        return [around.group_in(stones, immortal.union(*beyond), self._region)]
-
-    def _choose(
-        self, search: GroupSearch, groups: list[Group], line: list[int], budget: Budget
-    ) -> tuple[Fate, bool]:
-        """Open the first group that is not settled in its frame; or else the first of all.
-
-        Returns its fate there, and whether it is settled.
-        """
-        mover, budget, fates = self._board.to_move, budget.part(_FRAME), list[Fate]()
+    def _choose(self, groups: list[Group], earlier: _Answer | None, budget: Budget) -> _Answer:
+        """The first answer that may depend on who moves; or else that for the likeliest group."""
+        passed_over = list[_Answer]()
         for group in groups:
-            search.open(self._board, group)
-            search.suggest(line)
-            before, fate = budget.spent, find_fate(search, budget, is_framed=True)
-            claim = Claim(mover, movers_bound(search, fate), True)
-            if claim.fate == search.worst_for(mover):
-                is_settled = fate.is_exact
-            else:
-                check = budget.part(0.5, _NODES_TO_CHECK + (budget.spent - before) // 2)
-                is_settled = bool(holds_after(search, PASS, claim, check))
-            if not is_settled:
-                return fate, False
-            fates.append(fate)
-        if len(groups) > 1:
-            search.open(self._board, groups[0])
-        return fates[0], True
+            is_open = earlier and not passed_over and group[:2] == earlier.group[:2]
+            if not is_open:
+                self._search.open(self._problem.board, group)
+            answer = self._read(budget)
+            if answer.depends_on_mover and self._is_worth_most(answer, budget):
+                return answer
+            passed_over.append(answer)
+        first = passed_over[0]
+        if len(passed_over) > 1:
+            self._search.open(self._problem.board, first.group)
+        is_taken = not first.depends_on_mover and self._may_be_settled()
+        return first if is_taken else first._replace(move=NO_POINT)
+
+    def _read(self, budget: Budget) -> _Answer:
+        """The open group, with either side first. A frame may kill what needs a move to die."""
+        search, mover, before, liked = self._search, self._mover, budget.spent, self._look.moves()
+        fate = find_fate(search, budget, is_framed=True, expected=search.worst_for(mover.opponent))
+        bound = movers_bound(search, fate)
+        if not (fate.is_exact or bound == fate.low == SEKI):
+            return _Answer(search.group, fate)
+        claim = claim_of(search, mover, bound, is_framed=True)
+        check = budget.part(0.4, _NODES_TO_CHECK + budget.spent - before)
+        swing = self._stakes.swing(map(cell_of, search.group.stones), search.defender)
+        is_checked = not claim.is_framed or swing < SWING
+        if bound == search.worst_for(mover) or (
+            is_checked and holds_after(search, PASS, claim, check)
+        ):
+            return _Answer(search.group, fate, liked[0], depends_on_mover=False)
+        return _Answer(search.group, fate, first_move(search, claim, liked[:_LIKED_MOVES], budget))
+
+    def _is_worth_most(self, answer: _Answer, budget: Budget) -> bool:
+        """Whether an answer is as good as the lookahead's move, if that has another aim."""
+        search, look = self._search, self._look
+        has_same_aim = self._seems_to_live() == (search.defender == self._mover)
+        if self._problem.targets or has_same_aim or answer.move in (NO_POINT, look.moves()[0]):
+            return True
+        claims = claims_of(search, movers_bound(search, answer.fate), is_framed=True)
+        line = main_line(search, claims, answer.move)
+        return look.value_after(line, budget, _LAST_EVALUATIONS) > look.value - _SLIGHT
+
+    def _may_be_settled(self) -> bool:
+        """Whether the question may be one whose answer does not depend on who moves. That is if the
+        user has asked it, or if nothing else depends on the move either."""
+        return bool(self._problem.targets) or self._look.value + self._other_look.value < _SLIGHT
+
+    def _prove(
+        self, answer: _Answer, questions: tuple[Question, ...], budget: Budget, variations: bool
+    ) -> ProblemSolution:
+        """The real board overrules the frame, and may show that the question was the wrong one."""
+        search, fate = self._search, answer.fate
+        if answer.move != NO_POINT:
+            real = find_fate(search, budget.part(_PROOF), expected=movers_bound(search, fate))
+            is_framed = not real.is_exact and max(fate.low, real.low) <= min(fate.high, real.high)
+            fate = fate if is_framed else real
+            if is_framed or fate.is_exact:
+                found = solved(search, questions, fate, answer.move, budget, variations, is_framed)
+                if "pass" not in found.best_moves or not found.proven or self._may_be_settled():
+                    return found
+        line = self._look.run(budget).line()
+        guess = LIVES if self._seems_to_live() else DIES
+        return guessed(search, questions, min(max(guess, fate.low), fate.high), line)
+
+    def _questions(self, taken: Group, groups: list[Group]) -> tuple[Question, ...]:
+        others = [each for each in groups if each.stones != taken.stones]
+        first, *rest = (
+            question_about(self._problem.board, each, self._stakes) for each in (taken, *others)
+        )
+        return self._problem.question or first, *rest
+
+    def _seems_to_live(self) -> bool:
+        search = self._search
+        return self._stakes.shares(map(cell_of, search.group.stones), search.defender)[0] > 0

@@ -1,86 +1,157 @@
-"""What a problem asks: which stones are at stake, and which around them are taken to live.
+"""What a problem may ask: which stones may be at stake, and which around them are taken to live.
 
 A file does not say. The evidence is the lie of the stones, and who owns each of them after the
-player's search has had a look, once with either side moving first.
+lookahead, once with either side moving first. A block's *swing* is the difference.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Set
+from typing import NamedTuple
 
 from haengma.rules import Board, Colour
-from haengma.rules.grid import colour_sign
+from haengma.rules.grid import colour_sign, point_at
 from haengma.solver.life.group_search import Group
-from haengma.solver.problems.frame import Cell
+from haengma.solver.problems.cells import Cell, cell_of, connected, touching
+from haengma.solver.problems.lookahead import Shares
 from haengma.solver.problems.surroundings import Block, Surroundings
 
-Shares = Mapping[Cell, float]  # how far Black owns each point, from -1 to 1
-
-_LEAST_STAKE = 0.15  # of a stone whose owner does not depend on who moves first
-_SWING = 0.6  # of a block that is at stake, from 0 to 2
-_MAJOR = 1 / 3  # of the stones of a group, or of its largest block
-_SAFE, _SURE = 0.3, 0.85  # a share
-_FRIENDS_LIBERTIES = 3  # outside, of a block that the defender is safe by joining
+_MISSED = 0.15  # added to a chance, as the lookahead may have missed the point
+_WEAK = 0.35  # a block's chance of dying
+_MOST_ALONE = 2  # blocks of a cluster
+SWING = 0.6  # of a block that is at stake, from 0 to 2
+_MAJOR = 1 / 3  # of a group's largest block
+_SAFE, _OWNED, _SURE = 0.3, 0.5, 0.85  # a share
+_WIDELY = 3  # liberties
 _STRONG = 4  # stones and liberties of a block that surrounds a group in a crowded position
+_AMPLE_ROOM = 7  # points of territory, none of them beside an enemy stone
+
+
+class Candidate(NamedTuple):
+    """Some stones that may be at stake. One with more `weight` is likelier to be meant."""
+
+    stones: frozenset[Cell]
+    owner: Colour
+    weight: float
 
 
 class Stakes:
-    """The questions that a problem may mean. `first` is the look in which the mover starts."""
+    """A position after two looks. `first` is the one in which the player to move starts."""
 
-    def __init__(self, board: Board, stones: set[Cell], first: Shares, second: Shares) -> None:
-        self._mover, self._stones, self._looks = board.to_move, stones, (first, second)
+    def __init__(self, board: Board, first: Shares, second: Shares) -> None:
+        self._mover, self._looks = board.to_move, (first, second)
         self.surroundings = Surroundings(board)
+        self._far = {colour: self._far_from(colour) for colour in Colour}
+        self._roomy = {colour: self._with_room(colour) for colour in Colour}
 
-    def groups(self, defender: Colour, line: list[Cell]) -> Iterator[Group]:
-        """The defender's stones that may be at stake, the likeliest first."""
-        around, immortal = self.surroundings, self.immortal(defender)
-        blocks = [each for each in around.blocks[defender] if each & self._stones]
-        inner = [block for block in blocks if not block & immortal] or blocks
-        seed = max(inner, key=lambda block: self._stake(block, defender))
-        between = set().union(*around.blocks[defender.opponent]) - immortal
-        linked = around.linked(seed, inner, between)
-        whole = set().union(*linked)
-        weak = seed.union(*(each for each in linked if min(self._shares(each, defender)) < _SAFE))
-        is_weak_first = self._swing(seed, defender) >= _SWING and len(weak) >= _MAJOR * len(whole)
-        choices = [weak, whole, seed] if is_weak_first else [whole, seed]
-        if defender == self._mover:  # the group lives if any of it does, and a stray stone is cheap
-            blocks = [each for each in linked if each <= choices[0]]
-            least = _MAJOR * max(map(len, blocks))
-            choices.insert(0, set().union(*(each for each in blocks if len(each) > least)))
-        for stones in map(set, dict.fromkeys(map(frozenset, choices))):
-            yield around.group(stones, defender, immortal - stones, line)
+    def candidates(self, stones: set[Cell]) -> list[Candidate]:
+        """Those of either colour among a problem's stones, the likeliest first."""
+        found = [each for colour in Colour for each in self._candidates_of(colour, stones)]
+        distinct = dict[frozenset[Cell], Candidate]()
+        for each in sorted(found, key=lambda each: -each.weight):
+            distinct.setdefault(each.stones, each)
+        return list(distinct.values())
 
-    def rival(self, attacker: Colour, line: list[Cell]) -> Iterator[Group]:
-        """The attacker's own stones, if the fight may be about those."""
-        blocks = [each for each in self.surroundings.blocks[attacker] if each & self._stones]
-        stones = set().union(*(each for each in blocks if self._swing(each, attacker) >= _SWING))
-        if stones:
-            immortal = self.immortal(attacker) - stones
-            yield self.surroundings.group(stones, attacker, immortal, line)
+    def group(
+        self,
+        stones: Set[Cell],
+        owner: Colour,
+        more: Iterable[Cell] = (),
+        mortal: Set[Cell] = frozenset(),
+    ) -> Group:
+        """What the prover needs to know of some stones. The fight may be on `more` points too, and
+        the `mortal` stones are not taken to live. The frame is open where the owner may get out."""
+        immortal = self.immortal(owner) - stones - mortal
+        group = self.surroundings.group(set(stones), owner, immortal, more)
+        region = set(map(cell_of, group.region))
+        ring = touching(region) & self.surroundings.empty - region
+        gaps = [point_at(*at) for at in sorted(ring) if max(self.shares([at], owner)) > _SAFE]
+        return group._replace(gaps=gaps)
+
+    def group_in(self, stones: Set[Cell], owner: Colour, region: set[Cell]) -> Group:
+        """The same in a region that is given. The attacker's blocks that leave it live."""
+        beyond = (each for each in self.surroundings.blocks[owner.opponent] if each - region)
+        immortal = (self.immortal(owner) - stones).union(*beyond)
+        return self.surroundings.group_in(set(stones), immortal, region)
 
     def immortal(self, defender: Colour) -> set[Cell]:
-        """The stones that face the outside. The defender's must do so widely, or they may be its
-        group. In a crowded position, it is the attacker's strong blocks."""
-        around, stones = self.surroundings, set[Cell]()
-        for block in around.blocks[defender]:
-            if around.is_exposed(block, _FRIENDS_LIBERTIES):
-                stones |= block
-        for block in around.blocks[defender.opponent]:
-            least = min(self._shares(block, defender.opponent))
-            is_strong = min(len(block), len(around.liberties(block))) >= _STRONG and least > _SURE
-            is_safe = around.is_exposed(block, 1) and least > 0
-            if is_safe or (is_strong and not around.outside):
-                stones |= block
-        return stones
+        """The stones that are taken to live, in a fight for a group of the defender's."""
+        blocks = ((each, side) for side in Colour for each in self.surroundings.blocks[side])
+        return set().union(*(each for each, side in blocks if self._is_safe(each, side, defender)))
 
-    def _shares(self, block: Block, colour: Colour) -> list[float]:
-        """A block's mean in each look, for a colour. What the looks leave out counts as its own."""
-        sign = colour_sign(colour)
+    def in_danger(self) -> set[Cell]:
+        """The stones that are lost in either look."""
+        blocks = ((each, side) for side in Colour for each in self.surroundings.blocks[side])
+        return set().union(*(each for each, side in blocks if min(self.shares(each, side)) < 0))
+
+    def shares(self, block: Iterable[Cell], colour: int) -> list[float]:
+        """The mean of some stones in each look, for a colour."""
+        sign, cells = colour_sign(colour), list(block)
         return [
-            sum(sign * look.get(cell, sign) for cell in block) / len(block) for look in self._looks
+            sum(sign * look.get(cell, 0) for cell in cells) / len(cells) for look in self._looks
         ]
 
-    def _swing(self, block: Block, colour: Colour) -> float:
-        first, second = self._shares(block, colour)
+    def swing(self, block: Iterable[Cell], colour: int) -> float:
+        """How much more of a block its owner keeps by moving first."""
+        first, second = self.shares(block, colour)
         return first - second if colour == self._mover else second - first
 
-    def _stake(self, block: Block, colour: Colour) -> float:
-        return len(block) * (_LEAST_STAKE + max(self._swing(block, colour), 0))
+    def rivals(self, stones: Iterable[Cell], owner: Colour) -> set[Cell]:
+        """The enemy's blocks beside some stones, which may be captured themselves."""
+        beside, enemy = touching(stones), owner.opponent
+        blocks = (each for each in self.surroundings.blocks[enemy] if each & beside)
+        return set().union(*(each for each in blocks if self._chances(each, enemy)[0] > _WEAK / 2))
+
+    def _is_safe(self, block: Block, colour: Colour, defender: Colour) -> bool:
+        """A block is safe if it faces the outside widely, or has ample room. For the attacker's it
+        is enough to face it at all, or in a crowded position to be strong."""
+        around, (least, most) = self.surroundings, sorted(self.shares(block, colour))
+        liberties = around.liberties(block)
+        if around.is_exposed(block, _WIDELY) and most >= 0:
+            return True
+        if least > _SURE and block <= self._roomy[colour] and len(liberties) >= _WIDELY:
+            return True
+        is_strong = min(len(block), len(liberties)) >= _STRONG and least > _SURE
+        is_strong = is_strong and not liberties.isdisjoint(self._far[defender])
+        return colour != defender and (is_strong or (around.is_exposed(block, 1) and least >= 0))
+
+    def _candidates_of(self, owner: Colour, stones: set[Cell]) -> Iterator[Candidate]:
+        """Each cluster of blocks as a whole, its weak blocks, and each of them alone."""
+        around, immortal = self.surroundings, self.immortal(owner)
+        between = set().union(*around.blocks[owner.opponent]) - immortal
+        left = [each for each in around.blocks[owner] if each & stones and not each & immortal]
+        while left:
+            linked = around.linked(left[0], left, between)
+            left = [each for each in left if each not in linked]
+            weak = [each for each in linked if self._chances(each, owner)[0] > _WEAK]
+            seeds = sorted(linked, key=lambda each: -self._weight([each], owner))[:_MOST_ALONE]
+            nearby = around.linked(seeds[0], weak, between)
+            for part in (linked, nearby, *([each] for each in seeds)):
+                # Stones are saved if any of them is, and a stray one would be too cheap.
+                least = _MAJOR * max(map(len, part)) if owner == self._mover else 0
+                asked = frozenset().union(*(each for each in part if len(each) > least))
+                yield Candidate(asked, owner, self._weight(part, owner))
+
+    def _weight(self, blocks: list[Block], owner: Colour) -> float:
+        """Their size, by the chances that an attack takes all and that a defence saves some."""
+        dying, living = zip(*(self._chances(each, owner) for each in blocks), strict=True)
+        return sum(map(len, blocks)) * (_MISSED + min(dying)) * (_MISSED + max(living))
+
+    def _chances(self, block: Block, owner: Colour) -> tuple[float, float]:
+        """That it dies if its enemy moves first, and that it lives if its owner does."""
+        defended, attacked = self.shares(block, owner)[:: 1 if owner == self._mover else -1]
+        return (1 - attacked) / 2, (1 + defended) / 2
+
+    def _far_from(self, colour: Colour) -> set[Cell]:
+        """The empty points that touch no stone of a colour."""
+        return self.surroundings.empty - touching(set().union(*self.surroundings.blocks[colour]))
+
+    def _with_room(self, colour: Colour) -> set[Cell]:
+        """The stones that are joined to ample territory of theirs, whoever moves."""
+        around, found = self.surroundings, set[Cell]()
+        room = {at for at in self._far[colour.opponent] if min(self.shares([at], colour)) > _OWNED}
+        held = (each for each in around.blocks[colour] if min(self.shares(each, colour)) > _OWNED)
+        left = room.union(*held)
+        while left:
+            piece = connected([min(left)], left)
+            found |= piece if len(piece & room) >= _AMPLE_ROOM else set()
+            left -= piece
+        return found

@@ -8,13 +8,14 @@ from collections.abc import Iterable
 from haengma.rules import Board, Colour
 from haengma.rules.grid import EMPTY, point_at
 from haengma.solver.life.group_search import Group
-from haengma.solver.problems.frame import Cell, around, cells_of, colour_at, connected, touching
+from haengma.solver.problems.cells import Cell, around, cells_of, colour_at, connected, touching
 from haengma.solver.problems.tsumego import blocks_of
 
 Block = set[Cell]
 
 _LEAST_OUTSIDE = 8  # empty 3x3 squares in a row, which no eye space has
 _FEW_LIBERTIES = 3  # an attacker's block with no more may be captured
+_BEYOND = 3  # steps from the region, within which a prover follows a group that runs
 
 
 class Surroundings:
@@ -57,6 +58,21 @@ class Surroundings:
                 return group
             group += more
 
+    def tied(self, stone: Cell, colour: Colour) -> list[Block]:
+        """A stone's block, and those that are hard to cut from it: they share two liberties, or
+        one that no enemy stone touches."""
+        contested = touching(set().union(*self.blocks[colour.opponent]))
+        group = [each for each in self.blocks[colour] if stone in each]
+        while True:
+            liberties = self.liberties(set().union(*group))
+            near = touching(liberties)
+            others = (each for each in self.blocks[colour] if each & near and each not in group)
+            shared = ((each, touching(each) & liberties) for each in others)
+            more = [each for each, points in shared if len(points) > 1 or points - contested]
+            if not more:
+                return group
+            group += more
+
     def group(
         self, stones: Block, defender: Colour, immortal: set[Cell], more: Iterable[Cell] = ()
     ) -> Group:
@@ -85,5 +101,5 @@ class Surroundings:
 
     def group_in(self, stones: Block, immortal: set[Cell], region: set[Cell]) -> Group:
         """A group with a region that is given."""
-        parts = stones, immortal, region, around(region, 1) & self._cells
+        parts = stones, immortal, region, around(region, _BEYOND) & self._cells
         return Group(*(sorted(point_at(*cell) for cell in part) for part in parts))

@@ -55,7 +55,9 @@ class ProblemOptions:
     goal: Annotated[
         Literal["score", "kill", "live"] | None, Option(help="Say what the mover plays for.")
     ] = None
-    target: Annotated[str | None, option("Name a stone of the group at stake.", "POINT")] = None
+    target: Annotated[
+        str | None, option("Name a stone of each block at stake, as in 'A2,C4'.", "LIST")
+    ] = None
     region: Annotated[
         str | None,
         option("Look for the fight on these points and rectangles, as in 'A1:G4 H1'.", "LIST"),
@@ -85,8 +87,8 @@ def run(
     value: Value = shipped.DEFAULT_VALUE,
 ) -> Report:
     """With --size, or a file of up to 36 points, it proves the score. A larger board holds a
-    life-and-death problem, whose goal, target and region are worked out unless you give them.
-    With no limit, it stops after 300 seconds for a score and after 10 for a problem.
+    problem about the fate of stones. Its goal, target and region are worked out unless you give
+    them. With no limit, it stops after 300 seconds for a score and after 10 for a problem.
     """
     with importing():
         from haengma import storage
@@ -134,7 +136,7 @@ def run(
     solution = solver.solve_problem(
         board,
         goal=problem.goal,
-        target=problem.target,
+        target=None if problem.target is None else _words(problem.target) or [problem.target],
         region=region,
         seconds=seconds,
         nodes=nodes,

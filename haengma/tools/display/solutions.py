@@ -34,7 +34,7 @@ def score_display(board: Board, solution: Solution, ko: str, output: str | None)
 def problem_display(board: Board, solution: ProblemSolution, output: str | None) -> Display:
     """A problem's outcome, and its lines."""
     owner, mover = board[solution.target], board.to_move
-    yield f"{mover} ({' XO'[mover]}) to {solution.goal}. At stake is {owner}'s {solution.target}."
+    yield f"{solution.question.text}. {mover} is {' XO'[mover]}."
     yield f"\n{line_diagram(board, solution.line, solution.region, solution.holds_in_region)}\n"
     result = f"after {solution.move}, {owner} {FATE_WORDS[solution.outcome]}"
     nodes = counted(solution.nodes, "node")
@@ -51,7 +51,7 @@ def problem_display(board: Board, solution: ProblemSolution, output: str | None)
     if len(solution.best_moves) > 1:
         yield f"As good: {' '.join(solution.best_moves[1:])}"
     if "pass" in solution.best_moves:
-        yield f"It ends the same if {mover} passes. If another group is meant, give --target."
+        yield f"It ends the same if {mover} passes."
     if solution.refutations:
         rows = [
             (each.line[0], FATE_WORDS[each.outcome], " ".join(each.line[1:]))
@@ -59,6 +59,10 @@ def problem_display(board: Board, solution: ProblemSolution, output: str | None)
         ]
         yield ""
         yield table(["Instead", str(owner), "After"], rows)
+    if others := solution.questions[1:]:
+        choices = [(each.text, f"--target {','.join(each.targets)}") for each in others]
+        yield ""
+        yield table(["Another question", "To ask it"], choices)
     if output:
         yield wrote(output)
 
