@@ -26,17 +26,20 @@ from haengma.records.headers.settling import server_in
 from haengma.records.limits import MAX_STEPS
 from haengma.records.names import split_name
 from haengma.rules import Colour, Move
-from haengma.rules.grid import BLACK, NO_POINT, PASS, WHITE, point_at, vertex_of
+from haengma.rules.grid import BLACK, NO_POINT, ORIGIN, PASS, WHITE, point_at, vertex_of
 from haengma.rules.moves import LEGAL
 from haengma.rules.rule_sets import CHINESE, JAPANESE, RuleSet
 from haengma.rules.state import BoardState
 from haengma.rules.steps import STEP, WHY_STOPPED, replay_under
 
-_DRAFT_STEP = np.dtype([("kind", np.uint8), ("letters", "<u2")])
 _STEP_BY_KIND = np.zeros(256, STEP)  # any other kind erases
 _STEP_BY_KIND[[BLACK_MOVE, WHITE_MOVE]] = [(0, BLACK, True), (0, WHITE, True)]
 _STEP_BY_KIND[[BLACK_SETUP, WHITE_SETUP]] = [(0, BLACK, False), (0, WHITE, False)]
+_WORD_BY_KIND = _STEP_BY_KIND.view(np.uint32)  # NumPy is slow with records
 
+_EVEN_START = bytes([BLACK_MOVE, WHITE_MOVE])
+_GO = re.compile(r"0*1?|go", re.IGNORECASE)
+_HANDICAP = re.compile(r"[0-9]{1,3}")
 _SCRATCH = threading.local()
 
 
@@ -45,7 +48,7 @@ def assemble(draft: Draft, source: str) -> Game:
     if draft.refusal:
         raise UnreadableError(draft.refusal)
     get = draft.headers.get
-    if not re.fullmatch(r"0*1?|go", get("GM", ""), re.IGNORECASE):
+    if not _GO.fullmatch(get("GM", "")):
         raise UnreadableError(f"not Go: the game is GM[{get('GM', '')[:20]}]")
     if draft.has_too_many_steps():
         raise UnreadableError(f"over a limit: more than {MAX_STEPS:,} moves and setup stones")
@@ -92,17 +95,17 @@ def _points_by_letters(width: int, height: int) -> Array:
 
 def points_of_draft(draft: Draft, width: int, height: int) -> Array:
     """Each step's point: PASS for a pass, and NO_POINT if it is off the board."""
-    letters = np.frombuffer(bytes(draft.steps), _DRAFT_STEP)["letters"]
+    letters = np.ndarray(len(draft.steps) // 3, "<u2", bytes(draft.steps[1:]), strides=3)
     return _points_by_letters(width, height).take(letters)
 
 
 def _steps_on_board(draft: Draft, width: int, height: int) -> Array:
     """The draft's steps, up to the first that is not on the board."""
-    kinds, points = np.frombuffer(draft.steps[::3], np.uint8), points_of_draft(draft, width, height)
-    steps = _STEP_BY_KIND.view(np.uint32).take(kinds).view(STEP)  # a record's `take` is slow
-    steps["point"] = points
-    if not steps["is_move"].all():
-        steps = steps[steps["is_move"] | (points != PASS)]
+    kinds, points = draft.steps[::3], points_of_draft(draft, width, height)
+    steps = (_WORD_BY_KIND.take(np.frombuffer(kinds, np.uint8)) | points).view(STEP)
+    if not np.count_nonzero(points < ORIGIN):
+        return steps
+    steps = steps[steps["is_move"] | (points != PASS)]
     outside = (steps["point"] == NO_POINT).nonzero()[0]
     if not len(outside):
         return steps
@@ -118,13 +121,15 @@ def _steps_on_board(draft: Draft, width: int, height: int) -> Array:
 
 
 def _stated_handicap(draft: Draft) -> int:
-    stated = re.match(r"[0-9]{1,3}", draft.headers.get("HA") or draft.headers.get("HD", ""))
+    stated = _HANDICAP.match(draft.headers.get("HA") or draft.headers.get("HD", ""))
     return int(stated[0]) if stated else 0
 
 
 def _place_handicap(draft: Draft, steps: Array) -> tuple[Array, int, tuple[Move, ...]]:
     """The steps, the handicap, and any moves that placed it, whose stones become setup."""
     handicap = _stated_handicap(draft)
+    if handicap < 2 and draft.steps[:6:3] == _EVEN_START:
+        return steps, 0, ()
     start = int(steps["is_move"].argmax()) if len(steps) else 0
     if not len(steps) or not steps[start]["is_move"]:
         return steps, handicap if len(steps) and handicap >= 2 else 0, ()
@@ -214,7 +219,7 @@ def _says(text: str, number: float) -> bool:
 
 def _next_player(draft: Draft, steps: Array) -> Colour | None:
     """Whose turn it is in a record that ends on a setup, such as a problem."""
-    if len(steps) and steps[-1]["is_move"]:
+    if len(steps) and steps["is_move"][-1]:
         return None
     stated = draft.headers.get("PL", "")[:1].upper()
     if not stated and re.fullmatch("[2-9]", draft.headers.get("HA", "")):

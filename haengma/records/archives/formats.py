@@ -19,12 +19,13 @@ ZIP, SEVEN_ZIP = (b"PK\3\4", b"PK\5\6"), b"7z\xbc\xaf\x27\x1c"
 SPLIT_ZIP = "a zip in volumes named .z01, .z02 and so on"
 PROGRAM = b"MZ"  # for Windows; it may be an archive that unpacks itself
 
-_DECOMPRESSORS: dict[re.Pattern[bytes], Callable[[IO[bytes]], Any]] = {
-    re.compile(rb"\x1f\x8b"): gzip.open,
-    re.compile(rb"BZh"): bz2.open,
-    re.compile(rb"\xfd7zXZ\0|\x5d\0\0[^\0]|\x5d\0\0\0[^\0]"): lzma.open,
-    re.compile(rb"\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18"): zstd.open,
+_DECOMPRESSORS: dict[bytes, Callable[[IO[bytes]], Any]] = {
+    rb"\x1f\x8b": gzip.open,
+    rb"BZh": bz2.open,
+    rb"\xfd7zXZ\0|\x5d\0\0[^\0]|\x5d\0\0\0[^\0]": lzma.open,
+    rb"\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18": zstd.open,
 }
+_COMPRESSED = re.compile(b"(%b)" % b")|(".join(_DECOMPRESSORS))
 _UNSUPPORTED_SIGNATURES = {
     "rar": rb"Rar!\x1a\x07",
     SPLIT_ZIP: rb"PK\x07\x08",
@@ -56,7 +57,8 @@ class Member(NamedTuple):
 
 def decompressor_for(head: bytes) -> Callable[[IO[bytes]], Any] | None:
     """What opens a file that begins like this, if it is compressed."""
-    return next((how for start, how in _DECOMPRESSORS.items() if start.match(head)), None)
+    match = _COMPRESSED.match(head)
+    return match and list(_DECOMPRESSORS.values())[(match.lastindex or 0) - 1]
 
 
 def refuse_unsupported(name: str, head: bytes) -> None:

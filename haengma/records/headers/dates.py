@@ -19,6 +19,7 @@ _DAY_AFTER = re.compile(rf"[-/. ]*{_DAY}")
 _LANGUAGES = ("en", "en_GB", "de", "fr", "es", "it", "nl", "ru")
 
 
+@functools.lru_cache(maxsize=2**14)
 def parse_date(text: str) -> str | None:
     """The first date, as 2024-05-31, 2024-05 or 2024. Of `9-10-2000` only the year is certain."""
     text = with_digits(plain(text))

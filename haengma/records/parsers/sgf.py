@@ -34,11 +34,19 @@ FAR_LOOKAHEAD = 128 * 1024  # and whether a parenthesis opens another game, on t
 GAME_START = re.compile(rb"\(\s*+(?:;\s*+(?:[;()]|[a-z]{0,30}+" + NAME + rb")|[A-Z]{2}\s*+\[)")
 FIRST_NODE = re.compile(rb"\s*+;\s*+" + NAME)
 ROOT_NODE = re.compile(rb"\s*+;\s*+(?:GM|FF|SZ|CA|AP)\[")
+_MOVE = rb";[BW]\[[a-z][a-z]\]"
 _TOKEN = re.compile(
     # The bulk of most records. With `*+`, early releases of Python 3.11 would match half a move.
-    rb"(?P<moves>;[BW]\[[a-z]{2}\](?:\s*+;[BW]\[[a-z]{2}\]){0,999})"
-    rb"|(?<![A-Za-z])(?P<name>[A-Za-z]++[0-9]{0,9}+|)\s{0,99}+\["
+    rb"(?P<moves>%b(?:\s*+%b(?:%b|)){0,199})"
+    % (_MOVE, _MOVE, 4 * _MOVE)
+    + rb"|(?<![A-Za-z])(?P<name>[A-Za-z]++[0-9]{0,9}+|)\s{0,99}+\["
     rb"|(?P<open>\()|(?P<close>\))"
+)
+# A run of properties that need no repair, and neither move nor place a stone. Each has one value.
+_PROPERTY = re.compile(rb"([A-Z]++)\[([^\]]*+)")
+_PLAIN_RUN = re.compile(
+    rb"(?:(?![BW]\[|A[BWE]\[)[A-Z]{1,2}\[[^\[\]\\\x80-\xff]*+\]\s*+(?=%b|;\s*+%b)){1,99}"
+    % (NAME, NAME)
 )
 _NAMELESS = b""
 _NOT_CLOSED = "cut short: the closing parenthesis is missing"
@@ -101,7 +109,12 @@ class Parser:
             if tokens:
                 tokens += [(b";", b"")] * data.count(b";", self.end, token.start())
             self.end = token.end()
-            if token.lastgroup == "name":
+            if not tokens and (plain := _PLAIN_RUN.match(data, token.start())):
+                self.end = plain.end()
+                for name, value in _PROPERTY.findall(plain[0]):
+                    if lines.is_main and name in _HEADERS:
+                        self._take_header(name, value)
+            elif token.lastgroup == "name":
                 name = token["name"] or name  # a property's further values have no name
                 if not (name.isupper() or name.islower()):
                     name = name.translate(None, _LOWER_CASE)  # FF[3] has `AddBlack`
@@ -134,7 +147,7 @@ class Parser:
         is_ascii = b"".join(self._headers.values()).isascii()
         encoding = "ascii" if is_ascii else self.encoding()
         for name, value in self._headers.items():
-            text = decoded(value, encoding)
+            text = value.decode() if is_ascii else decoded(value, encoding)
             if "\\" in text or not text.isprintable():
                 text = _BREAK.sub(" ", text_of(text))
             self.draft.headers[name.decode()] = text.strip()
@@ -279,9 +292,13 @@ class Parser:
                     return
                 for letters in letters_in(item):
                     self._add_step(_SETUP[name], letters)
-        elif name == b"AP":  # Fox names itself in the second of two
+        elif name in _HEADERS:
+            self._take_header(name, value)
+
+    def _take_header(self, name: bytes, value: bytes) -> None:
+        if name == b"AP":  # Fox names itself in the second of two
             self._headers[name] = (self._headers.get(name, b"") + value)[:MAX_HEADER_BYTES]
-        elif name in _HEADERS and (name == b"PL" or not self._headers.get(name)):
+        elif name == b"PL" or not self._headers.get(name):
             self._headers[name] = value[:MAX_HEADER_BYTES]
 
     def _add_step(self, kind: int, value: bytes) -> None:
