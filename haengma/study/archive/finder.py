@@ -20,7 +20,8 @@ from haengma.records import Game
 from haengma.records.index import HEIGHT, WIDTH, Block, GameIndex
 from haengma.rules.grid import STRIDE, opponent, vertex_of
 from haengma.study.archive.indexing import blocks_of
-from haengma.study.archive.matching import GAME, TIMES, UNSEEN, Tally, Template, match
+from haengma.study.archive.matching import match
+from haengma.study.archive.tally import GAME, TIMES, UNSEEN, Tally, Template
 
 Twins = Callable[[int, int], tuple[int, int]]
 

@@ -1,147 +1,87 @@
 """Matching one image of a shape against a block of an index, and counting what was played next.
 
 For each place where the image fits the board, the block's times rule out most of the games at once.
-The others' changes are then gone through, with a count of the points that do not match.
+Where many are left, the times also *settle* most of those: they tell all about a point that has
+held only one stone, and kept it. The other games are followed change by change.
 """
 
 from typing import NamedTuple
 
 import numpy as np
 
-from haengma.kernels import Array, kernel, signed
+from haengma.kernels import Array, byte, kernel
 from haengma.kernels.masks import list_nonzero
-from haengma.patterns.wildcards import ANYTHING, TurnedShape, bits_of
+from haengma.patterns.wildcards import bits_of
 from haengma.records.index import (
-    CAPTURE,
-    CHANGES_END,
     END_OF_SETUP,
     LAST_EMPTY,
     LATEST,
-    MOVE,
     NEVER,
-    NEW_SHIFT,
-    OLD_SHIFT,
-    PLACE_SHIFT,
-    PLACES,
-    TWO_BITS,
-    WINNER,
-    YEAR,
     Block,
 )
-from haengma.rules.grid import BLACK, EDGE, EMPTY, STRIDE, WHITE, opponent
-
-# What is counted for a continuation. A game is decided if its record names a winner.
-TIMES, AT_ONCE, DECIDED, WON, COUNTS = range(5)
-# What is kept of its first occurrence: the game, the move, and the corners of the shape there.
-GAME, MOVE_NUMBER, LEFT, BOTTOM, RIGHT, TOP, EXAMPLE = range(7)
-UNSEEN = 2**31
+from haengma.rules.grid import BLACK, EMPTY, STRIDE, WHITE
+from haengma.study.archive.following import Scratch, changes_of, count_kind, follow_games
+from haengma.study.archive.tally import (
+    Place,
+    Tally,
+    Template,
+    count_answer,
+    count_unanswered,
+)
 
 _ONLY = bits_of("."), bits_of("X"), bits_of("O")  # by colour
-_OUTSIDE = -1
+_MANY, _SAMPLE = 4, 256  # it pays to settle games if so many of the first ones are left
 
 
-class Template(NamedTuple):
-    """An image on a board of one size. Each of its `places` is its lower left column and row."""
+class _Sieve(NamedTuple):
+    """Room to sift the games at one place. The first seven have a byte for each game."""
 
-    allowed: Array
-    cells: Array
-    is_swapped: bool
-    places: Array
-    width: int  # of the board
-    height: int
-
-    @classmethod
-    def of(cls, image: TurnedShape, width: int, height: int) -> "Template":
-        """With every place where its edges and its points on the board are right."""
-        allowed, cells = (np.ascontiguousarray(each) for each in (image.allowed, image.cells))
-        rows, columns = allowed.shape
-        tests = np.argwhere(allowed != ANYTHING)
-        tests = tests[np.argsort(allowed[tuple(tests.T)] != 1 << EDGE)]  # the edges fail soonest
-        places = np.empty(((width + columns) * (height + rows), 2), np.int64)
-        count = _list_places(allowed, tests, width, height, places)
-        return cls(allowed, cells, image.is_swapped, places[:count], width, height)
-
-
-class Tally(NamedTuple):
-    """By cell of the shape, and by player as in its diagram. The last cell is for no move."""
-
-    counts: Array
-    years: Array  # the first and the last
-    examples: Array
-    first_moves: Array  # by game: after how many the shape first stands in it
-
-    @classmethod
-    def blank(cls, cells: int, games: int) -> "Tally":
-        """Nothing found yet."""
-        years = np.tile([UNSEEN, 0], (cells + 1, EDGE, 1))
-        examples = np.full((cells + 1, EDGE, EXAMPLE), UNSEEN)
-        return cls(
-            np.zeros((cells + 1, EDGE, COUNTS), np.int64), years, examples, np.full(games, UNSEEN)
-        )
-
-
-class _Room(NamedTuple):
-    """The template at one place, by the index's places, and room to sift the games."""
-
-    allowed: Array
-    cells: Array
-    earliest: Array  # by game
+    earliest: Array  # the shape can stand only between these two times
     latest: Array
-    candidates: Array
+    is_open: Array  # whether the game is still to be counted
+    has_no_setup: Array  # NEVER until it is needed
+    is_settled: Array
+    next_time: Array  # if so: that of the next stone inside the shape, or NEVER
+    first_time: Array  # the earliest at any place where the game was settled
+    next_place: Array
+    listed: Array
 
 
 def match(block: Block, is_wanted: Array, template: Template, tally: Tally) -> None:
     """Count the occurrences in the wanted games, which must be of the template's size."""
-    games = len(is_wanted)
-    by_place = np.full(PLACES, ANYTHING, np.uint8), np.full(PLACES, _OUTSIDE, np.int16)
-    earliest, latest = np.empty((2, games), np.uint8)
-    room = _Room(*by_place, earliest, latest, np.empty(games, np.int32))
-    _match(block, np.where(is_wanted, 0, NEVER).astype(np.uint8), template, room, tally)
+    games, start = len(is_wanted), np.where(is_wanted, 0, NEVER).astype(np.uint8)
+    wider = np.empty(games, np.uint16), np.empty(games, np.int32)
+    sieve = _Sieve(*np.full((7, games), NEVER, np.uint8), *wider)
+    _match(block, start, template, sieve, Scratch.of(block), tally)
+    settled = np.flatnonzero(sieve.first_time < NEVER)
+    tally.first_moves[settled] = np.minimum(tally.first_moves[settled], sieve.first_time[settled])
 
 
 @kernel
-def _list_places(allowed: Array, tests: Array, width: int, height: int, places: Array) -> int:
-    count = 0
-    for bottom in range(1 - allowed.shape[0], height):
-        for left in range(1 - allowed.shape[1], width):
-            fits = True
-            for test in range(len(tests)):
-                y, x = tests[test, 0], tests[test, 1]
-                is_on_board = 0 <= left + x < width and 0 <= bottom + y < height
-                if not allowed[y, x] & (~(1 << EDGE) if is_on_board else 1 << EDGE):
-                    fits = False
-                    break
-            if fits:
-                places[count, 0], places[count, 1] = left, bottom
-                count += 1
-    return count
-
-
-@kernel
-def _match(block: Block, start: Array, template: Template, room: _Room, tally: Tally) -> None:
-    earliest, latest = room.earliest, room.latest
+def _match(
+    block: Block, start: Array, template: Template, sieve: _Sieve, scratch: Scratch, tally: Tally
+) -> None:
+    earliest, latest, games = sieve.earliest, sieve.latest, len(start)
     for place in range(len(template.places)):
         left, bottom, stones = template.places[place, 0], template.places[place, 1], 0
-        right = min(left + template.allowed.shape[1], template.width)
-        top = min(bottom + template.allowed.shape[0], template.height)
-        for game in range(len(start)):
+        right = min(left + template.allowed.shape[1], template.width) - 1
+        top = min(bottom + template.allowed.shape[0], template.height) - 1
+        for game in range(games):
             earliest[game], latest[game] = start[game], LATEST
-        for row in range(max(bottom, 0), top):
-            for column in range(max(left, 0), right):
+        for row in range(max(bottom, 0), top + 1):
+            for column in range(max(left, 0), right + 1):
                 allowed = template.allowed[row - bottom, column - left]
-                room.allowed[row * STRIDE + column] = allowed
-                room.cells[row * STRIDE + column] = template.cells[row - bottom, column - left]
                 stones += not allowed & _ONLY[EMPTY]
                 _narrow(block.times, allowed, row, column, earliest, latest)
-        for game in range(len(start)):
-            latest[game] = np.uint8(earliest[game] <= latest[game])
-        corners = max(left, 0), max(bottom, 0), right - 1, top - 1
-        for game in room.candidates[: list_nonzero(latest, 0, len(start), room.candidates)]:
-            _follow_game(block, signed(game), stones, template.is_swapped, corners, room, tally)
-        for row in range(max(bottom, 0), top):
-            for column in range(max(left, 0), right):
-                room.allowed[row * STRIDE + column] = ANYTHING
-                room.cells[row * STRIDE + column] = _OUTSIDE
+        for game in range(games):
+            sieve.is_open[game] = earliest[game] <= latest[game]
+        at = Place(template, left, bottom, (max(left, 0), max(bottom, 0), right, top), stones)
+        if list_nonzero(sieve.is_open, 0, min(games, _SAMPLE), sieve.listed) > _MANY:
+            _settle(block, at, sieve)
+            _count_settled(block, at, sieve, tally)
+        count = list_nonzero(sieve.is_open, 0, games, sieve.listed)
+        if count:
+            follow_games(block, sieve.listed[:count], at, scratch, tally)
 
 
 @kernel
@@ -160,60 +100,51 @@ def _narrow(
 
 
 @kernel
-def _follow_game(
-    block: Block,
-    game: int,
-    stones: int,
-    is_swapped: bool,
-    corners: tuple[int, int, int, int],
-    room: _Room,
-    tally: Tally,
-) -> None:
-    """Count the first time that the shape, which has so many `stones`, stands at its place."""
-    first = block.facts[game - 1, CHANGES_END] if game else 0
-    changes = block.changes[first : block.facts[game, CHANGES_END]]
-    taken, moves = _first_match(changes, stones, room.allowed)
-    if taken < 0:
-        return
-    tally.first_moves[game], at_once = min(tally.first_moves[game], moves), True
-    for index in range(taken, len(changes)):
-        change = np.int64(changes[index]).item()
-        kind, cell = change & TWO_BITS, room.cells[change >> PLACE_SHIFT]
-        moves += kind == MOVE
-        if kind == MOVE and cell != _OUTSIDE:
-            colour = change >> NEW_SHIFT & TWO_BITS
-            player = opponent(colour) if is_swapped else colour
-            winner, year = block.facts[game, WINNER], block.facts[game, YEAR]
-            counts, years = tally.counts[cell, player], tally.years[cell, player]
-            counts[TIMES] += 1
-            counts[AT_ONCE] += at_once
-            counts[DECIDED] += winner != EMPTY
-            counts[WON] += winner == colour
-            if year:
-                years[0], years[1] = min(years[0], year), max(years[1], year)
-            example = tally.examples[cell, player]
-            if game < example[GAME]:
-                example[GAME], example[MOVE_NUMBER] = game, moves
-                example[LEFT], example[BOTTOM], example[RIGHT], example[TOP] = corners
-            return
-        at_once &= kind == CAPTURE
-    tally.counts[len(tally.counts) - 1, EMPTY, TIMES] += 1
+def _settle(block: Block, at: Place, sieve: _Sieve) -> None:
+    games = len(sieve.is_open)
+    for game in range(games if sieve.has_no_setup[0] == NEVER else 0):
+        sieve.has_no_setup[game] = not count_kind(changes_of(block, game), END_OF_SETUP)
+    for game in range(games):
+        sieve.is_settled[game] = sieve.is_open[game] & sieve.has_no_setup[game]
+        sieve.next_time[game], sieve.next_place[game] = NEVER, 0
+    for row in range(at.corners[1], at.corners[3] + 1):
+        for column in range(at.corners[0], at.corners[2] + 1):
+            allowed = at.template.allowed[row - at.bottom, column - at.left]
+            _settle_point(block.times, allowed, row, column, sieve)
 
 
 @kernel
-def _first_match(changes: Array, stones: int, allowed: Array) -> tuple[int, int]:
-    """After how many changes and moves the shape first stands, or -1 changes if it never does."""
-    if not stones and (not len(changes) or changes[0] & TWO_BITS == MOVE):
-        return 0, 0
-    wrong, moves = stones, 0
-    for index in range(len(changes)):
-        change = np.int64(changes[index]).item()
-        colours, kind = np.int64(allowed[change >> PLACE_SHIFT]).item(), change & TWO_BITS
-        moves += kind == MOVE
-        if colours == ANYTHING and wrong:  # as with nearly every change, for a small shape
-            continue
-        wrong += colours >> (change >> OLD_SHIFT & TWO_BITS) & 1
-        wrong -= colours >> (change >> NEW_SHIFT & TWO_BITS) & 1
-        if wrong == 0 and kind >= END_OF_SETUP:
-            return index + 1, moves
-    return -1, 0
+def _settle_point(times: Array, allowed: int, row: int, column: int, sieve: _Sieve) -> None:
+    """The points must come in board order."""
+    blacks, whites = times[BLACK, row, column], times[WHITE, row, column]
+    bars_black, bars_white = not allowed & _ONLY[BLACK], not allowed & _ONLY[WHITE]
+    for game, now in enumerate(sieve.earliest):
+        black, white, last_empty = blacks[game], whites[game], times[LAST_EMPTY, row, column, game]
+        time = min(black, white)
+        is_once = (max(black, white) == NEVER) & (byte(time - 1) == last_empty) & (time < LATEST)
+        is_barred = (bars_black & (black <= now)) | (bars_white & (white <= now))
+        sieve.is_settled[game] &= (is_once | (time == NEVER)) & (not is_barred)
+    for game, now in enumerate(sieve.earliest):
+        time = min(blacks[game], whites[game])
+        time = byte(time | NEVER * (time <= now))
+        place = np.uint16((row * STRIDE + column) * (time < sieve.next_time[game]))
+        sieve.next_place[game] = max(sieve.next_place[game], place)
+        sieve.next_time[game] = min(sieve.next_time[game], time)
+
+
+@kernel
+def _count_settled(block: Block, at: Place, sieve: _Sieve, tally: Tally) -> None:
+    is_settled, games, unanswered = sieve.is_settled, len(sieve.is_open), np.int32(0)
+    for game in range(games):
+        time = byte(sieve.earliest[game] | NEVER * (not is_settled[game]))
+        sieve.first_time[game] = min(sieve.first_time[game], time)
+        sieve.is_open[game] &= not is_settled[game]
+    for game in range(games):
+        unanswered = np.int32(unanswered + (is_settled[game] & (sieve.next_time[game] == NEVER)))
+        is_settled[game] &= sieve.next_time[game] != NEVER
+    count_unanswered(tally, unanswered)
+    for game in sieve.listed[: list_nonzero(is_settled, 0, games, sieve.listed)]:
+        place, time = sieve.next_place[game], sieve.next_time[game]
+        is_black = block.times[BLACK, place // STRIDE, place % STRIDE, game] == time
+        at_once = time == sieve.earliest[game] + 1
+        count_answer(block, game, at, place, BLACK if is_black else WHITE, at_once, time, tally)
