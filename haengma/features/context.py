@@ -10,6 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from haengma.features.influence import Influence
+from haengma.features.ladder_memory import LadderMemory
+from haengma.features.runs import Runs
 from haengma.kernels import Array, Record, byte, field, inline, kernel
 from haengma.patterns.hashtable import Table
 from haengma.patterns.matcher import Matcher, catch_up, match
@@ -22,7 +24,6 @@ from haengma.rules.state import BoardState
 
 MAX_CANDIDATES = MAX_AREA + 1
 _MAX_PLANES = 64
-_PACKED = 11 * 64  # room for the candidates, and for a vector that starts at the last
 
 _unused_planes = iter(range(_MAX_PLANES))
 
@@ -65,19 +66,22 @@ class Fault(Record):
     move: int = field(np.int64)
 
 
-class FeatureContext(Record):
+class FeatureContext(Record, aligned=True):
     """The candidates are the mover's legal points under basic ko, in board order, then the pass."""
 
     matcher: Matcher = field(Matcher)
     planes: Array = field(np.uint8, _MAX_PLANES, POINTS)
-    packed: Array = field(np.uint8, _MAX_PLANES, _PACKED)  # these three are for `crossing`
-    packed_grades: Array = field(np.uint8, 3, _PACKED)
-    picks: Array = field(np.uint8, _PACKED)
+    packed: Array = field(np.uint8, _MAX_PLANES, POINTS)  # these three are for `crossing`
+    packed_grades: Array = field(np.uint8, 3, POINTS)
+    picks: Array = field(np.uint8, POINTS)
     grades: Array = field(np.uint32, 3, POINTS)  # by mover: those of the matcher's largest pattern
     whole_board: Array = field(np.int32, POINTS)  # in a known position: that pattern, or 0
-    masses: Array = field(np.int16, POINTS)  # see `surroundings.symmetry_for`
+    window: Array = field(np.uint8, POINTS)  # see `surroundings`
+    codes: Array = field(np.uint16, POINTS)  # like SCRATCH, for what needs more than a byte
     index: Array = field(np.uint16, POINTS)  # which of the candidates a legal move is
     influence: Influence = field(Influence)
+    ladders: LadderMemory = field(LadderMemory)
+    runs: Runs = field(Runs)
     regions: Regions = field(Regions)
     safety: Safety = field(Safety)
 
@@ -133,7 +137,7 @@ def _start_afresh(board: BoardState, context: FeatureContext) -> None:
 @kernel
 def _match_patterns(board: BoardState, context: FeatureContext, lookup: PatternLookup) -> None:
     mover, matcher = board.to_move, context.matcher
-    catch_up(matcher, board)
+    catch_up(matcher, lookup.table, board)
     renewed = match(matcher, lookup.table, context.planes[IS_CANDIDATE], mover)
     for point in matcher.renewed[:renewed]:
         context.grades[mover, point] = lookup.grades[matcher.largest[mover, point]]

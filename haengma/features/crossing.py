@@ -1,11 +1,12 @@
 """The levels of crossed groups, worked out for many candidates at once.
 
 The planes that the groups read are first *packed*: cut down to the candidates' values, side by
-side. A value's grade is the number of floors that it reaches. Floors mostly come in *runs*, such as
-2, 3, 4, and how many of a run a value reaches takes only a minimum and a maximum.
+side. A value's grade is the number of floors that it reaches. A *ruler* is a table of those numbers
+for CHUNK values in a row, which is as much as the processor looks up at once. A scale with floors
+that lie further apart adds up several.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -13,12 +14,11 @@ import numpy as np
 from haengma.features.context import IS_CANDIDATE, FeatureContext
 from haengma.features.group import MAX_SCALES, NONE, FeatureGroup
 from haengma.kernels import Array, Record, byte, field, kernel
-from haengma.kernels.masks import SHUFFLED, WORD, shuffle
+from haengma.kernels.shuffles import CHUNK, LOOKED_UP, load_chunk, look_up, shuffled, store_chunk
 from haengma.rules.grid import ORIGIN, STRIDE
 from haengma.rules.state import BoardState
 
-_AT_ONCE = 4  # runs
-_MAX_RUNS = 16
+_MAX_RULERS = 8
 
 
 class _Grading(Record):
@@ -26,9 +26,9 @@ class _Grading(Record):
 
     plane: int = field(np.int64)
     weight: int = field(np.uint16)  # what one grade adds to the level
-    runs: int = field(np.int64)
-    below: Array = field(np.uint8, _MAX_RUNS)  # the value just before each run
-    length: Array = field(np.uint8, _MAX_RUNS)
+    count: int = field(np.int64)
+    firsts: Array = field(np.uint8, _MAX_RULERS)  # the value at which each ruler starts
+    rulers: Array = field(np.uint8, _MAX_RULERS, CHUNK)
 
 
 class Crossings(NamedTuple):
@@ -44,28 +44,37 @@ class Crossings(NamedTuple):
         for group, row in zip(groups, scales, strict=True):
             for scale, entry in zip(group.scales, row, strict=False):
                 row["weight"] *= len(scale.floors)
-                floors = np.array(scale.floors[1:])
-                runs = np.split(floors, np.flatnonzero(np.diff(floors) > 1) + 1)
-                entry["plane"], entry["weight"], entry["runs"] = scale.plane, 1, len(runs)
-                entry["below"][: len(runs)] = [run[0] - 1 for run in runs]
-                entry["length"][: len(runs)] = list(map(len, runs))
+                entry["plane"], entry["weight"] = scale.plane, 1
+                for index, (first, ruler) in enumerate(_rulers(scale.floors[1:])):
+                    entry["firsts"][index], entry["rulers"][index] = first, ruler
+                    entry["count"] += 1
         planes = {scale.plane for group in groups for scale in group.scales}
         return cls(np.array(sorted(planes), np.int64), scales)
+
+
+def _rulers(floors: Sequence[int]) -> Iterator[tuple[int, Array]]:
+    while floors:
+        first = floors[0] - 1
+        ruler = np.searchsorted(floors, first + np.arange(CHUNK), side="right")
+        yield first, ruler
+        floors = floors[ruler[-1] :]
 
 
 @kernel
 def pack_planes(board: BoardState, context: FeatureContext, planes: Array) -> None:
     """Fill in these rows of `context.packed`."""
     for index in range(context.candidate_count):
-        context.picks[index] = context.candidates[index] % SHUFFLED
+        context.picks[index] = context.candidates[index] % CHUNK
     done = 0
-    for start in range(ORIGIN, ORIGIN + board.height * STRIDE, SHUFFLED):
+    for start in range(ORIGIN, ORIGIN + board.height * STRIDE, CHUNK):
         count = byte(0)
-        for place in range(SHUFFLED):
+        for place in range(CHUNK):
             count = byte(count + context.planes[IS_CANDIDATE, start + place])
         if count:
+            picks = load_chunk(context.picks, done)
             for plane in planes:
-                shuffle(context.packed[plane], done, context.planes[plane], start, context.picks)
+                chunk = load_chunk(context.planes[plane], start)
+                store_chunk(context.packed[plane], done, shuffled(chunk, picks))
         done += count
 
 
@@ -74,22 +83,12 @@ def cross(context: FeatureContext, scales: Array, levels: Array) -> None:
     """After `pack_planes`: a group's level for each candidate."""
     stones, grades = len(levels) - 1, context.packed_grades
     for place in range(MAX_SCALES):
-        _grade(context.packed[scales[place].plane], scales[place], grades[place], stones)
+        scale = scales[place]
+        for index in range(scale.count):
+            ruler, first = load_chunk(scale.rulers[index], 0), scale.firsts[index]
+            for at in range(0, stones, LOOKED_UP):
+                look_up(grades[place], context.packed[scale.plane], at, ruler, first, index > 0)
     a, b, c = scales[0].weight, scales[1].weight, scales[2].weight
-    first, second, third = grades[0], grades[1], grades[2]
     for at in range(stones):
-        levels[at] = 1 + a * first[at] + b * second[at] + c * third[at]
+        levels[at] = np.uint16(1 + a * grades[0, at] + b * grades[1, at] + c * grades[2, at])
     levels[stones] = NONE
-
-
-@kernel
-def _grade(values: Array, scale: _Grading, grades: Array, count: int) -> None:
-    for run in range(0, scale.runs, _AT_ONCE):
-        a, b = scale.below[run:], scale.length[run:]
-        below, most = (a[0], a[1], a[2], a[3]), (b[0], b[1], b[2], b[3])
-        for at in range(-(-count // WORD) * WORD):
-            grade = grades[at] if run else byte(0)
-            for each in range(_AT_ONCE):
-                reached = byte(max(values[at], below[each]) - below[each])
-                grade = byte(grade + min(reached, most[each]))
-            grades[at] = grade

@@ -16,12 +16,12 @@ from haengma.features.context import (
     new_planes,
 )
 from haengma.features.group import NONE, marked_group
+from haengma.features.ladder_memory import recall_ladder, show_position
 from haengma.features.scale import Measure, plane_builder
 from haengma.features.tactics import is_lost_after
 from haengma.kernels import Array, kernel, signed
 from haengma.rules.blocks import adjacent_blocks, count_neighbours, find_liberty, liberty_count
 from haengma.rules.grid import EMPTY, NEIGHBOURS, NO_POINT, opponent
-from haengma.rules.ladders import is_laddered
 from haengma.rules.moves import is_playable, play, undo
 from haengma.rules.planes import span
 from haengma.rules.state import BoardState
@@ -81,8 +81,9 @@ def ladder_planes(board: BoardState, context: FeatureContext, lookup: PatternLoo
         is_anchor = board.block[point] == np.uint16(point)
         planes[SCRATCH, point] = is_anchor & (planes[LIBERTIES, point] <= 2)
         planes[IS_LADDERED, point] = False
+    show_position(board, context.ladders)
     for point in marked(board, context):
-        if is_laddered(board, point):
+        if recall_ladder(board, context.ladders, point, NO_POINT):
             stone = signed(point)
             for _ in range(board.stones[point]):
                 planes[IS_LADDERED, stone], stone = True, signed(board.next_stone[stone])
@@ -97,13 +98,14 @@ def _role_planes(board: BoardState, context: FeatureContext, lookup: PatternLook
 @kernel
 def ladder_role(board: BoardState, context: FeatureContext, point: int) -> int:
     """After `ladder_planes`: which of the LADDER_ROLES a legal move has."""
-    is_needed = False
+    is_needed = is_safe = False
     for step in NEIGHBOURS:
         is_own = board.colour[point + step] == board.to_move
         is_needed |= is_own & (context.planes[IS_LADDERED, point + step] != 0)
+        is_safe |= is_own & (context.planes[LIBERTIES, point + step] > 3)
     room = count_neighbours(board, point, EMPTY)
     has_support = context.planes[NEXT_TO, point] & OWN_WITH_MORE and room >= 2
-    if room >= 3 or has_support or not is_lost_after(board, point):
+    if room >= 3 or has_support or is_safe or not is_lost_after(board, point):
         return _SAVES if is_needed else _NO_LADDER
     if is_needed:
         return _ADDS

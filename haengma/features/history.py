@@ -7,6 +7,7 @@ from haengma.features.context import (
     KIND,
     OWN,
     OWN_KIND,
+    SCRATCH,
     SIDE,
     FeatureContext,
     PatternLookup,
@@ -14,7 +15,7 @@ from haengma.features.context import (
 )
 from haengma.features.group import marked_group
 from haengma.features.scale import NOTHING, Measure, plane_builder
-from haengma.kernels import Array, kernel, signed
+from haengma.kernels import Array, byte, kernel, signed
 from haengma.patterns.rings import CELLS_IN, OFFSETS, rings_in
 from haengma.rules.grid import (
     DIAGONALS,
@@ -72,10 +73,12 @@ def _mark_distances(
 ) -> None:
     """A pass is at no distance from anything. A move on a captured origin counts as nearest."""
     if past_move(board, moves_ago) > NO_POINT:
-        plane = context.planes[_DISTANCE_PLANES[moves_ago - 1]]
+        plane = context.planes[SCRATCH]
         _fill_distances(board, past_move(board, moves_ago), plane)
+        for point in span(board):
+            plane[point] = min(max(plane[point], byte(NEAREST)), byte(FURTHEST)) - NEAREST + 1
         for index, point in enumerate(points):
-            levels[index] = min(max(plane[point], NEAREST), FURTHEST) - NEAREST + 1
+            levels[index] = plane[point]
 
 
 @marked_group("distance", _distance_levels(_WHENCE[0]))

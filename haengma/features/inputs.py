@@ -141,12 +141,20 @@ class Inputs:
         self, board: BoardState, context: FeatureContext, point: int, number: int
     ) -> tuple[str, str]:
         """What an input of the move on `point` belongs to, and a sentence about it."""
+        kind = self.kind_of(number)
         if number < CELL_INPUTS + RECENT_INPUTS:
-            kind = "stones" if number < CELL_INPUTS else "last moves"
             return kind, surroundings.describe_surrounding(board, context, point, number)
         if number >= self.layout.first_prior:
-            return "gammas", "the probability that the gammas give it"
+            return kind, "the probability that the gammas give it"
         return self._sentences[number - CELL_INPUTS - RECENT_INPUTS]
+
+    def kind_of(self, number: int) -> str:
+        """What an input belongs to."""
+        if number < CELL_INPUTS + RECENT_INPUTS:
+            return "stones" if number < CELL_INPUTS else "last moves"
+        if number >= self.layout.first_prior:
+            return "gammas"
+        return self._sentences[number - CELL_INPUTS - RECENT_INPUTS][0]
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Inputs, (self.extractor, self.scales, self.groups)
@@ -162,7 +170,7 @@ def fill_slots(
     probability: float,
     slots: Array,
 ) -> int:
-    """For a candidate that is not the pass. Returns how many slots there are."""
+    """For a candidate that is not the pass. Returns how many slots there are; some stay 0."""
     point, count = context.candidates[candidate], surroundings.SLOTS
     surroundings.fill_slots(board, context, point, slots)
     for scale in range(len(layout.planes)):
@@ -176,7 +184,7 @@ def fill_slots(
     odds = probability / max(1 - probability, 1e-9)
     bucket = int(max(0.0, _BUCKETS_PER_NAT * (4 - np.log(odds))))
     slots[count + 1] = 1 + layout.first_prior + min(bucket, _PRIOR_BUCKETS - 1)
-    return count + 2
+    return -(-(count + 2) // WORD) * WORD  # whole vectors, with none left over
 
 
 @kernel

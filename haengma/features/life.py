@@ -4,6 +4,7 @@ import numpy as np
 
 from haengma.features.context import (
     ENEMY,
+    LIBERTIES,
     MORE_SCRATCH,
     OWN,
     SCRATCH,
@@ -12,15 +13,16 @@ from haengma.features.context import (
     PatternLookup,
     new_planes,
 )
-from haengma.features.influence import spread_influence
+from haengma.features.influence import FLOORS, spread_from
 from haengma.features.neighbours import most_around
+from haengma.features.runs import add_up_parts
 from haengma.features.scale import Measure, Scale, percent_ranges, plane_builder
-from haengma.kernels import Array, byte, inline, kernel
+from haengma.kernels import byte, inline, kernel, signed
 from haengma.patterns.eyespaces import NO_SPACE, is_vital, space_at, wall_of
 from haengma.rules.benson import find_safe_points
-from haengma.rules.grid import DIAGONALS, EDGE, EMPTY, NEIGHBOURS, opponent
+from haengma.rules.grid import DIAGONALS, EDGE, EMPTY, MAX_AREA, NEIGHBOURS, STRIDE, opponent
 from haengma.rules.planes import fill, span
-from haengma.rules.regions import find_regions, region_points, split_into_regions
+from haengma.rules.regions import find_regions, region_points
 from haengma.rules.state import BoardState, points_of
 
 # Each of these is a pair of planes: for the mover, and for the opponent.
@@ -28,9 +30,7 @@ INFLUENCE, _WEAKEST, _STAKE, _EYE = (new_planes(2)[0] for _ in range(4))
 WEAKNESS, _SAFETY, _EYE_SPACE = new_planes(3)
 _WHOSE = ("own", "enemy")
 
-# The reach at which each further step of influence begins.
-_REACHES = (0.002, 0.01, 0.03, 0.06, 0.1, 0.17, 0.25, 0.36, 0.5, 0.65, 0.8)
-REACH_NAMES = percent_ranges((0, *_REACHES, 1))
+REACH_NAMES = percent_ranges((0, *FLOORS, 1))
 _WORDS = {0: "no", 1: "faint", 3: "slight", 5: "some", 7: "much", 9: "great"}
 
 
@@ -42,14 +42,10 @@ def _influence_planes(board: BoardState, context: FeatureContext, lookup: Patter
 @kernel
 def grade_influence(board: BoardState, context: FeatureContext) -> None:
     """Fill in the planes INFLUENCE, with each side's steps of it."""
-    spread_influence(board, context.influence)
+    spread_from(board, context.influence, context.planes[LIBERTIES])
     for index, colour in enumerate((board.to_move, opponent(board.to_move))):
-        reach, plane = context.influence.reach[colour], context.planes[INFLUENCE + index]
         for point in span(board):
-            steps = np.int32(0)
-            for floor in _REACHES:
-                steps = np.int32(steps + (reach[point] >= np.float32(floor)))
-            plane[point] = steps
+            context.planes[INFLUENCE + index, point] = context.influence.grades[colour, point]
 
 
 def _influence(index: int) -> tuple[Scale, Scale]:
@@ -67,6 +63,10 @@ _ROOMS = (1, 3, 5, 8, 13, 21)
 _SIZES = (2, 3, 5, 8, 13)
 WEAKEST = len(_ROOMS) + 1
 ROOM_NAMES = ("21+", "13-20", "8-12", "5-7", "3-4", "1-2", "0")  # by WEAKNESS, from 1
+# A group's *key* is highest for a weak group, and then for a large one.
+_WEAKNESSES = (WEAKEST - np.digitize(np.arange(MAX_AREA + 1), _ROOMS)).astype(np.uint8)
+_STAKES = (1 + np.digitize(np.arange(MAX_AREA + 1), _SIZES)).astype(np.uint8)
+_A_STONE = 1024  # counted beside the points of room
 
 
 @plane_builder(_influence_planes)
@@ -81,36 +81,25 @@ def find_groups(board: BoardState, context: FeatureContext) -> None:
 
     Its WEAKNESS, from 1 to WEAKEST, falls with its room: the points that are securely its own.
     """
-    planes = context.planes
+    planes, runs = context.planes, context.runs
+    for point in span(board):
+        side = planes[SIDE, point]
+        own, enemy = planes[INFLUENCE, point], planes[INFLUENCE + 1, point]
+        holder = byte(OWN * (own >= byte(enemy + HOLD)) + ENEMY * (enemy >= byte(own + HOLD)))
+        runs.owners[point] = holder if side == EMPTY else byte(side * (side != EDGE))
+        is_room = (side == EMPTY) & (holder != 0) & (min(own, enemy) < _SECURE)
+        runs.values[point] = is_room + ((side == OWN) | (side == ENEMY)) * _A_STONE
+    for run in range(add_up_parts(board, runs)):
+        stones, room = divmod(signed(runs.totals[runs.firsts[run]]), _A_STONE)
+        start, key = signed(runs.starts[run]), _WEAKNESSES[room] << 4 | _STAKES[stones]
+        for point in range(start, start + STRIDE):  # later runs overwrite what is too much
+            runs.labels[point] = key
+    for point in span(board):
+        planes[WEAKNESS, point] = runs.labels[point] >> 4
     for side in (OWN, ENEMY):
-        ours, theirs = planes[INFLUENCE + side - OWN], planes[INFLUENCE + ENEMY - side]
-        is_part, keys = context.regions.is_unvisited, planes[SCRATCH]
         for point in span(board):
-            is_held = (planes[SIDE, point] == EMPTY) & (ours[point] >= theirs[point] + HOLD)
-            is_part[point] = is_held | (planes[SIDE, point] == byte(side))
-        split_into_regions(board, context.regions)
-        fill(board, keys, 0)
-        for region in range(context.regions.count):
-            _judge_group(context, region_points(context.regions, region), theirs, keys)
+            planes[SCRATCH, point] = runs.labels[point] * (planes[SIDE, point] == byte(side))
         _find_weakest_near(board, context, side)
-
-
-@kernel
-def _judge_group(context: FeatureContext, points: Array, theirs: Array, keys: Array) -> None:
-    """Give its stones a key, which is highest for a weak group, and then for a large one."""
-    room = stones = 0
-    for point in points:
-        is_empty = context.planes[SIDE, point] == EMPTY
-        room += is_empty & (theirs[point] < _SECURE)
-        stones += not is_empty
-    weakness, size = WEAKEST, 1
-    for floor in _ROOMS:
-        weakness -= room >= floor
-    for floor in _SIZES:
-        size += stones >= floor
-    for point in points:
-        context.planes[WEAKNESS, point] = weakness
-        keys[point] = (weakness << 4 | size) * (context.planes[SIDE, point] != EMPTY)
 
 
 @kernel

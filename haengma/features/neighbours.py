@@ -62,8 +62,7 @@ def _count_joins(board: BoardState, context: FeatureContext, side: int) -> None:
     """
     planes, block = context.planes, board.block
     for point in span(board):
-        is_side = planes[SIDE, point] == side
-        planes[SCRATCH, point] = planes[LIBERTIES, point] if is_side else byte(0)
+        planes[SCRATCH, point] = planes[LIBERTIES, point] * (planes[SIDE, point] == side)
     for point in span(board):
         south, west, east, north = point - STRIDE, point - 1, point + 1, point + STRIDE
         is_east_new = (block[east] != block[south]) & (block[east] != block[west])
@@ -118,9 +117,9 @@ def _crowd_planes(board: BoardState, context: FeatureContext, lookup: PatternLoo
                 count = byte(count + (context.planes[SIDE, point + step] == byte(side)))
             in_row[point] = count
         for point in span(board):
-            count = 0
+            count = byte(0)
             for step in range(-_CROWD_REACH, _CROWD_REACH + 1):
-                count += in_row[point + step * STRIDE]
+                count = byte(count + in_row[point + step * STRIDE])
             crowd[point] = count
 
 

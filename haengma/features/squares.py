@@ -6,11 +6,21 @@ centre's neighbours. A square's *code* holds their sides, two bits each.
 
 import numpy as np
 
-from haengma.features.context import EDGE_KIND, ENEMY, IS_CANDIDATE, KIND, OWN, SIDE, FeatureContext
+from haengma.features.context import (
+    EDGE_KIND,
+    ENEMY,
+    IS_CANDIDATE,
+    KIND,
+    OWN,
+    SCRATCH,
+    SIDE,
+    FeatureContext,
+)
 from haengma.features.group import NONE, FeatureGroup, Levels, Marker, marked_group
 from haengma.kernels import Array, kernel
 from haengma.rules.diagram import SYMBOLS
 from haengma.rules.grid import EDGE, EMPTY, NO_POINT, STRIDE, SYMMETRIES, transform
+from haengma.rules.planes import span
 from haengma.rules.state import BoardState, past_move
 
 _CELLS = [(0, 1), (1, 1), (1, 0), (1, -1), (0, -1), (-1, -1), (-1, 0), (-1, 1)]
@@ -64,10 +74,20 @@ NEIGHBOURHOODS = len(_NEIGHBOUR_CODES) * _CORNER_CODES
 @kernel
 def neighbourhood_at(kinds: Array, sides: Array, point: int) -> int:
     """The level of a point's neighbourhood."""
-    neighbours = corners = 0
+    return _level_of(_code_of(kinds, point, 0, 3), _code_of(sides, point, 1, 2))
+
+
+@kernel
+def _code_of(plane: Array, point: int, first: int, bits: int) -> int:
+    """Every other cell of a square, with so many bits for each."""
+    code = 0
     for index in range(4):
-        neighbours |= kinds[point + _STEPS[2 * index]] << 3 * index
-        corners |= sides[point + _STEPS[2 * index + 1]] << 2 * index
+        code |= plane[point + _STEPS[first + 2 * index]] << bits * index
+    return code
+
+
+@kernel
+def _level_of(neighbours: int, corners: int) -> int:
     return _FIRST_LEVEL[neighbours] + _LOWEST_CORNERS[_TURN_SET[neighbours], corners]
 
 
@@ -85,8 +105,12 @@ def _describe_neighbourhood(index: int) -> tuple[str, str]:
 @marked_group("neighbourhood", Levels(NEIGHBOURHOODS, _describe_neighbourhood, [NEIGHBOURHOODS]))
 def neighbourhood(board: BoardState, context: FeatureContext, points: Array, levels: Array) -> None:
     """The 3x3 square, row by row. A neighbour with 1 or 2 liberties has that number."""
+    planes = context.planes
+    for point in span(board):
+        context.codes[point] = _code_of(planes[KIND], point, 0, 3)
+        planes[SCRATCH, point] = _code_of(planes[SIDE], point, 1, 2)
     for index, point in enumerate(points):
-        levels[index] = neighbourhood_at(context.planes[KIND], context.planes[SIDE], point)
+        levels[index] = _level_of(context.codes[point], planes[SCRATCH, point])
 
 
 # Squares seen from an earlier move. The board is turned so that the step from there goes to the
@@ -127,11 +151,21 @@ def square_after_step(sides: Array, centre: int, step: int) -> int:
     """The level for the square at `centre` and a step from an earlier move; NONE if it is long."""
     if abs(step) > MIDDLE or not _STEP_TURNS[MIDDLE + step, 0]:
         return NONE
+    return _level_after_step(_square_code(sides, centre), step)
+
+
+@kernel
+def _square_code(sides: Array, centre: int) -> int:
+    code = 0
+    for cell in range(len(_STEPS)):
+        code |= sides[centre + _STEPS[cell]] << 2 * cell
+    return code
+
+
+@kernel
+def _level_after_step(square: int, step: int) -> int:
     place, turn, other_turn = _STEP_TURNS[MIDDLE + step]
-    low = high = 0
-    for cell in range(4):
-        low |= sides[centre + _STEPS[cell]] << 2 * cell
-        high |= sides[centre + _STEPS[4 + cell]] << 2 * cell
+    high, low = square >> 8, square & 255
     one, other = _TURNED_HALVES[turn], _TURNED_HALVES[other_turn]
     code = min(one[0, low] | one[1, high], other[0, low] | other[1, high])
     return 1 + (place - 1) * _SQUARE_COUNT + _SQUARE_NUMBER[code]
@@ -151,11 +185,14 @@ def _stepped_group(name: str, centre: str, sentence: str, marker: Marker) -> Fea
 @kernel
 def _mark_steps(context: FeatureContext, origin: int, is_of_origin: bool, levels: Array) -> None:
     if origin > NO_POINT:
+        count, sides = 0, context.planes[SIDE]
         for step in _NEAR_STEPS:
-            if context.planes[IS_CANDIDATE, origin + step]:
-                centre = origin if is_of_origin else origin + step
-                level = square_after_step(context.planes[SIDE], centre, step)
-                levels[context.index[origin + step]] = level
+            context.listed[count] = origin + step
+            count += context.planes[IS_CANDIDATE, origin + step]
+        of_origin = _square_code(sides, origin)
+        for point in context.listed[:count]:
+            square = of_origin if is_of_origin else _square_code(sides, point)
+            levels[context.index[point]] = _level_after_step(square, point - origin)
 
 
 def _mark_reply(board: BoardState, context: FeatureContext, points: Array, levels: Array) -> None:

@@ -14,12 +14,12 @@ from haengma.features.fights import IS_LADDERED, ladder_planes
 from haengma.features.life import WEAKNESS, group_planes
 from haengma.features.scale import plane_builder
 from haengma.kernels import Array, byte, kernel
+from haengma.kernels.shuffles import CHUNK, load_chunk, store_chunk
 from haengma.patterns.rings import CELLS, CELLS_IN, IMAGE, OFFSETS, rings_in
 from haengma.rules.grid import (
     EDGE,
     EMPTY,
     NO_POINT,
-    STRIDE,
     column_of,
     distance,
     row_of,
@@ -64,30 +64,30 @@ def stone_planes(board: BoardState, context: FeatureContext, lookup: PatternLook
     planes = context.planes
     if not planes[STATE, 0]:  # the margin lasts until the board's size changes
         for point in range(planes.shape[1]):
-            planes[STATE, point], context.masses[point] = OFF_BOARD, _EDGE_MASS
+            planes[STATE, point] = OFF_BOARD
     for point in span(board):
         liberties, weakness = planes[LIBERTIES, point], planes[WEAKNESS, point]
-        is_empty, is_edge = planes[SIDE, point] == EMPTY, planes[SIDE, point] == EDGE
+        is_enemy, is_edge = planes[SIDE, point] == ENEMY, planes[SIDE, point] == EDGE
         room = byte((weakness < _CRAMPED) + ((weakness < _SOME_ROOM) & (liberties > 3)))
         in_danger = byte(2 * liberties - 1 - planes[IS_LADDERED, point])
-        condition = in_danger if liberties <= 2 else byte(room + (4 if liberties == 3 else 6))
-        is_enemy = planes[SIDE, point] == ENEMY
+        is_short = liberties <= 2
+        condition = byte(is_short * in_danger + (not is_short) * (room + 6 - 2 * (liberties == 3)))
         state = byte(1 + condition + CONDITION_COUNT * is_enemy)
-        mass = np.int16(condition + (_ENEMY_MASS if is_enemy else _OWN_MASS))
-        planes[STATE, point] = EMPTY if is_empty else OFF_BOARD if is_edge else state
-        context.masses[point] = 0 if is_empty else _EDGE_MASS if is_edge else mass
+        planes[STATE, point] = state * (liberties > 0) + OFF_BOARD * is_edge
 
 
-# The cells lie in a *window*: a stretch of a plane that starts this far before the move.
-_CORNER = int(OFFSETS[:CELL_COUNT].max())
-_WINDOW = (2 * _CORNER // STRIDE + 1) * STRIDE
+# The *window* has the states of a move's cells and of its centre side by side, in board order.
+_STEPS = np.sort([0, *OFFSETS[:CELL_COUNT]])
+_WINDOW = -(-len(_STEPS) // CHUNK) * CHUNK
+_ROW_PLACES = np.flatnonzero(np.diff(_STEPS, prepend=_STEPS[0]) != 1)  # where each row starts
+_ROW_STEPS = _STEPS[_ROW_PLACES]
 SLOTS = _WINDOW + RECENT_MOVES
 
 
 def _in_window(by_cell: Array, kind: type) -> Array:
-    """Rows of a value for each cell, as rows for the whole window, with 0 between the cells."""
+    """Rows of a value for each cell, as rows for the whole window, with 0 where no cell is."""
     rows: Array = np.zeros((len(by_cell), _WINDOW), kind)
-    rows[:, _CORNER + OFFSETS[:CELL_COUNT]] = by_cell[:, :CELL_COUNT]
+    rows[:, np.searchsorted(_STEPS, OFFSETS[:CELL_COUNT])] = by_cell[:, :CELL_COUNT]
     return rows
 
 
@@ -101,18 +101,29 @@ _LEVERS = _in_window(
 
 @kernel
 def symmetry_for(context: FeatureContext, point: int) -> int:
-    """The turn that brings the centre of mass of the surroundings to the right, and a little up."""
-    masses, across, up = context.masses[point - _CORNER :], np.int32(0), np.int32(0)
+    """The turn that brings the centre of mass of the surroundings to the right, and a little up.
+
+    It leaves their states in `context.window`.
+    """
+    for row in range(len(_ROW_PLACES)):
+        states = load_chunk(context.planes[STATE], point + _ROW_STEPS[row])
+        store_chunk(context.window, _ROW_PLACES[row], states)
     for place in range(_WINDOW):
-        across = np.int32(across + masses[place] * _LEVERS[0, place])
-        up = np.int32(up + masses[place] * _LEVERS[1, place])
+        state = context.window[place]
+        base = _ENEMY_MASS - CONDITION_COUNT if state > CONDITION_COUNT else _OWN_MASS
+        mass = np.uint16(_EDGE_MASS if state == OFF_BOARD else base + state - 1)
+        context.codes[place] = mass * (state != EMPTY)
+    across = up = np.int32(0)
+    for place in range(_WINDOW):
+        across = np.int32(across + np.int16(context.codes[place]) * _LEVERS[0, place])
+        up = np.int32(up + np.int16(context.codes[place]) * _LEVERS[1, place])
     return int(across < 0) + 2 * int(up < 0) + 4 * int(abs(up) > abs(across))
 
 
 @kernel
 def fill_slots(board: BoardState, context: FeatureContext, point: int, slots: Array) -> None:
     """The first SLOTS of a move: one for each place in the window, and for each recent move."""
-    symmetry, states = symmetry_for(context, point), context.planes[STATE, point - _CORNER :]
+    symmetry, states = symmetry_for(context, point), context.window
     for place in range(_WINDOW):
         is_shown = (states[place] != EMPTY) & (states[place] <= _LAST_SHOWN[place])
         slot = np.uint16(_FIRST_INPUT[symmetry, place] + states[place])

@@ -7,6 +7,7 @@ from haengma.features.context import (
     NEXT_TO,
     OWN_IN_ATARI,
     OWN_WITH_MORE,
+    OWN_WITH_TWO,
     SCRATCH,
     SIDE,
     FeatureContext,
@@ -14,6 +15,7 @@ from haengma.features.context import (
     marked,
 )
 from haengma.features.group import marked_group
+from haengma.features.ladder_memory import recall_ladder, show_position
 from haengma.kernels import Array, byte, kernel
 from haengma.rules.atari import is_self_atari
 from haengma.rules.blocks import (
@@ -23,7 +25,7 @@ from haengma.rules.blocks import (
     touches,
 )
 from haengma.rules.grid import EMPTY, NEIGHBOURS, NO_POINT, PASS, opponent
-from haengma.rules.ladders import is_caught, is_ladder_atari, is_laddered
+from haengma.rules.ladders import is_caught, is_laddered
 from haengma.rules.moves import play, undo
 from haengma.rules.planes import span
 from haengma.rules.state import BoardState, follows_a_pass, past_move
@@ -58,11 +60,12 @@ def passing(board: BoardState, context: FeatureContext, points: Array, levels: A
 )
 def capture(board: BoardState, context: FeatureContext, points: Array, levels: Array) -> None:
     """Taking stones off the board."""
+    show_position(board, context.ladders)
     for point in candidates_next_to(board, context, ENEMY_IN_ATARI):
         level = LADDER_CAPTURE
         for block in adjacent_blocks(board, point):
             if is_in_atari(board, block, opponent(board.to_move)):
-                level = min(level, _capture_level(board, point, block))
+                level = min(level, _capture_level(board, context, point, block))
         levels[context.index[point]] = level
 
 
@@ -79,7 +82,7 @@ def holds_a_new_atari(board: BoardState, block: int) -> bool:
 
 
 @kernel
-def _capture_level(board: BoardState, point: int, block: int) -> int:
+def _capture_level(board: BoardState, context: FeatureContext, point: int, block: int) -> int:
     if holds_a_new_atari(board, block):
         return RESCUE
     last_block = board.block[past_move(board, 1)]
@@ -87,12 +90,14 @@ def _capture_level(board: BoardState, point: int, block: int) -> int:
         return RECAPTURE
     if board.colour[last_block] == board.colour[block] and touches(board, point, last_block):
         return PREVENT_CONNECTION
-    return LADDER_CAPTURE if _is_caught_after_a_pass(board, block) else FREE_CAPTURE
+    return LADDER_CAPTURE if _is_caught_after_a_pass(board, context, block) else FREE_CAPTURE
 
 
 @kernel
-def _is_caught_after_a_pass(board: BoardState, block: int) -> bool:
+def _is_caught_after_a_pass(board: BoardState, context: FeatureContext, block: int) -> bool:
     """Whether the block would still be lost if the mover played elsewhere, which lifts a ko."""
+    if board.ko_point == NO_POINT:
+        return recall_ladder(board, context.ladders, block, NO_POINT)
     play(board, PASS, board.to_move)
     caught = is_caught(board, block)
     undo(board)
@@ -147,7 +152,8 @@ def self_atari(board: BoardState, context: FeatureContext, points: Array, levels
         has_support = (planes[NEXT_TO, point] & OWN_WITH_MORE) != 0
         planes[SCRATCH, point] = planes[IS_CANDIDATE, point] & (not (has_support | (room >= 2)))
     for point in marked(board, context):
-        levels[context.index[point]] = is_self_atari(board, point, board.to_move)
+        is_alone = not planes[NEXT_TO, point] & (OWN_IN_ATARI | OWN_WITH_TWO | ENEMY_IN_ATARI)
+        levels[context.index[point]] = is_alone or is_self_atari(board, point, board.to_move)
 
 
 @marked_group(
@@ -160,11 +166,13 @@ def self_atari(board: BoardState, context: FeatureContext, points: Array, levels
 )
 def atari(board: BoardState, context: FeatureContext, points: Array, levels: Array) -> None:
     """Leaving an opposing block with one liberty."""
+    show_position(board, context.ladders)
     for point in candidates_next_to(board, context, ENEMY_WITH_TWO):
         level = PLAIN_ATARI if board.ko_point == NO_POINT else KO_ATARI
         for block in adjacent_blocks(board, point):
             is_enemy = board.colour[block] == opponent(board.to_move)
-            if is_enemy and board.liberties[block] == 2 and is_ladder_atari(board, block, point):
+            has_two = is_enemy and board.liberties[block] == 2
+            if has_two and recall_ladder(board, context.ladders, block, point):
                 level = LADDER_ATARI
                 break
         levels[context.index[point]] = level

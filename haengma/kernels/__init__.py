@@ -5,6 +5,7 @@ allocates nothing, takes no negative index and checks no bounds. A Python class 
 input and owns the memory, which it hands over as arrays and as `Record`s.
 """
 
+import functools
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
@@ -50,7 +51,14 @@ def formula(function: Function) -> Function:
 
 def callback(function: Callable[..., None], *example_arguments: object) -> Any:
     """Compile `function` as a kernel that `call` can reach by the result's `address`."""
-    return Dispatcher(function).callback(tuple(map(numba.typeof, example_arguments)))
+    return Dispatcher(function).callback(tuple(map(_type_of, example_arguments)))
+
+
+def _type_of(example: object) -> Any:
+    return _record_type(example.dtype) if isinstance(example, np.void) else numba.typeof(example)
+
+
+_record_type = functools.cache(numba.from_dtype)  # a large record takes it some milliseconds
 
 
 def guest(function: Function) -> Function:

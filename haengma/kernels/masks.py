@@ -14,7 +14,6 @@ from haengma.kernels import Array, inline, kernel
 from haengma.kernels.vectors import address_of
 
 WORD = 64
-SHUFFLED = 16
 
 
 @kernel
@@ -54,22 +53,3 @@ def _mask(_: Any, array: Any, start: Any) -> Any:
         return builder.bitcast(builder.icmp_unsigned("!=", loaded, kind(None)), ir.IntType(WORD))
 
     return types.int64(array, types.int64), generate
-
-
-@intrinsic  # type: ignore[untyped-decorator]
-def shuffle(_: Any, out: Any, at: Any, source: Any, start: Any, picks: Any) -> Any:
-    """For SHUFFLED bytes from `at` on: `out[i] = source[start + picks[i] % SHUFFLED]`."""
-
-    def generate(context: Any, builder: Any, _: Any, values: Any) -> Any:
-        kind = ir.VectorType(ir.IntType(8), SHUFFLED)
-        table = builder.load(address_of(context, builder, source, values[2:4], kind), align=1)
-        where = address_of(context, builder, picks, (values[4], values[1]), kind)
-        chosen = builder.and_(builder.load(where, align=1), kind([SHUFFLED - 1] * SHUFFLED))
-        result = kind(ir.Undefined)
-        for lane in map(ir.IntType(32), range(SHUFFLED)):  # LLVM makes one instruction of this
-            picked = builder.extract_element(table, builder.extract_element(chosen, lane))
-            result = builder.insert_element(result, picked, lane)
-        builder.store(result, address_of(context, builder, out, values[:2], kind), align=1)
-        return context.get_dummy_value()
-
-    return types.void(out, types.int64, source, types.int64, picks), generate

@@ -93,6 +93,23 @@ def store_bytes(_: Any, array: Any, start: Any, vector: Any) -> Any:
 
 
 @intrinsic  # type: ignore[untyped-decorator]
+def store_grades(_: Any, array: Any, start: Any, vector: Any, floors: Any) -> Any:
+    """Like `store`, into bytes: how many of a tuple of `floors` each float reaches."""
+
+    def generate(context: Any, builder: Any, _: Any, values: Any) -> Any:
+        grades, kind = _WORDS(None), ir.VectorType(ir.IntType(8), LANES)
+        for floor in cgutils.unpack_tuple(builder, values[3]):
+            limit = _in_every_lane(builder, builder.fptrunc(floor, ir.FloatType()))
+            is_reached = builder.fcmp_ordered(">=", values[2], limit)
+            grades = builder.add(grades, builder.zext(is_reached, _WORDS))
+        address = address_of(context, builder, array, values[:2], kind)
+        builder.store(builder.trunc(grades, kind), address, align=1)
+        return context.get_dummy_value()
+
+    return types.void(array, types.int64, _VECTOR, floors), generate
+
+
+@intrinsic  # type: ignore[untyped-decorator]
 def add_product(_: Any, total: Any, factor: Any, vector: Any) -> Any:
     """`add_product(total, factor, vector)` is `total + factor * vector`, for a single `factor`.
 
@@ -112,8 +129,21 @@ def add_product(_: Any, total: Any, factor: Any, vector: Any) -> Any:
 
 @intrinsic  # type: ignore[untyped-decorator]
 def add(_: Any, one: Any, other: Any) -> Any:
-    """The sum of two vectors."""
-    return _VECTOR(_VECTOR, _VECTOR), lambda _, builder, __, values: builder.fadd(*values)
+    """The sum of two vectors, of floats or of int32."""
+    name = "fadd" if one == _VECTOR else "add"
+    return one(one, one), lambda _, builder, __, values: getattr(builder, name)(*values)
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def subtract(_: Any, one: Any, other: Any) -> Any:
+    """The difference of two vectors of int32."""
+    return one(one, one), lambda _, builder, __, values: builder.sub(*values)
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def upper_halves(_: Any, words: Any) -> Any:
+    """`words >> 16`, for a vector of int32."""
+    return words(words), lambda _, builder, __, values: builder.ashr(*values, _WORDS([16] * LANES))
 
 
 @intrinsic  # type: ignore[untyped-decorator]
@@ -154,6 +184,22 @@ def where_positive(_: Any, test: Any, vector: Any) -> Any:
 def zeros_like(_: Any, array: Any) -> Any:
     """A vector of zeros, of floats or of int32."""
     return _Vector(array.dtype)(array), lambda *_: _MACHINE_TYPES[array.dtype](None)
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def add_numbers(_: Any, total: Any, numbers: Any) -> Any:
+    """`add_numbers(total, (a, b))` is `total += (a, b)`, for any number of float64."""
+
+    def generate(context: Any, builder: Any, _: Any, values: Any) -> Any:
+        kind = ir.VectorType(ir.DoubleType(), len(numbers))
+        vector = kind(ir.Undefined)
+        for lane, number in enumerate(cgutils.unpack_tuple(builder, values[1])):
+            vector = builder.insert_element(vector, number, _WORD(lane))
+        address = address_of(context, builder, total, (values[0], ir.IntType(64)(0)), kind)
+        builder.store(builder.fadd(builder.load(address, align=8), vector), address, align=8)
+        return context.get_dummy_value()
+
+    return types.void(total, numbers), generate
 
 
 @intrinsic  # type: ignore[untyped-decorator]

@@ -15,9 +15,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from haengma.kernels import Array, Record, field, loose_kernel
-from haengma.kernels.masks import list_nonzero
-from haengma.kernels.vectors import LANES, add_product, load, store, zeros_like
+from haengma.kernels import Array, Record, field, inline, kernel, loose_kernel
+from haengma.kernels.masks import WORD, list_nonzero, nonzero_bits, trailing_zeros
+from haengma.kernels.vectors import LANES, add_product, load, store
 
 PAIRS = 128
 WIDTH = 2 * PAIRS
@@ -43,15 +43,14 @@ def parameter_count(inputs: int) -> int:
     return inputs * WIDTH + (PAIRS + 1) * HIDDEN
 
 
-class Activations(Record):
+class Activations(Record, aligned=True):
     """The network's values for one move. Only the products whose gate is open go further."""
 
     sums: Array = field(np.float32, WIDTH)
     hidden: Array = field(np.float32, HIDDEN)
     products: Array = field(np.float32, PAIRS)
     is_open: Array = field(np.uint8, PAIRS)
-    active_places: Array = field(np.uint16, PAIRS)
-    active_count: int = field(np.int64)
+    places: Array = field(np.uint16, PAIRS)  # room for `open_places`
 
 
 @loose_kernel
@@ -61,6 +60,16 @@ def forward(network: Network, inputs: Array, activations: Activations) -> float:
         activations.sums[column] = 0
     add_rows(activations.sums, network.vectors, inputs, False)
     return output_from_sums(network.weights, network.output, activations)
+
+
+@kernel
+def output_from_sums(weights: Array, output_weights: Array, activations: Activations) -> float:
+    """The rest of `forward`, in three steps."""
+    for place in range(PAIRS):
+        set_pair(activations, place, activations.sums[place], activations.sums[PAIRS + place])
+    for first in range(0, PAIRS, WORD):
+        add_to_hidden(weights, activations, first)
+    return output_from_hidden(output_weights, activations)
 
 
 @loose_kernel
@@ -78,26 +87,44 @@ def add_rows(total: Array, matrix: Array, rows: Array, is_negated: bool) -> None
             total[column] += -matrix[row, column] if is_negated else matrix[row, column]
 
 
+@kernel
+def set_pair(activations: Activations, place: int, gate: np.float32, value: np.float32) -> None:
+    """The first step, for one pair."""
+    activations.products[place], activations.is_open[place] = gate * value, gate > 0
+
+
+@kernel
+def add_to_hidden(weights: Array, activations: Activations, first: int) -> None:
+    """The next step, for the WORD pairs from `first` on. The hidden units start afresh at 0."""
+    hidden, bits = activations.hidden, nonzero_bits(activations.is_open, first, PAIRS)
+    for unit in range(0 if first else HIDDEN):
+        hidden[unit] = 0
+    starts = 0, LANES, 2 * LANES % HIDDEN, 3 * LANES % HIDDEN  # two of the widest vectors will do
+    a, b = load(hidden, starts[0]), load(hidden, starts[1])
+    c, d = load(hidden, starts[2]), load(hidden, starts[3])
+    while bits:
+        place, bits = first + trailing_zeros(bits), bits & bits - 1
+        product, row = activations.products[place], weights[place]
+        a, b = add_product(a, product, load(row, 0)), add_product(b, product, load(row, LANES))
+        c = add_product(c, product, load(row, starts[2]))
+        d = add_product(d, product, load(row, starts[3]))
+    for index, units in enumerate((a, b, c, d)):
+        store(hidden, starts[index], units)
+
+
 @loose_kernel
-def output_from_sums(weights: Array, output_weights: Array, activations: Activations) -> float:
-    """The rest of `forward`."""
-    sums, places = activations.sums, activations.active_places
-    for place in range(PAIRS):
-        activations.products[place] = sums[place] * sums[PAIRS + place]
-        activations.is_open[place] = sums[place] > 0
-    activations.active_count = count = list_nonzero(activations.is_open, 0, PAIRS, places)
-    for unit in range(0, HIDDEN, 2 * LANES):
-        low = high = zeros_like(sums)
-        for place in places[:count]:
-            product, row = activations.products[place], weights[place]
-            low = add_product(low, product, load(row, unit))
-            high = add_product(high, product, load(row, unit + LANES))
-        store(activations.hidden, unit, low)
-        store(activations.hidden, unit + LANES, high)
+def output_from_hidden(output_weights: Array, activations: Activations) -> float:
+    """The last step."""
     output = np.float32(0)
     for unit in range(HIDDEN):
         output += max(activations.hidden[unit], np.float32(0)) * output_weights[unit]
     return float(output)
+
+
+@inline
+def open_places(activations: Activations) -> Array:
+    """After `forward`: the pairs whose gate is open."""
+    return activations.places[: list_nonzero(activations.is_open, 0, PAIRS, activations.places)]
 
 
 @loose_kernel
@@ -115,7 +142,7 @@ def backward(network: Network, activations: Activations, deltas: Activations) ->
         deltas.hidden[unit] = network.output[unit] if is_active else np.float32(0)
     for place in range(WIDTH):
         deltas.sums[place] = 0
-    for place in activations.active_places[: activations.active_count]:
+    for place in open_places(activations):
         derivative, weights = np.float32(0), network.weights[place]
         for unit in range(HIDDEN):
             derivative += weights[unit] * deltas.hidden[unit]

@@ -31,7 +31,7 @@ class _Stay(Record):
     is_later: int = field(np.int16)
 
 
-class _Counter(Record):
+class _Counter(Record, aligned=True):
     """Room to count one game in. `fates`, `stays` and `turns` are by the colour to move."""
 
     matcher: Matcher = field(Matcher)
@@ -111,7 +111,7 @@ def _count_position(
 ) -> None:
     matcher, mover, points = counter.matcher, board.to_move, counter.points
     mark_playable(board, counter.is_playable, counter.marks, points)
-    catch_up(matcher, board)
+    catch_up(matcher, table, board)
     renewed = match(matcher, table, counter.is_playable, mover)
     counter.next_player[move] = EMPTY  # at once is not later
     _credit_changes(board, counter, mover, renewed, counts)
@@ -134,11 +134,12 @@ def _credit_changes(
         is_later = counter.next_player[point] == byte(mover)
         fate = byte(counter.is_playable[point] + (counter.is_playable[point] & is_later))
         marks[point], fates[point] = fates[point] ^ fate, fate
-    for point in counter.matcher.renewed[:renewed]:
-        marks[point] = True
-    counter.credit_count = list_marked(board.height, marks, counter.points)
+    points = counter.matcher.renewed
+    for point in points[:renewed]:
+        marks[point] = False
+    counter.credit_count = renewed + list_marked(board.height, marks, points[renewed:])
     for index in range(counter.credit_count):
-        point, credit = counter.points[index], counter.credits[index]
+        point, credit = points[index], counter.credits[index]
         stay = counter.stays[mover, point]
         prefetch(counts, stay.pattern * counts.shape[1])
         credit.pattern, credit.turn, credit.is_later = stay.pattern, turn - stay.turn, stay.is_later

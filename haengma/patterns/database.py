@@ -119,8 +119,8 @@ class PatternDatabase(Sequence[Pattern]):
             return None
         matcher = Matcher.blank()
         prepare_matcher(matcher, self.shapes.max_rings)
-        catch_up(matcher, board.state)
         point, mover, table = point_of(board, vertex), int(board.to_move), self.shapes.table
+        catch_up(matcher, table, board.state)
         match(matcher, table, (np.arange(POINTS) == point).view(np.uint8), mover)
         known = opening_book.known_position(board.state, table)
         number = opening_book.match_board(table, known, point)

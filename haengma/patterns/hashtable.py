@@ -26,7 +26,10 @@ class Table(NamedTuple):
 def empty_table(entries: int) -> Table:
     """A table that this many entries leave at least half empty."""
     slots = max(2 << entries.bit_length(), _SLOTS_PER_WORD)
-    return Table(np.zeros(slots, np.int64), np.zeros(slots // _SLOTS_PER_WORD, np.int64))
+    words = slots // _SLOTS_PER_WORD
+    # Linux gives large pages to all of a large array but its ends, and the filter needs them most.
+    memory = np.zeros(slots + 2 * words, np.int64)
+    return Table(memory[:slots], memory[slots : slots + words])
 
 
 @kernel

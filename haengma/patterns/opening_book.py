@@ -7,6 +7,7 @@ stone, with BLACK for the mover's. Zeros fill the rest.
 import numpy as np
 
 from haengma.kernels import Array, kernel, signed
+from haengma.kernels.masks import WORD, nonzero_bits, trailing_zeros
 from haengma.patterns.hashtable import Table, find, insert, may_hold
 from haengma.records.corpus import Shard
 from haengma.rules.diagram import SYMBOLS
@@ -14,7 +15,9 @@ from haengma.rules.grid import (
     BLACK,
     EMPTY,
     MAX_SIZE,
+    ORIGIN,
     POINTS,
+    STRIDE,
     SYMMETRIES,
     WHITE,
     column_of,
@@ -42,10 +45,11 @@ def known_position(board: BoardState, table: Table) -> int:
     if board.stone_count > MAX_STONES:
         return 0
     value = _SIZE_KEYS[point_at(board.width - 1, board.height - 1)]
-    for point in points_of(board):
-        key = _KEYS[BLACK if board.colour[point] == board.to_move else WHITE, point]
-        if board.colour[point] != EMPTY:
-            value ^= key
+    for first in range(ORIGIN, ORIGIN + board.height * STRIDE, WORD):
+        stones = nonzero_bits(board.block, first, POINTS)
+        while stones:
+            point, stones = first + trailing_zeros(stones), stones & stones - 1
+            value ^= _KEYS[BLACK if board.colour[point] == board.to_move else WHITE, point]
     return value if find(table, value) else 0
 
 

@@ -56,6 +56,7 @@ def _random_keys() -> tuple[Array, Array]:
 # A pattern's hash is the exclusive-or of a key for each of its rings and each cell's colour.
 CELL_KEYS, RING_KEYS = _random_keys()
 _TURNED_KEYS = np.ascontiguousarray(CELL_KEYS[IMAGE].transpose(0, 2, 1))  # cell, colour, symmetry
+_TURNED_KEYS[CELLS_IN[:-1]] ^= RING_KEYS.reshape(-1, 1, 1)  # a ring's own key comes with a cell
 
 
 def rings_in(radius: int) -> int:
@@ -66,8 +67,8 @@ def rings_in(radius: int) -> int:
 @kernel
 def add_ring(hashes: Array, stones: Array, ring: int) -> None:
     """Extend a pattern's eight hashes, one for each orientation, by its next ring."""
-    for symmetry in range(SYMMETRIES):
-        hashes[symmetry] = (hashes[symmetry] if ring else 0) ^ RING_KEYS[ring]
+    for symmetry in range(0 if ring else SYMMETRIES):
+        hashes[symmetry] = 0
     for cell in range(CELLS_IN[ring], CELLS_IN[ring + 1], 4):  # a ring has a multiple of four
         a, b = _TURNED_KEYS[cell, stones[cell]], _TURNED_KEYS[cell + 1, stones[cell + 1]]
         c, d = _TURNED_KEYS[cell + 2, stones[cell + 2]], _TURNED_KEYS[cell + 3, stones[cell + 3]]

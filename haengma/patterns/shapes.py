@@ -93,14 +93,17 @@ class Shapes:
         is_few = max(len(rings), len(lengths)) <= MAX_PATTERNS
         file.require(is_few, f"it has over {MAX_PATTERNS:,} patterns")
         file.require(np.all((rings >= 1) & (rings <= max_rings)), "a pattern is too large")
-        width = CELLS_IN[max_rings] // 4
-        packed = _padded(file, "patterns.stones", np.uint8, CELLS_IN[rings] // 4, width)
-        boards = _padded(file, "patterns.boards", np.uint16, lengths, ROW)
+        fours = CELLS_IN[rings] // 4
+        packed = file.array("patterns.stones", np.uint8, int(fours.sum()))
+        stones = _padded(_CELLS_OF_BYTE.take(packed), fours, CELLS_IN[max_rings] // 4).view(
+            np.uint8
+        )
+        file.require(np.all(lengths <= ROW), "a whole board is impossible")
+        boards = _padded(file.array("patterns.boards", np.uint16, int(lengths.sum())), lengths, ROW)
         file.require(are_sound(boards), "a whole board is impossible")
         columns = [file.counts(name, len(rings) + len(boards)) for name in _COUNT_NAMES]
         played, available, later = columns
         file.require(np.all((played >= 1) & (played + later <= available)), "a count is impossible")
-        stones = _CELLS_OF_BYTE.ravel()[packed].view(np.uint8)
         return cls(stones, rings, boards, np.stack(columns, axis=1))
 
     def _indexed(self) -> tuple[Table, Array]:
@@ -124,11 +127,10 @@ def _starts(lengths: Array, width: int) -> Array:
     return np.arange(width, dtype=np.uint8) < lengths.astype(np.uint8)[:, np.newaxis]
 
 
-def _padded(file: storage.Contents, name: str, dtype: type, lengths: Array, width: int) -> Array:
-    """Rows of these lengths, which a file holds one after another, filled up with zeros."""
-    is_used = _starts(lengths, width)
-    rows: Array = np.zeros(is_used.shape, dtype)
-    rows[is_used] = file.array(name, dtype, int(np.count_nonzero(is_used)))
+def _padded(values: Array, lengths: Array, width: int) -> Array:
+    """Rows of these lengths, which lie one after another, filled up with zeros."""
+    rows = np.zeros((len(lengths), width), values.dtype)
+    rows[_starts(lengths, width)] = values
     return rows
 
 

@@ -37,50 +37,57 @@ class Attribution:
         # The average is over the stones, unless there is only the pass, which comes last.
         others = slice(max(len(self._strengths) - 1, 1))
         self.average = float(np.log(self._strengths[others]).mean())
-        self._tables = [
-            _shares_by_level(group, np.log(gammas), levels[others])
-            for group, gammas, levels in zip(
-                model.extractor.groups,
-                np.split(model.gammas, model.extractor.offsets[1:-1]),
-                self._levels,
-                strict=True,
-            )
-        ]
+        self._shares = defaultdict[str, Array](lambda: np.zeros(len(self._strengths)))
+        by_group = np.split(model.gammas, model.extractor.offsets[1:-1])
+        for group, *columns in zip(model.extractor.groups, by_group, self._levels, strict=True):
+            for name, shares in _shares_by_candidate(group, *columns, others).items():
+                self._shares[name] += shares
 
     def log_factors(self, point: int) -> dict[str, float]:
         """For a stone, by group or scale. They add up to its log-strength less the `average`."""
-        found = defaultdict[str, float](float)
-        levels = self._levels[:, self.context.index[point]]
-        for tables, level in zip(self._tables, levels, strict=True):
-            for name, table in tables.items():
-                found[name] += table[level]
-        for share in self.interactions(point):
-            found[share.kind] += math.log(share.factor)
+        candidate = int(self.context.index[point])
+        found = defaultdict(
+            float, {name: row.item(candidate) for name, row in self._shares.items()}
+        )
+        if interactions := self._model.interactions:
+            for number, share in self._log_shares(point):
+                found[interactions.inputs.kind_of(number)] += share
         return found
 
     def interactions(self, point: int) -> list[Share]:
         """The share of each input of the network, if the network sees this move."""
         if not self._model.interactions or point == PASS:
             return []
+        describe = self._model.interactions.inputs.describe
+        return [
+            Share(*describe(self._board, self.context, point, number), math.exp(share))
+            for number, share in self._log_shares(point)
+        ]
+
+    def _log_shares(self, point: int) -> list[tuple[int, float]]:
+        """Each input's number, with what it adds to a stone's log-strength."""
         board, candidate = self._board, int(self.context.index[point])
         strength, total = self._strengths[candidate], total_of(self._strengths)
         if strength < SHORTLIST * total:
             return []
         inputs = self._rater.inputs[: inputs_of(board, self._rater, candidate, strength / total)]
-        describe, shares = (
-            self._model.interactions.inputs.describe,
-            shares_of(self._rater.network.part(inputs)),
-        )
-        return [
-            Share(*describe(board, self.context, point, number), math.exp(share))
-            for number, share in zip(inputs.tolist(), shares, strict=True)
-        ]
+        shares = shares_of(self._rater.network.part(inputs))
+        return list(zip(inputs.tolist(), shares.tolist(), strict=True))
+
+
+def _shares_by_candidate(
+    group: FeatureGroup, gammas: Array, levels: Array, others: slice
+) -> dict[str, Array]:
+    """For the group, or for each of its scales: its share at these levels, beside the `others`."""
+    if not group.scales:
+        logs = np.log(gammas[levels])
+        return {group.name: logs - logs[others].mean()}
+    tables = _shares_by_level(group, np.log(gammas), levels[others])
+    return {name: table[levels] for name, table in tables.items()}
 
 
 def _shares_by_level(group: FeatureGroup, log_gammas: Array, others: Array) -> dict[str, Array]:
-    """For the group, or for each of its scales: its share at each level, beside the `others`."""
-    if not group.scales:
-        return {group.name: log_gammas - log_gammas[others].mean()}
+    """The Shapley values of a crossed group's scales."""
     shape = [len(scale.names) for scale in group.scales]
     table, axes = log_gammas[1:].reshape(shape), set(range(len(shape)))
     spread = np.bincount(others, minlength=len(log_gammas))[1:].reshape(shape) / len(others)

@@ -326,7 +326,7 @@ class Board:
 
     def _block(self, vertex: str) -> list[int]:
         anchor = self.state.block[stone_at(self, vertex)]
-        return [point for point in all_points(self) if self.state.block[point] == anchor]
+        return np.flatnonzero(self.state.block == anchor).tolist()
 
 
 def _unpickled(

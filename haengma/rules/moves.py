@@ -87,13 +87,12 @@ def is_over(board: BoardState) -> bool:
 @kernel
 def is_suicide(board: BoardState, point: int, colour: int) -> bool:
     """Whether a stone on this empty point would have no liberty, even after its captures."""
+    lives = False
     for step in NEIGHBOURS:
-        neighbour = point + step
-        if board.colour[neighbour] == EMPTY or is_in_atari(board, neighbour, opponent(colour)):
-            return False
-        if board.colour[neighbour] == colour and liberty_count(board, neighbour) > 1:
-            return False
-    return True
+        beside, liberties = board.colour[point + step], liberty_count(board, point + step)
+        lives |= (beside == EMPTY) | ((beside == opponent(colour)) & (liberties == 1))
+        lives |= (beside == colour) & (liberties > 1)
+    return not lives
 
 
 @kernel

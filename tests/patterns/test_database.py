@@ -86,7 +86,7 @@ def test_incremental_matches_equal_fresh_ones(database):
     prepare_matcher(matcher, database.shapes.max_rings)
 
     def check(board):
-        catch_up(matcher, board.state)
+        catch_up(matcher, table, board.state)
         vertices = board.legal_moves()[::3]
         is_wanted = np.isin(np.arange(POINTS), [point_of(board, vertex) for vertex in vertices])
         match(matcher, table, is_wanted.view(np.uint8), int(board.to_move))

@@ -97,7 +97,7 @@ def _draw_from_shard(
         probabilities = probabilities_of(teams, gammas, offsets)
         if is_counted:
             add_teams(totals, teams, probabilities, offsets)
-        kept, chances = draw_candidates(teams, breadth * probabilities, random, teams.winners)
+        kept, chances = _draw_candidates(teams, breadth * probabilities, random)
         features = np.add(kept.levels.T, offsets[:-1], dtype=np.int32, order="C")
         biases = -np.log(chances).astype(np.float32)
         winners = kept.winners - kept.starts[:-1]
@@ -106,16 +106,20 @@ def _draw_from_shard(
     return _joined(parts), totals
 
 
-def draw_candidates(
-    teams: Teams, chances: Array, random: np.random.Generator, sure: Array | None = None
+def _draw_candidates(
+    teams: Teams, chances: Array, random: np.random.Generator
 ) -> tuple[Teams, Array]:
-    """The `sure` candidates and those that are drawn by these chances; and the chance of each."""
+    """The winners and the candidates that are drawn by these chances; and the chance of each."""
     is_kept = random.random(len(chances)) < chances
-    if sure is not None:
-        is_kept[sure] = True
+    is_kept[teams.winners] = True
     kept = np.flatnonzero(is_kept)
+    return teams_among(teams, kept), np.minimum(chances[kept], 1)
+
+
+def teams_among(teams: Teams, kept: Array) -> Teams:
+    """Only these candidates, which are in order."""
     starts, winners = np.searchsorted(kept, teams.starts), np.searchsorted(kept, teams.winners)
-    return Teams(teams.levels.take(kept, axis=1), starts, winners), np.minimum(chances[kept], 1)
+    return Teams(teams.levels.take(kept, axis=1), starts, winners)
 
 
 def _joined(parts: list[Examples]) -> Examples:

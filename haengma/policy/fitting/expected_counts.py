@@ -11,6 +11,7 @@ from haengma.kernels import Array, kernel
 from haengma.kernels.masks import list_nonzero
 from haengma.parallel import batches
 from haengma.policy.fitting.problem import Prior, Problem, TeamSource
+from haengma.policy.model.bins import BY_MODEL, MOVES, blank_bins, fill_bins, has_bins
 from haengma.policy.model.bradley_terry import probabilities_of
 
 _PLAYED, _AVAILABLE, _EXPECTED, _VARIANCE, _SCRATCH = range(5)
@@ -45,10 +46,12 @@ def add_teams(totals: Array, teams: Teams, probabilities: Array, offsets: Array)
     """Count some more positions."""
     groups, most = len(teams.levels), np.diff(teams.starts).max(initial=0)
     room = _Room(
-        np.empty(groups * most + 1, np.int64),
+        np.empty(groups * most, np.int64),
+        np.empty(groups * most, np.uint8),
         np.empty(most, np.uint8),
-        np.empty(most, np.int64),
+        np.empty(groups * most, np.int64),
         np.zeros(most + 1),
+        blank_bins(groups),
     )
     _tally(totals, offsets, teams, probabilities, room)
     totals[offsets[:-1] + NONE] = 0
@@ -87,10 +90,12 @@ def _count_batch(shards: list[Any], source: TeamSource, gammas: Array) -> Array:
 class _Room(NamedTuple):
     """For one position. A *run* is candidates in a row that have the same level of a group."""
 
-    features: Array  # that some candidate has
+    features: Array  # by run
+    is_first: Array  # by run: whether it is the first with its feature
     is_last: Array  # by candidate: whether a run ends with it
-    lasts: Array
+    listed: Array
     before: Array  # by candidate: the sum of the earlier ones' probabilities
+    bins: Array
 
 
 @kernel
@@ -101,30 +106,47 @@ def _tally(totals: Array, offsets: Array, teams: Teams, probabilities: Array, ro
     """
     for position, winner in enumerate(teams.winners):
         start, end = teams.starts[position], teams.starts[position + 1]
-        total, met = 0.0, 0
+        total, runs = 0.0, 0
         for index in range(end - start):
             total += probabilities[start + index]
             room.before[index + 1] = total
+        fill_bins(room.bins, offsets, teams.levels, start, probabilities[start:end])
         for group, levels in enumerate(teams.levels):
             totals[offsets[group] + levels[winner], _PLAYED] += 1
-            met = _add_runs(totals, offsets[group], levels[start:end], room, met)
-        for feature in room.features[:met]:
-            row = totals[feature]
-            chance, row[_SCRATCH] = row[_SCRATCH], 0
-            row[_EXPECTED] += chance
-            row[_VARIANCE] += chance * (1 - chance)
+            if has_bins(offsets, group):
+                _empty_bins(room.bins[group], totals[offsets[group] : offsets[group + 1]])
+            else:
+                runs = _add_runs(totals, offsets[group], levels[start:end], room, runs)
+        for run in room.listed[: list_nonzero(room.is_first, 0, runs, room.listed)]:
+            row = totals[room.features[run]]
+            _add_toss(row, row[_SCRATCH])
+            row[_SCRATCH] = 0
 
 
 @kernel
-def _add_runs(totals: Array, offset: int, levels: Array, room: _Room, met: int) -> int:
-    """Add up one group's probabilities by feature. Returns how many features are now listed."""
+def _add_toss(row: Array, chance: float) -> None:
+    row[_EXPECTED] += chance
+    row[_VARIANCE] += chance * (1 - chance)
+
+
+@kernel
+def _empty_bins(bins: Array, totals: Array) -> None:
+    for level, row in enumerate(totals):
+        row[_AVAILABLE] += bins[level, MOVES]
+        _add_toss(row, bins[level, BY_MODEL])
+        bins[level, MOVES] = bins[level, BY_MODEL] = 0
+
+
+@kernel
+def _add_runs(totals: Array, offset: int, levels: Array, room: _Room, runs: int) -> int:
+    """Add up one group's probabilities by feature. Returns how many runs are now listed."""
     for index in range(len(levels) - 1):
         room.is_last[index] = levels[index] != levels[index + 1]
     room.is_last[len(levels) - 1], first = True, 0
-    for last in room.lasts[: list_nonzero(room.is_last, 0, len(levels), room.lasts)]:
-        room.features[met], row = offset + levels[last], totals[offset + levels[last]]
-        met += row[_SCRATCH] == 0
+    for last in room.listed[: list_nonzero(room.is_last, 0, len(levels), room.listed)]:
+        room.features[runs], row = offset + levels[last], totals[offset + levels[last]]
+        room.is_first[runs], runs = row[_SCRATCH] == 0, runs + 1
         row[_SCRATCH] += room.before[last + 1] - room.before[first]
         row[_AVAILABLE] += last + 1 - first
         first = last + 1
-    return met
+    return runs

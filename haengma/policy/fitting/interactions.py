@@ -183,7 +183,7 @@ def _backpropagate(
     interaction_net.backward(network, activations, deltas)
     for unit in range(HIDDEN):
         gradient.output[unit] += residual * max(activations.hidden[unit], np.float32(0))
-    for place in activations.active_places[: activations.active_count]:
+    for place in interaction_net.open_places(activations):
         add_scaled(gradient.weights[place], deltas.hidden, residual * activations.products[place])
     for number in inputs:
         add_scaled(gradient.vectors[number], deltas.sums, residual)

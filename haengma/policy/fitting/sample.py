@@ -1,6 +1,7 @@
 """The positions that a fit keeps in memory, with all their candidates or with a few of each."""
 
 import math
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,23 +10,66 @@ from haengma.features.extractor import Teams
 from haengma.features.group import NONE
 from haengma.kernels import Array, kernel
 from haengma.parallel import map_in_threads
-from haengma.policy.fitting.examples import BREADTH, draw_candidates
+from haengma.policy.fitting.examples import BREADTH, teams_among
 from haengma.policy.fitting.expected_counts import add_teams, blank_totals, counts_of
 from haengma.policy.fitting.problem import Problem, TeamSource
 from haengma.policy.model.bradley_terry import multiply, probabilities_of, total_of
 from haengma.records.corpus import evenly
 
 MAX_BYTES = 2**30
+_RARE = 8  # a group is listed if fewer than one candidate in so many has a level of it
+_FRACTION_BITS = 32
+
+_Narrow = tuple[list[Array], Array, Array]  # like `Teams`, with an array for each group
+
+
+class _Listed(NamedTuple):
+    """The candidates that have a level of some group, which few of them do."""
+
+    candidates: Array
+    positions: Array
+    levels: Array
 
 
 class _Part(NamedTuple):
     """One shard's teams, and their strengths under the gammas of the moment."""
 
-    levels: list[Array]
+    levels: list[Array | _Listed]
     starts: Array
     winners: Array
     weights: Array  # in a thinned sample: how many candidates each stands for
     strengths: Array
+    totals: Array  # by position: the sum of its strengths
+
+    def reset(self, gammas: list[Array]) -> None:
+        """Work out every strength anew, from each group's gammas."""
+        self.strengths[:] = self.weights if len(self.weights) else 1
+        for levels, factors in zip(self.levels, gammas, strict=True):
+            self._multiply(levels, factors)
+        _add_up(self.totals, self.strengths, self.starts)
+
+    def rescale(self, group: int, factors: Array) -> None:
+        """Follow a change in one group's gammas."""
+        self._multiply(self.levels[group], factors)
+        if not isinstance(self.levels[group], _Listed):
+            _add_up(self.totals, self.strengths, self.starts)
+
+    def expected(self, group: int, size: int) -> Array:
+        """How often the model would play each of a group's levels."""
+        levels = self.levels[group]
+        if isinstance(levels, _Listed):
+            chances = self.strengths.take(levels.candidates) / self.totals.take(levels.positions)
+            return np.bincount(levels.levels, chances, size)
+        sums = np.zeros((4 if size <= 256 else 1, size))
+        _expect(sums, levels, self.strengths, self.totals, self.starts)
+        sums[:, NONE] = 0
+        return sums.sum(axis=0)
+
+    def _multiply(self, levels: Array | _Listed, factors: Array) -> None:
+        if isinstance(levels, _Listed):
+            _multiply_listed(self.strengths, self.totals, factors, levels)
+        else:
+            multiply(self.strengths, factors, levels)
 
 
 def fits_in_memory(problem: Problem, candidates: int) -> bool:
@@ -59,38 +103,24 @@ class Sample:
 
     def reset(self, gammas: Array) -> None:
         """Work out every strength anew."""
-
-        def reset_part(part: _Part) -> None:
-            part.strengths[:] = 1 if self.is_whole else part.weights
-            for offset, levels in zip(self._source.offsets.tolist(), part.levels, strict=False):
-                multiply(part.strengths, gammas[offset:], levels)
-
-        list(map_in_threads(self._workers.jobs, reset_part, self._parts))
+        by_group = np.split(gammas, self._source.offsets[1:-1])
+        list(map_in_threads(self._workers.jobs, _Part.reset, self._parts, by_group))
 
     def rescale(self, group: int, factors: Array) -> None:
         """Follow a change in one group's gammas."""
-
-        def rescale_part(part: _Part) -> None:
-            multiply(part.strengths, factors, part.levels[group])
-
-        list(map_in_threads(self._workers.jobs, rescale_part, self._parts))
+        list(map_in_threads(self._workers.jobs, _Part.rescale, self._parts, group, factors))
 
     def expected(self, group: int) -> Array:
         """How often the model would play each of a group's levels in these positions."""
-
-        def expect_in_part(part: _Part) -> Array:
-            totals = np.zeros(self._source.sizes[group])
-            _expect(totals, part.levels[group], part.strengths, part.starts)
-            return totals
-
-        return sum(map_in_threads(self._workers.jobs, expect_in_part, self._parts), np.zeros(1))
+        size = self._source.sizes[group]
+        parts = map_in_threads(self._workers.jobs, _Part.expected, self._parts, group, size)
+        return sum(parts, np.zeros(1))
 
     def log_likelihood(self) -> float:
         """Of the moves that were played in these positions. The sample must be whole."""
 
         def of_part(part: _Part) -> float:
-            totals = np.add.reduceat(part.strengths, part.starts[:-1], dtype=np.float64)
-            return np.log(part.strengths[part.winners] / totals).sum()
+            return np.log(part.strengths[part.winners] / part.totals).sum()
 
         return sum(map_in_threads(self._workers.jobs, of_part, self._parts))
 
@@ -109,39 +139,73 @@ def _load(
         probabilities = probabilities_of(teams, gammas, source.offsets)
         add_teams(totals, teams, probabilities, source.offsets)
         if is_kept and is_whole:
-            games.append(_narrowed(teams, kinds, np.ones(0)))
+            games.append((_narrowed(teams, kinds), np.ones(0)))
         elif is_kept:
-            drawn, chances = draw_candidates(teams, BREADTH * probabilities, random)
-            games.append(_narrowed(drawn, kinds, 1 / chances))
-    return totals, _joined(games) if games else None
-
-
-def _narrowed(teams: Teams, kinds: list[np.dtype[np.generic]], weights: Array) -> _Part:
-    """With no more bytes for a group than its levels need."""
-    end = teams.starts[-1]
-    levels = [row[:end].astype(kind) for row, kind in zip(teams.levels, kinds, strict=True)]
-    strengths = np.empty(end, np.float32)
-    return _Part(levels, teams.starts, teams.winners, weights.astype(np.float32), strengths)
-
-
-def _joined(parts: list[_Part]) -> _Part:
-    levels, starts, winners, weights, strengths = zip(*parts, strict=True)
-    offsets = np.cumsum([0, *map(len, strengths[:-1])])
-    return _Part(
-        list(map(np.concatenate, zip(*levels, strict=True))),
-        np.concatenate([[0], *(each[1:] + at for each, at in zip(starts, offsets, strict=True))]),
-        np.concatenate([each + at for each, at in zip(winners, offsets, strict=True)]),
-        np.concatenate(weights),
-        np.concatenate(strengths),
-    )
+            kept = np.empty(len(probabilities) + 1, np.int64)
+            kept = kept[: _draw(probabilities, int(random.integers(1 << _FRACTION_BITS)), kept)]
+            weights = 1 / np.minimum(BREADTH * probabilities[kept], 1)
+            games.append((_narrowed(teams_among(teams, kept), kinds), weights))
+    return totals, _joined(*zip(*games, strict=True)) if games else None
 
 
 @kernel
-def _expect(totals: Array, levels: Array, strengths: Array, starts: Array) -> None:
-    for position in range(len(starts) - 1):
-        here = strengths[starts[position] : starts[position + 1]]
-        their_levels = levels[starts[position] :]
-        share = 1 / total_of(here)
-        for index in range(len(here)):
-            if their_levels[index] != NONE:
-                totals[their_levels[index]] += share * here[index]
+def _draw(probabilities: Array, mark: int, kept: Array) -> int:
+    """Lay the candidates' chances end to end from a random `mark`, and keep each that reaches a
+    whole number. That is systematic sampling. Returns how many are kept."""
+    for candidate, probability in enumerate(probabilities):
+        kept[mark >> _FRACTION_BITS] = candidate
+        mark += int(min(BREADTH * probability, 1.0) * (1 << _FRACTION_BITS))
+    return mark >> _FRACTION_BITS
+
+
+def _narrowed(teams: Teams, kinds: list[np.dtype[np.generic]]) -> _Narrow:
+    """With no more bytes for a group than its levels need."""
+    end = teams.starts[-1]
+    levels = [row[:end].astype(kind) for row, kind in zip(teams.levels, kinds, strict=True)]
+    return levels, teams.starts, teams.winners
+
+
+def _joined(games: Sequence[_Narrow], weights: Sequence[Array]) -> _Part:
+    levels, own_starts, winners = zip(*games, strict=True)
+    offsets = np.cumsum([0, *(each[-1] for each in own_starts[:-1])])
+    ends = (each[1:] + at for each, at in zip(own_starts, offsets, strict=True))
+    starts = np.concatenate([[0], *ends])
+    return _Part(
+        [_listed_if_rare(np.concatenate(rows), starts) for rows in zip(*levels, strict=True)],
+        starts,
+        np.concatenate([each + at for each, at in zip(winners, offsets, strict=True)]),
+        np.concatenate(weights, dtype=np.float32),
+        np.empty(starts[-1], np.float32),
+        np.zeros(len(starts) - 1),
+    )
+
+
+def _listed_if_rare(levels: Array, starts: Array) -> Array | _Listed:
+    if _RARE * np.count_nonzero(levels) >= len(levels):
+        return levels
+    candidates = np.flatnonzero(levels)
+    positions = np.searchsorted(starts, candidates, side="right") - 1
+    return _Listed(*np.array([candidates, positions, levels[candidates]], np.int32))
+
+
+@kernel
+def _add_up(totals: Array, strengths: Array, starts: Array) -> None:
+    for position in range(len(totals)):
+        totals[position] = total_of(strengths[starts[position] : starts[position + 1]])
+
+
+@kernel
+def _multiply_listed(strengths: Array, totals: Array, factors: Array, listed: _Listed) -> None:
+    for index, candidate in enumerate(listed.candidates):
+        old = np.float64(strengths[candidate])
+        strengths[candidate] = old * factors[listed.levels[index]]
+        totals[listed.positions[index]] += strengths[candidate] - old
+
+
+@kernel
+def _expect(sums: Array, levels: Array, strengths: Array, totals: Array, starts: Array) -> None:
+    """Candidates take the rows of `sums` in turn, or neighbours would wait for each other."""
+    for position, total in enumerate(totals):
+        share = 1 / total
+        for candidate in range(starts[position], starts[position + 1]):
+            sums[candidate & len(sums) - 1, levels[candidate]] += share * strengths[candidate]

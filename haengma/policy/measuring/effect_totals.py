@@ -10,20 +10,27 @@ import numpy as np
 
 from haengma.features.context import MAX_CANDIDATES
 from haengma.features.extractor import Extractor
+from haengma.features.group import NONE
 from haengma.features.pattern_features import UNKNOWN_SHAPE
 from haengma.kernels import Array, aligned_zeros, inline, kernel
 from haengma.kernels.masks import WORD, nonzero_bits, trailing_zeros
+from haengma.kernels.vectors import add_numbers
 from haengma.parallel import Workers, batches
+from haengma.policy.model.bins import (
+    MOVES,
+    SUMS,
+    VARIANCE,
+    add_move,
+    blank_bins,
+    fill_bins,
+    has_bins,
+)
 from haengma.policy.model.bradley_terry import normalise
 from haengma.policy.model.rater import Model, Rater, rate_candidates
 from haengma.records.corpus import Corpus, Shard
 from haengma.rules.state import BoardState, clear
 from haengma.rules.steps import is_turn, take_step
 
-# What is added up over the moves that have a feature, if the model gives a move the probability p
-# and its position has n candidates: 1, p, 1/n, and p(1 - p).
-MOVES, BY_MODEL, BY_CHANCE, VARIANCE = range(4)
-_SUMS = 4
 _SHARDS_PER_BATCH = 2
 
 
@@ -38,7 +45,7 @@ class EffectTotals(NamedTuple):
     def blank(cls, features: int) -> "EffectTotals":
         """Nothing counted yet."""
         products = np.zeros((features, VARIANCE, VARIANCE))
-        return cls(np.zeros(features), np.zeros((features, _SUMS)), products)
+        return cls(np.zeros(features), np.zeros((features, SUMS)), products)
 
 
 def count_totals(
@@ -64,7 +71,7 @@ class _GameSums(NamedTuple):
 
     @classmethod
     def blank(cls, features: int) -> "_GameSums":
-        sums = aligned_zeros(features * _SUMS, np.float64).reshape(features, _SUMS)
+        sums = aligned_zeros(features * SUMS, np.float64).reshape(features, SUMS)
         return cls(sums, np.empty(features, np.int64), np.zeros(1, np.int64))
 
 
@@ -84,13 +91,14 @@ def _count_batch(
     board, rater, nesting = BoardState.blank(), model.new_rater(), _nesting(model.extractor)
     totals, probabilities = EffectTotals.blank(features), np.empty(MAX_CANDIDATES)
     game, largest = _GameSums.blank(features), _GameSums.blank(len(nesting.inner) + 1)
+    bins = blank_bins(len(rater.levels))
     for shard in shards:
         is_drawn = np.random.default_rng(shard.number).random(len(shard.steps)) < share
         drawn = shard._replace(is_choice=shard.is_choice & is_drawn)
         positions += int(np.count_nonzero(drawn.is_choice))
         for width, height, steps, is_choice in drawn.games():
             clear(board, width, height)
-            _count_game(board, rater, nesting, steps, is_choice, probabilities, game, largest)
+            _count_game(board, rater, nesting, steps, is_choice, probabilities, bins, game, largest)
             _credit_inner_patterns(nesting, largest, game)
             _close_game(game, totals)
     model.extractor.require_sound(rater.context)
@@ -112,19 +120,26 @@ def _count_game(
     steps: Array,
     is_choice: Array,
     room: Array,
+    bins: Array,
     game: _GameSums,
     largest: _GameSums,
 ) -> None:
+    offsets = rater.plan.offsets
     for index in range(len(steps)):
         if is_turn(board, steps, is_choice, index):
             probabilities = room[: rate_candidates(board, rater, room)]
             normalise(probabilities)
+            fill_bins(bins, offsets, rater.levels, 0, probabilities)
             for group, levels in enumerate(rater.levels):
                 if group == nesting.group:
                     _count_patterns(board, rater, nesting, probabilities, game, largest)
-                else:
-                    _count_levels(rater.plan.offsets[group], levels, probabilities, game)
+                elif not has_bins(offsets, group):
+                    _count_levels(offsets[group], levels, probabilities, game)
         take_step(board, steps, index)
+    for group in range(len(rater.levels)):
+        for level in range(NONE + 1, bins.shape[1] if group != nesting.group else 0):
+            if bins[group, level, MOVES]:
+                _move_sums(bins[group, level], _sums_of(game, offsets[group] + level))
 
 
 @kernel
@@ -160,11 +175,14 @@ def _count_patterns(
 
 @kernel
 def _count_move(game: _GameSums, feature: int, probability: float, chance: float) -> None:
-    sums = _sums_of(game, feature)
-    sums[MOVES] += 1
-    sums[BY_MODEL] += probability
-    sums[BY_CHANCE] += chance
-    sums[VARIANCE] += probability * (1 - probability)
+    add_move(_sums_of(game, feature), probability, chance)
+
+
+@kernel
+def _move_sums(source: Array, target: Array) -> None:
+    for column in range(SUMS):
+        target[column] += source[column]
+        source[column] = 0
 
 
 @inline
@@ -180,14 +198,12 @@ def _sums_of(game: _GameSums, feature: int) -> Array:
 def _credit_inner_patterns(nesting: _Nesting, largest: _GameSums, game: _GameSums) -> None:
     """A move that makes a pattern makes each of the smaller ones too. This empties `largest`."""
     for outer in largest.met[: largest.length[0]]:
-        number = outer
+        number, own = outer, largest.sums[outer]
         while number:
-            sums = _sums_of(game, nesting.offset + number)
-            for column in range(_SUMS):
-                sums[column] += largest.sums[outer, column]
+            add_numbers(_sums_of(game, nesting.offset + number), (own[0], own[1], own[2], own[3]))
             number = nesting.inner[number - 1]
-        for column in range(_SUMS):
-            largest.sums[outer, column] = 0
+        for column in range(SUMS):
+            own[column] = 0
     largest.length[0] = 0
 
 
@@ -200,7 +216,5 @@ def _close_game(game: _GameSums, totals: EffectTotals) -> None:
         for row in range(VARIANCE):
             for column in range(VARIANCE):
                 totals.products[feature, row, column] += sums[row] * sums[column]
-        for column in range(_SUMS):
-            totals.sums[feature, column] += sums[column]
-            sums[column] = 0
+        _move_sums(sums, totals.sums[feature])
     game.length[0] = 0

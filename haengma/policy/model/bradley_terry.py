@@ -26,19 +26,23 @@ def weigh(strengths: Array, gammas: Array, offsets: Array, levels: Array, start:
     """Work out the strengths of the teams in `levels`, from column `start` on."""
     for candidate in range(len(strengths)):
         strengths[candidate] = 1
-    waiting = -1
+    first = second = third = -1  # four groups at a time spare loads and stores
     for group in range(len(levels)):
         if levels[group, start] == NONE:  # then most of the others are too
             _multiply_few(strengths, gammas[offsets[group] :], levels[group, start:])
-        elif waiting < 0:
-            waiting = group
-        else:  # two at a time spares loads and stores
-            first, second = gammas[offsets[waiting] :], gammas[offsets[group] :]
-            firsts, seconds, waiting = levels[waiting, start:], levels[group, start:], -1
+        elif third < 0:
+            first, second, third = group, first, second
+        else:
+            a, b = gammas[offsets[first] :], gammas[offsets[second] :]
+            c, d = gammas[offsets[third] :], gammas[offsets[group] :]
             for candidate in range(len(strengths)):
-                strengths[candidate] *= first[firsts[candidate]] * second[seconds[candidate]]
-    if waiting >= 0:
-        multiply(strengths, gammas[offsets[waiting] :], levels[waiting, start:])
+                at = start + candidate
+                product = a[levels[first, at]] * b[levels[second, at]]
+                strengths[candidate] *= product * (c[levels[third, at]] * d[levels[group, at]])
+            first = second = third = -1
+    for group in (first, second, third):
+        if group >= 0:
+            multiply(strengths, gammas[offsets[group] :], levels[group, start:])
 
 
 @kernel

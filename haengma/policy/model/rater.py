@@ -15,13 +15,19 @@ from haengma.features.inputs import (
     list_inputs,
 )
 from haengma.kernels import Array, aligned_zeros, inline, kernel
-from haengma.network.interaction_net import Activations, Network, parameter_count
+from haengma.network.interaction_net import (
+    Activations,
+    Network,
+    output_from_hidden,
+    parameter_count,
+)
 from haengma.network.quantised import (
     Accumulator,
     QuantisedNetwork,
     SlotChanges,
-    forward_from,
+    fill_hidden,
     prefetch_accumulator,
+    sum_inputs,
 )
 from haengma.policy.model.bradley_terry import total_of, weigh
 from haengma.policy.model.correction import Correction, correct, correctors_of
@@ -31,6 +37,7 @@ from haengma.rules.state import BoardState
 
 SHORTLIST = 0.003  # the network sees only moves to which the gammas give this probability
 MAX_OUTPUT = 30.0  # either way
+_ROOM = MAX_CANDIDATES + -MAX_CANDIDATES % 16  # in a row of levels: whole lines of the cache
 
 
 class Interactions(NamedTuple):
@@ -68,7 +75,8 @@ class Rater(NamedTuple):
     inputs: Array
     accumulators: Array  # by point and colour
     changes: SlotChanges
-    activations: Activations
+    shortlist: Array
+    activations: Array  # for each move on it
     correctors: Array  # one, or none
 
 
@@ -105,12 +113,13 @@ class Model(NamedTuple):
             inputs.layout,
             QuantisedNetwork.of(parameters),
             extractor.new_context(),
-            np.empty((len(extractor.groups), MAX_CANDIDATES), np.int32),
+            aligned_zeros(len(extractor.groups) * _ROOM, np.int32).reshape(-1, _ROOM),
             aligned_zeros(MAX_SLOTS, np.uint16),
             np.empty(MAX_INPUTS, np.uint16),
             aligned_zeros(2 * POINTS if self.interactions else 0, Accumulator.dtype),
             SlotChanges.blank(),
-            Activations.blank(),
+            np.empty(MAX_CANDIDATES, np.uint16),
+            aligned_zeros(int(1 / SHORTLIST) + 1 if self.interactions else 0, Activations.dtype),
             correctors_of(self.correction, extractor),
         )
 
@@ -119,19 +128,28 @@ class Model(NamedTuple):
 def rate_candidates(board: BoardState, rater: Rater, strengths: Array) -> int:
     """Fill in the `strengths` of `rater.context.candidates`. Returns how many there are."""
     count = weigh_candidates(board, rater, strengths)
-    if len(rater.network.vectors):
-        total = total_of(strengths[:count])
-        for candidate in range(count - 1):
-            if strengths[candidate] >= SHORTLIST * total:
-                point = rater.context.candidates[candidate]
-                kept = rater.accumulators[2 * point + board.to_move - BLACK]
-                prefetch_accumulator(kept)
-                slots = _slots_of(board, rater, candidate, strengths[candidate] / total)
-                output = forward_from(kept, rater.network, slots, rater.changes, rater.activations)
-                strengths[candidate] *= np.exp(min(max(output, -MAX_OUTPUT), MAX_OUTPUT))
+    if len(rater.network.words):
+        _interact(board, rater, strengths[:count])
     for corrector in rater.correctors:
         correct(board, corrector, rater.context.candidates[:count], rater.levels, strengths[:count])
     return count
+
+
+@kernel
+def _interact(board: BoardState, rater: Rater, strengths: Array) -> None:
+    total, listed = total_of(strengths), 0
+    for candidate in range(len(strengths) - 1):
+        rater.shortlist[listed] = candidate
+        listed += strengths[candidate] >= SHORTLIST * total
+    for index, candidate in enumerate(rater.shortlist[:listed]):
+        kept = rater.accumulators[2 * rater.context.candidates[candidate] + board.to_move - BLACK]
+        prefetch_accumulator(kept)
+        slots = _slots_of(board, rater, candidate, strengths[candidate] / total)
+        sum_inputs(kept, rater.network, slots, rater.changes, rater.activations[index])
+    fill_hidden(rater.network, rater.activations[:listed])
+    for index, candidate in enumerate(rater.shortlist[:listed]):
+        output = output_from_hidden(rater.network.output, rater.activations[index])
+        strengths[candidate] *= np.exp(min(max(output, -MAX_OUTPUT), MAX_OUTPUT))
 
 
 @kernel

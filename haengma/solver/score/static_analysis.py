@@ -4,9 +4,9 @@ import numpy as np
 
 from haengma.kernels import kernel
 from haengma.rules.benson import find_safe_points
-from haengma.rules.grid import BLACK, NO_POINT, PASS, WHITE
+from haengma.rules.grid import BLACK, NO_POINT, WHITE
 from haengma.rules.scoring import count_area
-from haengma.rules.state import BoardState, past_move, points_of
+from haengma.rules.state import BoardState, follows_a_pass, points_of
 from haengma.solver.score.graph_history import clear_footprint, has_capture_since
 from haengma.solver.score.miai import find_miai_safety
 from haengma.solver.score.proof_state import LOST, UNKNOWN, WON, Proof
@@ -48,7 +48,7 @@ def result_for(board: BoardState, proof: Proof, value: int) -> int:
 
 @kernel
 def _is_passed_out(board: BoardState, proof: Proof) -> bool:
-    return past_move(board, 1) == PASS and proof.steps[board.move_count - 1].pass_ends
+    return follows_a_pass(board) and proof.steps[board.move_count - 1].pass_ends
 
 
 @kernel
