@@ -10,6 +10,7 @@ import pytest
 from haengma import HaengmaError, storage
 from haengma.explaining.themes import MOST_THEMES, WHOLE_BOARD
 from haengma.policy import MoveEvaluator
+from haengma.policy.model.head import Head, row_counts
 from haengma.rules import Board
 from tests.support import after, random_board
 
@@ -74,6 +75,36 @@ def test_a_damaged_network_is_refused(deep, model, tmp_path, arrays, about, mess
     storage.save(path, file.arrays | changed, file.metadata | about)
     with pytest.raises(HaengmaError, match=message):
         MoveEvaluator.load(path)
+
+
+@pytest.mark.parametrize(
+    ("change", "groups", "message"),
+    [
+        (lambda old: old[1:], ["line"], "wrong form"),
+        (lambda old: old * np.float32("nan"), ["line"], "weight is impossible"),
+        (lambda old: old, ["rescue"], "head has impossible inputs"),
+        (lambda old: old, [], "head has impossible inputs"),
+    ],
+)
+def test_a_damaged_head_is_refused(deep, model, tmp_path, change, groups, message):
+    rows = sum(row_counts(["line"], model.model.extractor, 64))
+    head = Head(("line",), np.ones((rows, 64), np.float32))
+    small = model.model._replace(correction=deep.model.correction._replace(head=head))
+    MoveEvaluator(small, model.evidence, {}).save(path := tmp_path / "deep.hgm")
+    assert MoveEvaluator.load(path).model.correction.head.groups == ("line",)
+    file = storage.load(path)
+    arrays = file.arrays | {"correction.head": change(head.weights)}
+    storage.save(path, arrays, file.metadata | {"head_groups": groups})
+    with pytest.raises(HaengmaError, match=message):
+        MoveEvaluator.load(path)
+
+
+def test_on_19x19_it_has_the_gammas_of_best_and_those_of_reading():
+    best, deep = (MoveEvaluator.load(name, 19) for name in ("best", "deep"))
+    assert deep.groups == [*best.groups, "rescue", "catch", "threat", "exposure"]
+    assert deep.weights("capture") == best.weights("capture")
+    effects = {each.level: each.effect for each in deep.weights("rescue")}
+    assert effects["none/4+"] < 1 < effects["4+/none"] < effects["4+/4+"]
 
 
 def test_the_commands_show_the_networks_part(cli, archive):
