@@ -14,6 +14,7 @@ from haengma.text import two_figures
 
 _LAST_MOVE = "△"
 _LINE, _PANEL, _LETTERS = 17, 620, 61  # pixels, pixels, and characters on a line
+_LETTERS_IN_A_PURPOSE = 80
 _INSET = 120  # pixels, for a pattern
 _PIXELS_PER_NAT, _LONGEST_BAR = 16, 54
 
@@ -35,7 +36,7 @@ class Explanation:
     explained: tuple[ExplainedMove, ...] = ()
 
     def to_svg(self) -> str:
-        """The board with the moves numbered, and beside it a bar for each of their themes."""
+        """The board with the moves numbered, and beside it their purposes and their themes."""
         stones = [move for move in self.moves if move.vertex != "pass"]
         labels = {move.vertex: str(self.moves.index(move) + 1) for move in stones}
         for _, vertex in self.board.moves[-1:]:
@@ -52,6 +53,10 @@ class Explanation:
             parts.append(text(left, y, title, 15, 'font-weight="bold"'))
             patterns = (each.pattern for each in move.features if each.pattern)
             parts += [_inset(left + _PANEL - 40, y, pattern, mover) for pattern in patterns]
+            for sentence in _purposes_of(explained) if explained else ():
+                for line in textwrap.wrap(sentence, _LETTERS_IN_A_PURPOSE):
+                    y += _LINE
+                    parts.append(text(left, y + 2, line, 13))
             for theme in explained.themes if explained else ():
                 parts.append(_bar(left, y + _LINE + 2, theme.factor))
                 for line in textwrap.wrap(theme.labelled, _LETTERS):
@@ -62,6 +67,13 @@ class Explanation:
         return svg(width + _PANEL + _INSET, max(height, y + _LINE), "".join(parts))
 
     _repr_svg_ = to_svg
+
+
+def _purposes_of(move: ExplainedMove) -> list[str]:
+    return [
+        f"{'It also' if number else move.vertex} {purpose.text}."
+        for number, purpose in enumerate(move.purposes)
+    ]
 
 
 def _inset(left: float, top: float, pattern: Pattern, mover: Colour) -> str:

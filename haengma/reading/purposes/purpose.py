@@ -21,9 +21,9 @@ _THREATENED = {
     "capture": "threatens to capture {stones} with {move}",
     "cut": "threatens to cut at {move}, between {stones}",
     "kill": "threatens to kill {group} with {move}",
-    "life": "threatens to make {group} live with {move}",
 }
-THREATS = tuple(_THREATENED)
+ATTACKS = tuple(_THREATENED)  # only these are told as threats
+LINKS = ("cut", "connection")
 
 
 @dataclass(frozen=True)

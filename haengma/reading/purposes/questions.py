@@ -4,8 +4,9 @@ import itertools
 from collections.abc import Iterator
 
 from haengma.naming.candidate import Candidate
+from haengma.naming.tactics import captured_blocks
 from haengma.patterns.rings import CELLS_IN, OFFSETS, rings_in
-from haengma.rules.grid import column_of, distance, row_of
+from haengma.rules.grid import column_of, distance, row_of, vertex_of
 from haengma.rules.ladders import is_laddered
 
 _WITHIN_A_KNIGHTS_MOVE = OFFSETS[: CELLS_IN[rings_in(5)]].tolist()
@@ -15,7 +16,10 @@ _MOST_BLOCKS, _MOST_PAIRS = 4, 3  # of each colour
 
 
 def nearest_blocks(move: Candidate, colour: int, is_wide: bool = False) -> list[int]:
-    """The nearest stone of each block around the move, the nearest first and then the largest."""
+    """The nearest stone of each block around the move, the nearest first and then the largest.
+
+    The blocks that the move takes off the board are left out, here and below.
+    """
     steps = _WITHIN_A_LARGE_KNIGHTS_MOVE if is_wide else _WITHIN_A_KNIGHTS_MOVE
     stones = sorted(
         move.around(move.point, colour, steps),
@@ -39,9 +43,9 @@ def weak_blocks(move: Candidate, colour: int) -> list[int]:
     return _one_of_each_block(move, [*weak[:_MOST_BLOCKS], *_ladders_changed(move, colour)])
 
 
-def pairs_across(move: Candidate, colour: int, without: set[int]) -> list[tuple[int, int]]:
-    """Pairs of blocks that the move stands between, the closest first. `without` holds blocks."""
-    stones = [each for each in nearest_blocks(move, colour) if move.block[each] not in without]
+def pairs_across(move: Candidate, colour: int, without: set[str]) -> list[tuple[int, int]]:
+    """Pairs of blocks that the move stands between, the closest first. `without` holds stones."""
+    stones = [each for each in nearest_blocks(move, colour) if vertex_of(each) not in without]
     pairs = [pair for pair in itertools.combinations(stones, 2) if _is_between(move, *pair)]
     return sorted(pairs, key=lambda pair: sum(map(move.distance, pair)))[:_MOST_PAIRS]
 
@@ -65,7 +69,8 @@ def _ladders_changed(move: Candidate, colour: int) -> Iterator[int]:
 
 
 def _one_of_each_block(move: Candidate, stones: list[int]) -> list[int]:
-    firsts: dict[int, int] = {}
+    firsts, taken = dict[int, int](), {move.block[stone] for stone in captured_blocks(move)}
     for stone in stones:
-        firsts.setdefault(move.block[stone], stone)
+        if move.block[stone] not in taken:
+            firsts.setdefault(move.block[stone], stone)
     return list(firsts.values())
