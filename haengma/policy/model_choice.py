@@ -1,5 +1,7 @@
 """The model that a user asked for. A shipped model's name stands for one file for each size."""
 
+import threading
+import weakref
 from collections.abc import Iterable
 
 from haengma import shipped
@@ -8,6 +10,9 @@ from haengma.policy.measuring.metrics import Pruning, Scores, score_games
 from haengma.policy.move_evaluator import MoveEvaluator
 from haengma.records import Game
 from haengma.storage import PathLike
+
+_in_use = weakref.WeakValueDictionary[tuple[str, int], MoveEvaluator]()
+_loading = threading.Lock()
 
 
 class ModelChoice:
@@ -24,7 +29,7 @@ class ModelChoice:
         if isinstance(self._model, MoveEvaluator):
             return self._model.for_size(width, height)
         if (size := shipped.size_for_model(self._model, width, height)) not in self._loaded:
-            self._loaded[size] = MoveEvaluator.load(self._model, size)
+            self._loaded[size] = _shared(str(self._model), size)
         return self._loaded[size]
 
     def evaluate(
@@ -37,3 +42,23 @@ class ModelChoice:
 
     def __getstate__(self) -> dict[str, object]:
         return vars(self) | {"_loaded": {}}  # what is shipped need not travel
+
+
+def _shared(name: str, size: int) -> MoveEvaluator:
+    """One copy of a shipped model serves all who use it at a time, as it may take 200 MB.
+
+    Most of that is its patterns, so the models that are made from one file share those too.
+    """
+    with _loading:
+        if model := _in_use.get((name, size)):
+            return model
+        model = MoveEvaluator.load(name, size)
+        for (other_name, other_size), other in _in_use.items():
+            if other_size == size and _file_of(other_name, size) == _file_of(name, size):
+                model.patterns.shapes = other.patterns.shapes
+        _in_use[name, size] = model
+        return model
+
+
+def _file_of(name: str, size: int) -> object:
+    return name == shipped.FLAT or shipped.locate(name, size, size)
