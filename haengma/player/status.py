@@ -35,6 +35,7 @@ class FinalStatus:
     each point of Black's area, -1 for White's and 0 for neither. The game `is_settled` if
     no neutral point can be taken, and every other point is surely its owner's, whoever moves.
     `vital_points` are where the mover is proven to kill or to save a group that is not settled.
+    `territory` has the points without a living stone that count for their owners.
     """
 
     dead: frozenset[str]
@@ -43,6 +44,7 @@ class FinalStatus:
     is_settled: bool
     owners: dict[str, int]
     vital_points: tuple[str, ...] = ()
+    territory: frozenset[str] = frozenset()
 
 
 def require_scoring(name: str) -> None:
@@ -100,10 +102,11 @@ def _count(
     is_known = np.isin(points, neutral + seki + eyes) | beside(verdicts.proven, 2).ravel()
     is_sure = np.all(ownerships * owners >= _SURE, axis=0) | is_known
     is_open = any(can_take(cleared, each, board.to_move) for each in set(neutral) - set(shared))
+    is_territory = (cleared.state.colour[points] == EMPTY) & (owners != 0)
     if scoring == "territory":
         prisoners = board.captures(Colour.BLACK) - board.captures(Colour.WHITE)
         worthless = [*eyes, *(points_to_fill(cleared, set(neutral)) if is_late else ())]
-        is_territory = (cleared.state.colour[points] == EMPTY) & ~np.isin(points, worthless)
+        is_territory &= ~np.isin(points, worthless)
         lead = owners[is_territory].sum() + prisoners - SIGNS[board.state.colour[dead]].sum()
     vital = tuple(each for each in map(vertex_of, verdicts.vital) if board.is_legal(each))
     return FinalStatus(
@@ -113,6 +116,7 @@ def _count(
         bool(is_sure.all()) and not is_open and not vital,
         dict(zip(board.vertices(), owners.tolist(), strict=True)),
         vital,
+        frozenset(map(vertex_of, points[is_territory].tolist())),
     )
 
 

@@ -1,12 +1,9 @@
 """Whatever is read is written back, and a second pass changes nothing."""
 
-import dataclasses
 import io
-import json
 import zipfile
 from pathlib import Path
 
-import pydantic
 import pytest
 from hypothesis import given, seed
 from hypothesis import strategies as st
@@ -19,30 +16,30 @@ from haengma.records.draft import UnreadableError
 from haengma.records.parsers.collection import read_sgf
 from haengma.records.parsers.values import text_of
 from haengma.records.reader import drafts_in
-from haengma.records.tree_data import GameInfo, NodeData, TreeData, open_record
+from haengma.records.record_files import RecordFile, collection_of, open_record
 from haengma.records.trees.annotate import annotated
+from haengma.records.trees.editor import TreeEditor
 from haengma.records.trees.tree_reader import read_tree
 from haengma.text import legible
 from tests.records.test_fuzz import RECORDS, SERVER_RECORDS, trees
-from tests.support import damaged, read, vertices
+from tests.support import damaged
 
 UNTIDY = sorted(Path(__file__).with_name("untidy").glob("*.sgf"))
-RECORD = (
-    "(;SZ[9]KM[6.5]PB[a\\]b]EV[Cup]AB[aa:ab]C[root];W[ee]C[two\nlines]TR[ee]"
-    "(;B[cc];W[])(;B[gg](;W[hh])(;AE[aa]AW[ia]PL[B];B[dd])))"
-)
 # Of the wild records, sgfmill cannot read these, or does not repair their points.
 NOT_STRICT = "nihon-kiin", "t-oro", "encoding-unsupported", "verbose", "human-read", "long-format"
-JSON = pydantic.TypeAdapter(TreeData)
 
 
 def tree_in(data):
     return read_tree(next(drafts_in("game", data if isinstance(data, bytes) else data.encode()))[1])
 
 
+def opened(data, number=1):
+    return open_record([RecordFile("game", data)], number).tree
+
+
 def through_the_browser(data):
-    """As the page saves what it has opened."""
-    return JSON.validate_python(json.loads(json.dumps(dataclasses.asdict(data)))).tree().to_sgf()
+    """As the page keeps and saves what it has opened."""
+    return TreeEditor.of(TreeEditor(opened(data), None).flattened()).tree.to_sgf()
 
 
 def outline(tree):
@@ -82,7 +79,8 @@ def check(draft):
         game, tree = assemble(draft, ""), read_tree(draft)
     except UnreadableError:
         return None
-    written, saved = tree.to_bytes(), through_the_browser(TreeData.of(game, read_tree(draft)))
+    written = tree.to_bytes()
+    saved = through_the_browser(draft.sgf or written)
     # The browser gives a move in the root a node of its own.
     for data in [written, tree.to_sgf().encode()] + ([] if tree.root.mover else [saved.encode()]):
         (again,) = read_sgf(io.BytesIO(data))
@@ -92,7 +90,7 @@ def check(draft):
     assert tree_in(written).to_bytes() == written
     assert outline(tree_in(tree.to_sgf())) == outline(tree)
     if not tree.root.mover:
-        assert through_the_browser(open_record("saved", saved.encode()).tree) == saved
+        assert through_the_browser(saved.encode()) == saved
         assert outline(tree_in(saved)) == outline(tree)
     return tree
 
@@ -187,7 +185,7 @@ def test_an_untidy_record_is_written_back_as_it_was_read(path):
     ],
 )
 def test_the_browser_saves_a_record_unchanged(record):
-    saved = through_the_browser(open_record("game", record.encode()).tree)
+    saved = through_the_browser(record.encode())
     assert saved.replace("\n", "") == record
 
 
@@ -263,7 +261,7 @@ def test_text_that_only_looks_like_sgf_stays_text(record):
 def test_a_comment_is_read_in_any_encoding(encoding, text):
     value = text.replace("\\", "\\\\").replace("]", "\\]")
     data = f"(;CA[{encoding}]SZ[9](;B[ee]C[{value}])(;B[cc]C[{value}]))".encode(encoding)
-    assert [node.comment for node in open_record("game", data).tree.nodes] == ["", text, text]
+    assert [node.comment for node, _ in opened(data).walk()] == ["", text, text]
 
 
 def test_a_line_that_was_broken_inside_a_character_is_joined():
@@ -274,9 +272,9 @@ def test_a_line_that_was_broken_inside_a_character_is_joined():
 def test_big5_that_is_escaped_byte_by_byte_has_its_comments_and_variations():
     value = sgf_grammar.escape_text((text := "必也許功蓋").encode("big5"))
     data = b"(;CA[big5]SZ[9]PB[%b];B[ee]C[%b](;W[dd])(;W[cc]))" % (value, value)
-    tree = open_record("game", data).tree
-    assert (tree.info.black, tree.nodes[1].comment) == (text, text)
-    assert [node.parent for node in tree.nodes] == [None, 0, 1, 1]
+    root = opened(data).root
+    assert (root.text("PB"), root.children[0].comment) == (text, text)
+    assert len(root.children[0].children) == 2
 
 
 def test_a_review_on_pandanet_has_its_comments_and_variations():
@@ -289,50 +287,13 @@ def test_a_review_on_pandanet_has_its_comments_and_variations():
     assert text.replace("\n", "").endswith(r"C[Hi];B[ee](;W[cg])(;W[gc]C[pine [2k\]: onetwo];B[]))")
 
 
-def test_what_the_page_changes_is_saved():
-    data = open_record("game", RECORD.encode()).tree
-    assert [node.parent for node in data.nodes] == [None, 0, 1, 2, 1, 4, 4, 6]
-    assert (data.nodes[0].setup, data.nodes[0].expected) == ({"A9": "B", "A8": "B"}, "W")
-    data.nodes[0].setup["A9"], data.nodes[2].comment = "W", "new]"
-    data.nodes.append(NodeData(3, ("B", "J1")))
-    saved = through_the_browser(data).replace("\n", "")
-    assert all(each in saved for each in ("AB[ab]C[root]AW[aa]", r"B[cc]C[new\]];W[];B[ii])"))
-
-
-@pytest.mark.parametrize("moves", [";B[cc];B[gg];W[ee]", ";B[cc];W[];B[gg];W[ee]"])
-def test_a_handicap_that_is_written_as_moves_keeps_its_numbers(tmp_path, moves):
-    (game,), _ = read(tmp_path, record := f"(;SZ[9]HA[2]{moves})")
-    for data in (open_record("game", record.encode()).tree, TreeData.of(game)):
-        again = data.game()
-        assert (again.handicap_moves, again.setup) == (game.handicap_moves, game.setup)
-        assert vertices(again) == "E5"
-        assert (data.start, data.nodes[data.start].expected) == (len(data.nodes) - 2, "W")
-
-
-@pytest.mark.parametrize(
-    ("record", "start", "illegal"),
-    [
-        (";AB[aa][bb];W[cc];B[dd]", 1, []),
-        ("B[aa];W[cc]", 0, []),
-        ("AB[aa]AW[bb];B[];W[cc]", 1, []),
-        ("AB[aa]AW[bb](;B[];W[cc])(;B[cc])", 0, []),
-        (";B[aa];C[x];W[aa];B[cc]", 0, [3]),
-        (";B[aa];AW[ab][ba];B[cc]", 0, [2]),
-    ],
-)
-def test_the_page_is_told_where_the_game_starts_and_ends(record, start, illegal):
-    data = open_record("game", f"(;SZ[9]{record})".encode()).tree
-    assert data.start == start
-    assert [index for index, node in enumerate(data.nodes) if node.is_illegal] == illegal
-
-
 def test_a_tree_is_refused_for_its_size_and_not_for_its_soundness():
     def record(nodes):
         return f"(;SZ[9]{'(;B[aa])' * (nodes - 1)})".encode()
 
-    assert len(open_record("game", record(20_000)).tree.nodes) == 20_000
+    assert len(list(opened(record(20_000)).walk())) == 20_000
     with pytest.raises(HaengmaError, match="has 20,001 nodes, and may have 20,000"):
-        open_record("game", record(20_001))
+        opened(record(20_001))
 
 
 def test_a_variation_at_every_move_needs_no_recursion():
@@ -340,33 +301,11 @@ def test_a_variation_at_every_move_needs_no_recursion():
     assert tree_in(record).to_sgf().replace("\n", "").count("(;B[aa])") == 3000
 
 
-def test_one_game_of_a_collection_is_opened(games):
-    data = "".join(map(to_sgf, games[:3])).encode()
-    record = open_record("three", data, 2)
-    assert (record.games, record.tree.game().moves) == (3, games[1].moves)
+def test_one_record_of_several_files_is_opened_and_all_are_saved(games):
+    texts = list(map(to_sgf, games[:3]))
+    files = [RecordFile("two", "".join(texts[:2]).encode()), RecordFile("one", texts[2].encode())]
+    record = open_record(files, 3)
+    assert (record.records, record.name, record.tree.to_sgf()) == (3, "one", texts[2])
+    assert collection_of(files, {2: "(;C[new])"}) == texts[0] + "(;C[new])" + texts[2]
     with pytest.raises(HaengmaError, match="1 to 3, not 4"):
-        open_record("three", data, 4)
-
-
-@pytest.mark.parametrize(
-    ("nodes", "message"),
-    [
-        ([NodeData(), NodeData(2), NodeData(0)], "after its parent"),
-        ([NodeData(), NodeData(0, ("B", "A1")), NodeData(1, ("W", "A1"))], "White may not play A1"),
-        ([NodeData(setup={"A1": "B", "A2": "W", "B1": "W"})], "without liberties"),
-        ([NodeData(setup={"pass": "B"})], "cannot be set up"),
-        ([NodeData(move=("B", "Z9"))], "off the 9x9 board"),
-    ],
-)
-def test_an_impossible_tree_is_refused(nodes, message):
-    with pytest.raises(HaengmaError, match=message):
-        TreeData(GameInfo(9, 9), nodes).game()
-
-
-def test_the_page_cannot_make_a_file_unsound():
-    assert (
-        r"N[a\]\\]"
-        in TreeData(GameInfo(9, 9), [NodeData(properties={"N": ["a]\\"]})]).tree().to_sgf()
-    )
-    with pytest.raises(HaengmaError, match="not the name of an SGF property"):
-        TreeData(GameInfo(9, 9), [NodeData(properties={");": [""]})]).tree()
+        open_record(files, 4)

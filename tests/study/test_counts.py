@@ -12,7 +12,7 @@ from haengma.records.game import result_of
 from haengma.study.archive.finder import find_shape
 from haengma.study.archive.indexing import index_in_memory
 from haengma.study.archive.look_up import Query
-from haengma.study.board.playing import final_count
+from haengma.study.board.counting import final_count
 from haengma.study.board.position_views import overview
 from haengma.study.coach.game_review import review_game
 from tests.gtp.test_gtp import replies

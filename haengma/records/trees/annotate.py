@@ -8,7 +8,7 @@ a note that the user has changed no longer fits its mark, and stays.
 import itertools
 import re
 import zlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from haengma.records.trees.tree import GameTree, Node
 from haengma.rules import Colour, Move
@@ -34,17 +34,23 @@ def annotated(tree: GameTree, notes: Mapping[int, str], lines: Mapping[int, Line
 
     A node's own comment comes first. Each of the `lines` is a variation on its number's move.
     """
-    _remove_review(tree)
-    main = list(tree.root.line())
-    parents = {child: parent for parent, child in itertools.pairwise(main)}
-    nodes = [tree.root, *(node for node in main if node.mover)]
+    remove_review(tree)
+    add_review(tree, list(tree.root.line()), notes, lines)
+    return tree.to_bytes()
+
+
+def add_review(
+    tree: GameTree, path: Sequence[Node], notes: Mapping[int, str], lines: Mapping[int, Line]
+) -> None:
+    """The same for the line of any `path` from the root, and beside what is there."""
+    parents = {child: parent for parent, child in itertools.pairwise(path)}
+    nodes = [tree.root, *(node for node in path if node.mover)]
     for number, note in sorted(notes.items()):
         _add_note(nodes[number], note)
     for number, (vertices, note) in lines.items():
         parent, mover = parents.get(nodes[number]), nodes[number].mover
         if parent and mover:  # a move in the root has no node to branch from
             _add_note(_add_line(tree, parent, mover, vertices), note)
-    return tree.to_bytes()
 
 
 def _add_note(node: Node, note: str) -> None:
@@ -70,10 +76,13 @@ def _add_line(tree: GameTree, parent: Node, mover: Colour, vertices: Sequence[st
     return added[0]
 
 
-def _remove_review(tree: GameTree) -> None:
-    """A line stays as far as the user has built on it, or has made it the main line."""
+def remove_review(tree: GameTree, kept: Collection[Node] = ()) -> None:
+    """Remove what an earlier review added.
+
+    A line stays as far as the user has built on it, has made it the main line, or has it `kept`.
+    """
     _mark_by_wording(tree)
-    main = set(tree.root.line())
+    main = {*tree.root.line(), *kept}
     for node, parent in reversed(list(tree.walk())):
         marks = _marks(node)
         notes = list(filter(_NOTE.fullmatch, marks))

@@ -8,12 +8,14 @@ import itertools
 from collections.abc import Iterator
 
 from haengma.records.draft import Draft
+from haengma.records.headers.results import parse_winner
 from haengma.records.parsers.sgf import parse
 from haengma.records.trees.tree import GameTree, Node
 from haengma.records.trees.tree_reader import read_tree
 from haengma.rules import Colour
 
 _NOT_THE_POSITION = ("B", "W", "PL", "C")
+_LONGEST_ANSWER = 80  # nodes; a longer line is a game
 
 
 def problems_of(draft: Draft) -> Iterator[Draft]:
@@ -26,7 +28,27 @@ def problems_of(draft: Draft) -> Iterator[Draft]:
     yield from (_problem(tree, path, draft.notes) for path in paths) if paths else [draft]
 
 
-def after_handing_over(tree: GameTree, node: Node) -> Node:
+def problem_starts(tree: GameTree) -> list[Node]:
+    """For each problem of a tree, the node after which it is the solver's move.
+
+    A position from which a game was played is no problem.
+    """
+    starts = []
+    for *before, start in _paths_to_problems(tree):
+        line = list(itertools.islice(start.line(), _LONGEST_ANSWER + 1))
+        if len(line) > _LONGEST_ANSWER or any(_has_winner(each) for each in (*before, start)):
+            continue
+        if len(start.children) == 1 and line[1].turn and not (line[1].mover or line[1].is_setup):
+            start = line[1]
+        starts.append(_after_handing_over(tree, start))
+    return starts
+
+
+def _has_winner(node: Node) -> bool:
+    return parse_winner(node.text("RE")) is not None
+
+
+def _after_handing_over(tree: GameTree, node: Node) -> Node:
     """Where a problem really starts. Some editors can only give White the move by a pass.
 
     A pass that is one of its player's several tries is part of the answer.
@@ -88,7 +110,7 @@ def _movers(tree: GameTree, path: list[Node]) -> tuple[Colour | None, Colour | N
     named = next((node.turn for node in reversed(saying) if node.turn), None)
     if start.mover and not _is_pass(tree, start):
         return named, start.mover
-    start = after_handing_over(tree, start)
+    start = _after_handing_over(tree, start)
     first = _first_player(start)
     if start.mover and (first or not named):
         return start.turn or first or start.mover.opponent, first

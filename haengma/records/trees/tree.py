@@ -46,11 +46,15 @@ class Node:
     @property
     def comment(self) -> str:
         """As plain text. An empty one is no comment."""
-        return "\n".join(map(text_of, self.properties.get("C", ())))
+        return self.text("C")
 
     @comment.setter
     def comment(self, text: str) -> None:
         self.set("C", [escaped(text)] if text else [])
+
+    def text(self, name: str) -> str:
+        """What a property says, if it has that."""
+        return "\n".join(map(text_of, self.properties.get(name, ())))
 
     def set(self, name: str, values: list[str]) -> None:
         """Give a property these values, or with none remove it."""
@@ -69,6 +73,23 @@ class Node:
         yield node
         while node.children:
             yield (node := node.children[0])
+
+    def descendants(self) -> list["Node"]:
+        """All the nodes after it, each after its parent."""
+        nodes = list(self.children)
+        for node in nodes:
+            nodes += node.children
+        return nodes
+
+    def next_moves(self) -> list["Node"]:
+        """The moves that may follow it. Nodes that leave the board as it is may come between."""
+        moves, waiting = [], self.children[::-1]
+        while waiting:
+            if (node := waiting.pop()).mover:
+                moves.append(node)
+            elif not node.is_setup:
+                waiting += reversed(node.children)
+        return moves
 
 
 @dataclass(eq=False)
@@ -108,9 +129,12 @@ class GameTree:
             for name, values in node.properties.items()
             if name in SETUP_NAMES
             for value in dict.fromkeys(values)
-            for vertex in map(self._vertex, letters_in(value.encode(errors="replace")))
-            if vertex
+            for vertex in self.vertices_in(value)
         }
+
+    def vertices_in(self, value: str) -> list[str]:
+        """The point or the rectangle that a value names, as far as it is on the board."""
+        return list(filter(None, map(self._vertex, letters_in(value.encode(errors="replace")))))
 
     def value_of(self, point: int) -> str:
         """A point, or a pass, as SGF writes it."""

@@ -7,7 +7,7 @@ index are put into blocks as they come, so that a scan and an index give the sam
 import functools
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
@@ -31,6 +31,7 @@ class Continuation:
     """The next stone inside the shape: its cell, and whether it is `X` or `O` in the diagram.
 
     `years` are the first and the last in which it was played, among the games that have a date.
+    `mirrors` are the other cells and players that the shape's symmetry has counted as this one.
     """
 
     cell: int
@@ -41,6 +42,7 @@ class Continuation:
     won: int
     years: tuple[int, int] | None = None
     name: str | None = None
+    mirrors: tuple[tuple[int, str], ...] = ()
 
 
 class Occurrence(NamedTuple):
@@ -52,13 +54,17 @@ class Occurrence(NamedTuple):
 
 @dataclass(frozen=True)
 class Findings:
-    """`examples` are the first few `games` with the shape. The commonest continuation is first."""
+    """`examples` are the first few `games` with the shape. The commonest continuation is first.
+
+    `places` has a row for each of the games: its number among all, from 0, and after how many of
+    its `moves` the shape first stands.
+    """
 
     games: int
     occurrences: int
     continuations: list[Continuation]
     examples: list[Occurrence]
-    numbers: list[int]  # of their games among all, from 0
+    places: Array = field(compare=False, repr=False)
 
 
 class _Example(NamedTuple):
@@ -76,12 +82,14 @@ def find_shape(
     workers: Workers | None = None,
     *,
     chosen: Array | None = None,
+    swaps_colours: bool = True,
 ) -> Findings:
     """Under every symmetry and colour swap. Continuations that mirror each other count as one.
 
-    `chosen` says of each game of an index whether to search it.
+    `chosen` says of each game of an index whether to search it. Unless it `swaps_colours`, X is
+    always Black.
     """
-    workers, images = workers or Workers(), shape.images()
+    workers, images = workers or Workers(), shape.images(swaps_colours)
     distinct = {(each.allowed.shape, each.allowed.tobytes()): each for each in reversed(images)}
     templates = functools.cache(lambda *size: [Template.of(it, *size) for it in distinct.values()])
 
@@ -97,20 +105,22 @@ def find_shape(
 
     blocks = games.blocks() if isinstance(games, GameIndex) else blocks_of(games, workers)
     total, found, examples = Tally.blank(images[0].cells.size, 0), 0, list[Occurrence]()
-    firsts, twins, numbers = dict[tuple[int, int], _Example](), _twins(images), list[int]()
+    firsts, twins = dict[tuple[int, int], _Example](), _twins(images)
+    places = [np.zeros((0, 2), np.int64)]
     for start, block, tally in map_in_threads(workers.jobs, search, _numbered(blocks)):
         _add(total, tally)
         if isinstance(games, GameIndex):
             workers.progress("Searching games", start + len(block.facts), len(games))
         matching = np.flatnonzero(tally.first_moves != UNSEEN)
         found += len(matching)
+        places.append(np.column_stack([start + matching, tally.first_moves[matching]]))
         for at in matching[: most_examples - len(examples)].tolist():
             game = block.game(at)
             examples.append(Occurrence(game, len(game.handicap_moves) + int(tally.first_moves[at])))
-            numbers.append(start + at)
         _note_firsts(firsts, twins, block, tally)
     occurrences = int(total.counts[..., TIMES].sum())
-    return Findings(found, occurrences, _continuations(total, twins, firsts), examples, numbers)
+    continuations = _continuations(total, twins, firsts)
+    return Findings(found, occurrences, continuations, examples, np.concatenate(places))
 
 
 def _numbered(blocks: Iterable[Block]) -> Iterator[tuple[int, Block]]:
@@ -177,11 +187,10 @@ def _continuations(
         )
         span = int(years[:, 0].min()), int(years[:, 1].max())
         name = _name_in_shape(*firsts[cell, player])
-        rows.append(
-            Continuation(
-                cell, ".XO"[player], times, at_once, decided, won, span if span[1] else None, name
-            )
-        )
+        mirrors = tuple((at, ".XO"[who]) for at, who in some if (at, who) != (cell, player))
+        counts = times, at_once, decided, won
+        period = span if span[1] else None
+        rows.append(Continuation(cell, ".XO"[player], *counts, period, name, mirrors))
     return sorted(rows, key=lambda row: -row.times)
 
 

@@ -1,11 +1,16 @@
 """What `find` reports, as data: for a shape that is drawn, or that is a region of a position."""
 
+from collections import Counter
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from haengma.arena.rating import interval
+from haengma.kernels import Array
 from haengma.patterns.wildcards import Shape
+from haengma.records import Selection
+from haengma.records.index import GameIndex
+from haengma.records.names import is_lost, names_in
 from haengma.rules import Board
 from haengma.rules.board import point_of, rectangle
 from haengma.rules.diagram import SYMBOLS
@@ -51,6 +56,28 @@ def findings_data(query: Query, found: Findings) -> dict[str, Any]:
             for each in found.examples
         ],
     }
+
+
+def mirrors_of(query: Query, continuation: Continuation) -> list[tuple[str, str | None]]:
+    """On a board: the other moves that are counted as this one, each a player and a vertex."""
+    return [(player, query.vertices[cell]) for cell, player in continuation.mirrors]
+
+
+def cited_games(index: GameIndex, places: Array) -> list[dict[str, Any]]:
+    """Some of the `places` of `Findings`. A `move` is the file's number for it."""
+    games = ((number, index.game(number), moves) for number, moves in places.tolist())
+    return [
+        {name: getattr(game, name) for name in (*_CITED, "result")}
+        | {"number": number, "move": len(game.handicap_moves) + moves}
+        for number, game, moves in games
+    ]
+
+
+def players_in(index: GameIndex) -> list[str]:
+    """Their names, from the one who has the most games."""
+    games = (game for game, _ in index.judge(Selection(keep_duplicates=True)))
+    names = Counter(name for game in games for name in names_in(game).values())
+    return [name for name, _ in names.most_common() if not is_lost(name)]
 
 
 def _with_edges(first: int, last: int, length: int) -> range:

@@ -1,35 +1,27 @@
 """Quick answers about the last position of a game, for a board that somebody is clicking on."""
 
-from collections.abc import Iterator
+import itertools
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from typing import Any
 
 import numpy as np
 
 from haengma.patterns.database import as_on_board, pattern_rows
+from haengma.player.pass_and_resign import has_opponent_passed
 from haengma.policy import MoveEvaluator
+from haengma.reading import group_status, read
 from haengma.records import Game
-from haengma.rules import Colour, safe_territory, unconditionally_alive
-from haengma.rules.diagram import rows_of
-from haengma.rules.picture import star_cells
-from haengma.search import Searcher
+from haengma.rules import Board, Colour, safe_territory, unconditionally_alive
+from haengma.search import Limits, Searcher
 from haengma.search.multi_pv import analyse
 from haengma.study.analysts import Position
 from haengma.value import StateEvaluator
 
 _LEAST_LISTED = 0.001  # a probability
-
-
-def board_data(game: Game) -> dict[str, Any]:
-    """What it takes to draw the position."""
-    board = game.board()
-    return {
-        "rows": rows_of(board.state),
-        "stars": star_cells(game.width, game.height),
-        "to_move": board.to_move.letter,
-        "captures": {side.letter: board.captures(side) for side in Colour},
-        "is_over": board.is_over(),
-    }
+_TO_CHOOSE, _TO_WEIGH = Limits(evaluations=128), Limits(evaluations=48)
+_LIKELIEST_WEIGHED = 2
+_LONGEST_LINE = 10
 
 
 def overview(game: Game, model: MoveEvaluator, value: StateEvaluator) -> dict[str, Any]:
@@ -56,11 +48,50 @@ def explained(game: Game, model: MoveEvaluator, vertex: str) -> dict[str, Any]:
     move = model.explain_move(board, vertex)
     pattern = None if move.vertex == "pass" else model.patterns.match(board, vertex)
     rows = pattern and pattern_rows(as_on_board(pattern, board, vertex))
-    return asdict(move) | {"title": move.title, "pattern": rows}
+    return asdict(move) | {"pattern": rows}
+
+
+def weighed(game: Game, searcher: Searcher, vertices: Sequence[str]) -> list[dict[str, Any]]:
+    """Some moves, the search's own and the likeliest: the best first, with lines and costs.
+
+    Every move gets the same search, so that their leads can be compared.
+    """
+    board, found = _in_play(Position.of(game).by_area()), []
+    chosen = searcher.search(board, _TO_CHOOSE).move
+    likeliest = itertools.islice(searcher.priors(board), _LIKELIEST_WEIGHED)
+    for vertex in dict.fromkeys([chosen, *vertices, *likeliest]):
+        after = board.copy()
+        after.play(vertex)
+        reply = searcher.search(_in_play(after), _TO_WEIGH, may_pass=False)
+        found.append((reply.score, (vertex, *reply.line)[:_LONGEST_LINE]))
+    found.sort(key=lambda each: each[0])
+    return [{"vertex": line[0], "cost": score - found[0][0], "line": line} for score, line in found]
+
+
+def group_data(game: Game, vertex: str) -> dict[str, Any]:
+    """The status of the group that has a stone, and the lines that were read to the end.
+
+    A group in the open can seldom be read to its life or death, but a capture of its block can.
+    """
+    found = group_status(board := game.board(), vertex)
+    text, readings = found.text, [found.if_defended, found.if_attacked]
+    if found.status == "unknown" and (capture := read(board, "capture", vertex)).succeeds:
+        readings = [capture, rescue := read(board, "rescue", vertex)]
+        text += f" {capture.colour} can capture the stones at {vertex.upper()} with {capture.move}."
+        text += f" {rescue.colour} cannot save them." if rescue.fails else ""
+    readings = readings[::-1] if found.status == "alive" else readings
+    lines = [each.line for each in readings if each.grade and each.line]
+    lettered = [[(colour.letter, at) for colour, at in line] for line in lines]
+    return {"status": found.status, "text": text, "stones": found.stones, "lines": lettered}
 
 
 def searched(game: Game, searcher: Searcher) -> Iterator[dict[str, Any]]:
     """The best line and Black's lead at its end, again and again as the search goes deeper."""
     position = Position.of(game)
-    for best, *_ in analyse(searcher, position.by_area(), {}):
-        yield {"line": best.line, "lead": position.sign * best.lead}
+    for best, *_ in analyse(searcher, _in_play(position.by_area()), {}):
+        yield {"line": best.line[:_LONGEST_LINE], "lead": position.sign * best.lead}
+
+
+def _in_play(board: Board) -> Board:
+    """After a pass it has no past, so that another cannot end the game with dead stones alive."""
+    return board.with_stones([], None) if has_opponent_passed(board) else board

@@ -4,18 +4,24 @@ import contextlib
 import errno
 import logging
 import os
+import secrets
 import socket
 import sys
+import tempfile
+import threading
 import webbrowser
+from collections.abc import Iterator
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from haengma.errors import HaengmaError, require_range
+from haengma.stopping import stopping_tidily
 from haengma.tools.lifetime import importing
 from haengma.tools.options.common import GameNumber, argument, flag, option
 from haengma.tools.server import HOST
 
 if TYPE_CHECKING:
-    from haengma.records.tree_data import OpenedRecord
+    from haengma.study.board.shelf import Shelf
 
 _PORT = 8019
 
@@ -32,44 +38,61 @@ def run(
     no_browser: Annotated[bool, flag("Only print the address.", "--no-browser")] = False,
 ) -> None:
     """Ask about a position, play a game, look up what was played in a shape, or solve a problem.
-    Only this machine can reach the board, and it needs no network. Ctrl-C stops the server.
+    Only this machine can reach the board, by the address that is printed, and it needs no network.
+    Your work is kept, in the folder HAENGMA_DATA if that is set. Ctrl-C stops the server.
     """
     with importing():
         from waitress.server import create_server
 
         from haengma.records.index import GameIndex
-        from haengma.tools.server.answers import Answers
+        from haengma.study.board.shelf import Shelf, data_folder
         from haengma.tools.server.app import MAX_REQUEST_BYTES, create_app
         from haengma.tools.server.jobs import MOST_JOBS
+        from haengma.tools.server.questions import all_questions
 
     require_range("the port", port, 0, 65535)
     index = None if games is None else GameIndex.open(games)
     with _listening(port) as listener:
-        answers = Answers(None if file is None else _record(file, game), index)
-        port = listener.getsockname()[1]
+        shelf, port = Shelf(data_folder()), listener.getsockname()[1]
+        if file is not None:
+            _put_on_top(shelf, file, game)
+        token = secrets.token_hex(24)
         logging.getLogger("waitress").setLevel(logging.ERROR)  # a page may well stop its requests
         server = create_server(
-            create_app(answers, port),
+            create_app(all_questions(shelf, index), port, token),
             sockets=[listener],
             threads=MOST_JOBS + 4,
             max_request_body_size=MAX_REQUEST_BYTES,
         )
-        print(f"The board is at http://{HOST}:{port}/ until you press Ctrl-C.", flush=True)
-        if not no_browser:
-            webbrowser.open(f"http://{HOST}:{port}/")
-        with contextlib.suppress(KeyboardInterrupt):
-            server.run()
+        address = f"http://{HOST}:{port}/?token={token}"
+        opening = contextlib.nullcontext() if no_browser else _browser_at(address, data_folder())
+        with contextlib.suppress(KeyboardInterrupt), stopping_tidily():
+            print(f"The board is at {address} until you press Ctrl-C.", flush=True)
+            with opening:
+                server.run()
     sys.stdout.flush()
     os._exit(0)  # or a kernel that is running or compiling would be waited for
 
 
-def _record(file: str, number: int) -> "OpenedRecord":
-    from haengma.records.reader import tree_of
-    from haengma.records.tree_data import MAX_NODES, OpenedRecord, TreeData
+def _put_on_top(shelf: "Shelf", file: str, number: int) -> None:
+    """Make a record the last that was looked at, so that the page opens it."""
+    from haengma.records.record_files import files_around
+    from haengma.study.board.files import open_files
     from haengma.tools.options.game_reader import read_one
 
-    game = read_one(file, number)
-    return OpenedRecord(TreeData.of(game, tree_of(file, game, MAX_NODES)), 1, list(game.notes))
+    work, node = open_files(shelf, *files_around(file, read_one(file, number)))
+    shelf.visit(work.id, node, None)
+
+
+@contextlib.contextmanager
+def _browser_at(address: str, folder: Path) -> Iterator[None]:
+    """Any account can read a command line, so the browser is given a private file that leads on."""
+    with tempfile.TemporaryDirectory(dir=folder) as private:
+        page = Path(private, "open.html")
+        page.write_text(f'<!doctype html><meta http-equiv="refresh" content="0; url={address}">')
+        # Some browsers do not return until they are closed.
+        threading.Thread(target=webbrowser.open, args=[page.as_uri()], daemon=True).start()
+        yield
 
 
 def _listening(port: int) -> socket.socket:

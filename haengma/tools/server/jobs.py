@@ -1,14 +1,19 @@
 """Answering a request in the background, so that it can show its progress and be stopped.
 
-The reply is a stream of JSON lines: any number with `progress` or `partial`, and then one with the
-`result` or an `error`. A page stops the work by closing the connection.
+The reply is a stream of JSON lines: any number with `progress`, `partial` or `waiting`, and then
+one with the `result` or an `error`. A page stops the work by closing the connection.
 """
 
+import contextlib
+import ctypes
 import dataclasses
+import enum
+import gc
 import json
 import logging
 import queue
 import threading
+import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
@@ -16,13 +21,24 @@ from typing import Any
 from numba.core import event
 
 from haengma.errors import HaengmaError
+from haengma.stopping import StoppedError, raise_if_stopped, stopped_by
 
 MOST_JOBS = 24
-_SECONDS_BETWEEN_LINES = 0.25  # writing one is how a closed connection is noticed
+_SECONDS_BETWEEN_LINES = 0.1  # writing one is how a closed connection is noticed
+_LONG_JOB = 0.25  # seconds, in which it may have loaded a model or filled a table
 
 
-class StoppedError(Exception):
-    """Nobody waits for the answer any more."""
+class Lane(enum.Enum):
+    """Jobs of one lane take turns in one thread, so that no quick job waits for a slow one.
+
+    A thread has its own working memory, and each search that runs at once needs its own tables. So
+    this is also what bounds the server's memory.
+    """
+
+    TREE = enum.auto()
+    GLANCE = enum.auto()
+    SEARCH = enum.auto()
+    REVIEW = enum.auto()
 
 
 class Job:
@@ -30,7 +46,7 @@ class Job:
 
     def __init__(self) -> None:
         self.lines: queue.SimpleQueue[dict[str, Any]] = queue.SimpleQueue()
-        self.is_stopped = False
+        self.stop, self.has_begun = threading.Event(), False
 
     def progress(self, task: str, done: int = 0, total: int | None = None) -> None:
         """As for `Workers`."""
@@ -41,8 +57,7 @@ class Job:
         self._send(partial=result)
 
     def _send(self, **line: object) -> None:
-        if self.is_stopped:
-            raise StoppedError
+        raise_if_stopped()
         self.lines.put(line)
 
 
@@ -59,33 +74,39 @@ class _CompilerWatch(event.Listener):  # type: ignore[misc]
 
 
 class Jobs:
-    """The threads are kept, as each has its own working memory for the models."""
+    """The lanes, and the jobs that wait in them."""
 
     def __init__(self) -> None:
-        self._threads, self._room = ThreadPoolExecutor(MOST_JOBS), threading.Semaphore(MOST_JOBS)
-        self._compiler = _CompilerWatch()
+        self._threads = {lane: ThreadPoolExecutor(1, lane.name) for lane in Lane}
+        self._room, self._compiler = threading.Semaphore(MOST_JOBS), _CompilerWatch()
         event.register("numba:compile", self._compiler)
 
-    def stream(self, work: Callable[[Job], object]) -> Iterator[str]:
+    def stream(self, lane: Lane, work: Callable[[Job], object]) -> Iterator[str]:
         """The lines of a reply."""
         job, line = Job(), dict[str, Any]()
-        if self._room.acquire(blocking=False):
-            self._threads.submit(self._run, work, job)
-        else:
-            job.lines.put({"error": "too much work is going on: wait a moment, and try again"})
+        if not self._room.acquire(blocking=False):
+            yield json.dumps({"error": "too much work is going on: wait, and try again"}) + "\n"
+            return
+        waiting = self._threads[lane].submit(self._run, work, job)
+        waiting.add_done_callback(lambda _: self._room.release())
         try:
             while not line.keys() & {"result", "error"}:
                 try:
                     line = job.lines.get(timeout=_SECONDS_BETWEEN_LINES)
                 except queue.Empty:
-                    line = {"is_compiling": self._compiler.depth > 0}
+                    is_compiling = self._compiler.depth > 0
+                    line = {"waiting": {"is_compiling": is_compiling, "has_begun": job.has_begun}}
                 yield json.dumps(line, default=dataclasses.asdict) + "\n"
         finally:
-            job.is_stopped = True
+            job.stop.set()
+            if lane != Lane.TREE:  # an edit is made even if its tab has closed
+                waiting.cancel()
 
     def _run(self, work: Callable[[Job], object], job: Job) -> None:
+        job.has_begun, start = True, time.thread_time()
         try:
-            job.lines.put({"result": work(job)})
+            with stopped_by(job.stop):
+                job.lines.put({"result": work(job)})
         except StoppedError:
             pass
         except HaengmaError as error:
@@ -93,5 +114,12 @@ class Jobs:
         except Exception as error:  # one request must not end the others, nor wait for ever
             logging.getLogger(__name__).error("error: %r", error)
             job.lines.put({"error": f"Haengma failed: {error!r}"})
-        finally:
-            self._room.release()
+        if time.thread_time() - start > _LONG_JOB:
+            _give_back_memory()
+
+
+def _give_back_memory() -> None:
+    """What a job has let go of may be in a cycle, and Linux's C library keeps what is freed."""
+    gc.collect()
+    with contextlib.suppress(AttributeError, OSError, TypeError):  # other systems have no such call
+        ctypes.CDLL(None).malloc_trim(0)

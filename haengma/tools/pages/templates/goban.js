@@ -50,8 +50,8 @@ class Goban {
   // Moves are [vertex, probability], the likeliest first.
   heat(moves) {
     return moves.filter(([, chance]) => chance >= 0.003).flatMap(([vertex, chance]) => {
-      const opacity = (chance >= 0.03 ? 0.5 : 0.15) + 0.5 * Math.sqrt(chance / moves[0][1]);
-      const spots = this.disc(vertex, 0.44, "heat").map((spot) => fill(spot, { opacity }, []));
+      const opacity = 0.55 + 0.45 * Math.sqrt(chance / moves[0][1]);
+      const spots = this.disc(vertex, chance >= 0.03 ? 0.44 : 0.12 + 6 * chance, "heat").map((spot) => fill(spot, { opacity }, []));
       return chance >= 0.03 ? [...spots, ...this.label(vertex, Math.round(100 * chance), "light")] : spots;
     });
   }
@@ -66,11 +66,12 @@ class Goban {
     });
   }
 
-  draw(below = [], above = []) {
+  draw(below = [], above = [], hasCoordinates = true) {
     const edge = "#".repeat(this.width + 2);
     const cells = cellsOf([edge, ...this.rows.map((row) => `#${row}#`), edge]);
     const stars = this.stars.map(([x, y]) => disc(x + 1, y + 1, 0.1, "star"));
     const picture = drawBoard(cells, 1.3, [...stars, ...below]);
+    if (!hasCoordinates) return fill(picture, {}, above);
     for (let x = 1; x <= this.width; x++) picture.append(...[0.1, this.height + 0.9].map((y) => label(x, y, LETTERS[x - 1])));
     for (let y = 1; y <= this.height; y++) picture.append(...[0.1, this.width + 0.9].map((x) => label(x, y, this.height + 1 - y)));
     return fill(picture, {}, above);

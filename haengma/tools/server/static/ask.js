@@ -1,124 +1,193 @@
-// Ask: the likeliest moves and why, who owns what, the search's line, and the review.
-"use strict";
-const RANKS = ["5k", "4k", "3k", "2k", "1k", "1d", "2d", "3d", "4d", "5d", "6d", "7d", "8d", "9d"];
+// Ask: a move beside the best one, the likeliest moves and why, who owns what, and a group's status.
+import { at, change, here, nodeAt, onClicks, refresh, render, state, views } from "./game.js";
+import { COLOURS, capitalised, chip, keyEntry, link, pause, put, stone } from "./page.js";
+import { alternating, closePreview, showPreview } from "./preview.js";
+import { mistakeAt, renderReview } from "./review.js";
+import { request, say } from "./server.js";
+import { goban, isEmpty, ownerMarks, ring } from "./table.js";
 
-// A square on each point, in its owner's colour, and the larger the surer. `owners` go from -1, White's, to 1.
-const ownerMarks = (owners, scale) => Object.entries(owners).filter(([, share]) => Math.abs(share) >= 0.2)
-  .flatMap(([vertex, share]) => goban.box(vertex, vertex, scale * Math.abs(share), share > 0 ? "owned-B" : "owned-W"));
+const SETTLING = 150; // milliseconds in a position before its moves are compared, in case the user steps on
+const LEAST_COST = 0.5; // points; a short search cannot tell less
+const SEARCH_SECONDS = 5;
+const ROLES = { next: "The game's move", last: "The last move", chosen: "Your choice", likeliest: "The likeliest move" };
+const STATUSES = { alive: "Alive", dead: "Dead", unsettled: "Unsettled", ko: "Ko", unknown: "Not known" };
+
+let overview = null;
+// The move that is asked about: its `role`, its `colour` and `vertex`, the `node` where it is played, and the move's own, if any.
+let subject = null;
+let compared = []; // that move and the others in words; once they are weighed, with costs and the best first
+let detailed = "mine"; // the card whose themes are shown
+let lit = null; // the points of the theme under the mouse
+
+const choice = () => ({ model: byId("model").value, rank: byId("model").value === "human" ? byId("rank").value : null });
+
+function subjectOf(role) {
+  const played = role === "next" ? nodeAt(here()).children[0] : here();
+  const { move, parent } = nodeAt(played) ?? {};
+  return move && { role, colour: move[0], vertex: move[1], node: parent, played };
+}
+
+const subjectAt = (vertex, role) => ({ role, colour: state.position.to_move, vertex, node: here() });
+
+// `best` is the best of the other moves. The review searched further, so where it found a mistake it has the say.
+function cards() {
+  const mistake = mistakeAt(subject?.played);
+  const find = (vertex) => compared.find((move) => move.vertex === vertex);
+  const mine = find(subject?.vertex);
+  const best = mistake ? find(mistake.better) : compared.find((move) => move !== mine && "cost" in move);
+  if (!mistake) return { mine, best };
+  return { mine: mine && { ...mine, cost: mistake.loss, line: mistake.refutation }, best: best && { ...best, cost: 0, line: mistake.line } };
+}
+
+async function compare(asked) {
+  [subject, detailed, lit] = [asked, "mine", null];
+  byId("compared").classList.add("stale");
+  await pause(SETTLING);
+  if (subject !== asked || state.view !== "ask") return;
+  const take = (moves) => {
+    compared = moves;
+    byId("compared").classList.remove("stale");
+    render();
+  };
+  const vertices = [asked.vertex, mistakeAt(asked.played)?.better].filter(Boolean);
+  const onError = (cause) => (asked.role === "chosen" && say(cause), take([]));
+  const options = { task: "Comparing the moves", isQuiet: true, onPartial: take, onError };
+  const found = await request("compare", { at: at(asked.node), vertices, ...choice() }, options);
+  if (found && subject === asked) take(found);
+}
+
+function costInWords({ cost }) {
+  if (cost === undefined) return ["Cost …"];
+  return cost < LEAST_COST ? ["Cost ", html("b", {}, "none")] : ["Cost ", html("b", {}, `≈${cost.toFixed(cost < 3 ? 1 : 0)}`), " points"];
+}
+
+function card(role, move, links) {
+  const heading = html("div", { class: "role" }, role);
+  if (!move) return [heading, html("p", { class: "faint" }, subject ? "…" : "")];
+  const name = move.name === move.vertex ? "" : move.name ?? "";
+  const line = { title: `${move.vertex}.`, text: "This is the play that Haengma expects.", node: subject.node, moves: alternating(move.line ?? [], subject.colour) };
+  return [
+    heading,
+    html("h2", {}, stone(subject.colour), move.vertex, html("small", { title: name }, name)),
+    html("p", { class: "numbers" }, html("span", {}, "Chance ", html("b", {}, percent(move.probability))), html("span", {}, ...costInWords(move))),
+    html("p", { class: "purpose" }, move.summary),
+    html("div", { class: "links" }, ...[move.line && link("Line", () => showPreview(line)), ...links].filter(Boolean)),
+  ];
+}
+
+function renderCards() {
+  if (byId("compared").classList.contains("stale")) return;
+  const { mine, best } = cards();
+  const others = ["last", "next"].filter((role) => role !== subject?.role && subjectOf(role));
+  const isBest = mine?.cost === 0;
+  put("mine", ...card(`${ROLES[subject?.role] ?? ""}${isBest ? ": the best" : ""}`, mine, others.map((role) => link(`${capitalised(role)} move`, () => compare(subjectOf(role))))));
+  put("best", ...card(isBest ? "The next best" : subject?.role === "last" ? "The best instead" : "The best move", best, []));
+  for (const id of ["mine", "best"]) byId(id).classList.toggle("chosen-card", id === detailed);
+}
+
+function renderThemes() {
+  const move = cards()[detailed];
+  const light = (points) => () => ((lit = points), render());
+  const row = ({ theme, factor, text, points }) => {
+    const times = html("td", { class: factor < 1 ? "against" : "" }, `×${factor.toLocaleString("en", { maximumSignificantDigits: 2 })}`);
+    const words = html("td", {}, html("b", {}, `${capitalised(theme)}: `), text);
+    return Object.assign(html("tr", {}, times, words), { onpointerenter: light(points), onpointerleave: light(null) });
+  };
+  byId("why").textContent = move ? `What multiplies the odds of ${move.vertex}` : "";
+  put("pattern", move?.pattern && fill(drawBoard(cellsOf(move.pattern), 0.6), { role: "img", "aria-label": "Its pattern" }, []));
+  put("themes", ...(move?.themes ?? []).map(row));
+}
+
+function renderKey() {
+  const isOn = (name) => byId(`show-${name}`).checked;
+  const hasSafe = overview && overview.safe.B.length + overview.safe.W.length;
+  put("ask-key",
+    keyEntry("mine", subject?.role === "chosen" ? "Your choice" : "The game's move"), keyEntry("best", "The best"),
+    nodeAt(here()).children.length > 1 && keyEntry("variation", "A variation"),
+    isOn("moves") && keyEntry("heat", "Chance of being played, in %"),
+    isOn("ownership") && keyEntry("owned", "Who will own it; the larger, the surer"),
+    isOn("safe") && keyEntry("safe", hasSafe ? "Safe even if its owner always passes (Benson)" : "Nothing is safe yet by Benson's test, which needs two finished eyes"));
+}
+
+async function readGroup(vertex) {
+  const group = await request("group", { at: at(), vertex }, { task: "Reading the group" });
+  if (!group) return;
+  const lineOf = (moves = []) => ({
+    title: `${STATUSES[group.status]}.`, text: group.text, stones: group.stones, moves, node: here(),
+    others: group.lines.filter((line) => line !== moves).map((line) => [`If ${COLOURS[line[0][0]]} begins`, () => lineOf(line)]),
+  });
+  await showPreview(lineOf(group.lines[0]));
+}
+
+async function search() {
+  let last;
+  const take = ({ line, lead }) => {
+    if (String(line) === last) return;
+    last = String(line);
+    showPreview({ title: "The search.", text: `After this line, ${leadInWords(lead)}`, node: here(), moves: alternating(line, state.position.to_move) });
+  };
+  await request("search", { at: at(), seconds: SEARCH_SECONDS }, { task: "Searching", onPartial: take });
+}
 
 views.ask = {
-  reset() {
-    this.overview = this.explained = this.line = this.pointed = this.lit = null;
-    byId("ask").classList.add("stale");
-  },
-
-  get choice() {
-    return { model: byId("model").value, rank: byId("model").value === "human" ? byId("rank").value : null };
-  },
-
-  // The number of the reviewed move that comes next, or 0.
-  get reviewed() {
-    return (state.game.review?.nodes.findIndex((index) => nodeAt(index).parent === state.game.current) ?? -1) + 1;
-  },
-
-  get mistake() {
-    return state.game.review?.mistakes.find((each) => each.move === this.reviewed);
-  },
-
-  async update() {
-    const { rank } = this.choice;
-    byId("rank-field").hidden = !rank;
-    byId("rank-note").textContent = rank ? "The ranks are those of 19x19 games on the Fox server, from 3k to 9d. Anything else is a guess." : "";
-    this.showReview();
-    const overview = await request("overview", { line: currentLine(), ...this.choice }, { task: "Loading the model" });
+  async arrive() {
+    overview = subject = null;
+    compared = [];
+    for (const id of ["ask", "compared"]) byId(id).classList.add("stale");
+    const inGame = subjectOf("next") ?? subjectOf("last");
+    if (inGame) compare(inGame);
+    overview = await request("overview", { at: at(), ...choice() }, { task: "Loading the model", isQuiet: true, onError() {} });
     if (!overview) return;
-    this.overview = overview;
     byId("ask").classList.remove("stale");
-    byId("lead").textContent = `At a glance, ${leadInWords(overview.lead)}`;
-    const choices = overview.moves.slice(0, 5).map(([vertex, chance]) => button(`${vertex} ${percent(chance)}`, () => this.point(vertex)));
-    byId("likeliest").replaceChildren("Likeliest: ", ...choices);
-    draw();
-    const vertex = this.pointed ?? this.mistake?.better ?? overview.moves[0]?.[0];
-    this.pointed = null;
-    if (vertex) this.point(vertex);
+    if (!subject && overview.moves.length) compare(subjectAt(overview.moves[0][0], "likeliest"));
+    render();
+  },
+
+  render() {
+    byId("rank-field").hidden = byId("rank-note").hidden = !choice().rank;
+    renderReview(subject?.played);
+    renderCards();
+    renderKey();
+    if (!byId("compared").classList.contains("stale")) renderThemes();
+    if (!overview) return;
+    const lead = Math.abs(overview.lead) < 0.05 ? "Level" : `${overview.lead > 0 ? "Black" : "White"} by about ${Math.abs(overview.lead).toFixed(1)}`;
+    byId("lead").textContent = lead;
+    const likely = ([vertex, chance]) => chip([html("b", {}, vertex), percent(chance)], () => this.explain(vertex), vertex === subject?.vertex);
+    put("likeliest", ...overview.moves.slice(0, 5).map(likely));
   },
 
   marks() {
-    const { overview, explained, mistake } = this;
-    const line = this.line ?? mistake?.line;
     const [below, above] = [[], []];
-    if (overview && byId("show-safe").checked) {
-      above.push(...[...overview.safe.B, ...overview.safe.W].flatMap((vertex) => goban.box(vertex, vertex, 0.5, "safe")));
-    }
-    if (overview && byId("show-ownership").checked) above.push(...ownerMarks(overview.ownership, 0.2));
-    if (line) above.push(...goban.line(line, position.to_move === "B"), ...goban.disc(mistake?.vertex, 0.44, "played"));
-    else if (overview && byId("show-moves").checked) below.push(...goban.heat(overview.moves));
-    if (explained && !line) {
-      const points = new Set(this.lit ?? explained.themes.flatMap((theme) => theme.points));
-      points.delete(explained.vertex);
-      above.push(...[...points].flatMap((vertex) => goban.disc(vertex, 0.47, "lit")), ...goban.box(explained.vertex, explained.vertex, 0.55, "chosen"));
-    }
+    const isOn = (name) => overview && byId(`show-${name}`).checked;
+    const { labels, shapes } = state.position.markup;
+    if (isOn("moves")) below.push(...goban.heat(overview.moves.filter(([vertex, chance]) => chance >= 0.01 && !labels[vertex] && !shapes[vertex])));
+    if (isOn("safe")) above.push(...[...overview.safe.B, ...overview.safe.W].flatMap((vertex) => goban.box(vertex, vertex, 0.5, "safe")));
+    if (isOn("ownership")) above.push(...ownerMarks(overview.ownership, 0.2));
+    const [next, ...others] = nodeAt(here()).children.map((child) => nodeAt(child).move);
+    for (const [colour, vertex] of others.filter(Boolean)) below.unshift(...goban.disc(vertex, 0.2, `variation-${colour}`));
+    const mine = subject?.role === "chosen" || subject?.role === "last" ? subject.vertex : next?.[1];
+    const best = byId("compared").classList.contains("stale") ? null : Object.values(cards()).find((move) => move?.cost === 0)?.vertex;
+    above.push(...ring(mine, "mine"), ...ring(best, "best", best === mine ? 0.57 : 0.46), ...(lit ?? []).flatMap((vertex) => ring(vertex, "lit")));
     return [below, above];
   },
 
-  click(vertex) {
-    if (tool() !== "explain") return playAt(vertex);
-    this.point(vertex);
-  },
+  ghostAt: () => state.position.to_move,
+  click: (vertex) => (vertex === "pass" || isEmpty(vertex) ? change("play", { vertex }) : void readGroup(vertex)),
 
-  async point(vertex) {
-    if (!position || vertex === this.pointed || (vertex !== "pass" && goban.symbolAt(vertex) !== ".")) return;
-    this.pointed = vertex;
-    const move = await request("explain", { line: currentLine(), vertex, ...this.choice }, { task: "Explaining", quiet: true });
-    if (!move) return;
-    [this.explained, this.lit] = [move, null];
-    byId("point").textContent = move.title;
-    byId("about").textContent = move.summary;
-    byId("pattern").replaceChildren(...(move.pattern ? [fill(drawBoard(cellsOf(move.pattern), 0.6), { role: "img", "aria-label": "Its pattern" }, [])] : []));
-    const light = (points) => () => ((this.lit = points), draw());
-    byId("themes").replaceChildren(...move.themes.map(({ theme, factor, text, points }) => Object.assign(
-      html("tr", {}, html("td", { class: factor < 1 ? "against" : "" }, `×${factor.toLocaleString("en", { maximumSignificantDigits: 2 })}`),
-        html("td", {}, html("b", {}, `${theme[0].toUpperCase()}${theme.slice(1)}: `), text)),
-      { onpointerenter: light(points), onpointerleave: light(null) })));
-    draw();
-  },
-
-  async search() {
-    const show = ({ line, lead }) => {
-      this.line = line.slice(0, 12);
-      byId("lead").textContent = `The search expects ${this.line.join(" ")}, and then ${leadInWords(lead)}`;
-      draw();
-    };
-    const found = await request("search", { line: currentLine(), seconds: 5 }, { task: "Searching", onPartial: show });
-    if (found) show(found);
-  },
-
-  async review() {
-    const { game } = state;
-    const path = pathThrough(game.current);
-    const review = await request("review", { line: lineOf(path.map(nodeAt)), rank: this.choice.rank }, { task: "Reviewing" });
-    if (!review) return;
-    game.review = { ...review, nodes: path.filter((index) => nodeAt(index).move) };
-    keep();
-    this.showReview();
-    if (position) draw();
-  },
-
-  showReview() {
-    const { review } = state.game;
-    byId("reviewed").hidden = !review;
-    if (!review) return;
-    const pick = (move) => goTo(nodeAt(review.nodes[move - 1]).parent);
-    const { mistake } = this;
-    byId("graph").replaceChildren(leadGraph(review.leads, review.mistakes, this.reviewed, pick));
-    byId("advice").replaceChildren(...(mistake ? [html("b", {}, `${mistake.title}. `), mistake.advice.join(" ")]
-      : [review.mistakes.length ? "Each red dot is a mistake. Click one to go there." : "No move clearly lost points."]), assumptionsOf(review));
-    byId("mistake-count").textContent = `The worst mistakes (${review.mistakes.length})`;
-    byId("mistakes").replaceChildren(...review.mistakes.map((each) => html("li", {}, button(each.title, () => pick(each.move)))));
+  explain(vertex) {
+    closePreview();
+    if (vertex === "pass" || isEmpty(vertex)) return void compare(subjectAt(vertex, "chosen"));
+    return vertex === nodeAt(here()).move?.[1] ? void compare(subjectOf("last")) : void readGroup(vertex);
   },
 };
 
-byId("model").onchange = byId("rank").onchange = () => goTo(state.game.current);
-for (const name of ["moves", "ownership", "safe"]) byId(`show-${name}`).onchange = draw;
-byId("search").onclick = () => position && views.ask.search();
-byId("review").onclick = () => views.ask.review();
+for (const id of ["mine", "best"]) {
+  byId(id).onclick = (event) => {
+    if (event.target.closest("button")) return;
+    detailed = id;
+    render();
+  };
+}
+byId("model").onchange = byId("rank").onchange = refresh;
+for (const name of ["moves", "ownership", "safe"]) byId(`show-${name}`).onchange = render;
+onClicks({ search: () => void search() });

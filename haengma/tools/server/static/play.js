@@ -1,143 +1,163 @@
-// Play: a game against Haengma, and its count.
-"use strict";
+// Play: a game against Haengma, which is being played, is being counted, or is over.
+import { at, change, goTo, here, inTurn, nodeAt, onClicks, openView, pathTo, render, show, state, views } from "./game.js";
+import { COLOURS, RANKS, capitalised, confirmed, enable, link, put } from "./page.js";
+import { startReview } from "./review.js";
+import { isRunning, request, say } from "./server.js";
+import { goban, isEmpty, ownerMarks, ring } from "./table.js";
+
+let hint = null;
+let count = null; // the server's, for the dead stones that are agreed on
+let asked = null; // the state of the game about which the server was last asked, so that Stop holds
+let formFor; // the game for which the form was last opened or shut
+
+const match = () => state.work.match;
+const isAtEnd = () => match().end === here();
+const isPersonsTurn = () => state.position.to_move === match().person;
+// At any other position than the game's last, play can begin anew.
+const phase = () => (isAtEnd() ? match().state : "elsewhere");
+const mayMove = () => match() && ["playing", "elsewhere"].includes(phase()) && isPersonsTurn();
+const hasCount = () => phase() === "counting" || (phase() === "over" && !match().result.endsWith("R"));
+
+async function think() {
+  const reply = await request("answer", { at: at() }, { task: "Thinking", isQuiet: true });
+  if (!show(reply)) render();
+}
+
+async function recount() {
+  count = await request("count", { at: at() }, { task: "Counting" }) ?? null;
+  render();
+}
+
+function resultInWords(result, tense = "wins") {
+  if (result === "0") return "It is a draw";
+  const [winner, margin] = result.split("+");
+  const who = winner === match().person ? `You ${tense.replace(/s$/, "")}` : `Haengma ${tense}`;
+  return `${who} by ${margin === "R" ? "resignation" : margin}`;
+}
+
+// A heading, and what the person can do.
+function situation() {
+  const hasPassed = nodeAt(here()).move?.[1] === "pass";
+  const advice = hint && (hint === "pass" ? "Haengma would pass." : `Haengma would play ${hint}.`);
+  switch (phase()) {
+    case "elsewhere": {
+      const how = isPersonsTurn() ? "Play a move here to start a variation." : "Resume starts a variation here.";
+      return ["Another position", `${advice ?? how} `, link("Back to the game", () => inTurn(() => goTo(match().end)))];
+    }
+    case "counting":
+      if (!count) return isRunning("count") ? ["Counting…"] : ["The count was stopped", "Press Count to count the game."];
+      return [resultInWords(count.result, "leads"), "Click a group to mark it dead or alive. Then accept the count, or resume play."];
+    case "over":
+      return [resultInWords(match().result), match().is_main ? `The record says ${match().result}.` : "This was a variation, so the record keeps its own result."];
+    default:
+      if (isPersonsTurn()) return [`Your move, as ${COLOURS[match().person]}`, advice ?? (hasPassed ? "Haengma has passed. Pass too, to count the game." : "")];
+      return isRunning("answer") ? ["Haengma is thinking…"] : ["It is Haengma's move", "Press Resume to let it think."];
+  }
+}
+
+function renderTotals() {
+  if (!count || !hasCount()) return put("totals");
+  const { B, W } = count.parts;
+  const row = (tag, ...cells) => html("tr", {}, ...cells.map((cell) => html(tag, {}, cell)));
+  const sum = (parts) => Object.values(parts).reduce((total, part) => total + part);
+  put("totals", row("th", `By ${count.scoring}`, "Black", "White"),
+    ...Object.keys(B).map((name) => row("td", capitalised(name), name === "komi" ? "" : B[name], W[name])),
+    row("td", "Total", sum(B), sum(W)));
+}
+
+function renderButtons() {
+  const now = phase();
+  const sinceStart = pathTo(here()).slice(pathTo(match().start).length);
+  enable({
+    "play-pass": mayMove(),
+    "take-back": sinceStart.some((node) => nodeAt(node).move?.[0] === match().person),
+    hint: mayMove(),
+    resign: now === "playing" || now === "counting",
+    count: now === "playing" || (now === "counting" && !count && !isRunning("count")),
+    resume: now !== "playing" || !(isPersonsTurn() || isRunning("answer")),
+    accept: now === "counting" && count,
+    "review-played": now === "over",
+  });
+}
+
 views.play = {
-  reset() {
-    this.hint = this.count = null;
+  arrive() {
+    hint = count = asked = null;
   },
 
-  get match() {
-    return state.game.match; // see `chosenMatch`; it also notes how the game has ended
+  follow() {
+    if (!match() || !isAtEnd() || asked === JSON.stringify(match())) return;
+    asked = JSON.stringify(match());
+    if (hasCount()) recount();
+    else if (phase() === "playing" && !isPersonsTurn()) think();
   },
 
-  get isAtTheEnd() {
-    return !childrenOf(state.game.current).length;
-  },
-
-  get hasResigned() {
-    return this.match.resignedAt === state.game.current;
-  },
-
-  get isOn() {
-    return Boolean(this.match) && !position.is_over && !this.hasResigned;
-  },
-
-  tell(status, note = "") {
-    [byId("play-status").textContent, byId("play-note").textContent] = [status, note];
-  },
-
-  update() {
-    byId("playing").hidden = !this.match;
-    if (!this.match) return;
-    const isPersons = position.to_move === this.match.person;
-    byId("hint").hidden = !(this.isOn && isPersons);
-    byId("resign").hidden = !this.isOn;
-    byId("review-played").hidden = this.isOn;
-    byId("resume").hidden = !this.isOn || isPersons || this.isAtTheEnd;
-    const hasPassed = nodeAt(state.game.current).move?.[1] === "pass";
-    if (this.hasResigned) this.tell(this.match.result[0] === this.match.person ? "Haengma resigns. You win." : "You have resigned.");
-    else if (position.is_over) this.recount();
-    else if (isPersons) this.tell(`It is your move, as ${COLOURS[this.match.person]}.`, hasPassed ? "Haengma has passed. Pass too, to end the game." : "");
-    else if (this.isAtTheEnd) this.answer();
-    else this.tell("It is Haengma's move.");
-  },
-
-  async answer() {
-    this.tell("Haengma is thinking.");
-    byId("resume").hidden = true;
-    const from = position;
-    const vertex = await request("move", { line: currentLine(), ...this.match.opponent }, { task: "Thinking" });
-    if (vertex === "resign") return this.resign(this.match.person);
-    if ((vertex && await playAt(vertex)) || position !== from) return;
-    this.tell("It is Haengma's move.");
-    byId("resume").hidden = false;
-  },
-
-  resign(winner) {
-    this.record(`${winner}+R`);
-    goTo((this.match.resignedAt = pathThrough(state.game.current).at(-1)));
-  },
-
-  // Playing on in somebody's record leaves its result as it is.
-  record(result) {
-    this.match.result = result;
-    if (this.match.isNew) state.game.tree.info.result = result;
-  },
-
-  async recount(toggled) {
-    if (!this.count) this.tell("Both players have passed.");
-    const { game } = state;
-    const dead = this.match.countedAt === game.current ? this.match.dead : null;
-    const count = await request("count", { line: currentLine(), dead, toggled }, { task: "Counting" });
-    if (!count) return;
-    Object.assign(this.match, { countedAt: game.current, dead: count.dead });
-    this.count = count;
-    this.record(count.result);
-    const verdict = count.result[0] === this.match.person ? "You win" : "Haengma wins";
-    this.tell(count.score ? `${verdict} by ${Math.abs(count.score)}.` : "The game is a draw.",
-      `The count is by ${count.scoring}, with ${count.komi} for White. Faded stones are dead: click a group to change that.`
-      + assumptionsOf(count));
-    describe();
-    draw();
-    keep();
+  render() {
+    const game = `${state.work.id} ${match()?.start}`;
+    if (formFor !== game) [formFor, byId("starting").open] = [game, !match()];
+    byId("playing").hidden = !match();
+    if (!match()) return;
+    const [status, ...note] = situation();
+    byId("play-state").textContent = capitalised(match().state);
+    byId("play-status").textContent = status;
+    put("play-note", ...note);
+    renderButtons();
+    renderTotals();
   },
 
   marks() {
-    if (!this.count) return [goban.disc(this.hint, 0.44, "heat"), []];
-    const { dead, owners } = this.count;
-    const open = Object.entries(owners).filter(([vertex]) => goban.symbolAt(vertex) === "." || dead.includes(vertex));
-    return [[], [...dead.flatMap((vertex) => goban.disc(vertex, 0.5, "dead")), ...ownerMarks(Object.fromEntries(open), 0.18)]];
+    if (!match() || !hasCount() || !count) return [[], ring(hint, "best")];
+    return [[], [...count.dead.flatMap((vertex) => goban.disc(vertex, 0.475, "dead")), ...ownerMarks(count.territory, 0.15)]];
   },
+
+  ghostAt: () => mayMove() && match().person,
 
   click(vertex) {
-    if (!this.match) say("Start a game first");
-    else if (this.count && vertex !== "pass") this.recount(vertex);
-    else if (this.isOn && position.to_move === this.match.person) return playAt(vertex);
-  },
-
-  undo() {
-    const own = pathTo(state.game.current).findLast((index) => nodeAt(index).move?.[0] === this.match.person);
-    if (!this.hasResigned && !pathTo(state.game.current).slice(pathTo(this.match.start).length).includes(own)) return say("You have no move to take back");
-    const back = this.hasResigned ? state.game.current : nodeAt(own).parent;
-    if (!this.hasResigned && own >= this.match.firstNode) prune(own);
-    this.record((this.match.resignedAt = this.match.countedAt = null));
-    return goTo(back);
-  },
-
-  async askForHint() {
-    const found = await request("search", { line: currentLine(), seconds: 1 }, { task: "Thinking", onPartial() {} });
-    if (!found) return;
-    [this.hint] = found.line;
-    byId("play-note").textContent = this.hint === "pass" ? "Haengma would pass." : `Haengma would play ${this.hint}.`;
-    draw();
+    if (!match()) return say("Start a game first");
+    if (phase() === "counting" && !isEmpty(vertex)) return change("mark_group", { vertex }, { task: "Counting" });
+    if (mayMove() && isEmpty(vertex)) return change("move", { vertex });
   },
 };
 
-// It begins at the node `start`. Those before `firstNode` were in the tree already, and no undo removes them.
-function chosenMatch(tree, start) {
-  const { value } = byId("opponent");
-  const opponent = RANKS.includes(value) ? { rank: value } : { level: Number(value) };
-  return { person: byId("colour").value, opponent, start, firstNode: tree.nodes.length };
+const numberIn = (id) => (byId(id).value === "" ? null : Number(byId(id).value));
+
+function terms() {
+  const opponent = RANKS.includes(byId("opponent").value) ? byId("opponent").value : numberIn("opponent");
+  const name = byId("name").value.trim() || byId("name").placeholder;
+  return { person: byId("colour").value, name, opponent, komi: numberIn("komi"), scoring: byId("scoring").value || null };
 }
 
-byId("new-game").onsubmit = async (event) => {
+async function begin() {
+  if (await change("begin", terms())) byId("starting").open = false;
+  byId("side").scrollTop = byId("panel").scrollTop = 0;
+}
+
+byId("new-game").onsubmit = (event) => {
   event.preventDefault();
-  const [size, handicap, komi] = ["size", "handicap", "komi"].map((id) => (byId(id).value === "" ? null : Number(byId(id).value)));
-  const tree = await request("new", { size, handicap, komi, scoring: byId("scoring").value });
-  if (!tree) return;
-  const match = { ...chosenMatch(tree, 0), isNew: true };
-  tree.info[match.person === "B" ? "white" : "black"] = `Haengma ${match.opponent.rank ?? `level ${match.opponent.level}`}`;
-  load(tree, { match });
-  scrollTo(0, 0);
+  const board = { size: numberIn("size"), handicap: numberIn("handicap"), komi: numberIn("komi"), scoring: byId("scoring").value || "area" };
+  inTurn(async () => show(await request("new", board, { isEdit: true })) && begin());
 };
-byId("play-on").onclick = () => {
-  state.game.match = chosenMatch(state.game.tree, state.game.current);
-  goTo(state.game.current);
+byId("resign").onclick = async () => {
+  if (await confirmed("Resign this game?", "Resign")) inTurn(() => change("move", { vertex: "resign", at: at(match().end) }));
 };
-byId("undo").onclick = () => inTurn(() => views.play.undo());
-byId("hint").onclick = () => views.play.askForHint();
-byId("resume").onclick = () => views.play.answer();
-byId("resign").onclick = () => views.play.resign(opponentOf(views.play.match.person));
-byId("review-played").onclick = () => {
-  openView("ask");
-  views.ask.review();
-};
+onClicks({
+  "play-on": () => byId("new-game").reportValidity() && begin(),
+  "play-pass": () => mayMove() && change("move", { vertex: "pass" }),
+  "take-back": () => change("take_back"),
+  accept: () => phase() === "counting" && change("accept", {}, { task: "Counting" }),
+  resume() {
+    asked = null;
+    return change("resume");
+  },
+  count() {
+    asked = null;
+    return phase() === "counting" ? goTo(here()) : change("stop_play");
+  },
+  hint() {
+    request("hint", { at: at() }, { task: "Thinking" }).then((vertex) => ((hint = vertex), render()));
+  },
+  "review-played"() {
+    openView("ask");
+    startReview(match().person);
+  },
+});

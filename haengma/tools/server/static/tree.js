@@ -1,62 +1,65 @@
-// The game tree, and all else that a reload must not lose. Each tab has its own.
-"use strict";
-const state = JSON.parse(sessionStorage.getItem("haengma")) ?? { view: "ask", fields: {}, earlier: [] };
-const COLOURS = { B: "Black", W: "White" };
-const opponentOf = (colour) => (colour === "B" ? "W" : "B");
-const assumptionsOf = ({ assumptions }) => assumptions.map((each) => ` ${each[0].toUpperCase()}${each.slice(1)}.`).join("");
+// The picture of the game tree: a column for each node of a line, and a row for each variation.
+import { goTo, here, hooks, inTurn, nodeAt, state } from "./game.js";
 
-function keep() {
-  for (const field of document.querySelectorAll("[data-kept]")) {
-    state.fields[field.id] = field.type === "checkbox" ? field.checked : field.value;
+const CELL = 24; // pixels
+const REACH = 40; // only so many columns and rows around the current node are drawn
+let layout = { work: null };
+
+// By node: its column and row, and its move's number. A variation takes the first row below its
+// parent that is free from its start on. Later forks come first, so that no two lines cross.
+function placesOf(nodes) {
+  const places = new Map();
+  const firstTaken = []; // by row: its leftmost column in use
+  const waiting = [{ node: 0, column: 0, least: 0, number: 0 }];
+  while (waiting.length) {
+    let { node, column, least: row, number } = waiting.pop();
+    const line = [node];
+    while (nodes[line.at(-1)].children.length) line.push(nodes[line.at(-1)].children[0]);
+    row = Math.max(row, firstTaken.findLastIndex((taken) => taken < column + line.length) + 1);
+    for (let above = places.get(nodes[node].parent)?.row ?? 0; above <= row; above++) {
+      firstTaken[above] = Math.min(firstTaken[above] ?? Infinity, column - 1);
+    }
+    for (const each of line) {
+      number += Boolean(nodes[each].move);
+      places.set(each, { column: column++, row, number });
+      const others = nodes[each].children.slice(1).reverse();
+      for (const child of others) waiting.push({ node: child, column, least: row + 1, number });
+    }
   }
-  try {
-    sessionStorage.setItem("haengma", JSON.stringify(state));
-  } catch (error) {
-    say("The browser has no room to keep this game, so save it before you reload");
-  }
+  return places;
 }
 
-// A node is known by its place in the list. `game` also holds what the views know of this tree.
-const nodeAt = (index) => state.game.tree.nodes[index];
-// What a record has from an illegal move on is not shown, but it is saved.
-const follows = (node, index) => node.parent === index && !node.is_illegal;
-const childrenOf = (index) => state.game.tree.nodes.flatMap((node, child) => (follows(node, index) ? [child] : []));
-
-function pathTo(index) {
-  const path = [];
-  for (let at = index; at !== null; at = nodeAt(at).parent) path.unshift(at);
-  return path;
+function nodeMark(node, [x, y], number) {
+  const { move, has_comment } = nodeAt(node);
+  const parts = move ? [disc(x, y, 9.5, ""), shape("text", { x, y: y + 3 }, number)] : [disc(x, y, 5, "")];
+  if (has_comment) parts.push(disc(x + 7, y - 7, 3, "noted"));
+  return shape("g", { class: `node ${move?.[0] ?? ""}`, "data-node": node }, ...parts);
 }
 
-// The path through a node, and on along the first variations.
-function pathThrough(index) {
-  const path = pathTo(index);
-  state.game.tree.nodes.forEach((node, child) => follows(node, path.at(-1)) && path.push(child));
-  return path;
-}
-
-// What the server is sent: some nodes in a row, without their comments.
-function lineOf(nodes) {
-  const bare = nodes.map(({ move, setup, turn, expected }, index) => ({ parent: index ? index - 1 : null, move, setup, turn, expected }));
-  const { info, handicap_moves } = state.game.tree;
-  return { info, handicap_moves, nodes: bare };
-}
-const currentNodes = () => pathTo(state.game.current).map(nodeAt);
-const currentLine = () => lineOf(currentNodes());
-
-// The child that has this node's move, which is added if there is none.
-function childWith(parent, node) {
-  const same = childrenOf(parent).find((child) => node.move && String(nodeAt(child).move) === String(node.move));
-  return same ?? state.game.tree.nodes.push({ ...node, parent }) - 1;
-}
-
-// Removes a node and all that follows it. Its parent keeps its place, as it comes earlier.
-function prune(index) {
-  const places = new Map([[null, null]]);
-  state.game.tree.nodes = state.game.tree.nodes.flatMap((node, old) => {
-    if (old === index || !places.has(node.parent)) return [];
-    places.set(old, places.size - 1);
-    return [{ ...node, parent: places.get(node.parent) }];
+function drawTree() {
+  if (layout.work === state.work && layout.node === here()) return;
+  const places = layout.work === state.work ? layout.places : placesOf(state.work.nodes);
+  layout = { work: state.work, node: here(), places };
+  const current = places.get(here());
+  const [left, top] = [Math.max(current.column - REACH, 0), Math.max(current.row - REACH, 0)];
+  const centreOf = ({ column, row }) => [(column - left + 0.7) * CELL, (row - top + 0.7) * CELL];
+  const isNear = ({ column, row }) => Math.max(Math.abs(column - current.column), Math.abs(row - current.row)) <= REACH;
+  const near = [...places].filter(([, place]) => isNear(place));
+  const links = near.filter(([node]) => node).map(([node, place]) => {
+    const [[x0, y0], [x, y]] = [centreOf(places.get(nodeAt(node).parent)), centreOf(place)];
+    return `M${x0} ${y0}V${Math.max(y0, y - CELL)}L${x} ${y}`;
   });
-  state.game.review = state.game.problem = null;
+  const [width, height] = [0, 1].map((axis) => Math.max(...near.map(([, place]) => centreOf(place)[axis])) + 0.7 * CELL);
+  const [x, y] = centreOf(current);
+  const halo = shape("rect", { x: x - 13, y: y - 13, width: 26, height: 26, rx: 6, class: "here" });
+  const marks = near.map(([node, place]) => nodeMark(node, centreOf(place), place.number));
+  const frame = byId("tree");
+  frame.replaceChildren(shape("svg", { width, height, "aria-hidden": true }, halo, shape("path", { d: links.join("") }), ...marks));
+  frame.scrollTo(x - frame.clientWidth / 2, y - frame.clientHeight / 2);
 }
+
+byId("tree").onclick = (event) => {
+  const node = event.target.closest(".node")?.dataset.node;
+  if (node) inTurn(() => goTo(Number(node)));
+};
+hooks.render.push(drawTree);

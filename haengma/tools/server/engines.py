@@ -1,0 +1,72 @@
+"""The models and searches that are kept between requests, as they are slow to load.
+
+Only the last of each kind is kept. The solver and the searches have large tables and serve
+different views, so either makes way for the other.
+"""
+
+import functools
+
+from haengma import shipped
+from haengma.errors import HaengmaError
+from haengma.player import Player
+from haengma.policy import MoveEvaluator
+from haengma.policy.model_choice import ModelChoice
+from haengma.records import Game
+from haengma.search import Searcher, Techniques
+from haengma.solver import Solver
+from haengma.tools.options.players import LEVELS
+from haengma.value import StateEvaluator
+from haengma.value.value_choice import ValueChoice
+
+
+def size_of(game: Game) -> int:
+    """Which size of the shipped files serves a game."""
+    return shipped.size_for_values(game.width, game.height)
+
+
+@functools.cache
+def value(size: int) -> StateEvaluator:
+    """The value network."""
+    return StateEvaluator.load(size=size)
+
+
+@functools.lru_cache(1)
+def model(size: int, name: str, rank: str | None) -> MoveEvaluator:
+    """A shipped model. No request may name a file."""
+    if name not in shipped.NAMES:
+        raise HaengmaError(f"the model is one of {', '.join(shipped.NAMES)}")
+    found = ModelChoice(name).for_size(size, size)
+    return found if rank is None else found.at_rank(rank)
+
+
+@functools.lru_cache(1)
+def searcher(size: int) -> Searcher:
+    """The player's search, which here plays for points and not for the win."""
+    solver.cache_clear()
+    network, moves = ValueChoice(value(size)).for_size(size, size)
+    return Searcher(moves, Techniques.player(risk_aversion=0), value=network)
+
+
+@functools.lru_cache(1)
+def player(size: int, level: int | None, rank: str | None, scoring: str) -> Player:
+    """The opponent of a game, as `haengma play` has it."""
+    solver.cache_clear()
+    name, limits = ("human", None) if level is None else LEVELS[level - 1]
+    moves = ModelChoice(shipped.HUMAN).for_size(size, size) if level is None else None
+    return Player(
+        name,
+        model=moves,
+        value=value(size),
+        limits=limits,
+        scoring=scoring,
+        resigns=True,
+        rank=rank,
+    )
+
+
+@functools.cache
+def solver() -> Solver:
+    """For problems."""
+    for each in (model, searcher, player):
+        each.cache_clear()
+    return Solver()
