@@ -27,6 +27,9 @@ TEACHER = next(Path(os.environ.get("HAENGMA_KATAGO", HERE)).rglob("g170-b6c96-*.
 MISSING = {"tsumego.py": not GNUGO and "GNU Go"}
 MISSING |= dict.fromkeys(("lost_games.py", "reviews.py", "sizes.py"), not TEACHER and "KataGo")
 RUNS = [
+    "board.py files problems.zip",
+    "board.py unaided problems.zip sgf 0.1",
+    "board.py memory games.zip problems.zip 1 4",
     "effects.py shipped",
     "effects.py refits games.zip coulom 4 2",
     "endings.py games.zip 3",
