@@ -30,14 +30,17 @@ class Cost(NamedTuple):
         return f"{self.seconds:.2f} s, {self.cpu_seconds:.2f} s of CPU, {self.mebibytes:,.0f} MiB"
 
 
-def measure(*words: object, typed: str = "", checkout: Path | None = None) -> Cost:
+def measure(
+    *words: object, typed: str = "", checkout: Path | None = None, cache: Path | None = None
+) -> Cost:
     """Run a command, which must succeed. In a `checkout`, Python takes the package from there."""
+    environment = os.environ | ({"HAENGMA_CACHE": str(cache)} if cache else {})
     start, cpu_before = time.perf_counter(), _cpu_of_children()
     sizes, has_ended = [0], threading.Event()
     with tempfile.TemporaryFile("w+") as output:
         command = [*HAENGMA, *map(str, words)]
         process = psutil.Popen(
-            command, stdin=subprocess.PIPE, stdout=output, text=True, cwd=checkout
+            command, stdin=subprocess.PIPE, stdout=output, text=True, cwd=checkout, env=environment
         )
 
         def watch() -> None:

@@ -33,13 +33,11 @@ RUNS = [
     "effects.py shipped",
     "effects.py refits games.zip coulom 4 2",
     "endings.py games.zip 3",
-    "evaluators.py games.zip 5",
     "gammas.py flat 1 10",
     "groups.py games.zip games.zip 1",
     "habits.py 1 2 9",
     "index.py games.zip 2",
     "korf.py puzzles.tsv",
-    "library.py games.zip 8 1",
     f"lost_games.py match {TEACHER}",
     "measure.py games games.zip",
     "mistakes.py games.zip coulom 2",
@@ -51,11 +49,10 @@ RUNS = [
     "proofs.py values 0",
     "proofs.py techniques 100",
     "ranks.py ranks.zip 2",
-    "release.py . . 1 gtp linear-1",
     f"reviews.py games.zip {TEACHER} 1",
     "search_speed.py games.zip 1 0.05",
     f"sizes.py {TEACHER} 3 10",
-    "startup.py warm",
+    "speed.py . evaluate-linear gtp board.copy() --small --rounds 1 --against .",
     "techniques.py games.zip matches 1 2 1",
     "tromp.py first",
     f"tsumego.py problems.zip 0.1 {GNUGO}",
@@ -66,7 +63,7 @@ RUNS = [
 def make_inputs(folder: Path) -> None:
     """The archives and files that the scripts ask for."""
     games = list(itertools.islice(read_games(SAMPLE), 8))
-    for name in ("games", "kgs-2006-01", "kgs-2006-02", "pro19-test"):
+    for name in ("games", "kgs-2006-01", "kgs-2006-02", "nine-test", "pro19-test"):
         with zipfile.ZipFile(folder / f"{name}.zip", "w") as archive:
             for number, game in enumerate(games):
                 archive.writestr(f"{number}.sgf", to_sgf(game))
