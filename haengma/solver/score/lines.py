@@ -7,9 +7,8 @@ import contextlib
 from collections.abc import Iterator
 
 from haengma.records.trees.tree import GameTree, Node
-from haengma.rules import Move
-from haengma.rules.grid import PASS, vertex_of
-from haengma.search.transposition_table import key_of
+from haengma.rules import Colour, Move
+from haengma.rules.grid import BLACK, PASS, vertex_of
 from haengma.solver.score.proof_search import ProofSearch
 
 MAX_TREE = 50_000  # moves
@@ -49,29 +48,26 @@ class ProofTree:
     def __init__(self, prover: ProofSearch, threshold: int, tree: GameTree) -> None:
         self._prover, self._threshold, self._tree = prover, threshold, tree
         self._seen: set[int] = set()
-        self._moves, self.is_whole = 0, True
+        self._moves, self.is_whole, self._is_reached = 0, True, prover.reaches(threshold)
 
-    def grow(self) -> list[Node]:
+    def grow(self, mover: Colour) -> list[Node]:
         """The moves from the prover's position. A position is spelt out only once."""
-        prover, threshold = self._prover, self._threshold
-        answer = prover.decide(threshold)
-        is_winner = answer.is_reached == prover.is_max_to_move
-        return [self._branch(move) for move in ([answer.move] if is_winner else prover.moves())]
+        prover, is_winner = self._prover, (mover == BLACK) == self._is_reached
+        moves = [prover.decide(self._threshold).move] if is_winner else prover.moves()
+        return [self._branch(mover, move) for move in moves]
 
-    def _branch(self, move: int) -> Node:
-        prover = self._prover
-        branch = self._tree.node_for(Move(prover.board.to_move, vertex_of(move)))
+    def _branch(self, mover: Colour, move: int) -> Node:
+        prover, branch = self._prover, self._tree.node_for(Move(mover, vertex_of(move)))
         self._moves += 1
         with prover.after(move):
-            key = key_of(prover.board.state)
             if prover.known(self._threshold) is not None:
                 branch.comment = "The game is over." if prover.is_finished() else "This is decided."
-            elif key in self._seen:
+            elif (key := prover.thread.key.call()) in self._seen:
                 branch.comment = "This position is proven elsewhere in the tree."
             elif self._moves >= MAX_TREE:
                 branch.comment = "The rest is left out."
                 self.is_whole = False
             else:
                 self._seen.add(key)
-                branch.children = self.grow()
+                branch.children = self.grow(mover.opponent)
         return branch

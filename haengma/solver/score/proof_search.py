@@ -10,19 +10,15 @@ import numpy as np
 
 from haengma.policy import MoveEvaluator
 from haengma.rules import Board
-from haengma.rules.grid import BLACK, NO_POINT, PASS, SYMMETRIES
-from haengma.rules.moves import undo
+from haengma.rules.grid import BLACK, PASS, SYMMETRIES
 from haengma.search.evaluation_cache import expand
 from haengma.search.scores import POINT
-from haengma.search.stack import MAX_PLY, PLY
+from haengma.search.stack import MAX_PLY
 from haengma.solver.proof_settings import Budget, ProofTechniques
-from haengma.solver.score.graph_history import advance
-from haengma.solver.score.move_list import list_moves
-from haengma.solver.score.proof_state import LOST, UNKNOWN, WON, Proof
+from haengma.solver.score.proof_state import LOST, UNKNOWN, WON
 from haengma.solver.score.proof_table import new_proof_table, probe_proof
 from haengma.solver.score.proof_thread import ProofThread
-from haengma.solver.score.prover import prove
-from haengma.solver.score.static_analysis import final_value, is_finished, static_result
+from haengma.solver.score.static_analysis import final_value
 from haengma.value import StateEvaluator
 
 # Proofs are kept, so a search that goes too deep wastes less than one that is repeated.
@@ -65,20 +61,29 @@ class ProofSearch:
         self._team = [self.thread, *self._helpers]
         self.proof, self.proofs = self.thread.proof, new_proof_table(2 * entries)
         self._random = np.random.default_rng(5)
+        self._question: object = None
         self.open(Board(2), "positional")  # all this compiles the kernels
         self.work(self.find_value, Budget(None, 1))
         self.known(0)
+        self.thread.key.call()
         self.work_of_proof(0)
         final_value(self.board.state, self.proof)
 
-    def open(self, board: Board, rule: str) -> None:
-        """Start on a position and its past."""
+    def open(self, board: Board, rule: str, keeps_proofs: bool = False) -> None:
+        """Start on a position and its past. If they are the last ones, it can keep their proofs."""
+        past = board.state.history[: board.state.move_count][["hash", "colour"]].tolist()
+        question = rule, board.width, board.height, past, board.state.hash, board.to_move
+        if keeps_proofs and question == self._question:
+            return
+        self._question = question
         for each in self._team:
             each.open(board, rule)
             each.search.cache_salt = self.thread.search.cache_salt
         self.board, self.proof.salt = self.thread.board, int(self._random.integers(2**63))
         # What was found of another position's regions would change the count of nodes.
         self.proofs = self.proofs._replace(regions=np.zeros(len(self.proofs.regions), np.int64))
+        for each in self._team:
+            each.bind(self.proofs)
 
         area = board.width * board.height
         self.worst, self.best = -area, area
@@ -146,23 +151,11 @@ class ProofSearch:
 
     def ask(self, threshold: int, depth: int) -> Answer:
         """Search to one depth. The game must not be finished."""
-        proof = self._pose(threshold)
-        proof.top, proof.searches = self.board.state.move_count, proof.searches + 1
-        with ThreadPoolExecutor(len(self._team)) as pool:
-            for helper in self._helpers:
-                helper.search.must_stop = False
-            helping = [pool.submit(self._prove, helper, depth) for helper in self._helpers]
-            try:
-                result = self._prove(self.thread, depth)
-            finally:
-                for helper in self._helpers:
-                    helper.search.must_stop = True
-        for each in helping:
-            each.result()
+        ask = self._ask_together if self._helpers else self.thread.ask.call
+        result, move = ask(threshold, depth)
         if result == UNKNOWN:
             raise Stopped
-        is_reached = (result > UNKNOWN) == self.is_max_to_move
-        return Answer(is_reached, result in (WON, LOST), int(proof.steps[proof.top].move))
+        return Answer(result > UNKNOWN, result in (WON, LOST), move)
 
     def decide(self, threshold: int) -> Answer:
         """Search until the answer is proven."""
@@ -180,29 +173,27 @@ class ProofSearch:
 
     def work_of_proof(self, threshold: int) -> int:
         """The `log_work` of this position's proof, if it is remembered; else 0."""
-        state = self.board.state
-        is_proven = probe_proof(state, self._pose(threshold), self.proofs) != UNKNOWN
+        state, self.proof.threshold = self.board.state, threshold
+        is_proven = probe_proof(state, self.proof, self.proofs) != UNKNOWN
         return int(self.proof.steps[state.move_count].work) if is_proven else 0
 
     def known(self, threshold: int) -> bool | None:
         """Whether Black reaches a threshold, if that is plain without a search."""
         if not self.worst < threshold <= self.best:
             return threshold <= self.worst
-        result = static_result(self.board.state, self._pose(threshold))
-        return None if result == UNKNOWN else (result == WON) == self.is_max_to_move
+        result = self.thread.static_result.call(threshold)
+        return None if result == UNKNOWN else result == WON
 
     def moves(self) -> list[int]:
         """The legal moves, the likeliest first, without mirror images."""
         state, search = self.board.state, self.thread.search
         if state.move_count - search.root >= MAX_PLY:
             raise Stopped
-        node, legal = search.stack[state.move_count - search.root], []
-        expand(state, search, self.thread.memory, node, True)
-        list_moves(state, search, self.proof, node, NO_POINT)
-        for move in node.moves["move"][: node.count].tolist():
-            if advance(state, self.proof, move):
+        count, legal = self.thread.list_moves.call(), []
+        for move in search.stack["moves"]["move"][state.move_count - search.root, :count].tolist():
+            if self.thread.advance.call(move):
                 legal.append(move)
-            undo(state)
+            self.thread.undo.call()
         return legal
 
     def images(self, move: int) -> list[int]:
@@ -214,27 +205,32 @@ class ProofSearch:
     def after(self, move: int) -> Iterator[None]:
         """Play one of the `moves`, for a while."""
         for each in self._team:
-            advance(each.board.state, each.proof, move)
+            each.advance.call(move)
         try:
             yield
         finally:
             for each in self._team:
-                undo(each.board.state)
+                each.undo.call()
 
     def is_finished(self) -> bool:
         """Whether the game is over, by the rules of the proof."""
-        return is_finished(self.board.state, self.proof)
+        return self.thread.is_finished.call()
 
-    def _pose(self, threshold: int) -> Proof:
-        self.proof.threshold = threshold
-        return self.proof
-
-    def _prove(self, thread: ProofThread, depth: int) -> int:
-        """Have one of the team search the question."""
-        for name in ("threshold", "top", "searches", "salt"):
-            setattr(thread.proof, name, getattr(self.proof, name))
-        state, search, memory = thread.board.state, thread.search, thread.memory
-        return prove(state, search, memory, thread.proof, self.proofs, depth * PLY)
+    def _ask_together(self, threshold: int, depth: int) -> tuple[int, int]:
+        """Have the whole team search the question."""
+        for helper in self._helpers:
+            helper.proof.searches, helper.proof.salt = self.proof.searches, self.proof.salt
+            helper.search.must_stop = False
+        with ThreadPoolExecutor(len(self._team)) as pool:
+            helping = [pool.submit(each.ask.call, threshold, depth) for each in self._helpers]
+            try:
+                result = self.thread.ask.call(threshold, depth)
+            finally:
+                for helper in self._helpers:
+                    helper.search.must_stop = True
+        for each in helping:
+            each.result()
+        return result
 
     def _first_guess(self) -> int:
         state, root = self.board.state, self.thread.search.stack[0]

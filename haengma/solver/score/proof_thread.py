@@ -2,22 +2,30 @@
 
 import numpy as np
 
-from haengma.kernels import Array
+from haengma.kernels import Array, kernel
+from haengma.kernels.direct import Direct
 from haengma.policy import MoveEvaluator
 from haengma.rules import Board
 from haengma.rules.board import all_points
-from haengma.rules.grid import SYMMETRIES, turn_point
+from haengma.rules.grid import NO_POINT, SYMMETRIES, colour_sign, turn_point
 from haengma.rules.moves import BASIC, POSITIONAL, SITUATIONAL, undo
+from haengma.rules.state import BoardState
 from haengma.search import Limits
+from haengma.search.evaluation_cache import expand
 from haengma.search.settings import Techniques
-from haengma.search.stack import SearchMemory
+from haengma.search.stack import PLY, Search, SearchMemory
 from haengma.search.technique_records import copy_techniques
 from haengma.search.thread import SearchThread
+from haengma.search.transposition_table import key_of
 from haengma.solver.proof_settings import ProofTechniques
 from haengma.solver.score.graph_history import advance, note_stones
+from haengma.solver.score.move_list import list_moves
 from haengma.solver.score.point_sets import fit_edges
 from haengma.solver.score.proof_state import Proof
+from haengma.solver.score.proof_table import ProofTable
+from haengma.solver.score.prover import prove
 from haengma.solver.score.region_table import fit_keys
+from haengma.solver.score.static_analysis import is_finished, static_result
 from haengma.value import StateEvaluator
 
 RULES = {"positional": POSITIONAL, "situational": SITUATIONAL, "long-cycle": SITUATIONAL}
@@ -56,6 +64,19 @@ class ProofThread(SearchThread):
         self._fit_to_board(points)
         self._replay(points)
 
+    def bind(self, proofs: ProofTable) -> None:
+        """After `open`: settle what the kernels work on. Writing a proof calls them very often."""
+        state, search, memory, proof = self.board.state, self.search, self.memory, self.proof
+        self.ask = Direct(_ask, 0, 0, fixed=(state, search, memory, proof, proofs))
+        self.advance, self.undo = (
+            Direct(advance, 0, fixed=(state, proof)),
+            Direct(undo, fixed=(state,)),
+        )
+        self.static_result = Direct(_static_result, 0, fixed=(state, proof))
+        self.is_finished = Direct(is_finished, fixed=(state, proof))
+        self.list_moves = Direct(_list_moves, fixed=(state, search, memory, proof))
+        self.key = Direct(key_of, fixed=(state,))
+
     def _fit_to_board(self, points: Array) -> None:
         """An oblong board has only half of the symmetries, so each of those is listed twice."""
         proof, width, height = self.proof, self.board.width, self.board.height
@@ -86,3 +107,35 @@ class ProofThread(SearchThread):
             state.to_move = move["colour"]
             advance(state, proof, int(move["point"]))
         state.to_move = to_move
+
+
+@kernel
+def _ask(
+    board: BoardState,
+    search: Search,
+    memory: SearchMemory,
+    proof: Proof,
+    proofs: ProofTable,
+    threshold: int,
+    depth: int,
+) -> tuple[int, int]:
+    """Black's result, and the best move."""
+    proof.threshold, proof.top, proof.searches = threshold, board.move_count, proof.searches + 1
+    result = prove(board, search, memory, proof, proofs, depth * PLY)
+    return result * colour_sign(board.to_move), proof.steps[proof.top].move
+
+
+@kernel
+def _static_result(board: BoardState, proof: Proof, threshold: int) -> int:
+    """For Black."""
+    proof.threshold = threshold
+    return static_result(board, proof) * colour_sign(board.to_move)
+
+
+@kernel
+def _list_moves(board: BoardState, search: Search, memory: SearchMemory, proof: Proof) -> int:
+    """Fill in this position's node. Returns how many moves it has."""
+    node = search.stack[board.move_count - search.root]
+    expand(board, search, memory, node, True)
+    list_moves(board, search, proof, node, NO_POINT)
+    return node.count

@@ -89,7 +89,7 @@ def proof_of(prover: ProofSearch, board: Board, value: int, budget: Budget) -> s
             raise HaengmaError(f"the value of this position is not {value}")
         proof = ProofTree(prover, threshold, tree := as_tree(game))
         *_, start = tree.root.line()
-        start.children = [] if prover.is_finished() else proof.grow()
+        start.children = [] if prover.is_finished() else proof.grow(board.to_move)
         cut = "" if proof.is_whole else " The tree is too large to be shown whole."
         tree.root.comment = f"{claim} Mirror images of moves are left out.{cut}"
         records.append(tree.to_sgf())
