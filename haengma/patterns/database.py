@@ -1,5 +1,6 @@
 """The pattern database: shapes, with how often each was available and played."""
 
+import functools
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, overload
@@ -19,8 +20,10 @@ from haengma.records.corpus import Corpus
 from haengma.rules import Board
 from haengma.rules.board import point_of
 from haengma.rules.diagram import SYMBOLS
-from haengma.rules.grid import BLACK, EDGE, POINTS
+from haengma.rules.grid import BLACK, POINTS
 from haengma.rules.picture import draw_shape
+
+_SYMBOLS = "".join(SYMBOLS).encode().ljust(256)
 
 DEFAULT_RADIUS = 12
 HOLD_PATTERNS = storage.Kind.PATTERNS, storage.Kind.MODEL, storage.Kind.FIT_CHECKPOINT
@@ -55,19 +58,7 @@ class Pattern:
         """`*` is the move, `X` the mover's stones, `O` the opponent's and `#` the edge."""
         if self.is_whole_board:
             return opening_book.draw(np.frombuffer(self._stones, np.uint16))
-        colours = dict(zip(CELLS, self._stones, strict=False))
-        on_board = [(0, 0), *(cell for cell, colour in colours.items() if colour != EDGE)]
-        columns, rows = zip(*on_board, strict=True)
-        symbols = {cell: SYMBOLS[colour] for cell, colour in colours.items()} | {(0, 0): "*"}
-        reach = self.radius // 2
-
-        def span(values: Sequence[int]) -> range:  # one line of edge is enough
-            return range(max(min(values) - 1, -reach), min(max(values) + 1, reach) + 1)
-
-        return "\n".join(
-            " ".join(symbols.get((column, row), " ") for column in span(columns)).rstrip()
-            for row in reversed(span(rows))
-        )
+        return "\n".join(" ".join(row).rstrip() for row in _ring_rows(self))
 
     def _repr_svg_(self) -> str:
         """A notebook shows this. Black is the mover."""
@@ -153,9 +144,37 @@ class PatternDatabase(Sequence[Pattern]):
 
 def pattern_rows(pattern: Pattern) -> list[str]:
     """The diagram without the gaps between its columns. A whole board has `#` around it."""
+    if not pattern.is_whole_board:
+        return [row.rstrip() for row in _ring_rows(pattern)]
     rows = [line[::2] for line in str(pattern).splitlines()]
     edge = ["#" * (len(rows[0]) + 2)]
-    return edge + [f"#{row}#" for row in rows] + edge if pattern.is_whole_board else rows
+    return edge + [f"#{row}#" for row in rows] + edge
+
+
+def _ring_rows(pattern: Pattern) -> list[str]:
+    """One line of edge is enough."""
+    symbols = np.frombuffer(pattern.cells.tobytes().translate(_SYMBOLS) + b"* ", np.uint8)
+    square, reach = symbols.take(_places_in_square(pattern.radius)).tobytes(), pattern.radius // 2
+    text, side = square.decode(), 2 * reach + 1
+
+    def shown(line: str) -> tuple[int, int]:
+        return max(line.rfind("#", 0, reach), 0), line.find("#", reach) + 1 or side
+
+    left, right = shown(text[reach * side :][:side])
+    return [
+        text[row * side + left : row * side + right] for row in range(*shown(text[reach::side]))
+    ]
+
+
+@functools.cache
+def _places_in_square(radius: int) -> Array:
+    """Row by row from the top: the number of each point's cell, or then the centre, or none."""
+    cells, steps = (
+        [*CELLS[: CELLS_IN[rings_in(radius)]], (0, 0)],
+        range(-(radius // 2), radius // 2 + 1),
+    )
+    points = [(across, up) for up in reversed(steps) for across in steps]
+    return np.array([cells.index(each) if each in cells else len(cells) for each in points])
 
 
 def as_on_board(pattern: Pattern, board: Board, vertex: str) -> Pattern:

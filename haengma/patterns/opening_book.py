@@ -143,8 +143,8 @@ def are_sound(rows: Array) -> bool:
 def draw(row: Array) -> str:
     """The board of a row, with `*` for the move."""
     width, height, move, *stones = row.tolist()
-    symbols = {stone >> 2: SYMBOLS[stone & 3] for stone in stones} | {move: "*"}
-    return "\n".join(
-        " ".join(symbols.get(point_at(column, line), SYMBOLS[EMPTY]) for column in range(width))
-        for line in reversed(range(height))
-    )
+    lines = [[SYMBOLS[EMPTY]] * width for _ in range(height)]
+    for stone in filter(None, stones):
+        lines[row_of(stone >> 2)][column_of(stone >> 2)] = SYMBOLS[stone & 3]
+    lines[row_of(move)][column_of(move)] = "*"
+    return "\n".join(map(" ".join, reversed(lines)))

@@ -366,7 +366,7 @@ def weight_of(evaluator: MoveEvaluator, feature: int) -> Weight:
     """The weight of the feature that the extractor knows by this number."""
     group, name, description, pattern = evaluator.model.extractor.describe(feature)
     columns = (evaluator.model.gammas, *evaluator.evidence)
-    gamma, error, played, available = (column[feature].item() for column in columns)
+    gamma, error, played, available = (column.item(feature) for column in columns)
     effect, effect_error = evaluator.effects.of(feature) if evaluator.effects else (None, None)
     facts = group, name, description, gamma, error, played, available, pattern
     per_rank = evaluator.model.slopes.per_stone(feature) if evaluator.model.slopes else None

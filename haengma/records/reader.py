@@ -30,9 +30,9 @@ from haengma.records.trees.tree_reader import read_tree
 from haengma.records.trees.writer import as_recorded
 from haengma.storage import PathLike, is_index
 
-_BATCH_BYTES = MIB // 2
+_FIRST_BATCH_BYTES, _BATCH_BYTES = 2048, MIB // 2
 _LEAST_WEIGHT = 500  # even an empty file costs as much to read as this many bytes
-_BATCHES_BEFORE_SHARING = 8  # starting a process takes longer than reading a small archive
+_BATCHES_BEFORE_SHARING = 15  # starting a process takes longer than reading a small archive
 
 
 class _BadFile(NamedTuple):
@@ -191,13 +191,14 @@ def _sized(found: Document | Skipped) -> tuple[Document | Skipped, int | None]:
 def _batches(
     sized: Iterator[tuple[Document | Skipped, int | None]],
 ) -> Iterator[list[Document | Skipped]]:
-    batch, weight = [], 0
+    """They start small, as only the first games may be wanted."""
+    batch, weight, limit = [], 0, _FIRST_BATCH_BYTES
     for found, length in sized:
         batch.append(found)
         weight += max(length or 0, _LEAST_WEIGHT)
-        if weight >= _BATCH_BYTES:
+        if weight >= limit:
             yield batch
-            batch, weight = [], 0
+            batch, weight, limit = [], 0, min(2 * limit, _BATCH_BYTES)
     if batch:
         yield batch
 

@@ -56,4 +56,5 @@ def safe_points(board: Board, colour: Colour) -> set[str]:
     """The unconditionally alive stones together with their safe territory."""
     colour, safety = Colour(colour), benson.Safety.blank()
     benson.find_safe_points(board.state, safety)
-    return {vertex_of(point) for point in all_points(board) if safety.owner[point] == colour}
+    owners = safety.owner.tolist()
+    return {vertex_of(point) for point in all_points(board) if owners[point] == colour}

@@ -5,6 +5,7 @@ is played, against picking a legal move at random in the same positions. A gamma
 features overlap, so it is only the part of the credit that the other features leave over.
 """
 
+import math
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -50,8 +51,8 @@ class Effects:
 
     def of(self, feature: int) -> tuple[float, float] | tuple[None, None]:
         """One feature's effect and error, if it was measured."""
-        log, error = self.logs[feature], self.errors[feature]
-        return (None, None) if np.isnan(log) else (np.exp(log).item(), error.item())
+        log, error = self.logs.item(feature), self.errors.item(feature)
+        return (None, None) if math.isnan(log) else (float(np.exp(log)), error)
 
 
 def measure_effects(

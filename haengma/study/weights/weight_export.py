@@ -2,6 +2,7 @@
 
 import csv
 import io
+import itertools
 import json
 import math
 from collections.abc import Iterator
@@ -43,6 +44,7 @@ METHOD = (
     " whole board. In CSV, a text that starts with =, +, - or @ has an apostrophe put before it."
 )
 _ROWS_AT_ONCE = 2000
+_USERS_TEXTS = ("group", "level", "description")
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n")
 
 
@@ -70,8 +72,10 @@ def as_csv(evaluator: MoveEvaluator, workers: Workers) -> Iterator[bytes]:
     columns = _COLUMNS.split(",")
     for number, rows in enumerate(_exported_rows(evaluator, workers)):
         rows[0] |= {} if number else notes
+        for row, key in itertools.product(rows, _USERS_TEXTS):
+            row[key] = _inert(row[key])
         text = io.StringIO()
-        csv.writer(text).writerows([_inert(row.get(key)) for key in columns] for row in rows)
+        csv.writer(text).writerows(map(row.get, columns) for row in rows)
         yield text.getvalue().encode(errors="replace")
 
 
@@ -127,7 +131,6 @@ def _diagram(pattern: Pattern) -> str:
     return "/".join(row.ljust(width) for row in rows).replace(" ", "?")
 
 
-def _inert(cell: object) -> object:
+def _inert(cell: str) -> str:
     """An apostrophe keeps a spreadsheet from running a text as a formula."""
-    is_formula = isinstance(cell, str) and cell.lstrip(" ").startswith(_FORMULA_STARTS)
-    return f"'{cell}" if is_formula else cell
+    return f"'{cell}" if cell.lstrip(" ").startswith(_FORMULA_STARTS) else cell
