@@ -22,13 +22,13 @@ from haengma.reading.canonical import turned
 from haengma.reading.pursuit import playable
 from haengma.rules import Board, Colour
 from haengma.rules.board import in_board_order, point_of
-from haengma.rules.grid import NO_POINT, PASS, point_at
+from haengma.rules.grid import NO_POINT, PASS, colour_sign, point_at
 from haengma.solver.life.fates import first_move, prove_either
 from haengma.solver.life.fight import KO_THREATS
 from haengma.solver.life.group_search import Claim, GroupSearch
 from haengma.solver.life.solution_lines import main_line
 from haengma.solver.problems.cells import Cell, around, cell_of, name_of, touching
-from haengma.solver.problems.lookahead import NODES_PER_EVALUATION, Evaluators, Lookahead
+from haengma.solver.problems.lookahead import Evaluators, Lookahead
 from haengma.solver.problems.stakes import Stakes
 from haengma.solver.proof_settings import Budget
 from haengma.value.value_choice import ValueChoice
@@ -36,7 +36,7 @@ from haengma.value.value_choice import ValueChoice
 NODES = 160_000  # the usual budget, in the solver's nodes
 OWNER, ATTACKER = Colour.WHITE, Colour.BLACK  # on the turned board
 
-_FIRST_LOOK, _SECOND_LOOK = 0.35, 0.07  # shares of the budget
+_FIRST_LOOK, _SECOND_LOOK = 0.35, 0.1  # shares of the budget that is left
 _SCALE = 0.5  # of the lookahead, whose values are from -1 to 1
 _REACH = 2  # of a move, from a liberty of the stones
 _MOVES_IN_REGION = 6  # of the lookahead's line
@@ -85,16 +85,17 @@ class LifeSearch:
 
     def look(self, weights: Mapping[Cell, float]) -> float:
         """White's share of some stones, from -1 to 1, by the lookahead. Do this first."""
-        board, mover, nodes = self.board, self.board.to_move, self._budget.nodes
+        board, mover = self.board, self.board.to_move
         value, model = _VALUES.for_size(shipped.USUAL_SIZE, shipped.USUAL_SIZE)
         evaluators, in_play = Evaluators(value, model, True), around(touching(weights), _REACH)
-        looks = []
-        for first, share in ((mover, _FIRST_LOOK), (mover.opponent, _SECOND_LOOK)):
-            part = Budget(share * self._budget.seconds, max(int(share * nodes), 1))
-            looks.append(Lookahead(board, first, evaluators, weights, in_play, _SCALE).run(part))
-            self._budget.spend(part.spent * NODES_PER_EVALUATION)
-        self.lookahead, self.stakes = looks[0], Stakes(board, looks[0].shares(), looks[1].shares())
-        return self.lookahead.value if mover == OWNER else -self.lookahead.value
+        first, second = (
+            Lookahead(board, side, evaluators, weights, in_play, _SCALE)
+            for side in (mover, mover.opponent)
+        )
+        self.lookahead = first.run(self._budget.part(_FIRST_LOOK))
+        second.run(self._budget.part(_SECOND_LOOK))
+        self.stakes = Stakes(board, first.shares(), second.shares())
+        return colour_sign(OWNER) * colour_sign(mover) * first.value
 
     def solve(self, stones: set[Cell], survives: bool, share: float = 1) -> Result | None:
         """Whether some stones survive, if a share of the budget shows. That is tried first which
@@ -143,7 +144,7 @@ class LifeSearch:
             guess=found.outcome if found else guess,
             grade="read" if found else None,
             line=playable(self._real, self._first, line),
-            nodes=self._budget.spent,
+            nodes=self._budget.cost,
         )
 
     @contextlib.contextmanager

@@ -60,7 +60,7 @@ class Budget:
         Limits(seconds=seconds, nodes=nodes or None if whole else nodes)  # checks them
         self._end = time.monotonic() + (MAX_SECONDS if seconds is None else seconds)
         self._most, self._whole = MAX_NODES if nodes is None else nodes, whole
-        self.spent = 0
+        self.spent = self.cost = 0
 
     @property
     def seconds(self) -> float:
@@ -70,15 +70,15 @@ class Budget:
     @property
     def nodes(self) -> int:
         """The nodes that are left."""
-        return max(self._most - self.spent, 0)
+        return max(self._most - self.cost, 0)
 
     def part(self, share: float, most_nodes: int = MAX_NODES) -> "Budget":
         """A share of what is left."""
         return Budget(share * self.seconds, min(int(share * self.nodes), most_nodes), self)
 
-    def spend(self, nodes: int) -> None:
-        """Count some nodes. This is also where the work can be stopped from outside."""
+    def spend(self, nodes: int, each: int = 1) -> None:
+        """Count some nodes, which may `each` cost more than one. Here the work can be stopped."""
         raise_if_stopped()
-        self.spent += nodes
+        self.spent, self.cost = self.spent + nodes, self.cost + each * nodes
         if self._whole:
-            self._whole.spend(nodes)
+            self._whole.spend(nodes, each)

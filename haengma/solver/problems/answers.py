@@ -24,12 +24,10 @@ _MOST_TRIED = 8  # other first moves, the likeliest by the gammas
 _NODES_FOR_OTHER_MOVE = 100_000
 
 
-def guessed(
-    search: GroupSearch, questions: tuple[Question, ...], fate: int, line: Iterable[int]
-) -> ProblemSolution:
+def guessed(questions: tuple[Question, ...], fate: int, line: Iterable[int]) -> ProblemSolution:
     """An answer to the first of the questions, with no proof behind it."""
     question, moves = questions[0], named(line)
-    defends = search.board.to_move == search.defender
+    defends = question.goal == "live"
     return ProblemSolution(
         proven=False,
         value=int(fate >= SEKI if defends else fate == DIES),
@@ -64,7 +62,7 @@ def solved(
     move = liked
     if not is_hopeless:
         move = first_move(search, claim_of(search, mover, outcome, is_framed), [liked], budget)
-    found = guessed(search, questions, outcome, main_line(search, claims, move))
+    found = guessed(questions, outcome, main_line(search, claims, move))
     if variations:
         every = SolutionLines(search, claims, budget.part(0.5)).all_lines(move)
         found = dataclasses.replace(found, variations=tuple(map(named, every)))

@@ -2,12 +2,12 @@
 
 1. The lookahead plays for all the stones, once with either side first. That shows which groups may
    be at stake.
-2. Each of those is read in a frame, the likeliest first, also after a pass. The question is the
+2. Each of those is read in a frame, the largest first, also after a pass. The question is the
    first whose answer depends on who moves, unless the lookahead has found something larger.
 3. With that answer to guide it, the prover looks for a proof on the real board.
 
-No question is taken while a likelier one is unanswered. The lookahead then gets more time, there is
-a second round, and after that its move is the guess.
+No question is taken while an earlier one is unanswered. If there is time, a second round with a
+longer look may choose better. Where nothing is answered, the lookahead's move is the guess.
 """
 
 import dataclasses
@@ -16,7 +16,7 @@ import math
 from typing import NamedTuple
 
 from haengma.patterns.eyespaces import DIES, LIVES, SEKI
-from haengma.rules.grid import NO_POINT, PASS
+from haengma.rules.grid import NO_POINT, PASS, colour_sign
 from haengma.solver.life.fates import (
     Fate,
     claim_of,
@@ -37,10 +37,11 @@ from haengma.solver.problems.stakes import SWING, Stakes
 from haengma.solver.proof_settings import Budget
 from haengma.solver.solution import ProblemSolution, Question
 
-# Each step's share of the budget that is left. A round has one for looking and one for reading.
-_ROUNDS = (0.15, 0.25), (0.6, 0.9)
+# Each step's share of the budget that is left. A round has one for looking and one for reading, and
+# the most evaluations, unless the round before it has found no answer.
+_ROUNDS = (0.15, 0.25, 500), (0.6, 0.9, 700)
 _OTHER_LOOK, _PROOF = 0.05, 0.92
-_FIRST_EVALUATIONS, _OTHER_EVALUATIONS, _LAST_EVALUATIONS = 500, 100, 30
+_OTHER_EVALUATIONS, _LAST_EVALUATIONS = 100, 30
 _SLIGHT = 2.0  # a difference in the lookahead's value that says nothing
 _LIKED_MOVES = 3  # that are tried in place of the prover's, which is only the first to work
 _NODES_TO_CHECK = 10_000  # whether a pass is as good, beside as many as the answer took
@@ -68,25 +69,28 @@ class Attempt:
         look, other, answer = self._look, self._other_look, None
         self._search.forget()
         other.run(budget.part(_OTHER_LOOK), _OTHER_EVALUATIONS)
-        for to_look, to_read in _ROUNDS:
-            look.run(budget.part(to_look), math.inf if answer else _FIRST_EVALUATIONS)
+        for to_look, to_read, evaluations in _ROUNDS:
+            is_stuck = answer is not None and answer.move == NO_POINT
+            look.run(budget.part(to_look), math.inf if is_stuck else evaluations)
             self._stakes = Stakes(self._problem.board, look.shares(), other.shares())
-            likely, unlikely = self._problem.groups(self._stakes, look.line())
+            self._groups = self._problem.groups(self._stakes, look.line())
             self._search.advise(itertools.chain(other.advice(), look.advice()))
-            answer = self._choose(likely, answer, budget.part(to_read))
+            answer = self._choose(answer, budget.part(to_read))
+            real = Fate()
             if answer.move != NO_POINT:
-                break
-        questions = self._questions(answer.group, [*likely, *unlikely])
-        found = self._prove(answer, questions, budget, variations)
+                expected = movers_bound(self._search, answer.fate)
+                real = find_fate(self._search, budget.part(_PROOF), expected=expected)
+                if not real.is_exact:
+                    break
+        found = self._conclude(answer, real, budget, variations)
         target = next(iter(self._problem.targets), found.target)
         return dataclasses.replace(found, nodes=budget.spent, target=target)
 
-    def _choose(self, groups: list[Group], earlier: _Answer | None, budget: Budget) -> _Answer:
-        """The first answer that may depend on who moves; or else that for the likeliest group."""
+    def _choose(self, earlier: _Answer | None, budget: Budget) -> _Answer:
+        """The first answer that may depend on who moves; or else that for the first group."""
         passed_over = list[_Answer]()
-        for group in groups:
-            is_open = earlier and not passed_over and group[:2] == earlier.group[:2]
-            if not is_open:
+        for group in self._groups.asked:
+            if passed_over or not (earlier and _goes_on(earlier, group)):
                 self._search.open(self._problem.board, group)
             answer = self._read(budget)
             if answer.depends_on_mover and self._is_worth_most(answer, budget):
@@ -118,7 +122,7 @@ class Attempt:
     def _is_worth_most(self, answer: _Answer, budget: Budget) -> bool:
         """Whether an answer is as good as the lookahead's move, if that has another aim."""
         search, look = self._search, self._look
-        has_same_aim = self._seems_to_live() == (search.defender == self._mover)
+        has_same_aim = self._seems_to_live(answer.group) == (search.defender == self._mover)
         if self._problem.targets or has_same_aim or answer.move in (NO_POINT, look.moves()[0]):
             return True
         claims = claims_of(search, movers_bound(search, answer.fate), is_framed=True)
@@ -127,33 +131,42 @@ class Attempt:
 
     def _may_be_settled(self) -> bool:
         """Whether the question may be one whose answer does not depend on who moves. That is if the
-        user has asked it, or if nothing else depends on the move either."""
-        return bool(self._problem.targets) or self._look.value + self._other_look.value < _SLIGHT
+        user has asked it, or if there is no other and nothing else depends on the move either."""
+        is_alone = len(self._groups.offered) == 1 or self._problem.defender is not None
+        is_quiet = self._look.value + self._other_look.value < _SLIGHT
+        return bool(self._problem.targets) or (is_alone and is_quiet)
 
-    def _prove(
-        self, answer: _Answer, questions: tuple[Question, ...], budget: Budget, variations: bool
+    def _conclude(
+        self, answer: _Answer, real: Fate, budget: Budget, variations: bool
     ) -> ProblemSolution:
         """The real board overrules the frame, and may show that the question was the wrong one."""
         search, fate = self._search, answer.fate
         if answer.move != NO_POINT:
-            real = find_fate(search, budget.part(_PROOF), expected=movers_bound(search, fate))
             is_framed = not real.is_exact and max(fate.low, real.low) <= min(fate.high, real.high)
             fate = fate if is_framed else real
             if is_framed or fate.is_exact:
+                questions = self._questions(answer.group)
                 found = solved(search, questions, fate, answer.move, budget, variations, is_framed)
                 if "pass" not in found.best_moves or not found.proven or self._may_be_settled():
                     return found
-        line = self._look.run(budget).line()
-        guess = LIVES if self._seems_to_live() else DIES
-        return guessed(search, questions, min(max(guess, fate.low), fate.high), line)
+        line, likeliest = self._look.run(budget).line(), self._groups.offered[0]
+        guess = LIVES if self._seems_to_live(likeliest) else DIES
+        if likeliest.stones == answer.group.stones:
+            guess = min(max(guess, fate.low), fate.high)
+        return guessed(self._questions(likeliest), guess, line)
 
-    def _questions(self, taken: Group, groups: list[Group]) -> tuple[Question, ...]:
-        others = [each for each in groups if each.stones != taken.stones]
-        first, *rest = (
-            question_about(self._problem.board, each, self._stakes) for each in (taken, *others)
-        )
+    def _questions(self, taken: Group) -> tuple[Question, ...]:
+        others = [each for each in self._groups.offered if each.stones != taken.stones]
+        board = self._problem.board
+        first, *rest = (question_about(board, each, self._stakes) for each in (taken, *others))
         return self._problem.question or first, *rest
 
-    def _seems_to_live(self) -> bool:
-        search = self._search
-        return self._stakes.shares(map(cell_of, search.group.stones), search.defender)[0] > 0
+    def _seems_to_live(self, group: Group) -> bool:
+        shares, owner = self._look.shares(), self._problem.board.state.colour[group.stones[0]]
+        return colour_sign(int(owner)) * sum(shares[cell_of(stone)] for stone in group.stones) > 0
+
+
+def _goes_on(earlier: _Answer, group: Group) -> bool:
+    """Whether the search of the round before can go on. An answer is not given up for a detail."""
+    is_alike = earlier.move != NO_POINT or earlier.group.immortal == group.immortal
+    return is_alike and earlier.group.stones == group.stones

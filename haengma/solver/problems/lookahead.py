@@ -5,6 +5,7 @@ and has the last word where no proof is found. Its tree is a graph, as a fight h
 transpositions: a position's value is the mean of its moves' values, weighed by their visits.
 """
 
+import itertools
 import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
@@ -22,10 +23,11 @@ from haengma.value import StateEvaluator
 
 Shares = Mapping[Cell, float]  # how far Black owns each point, from -1 to 1
 
-NODES_PER_EVALUATION = 300  # the prover's, in the time of one
+_NODES_PER_EVALUATION = 300  # the prover's, in the time of one
 _MARGIN = 4  # empty lines beyond the stones; the rest of the board is cut off, to save time
 _TEMPERATURE = 1.3  # of the priors, as a tesuji is often an unlikely move
 _MOST_MOVES, _LEAST_PRIOR, _PASS_PRIOR = 24, 5e-4, 0.01
+_STUDIED = 2  # visits of a move that is worth telling of
 # In units of the search's `scale`:
 _EXPLORATION = 2.5
 _UNTRIED = 0.15  # what a move is taken to lose, until it is tried
@@ -87,8 +89,8 @@ class Lookahead:
         self._root = self._node(passes=0)
 
     def run(self, budget: Budget, evaluations: float = math.inf) -> "Lookahead":
-        """Go on for so many evaluations, or while the budget lasts. Each counts as a node."""
-        evaluations = min(evaluations, budget.nodes // NODES_PER_EVALUATION)
+        """Go on for so many evaluations, or while the budget lasts."""
+        evaluations = min(evaluations, budget.nodes // _NODES_PER_EVALUATION)
         self._search(self._root, budget, evaluations)
         return self
 
@@ -103,8 +105,10 @@ class Lookahead:
         return [self._points[edge.move] for edge in self._ranked(self._root)]
 
     def line(self) -> list[int]:
-        """Best play. It has at least one move."""
-        return [self._points[edge.move] for edge in self._main_line()]
+        """Best play, as far as it has been studied. It has at least one move."""
+        first, *rest = self._main_line()
+        studied = itertools.takewhile(lambda edge: edge.visits >= _STUDIED, rest)
+        return [self._points[edge.move] for edge in (first, *studied)]
 
     def shares(self) -> Shares:
         """The ownership in the second half of that line."""
@@ -134,7 +138,7 @@ class Lookahead:
             yield board, {self._points[each.move]: each.visits / node.visits for each in node.edges}
             for edge in node.edges:
                 vertex = vertex_of(self._points[edge.move])
-                if edge.visits > 1 and edge.child not in seen and board.is_legal(vertex):
+                if edge.visits >= _STUDIED and edge.child not in seen and board.is_legal(vertex):
                     seen.add(edge.child)
                     board.play(vertex)
                     yield from walk(edge.child)
@@ -148,7 +152,7 @@ class Lookahead:
         while True:
             known = len(self._nodes)
             self._visit(node, 0, {node})
-            budget.spend(len(self._nodes) - known)
+            budget.spend(len(self._nodes) - known, _NODES_PER_EVALUATION)
             if len(self._nodes) >= most_nodes or node.visits >= most_visits or not budget.seconds:
                 return
 

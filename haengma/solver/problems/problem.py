@@ -1,12 +1,13 @@
 """A problem as the user gives it: what the lookahead plays for, and what may be asked."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from haengma.errors import HaengmaError
 from haengma.rules import Board, Colour
 from haengma.rules.grid import PASS
 from haengma.solver.life.group_search import Group
-from haengma.solver.problems.cells import around, cell_of, parse_cell, touching
+from haengma.solver.problems.cells import Cell, around, cell_of, parse_cell, touching
 from haengma.solver.problems.lookahead import Evaluators, Lookahead
 from haengma.solver.problems.questions import group_of
 from haengma.solver.problems.stakes import Candidate, Stakes
@@ -22,6 +23,14 @@ _SCALE = 6.0  # a clear difference in their sum
 _MOVES_IN_REGION = 6  # of the lookahead's line
 _MOST_QUESTIONS = 6
 _LEAST_WEIGHT = 1 / 3  # of a question that may be taken, as a share of the likeliest one's
+_LEAST_CHANCE = 0.35  # of a larger one, which is then read before it
+
+
+class Groups(NamedTuple):
+    """Those that are `asked` about, in that order; and all, `offered` the likeliest first."""
+
+    asked: list[Group]
+    offered: list[Group]
 
 
 class Problem:
@@ -54,7 +63,7 @@ class Problem:
         if self._named and self._region and not touching(self._named) - self._named & self._region:
             raise HaengmaError("the region has no point beside the target: make it larger")
         self._stones = stones_of_problem(board, min(self._named, default=None), self._region)
-        self._defender = self._defender_for(goal)
+        self.defender = self._defender_for(goal)
 
     def lookahead(self, first: Colour, evaluators: Evaluators) -> Lookahead:
         """It plays for what the stones enclose, and not for the open board beyond."""
@@ -66,26 +75,33 @@ class Problem:
         in_play = self._region or near | around(near, 1) - lie.outside
         return Lookahead(self.board, first, evaluators, weights, in_play, _SCALE)
 
-    def groups(self, stakes: Stakes, line: list[int]) -> tuple[list[Group], list[Group]]:
-        """Those that may be meant, the likeliest first; and others that the user may choose."""
+    def groups(self, stakes: Stakes, line: list[int]) -> Groups:
+        """Those that may be at stake, after a look whose line is given."""
         candidates = stakes.candidates(self._stones)
-        if self._named and self._defender:
-            likely = [Candidate(frozenset(self._named), self._defender, 1)]
+        if self._named and self.defender:
+            likely = [Candidate(frozenset(self._named), self.defender, 1, 1)]
         else:
-            likely = [each for each in candidates if self._defender in (None, each.owner)]
-            likely = likely or [self._weakest(stakes.surroundings)]
-            likely = [each for each in likely if each.weight >= _LEAST_WEIGHT * likely[0].weight]
+            likely = [each for each in candidates if self.defender in (None, each.owner)]
+            likely = likely[:_MOST_QUESTIONS] or [self._weakest(stakes.surroundings)]
         rest = [each for each in candidates if all(each.stones != one.stones for one in likely)]
         more = [cell_of(point) for point in line[:_MOVES_IN_REGION] if point != PASS]
-        groups = [
-            stakes.group_in(stones, owner, self._region)
-            if self._region
-            else stakes.group(stones, owner, more)
-            for stones, owner, _ in [*likely, *rest][:_MOST_QUESTIONS]
-        ]
+        groups = {
+            each: self._group(stakes, each, more) for each in [*likely, *rest][:_MOST_QUESTIONS]
+        }
         if self.question:
-            groups[0] = group_of(self.board, self.question)
-        return groups[: len(likely)], groups[len(likely) :]
+            groups[likely[0]] = group_of(self.board, self.question)
+        first = likely[0]
+        larger = [
+            each for each in likely if each.size > first.size and each.chance >= _LEAST_CHANCE
+        ]
+        after = [each for each in likely if each.weight >= _LEAST_WEIGHT * first.weight]
+        asked = dict.fromkeys([*larger, *after])
+        return Groups([groups[each] for each in asked], list(groups.values()))
+
+    def _group(self, stakes: Stakes, candidate: Candidate, more: list[Cell]) -> Group:
+        if self._region:
+            return stakes.group_in(candidate.stones, candidate.owner, self._region)
+        return stakes.group(candidate.stones, candidate.owner, more)
 
     def _defender_for(self, goal: str | None) -> Colour | None:
         """The owner of the stones at stake, if the user's choices settle that."""
@@ -103,9 +119,9 @@ class Problem:
 
     def _weakest(self, lie: Surroundings) -> Candidate:
         """For want of any stones that seem to be in danger, the block with the fewest liberties."""
-        sides = [self._defender] if self._defender else list(Colour)
+        sides = [self.defender] if self.defender else list(Colour)
         blocks = [
             (each, side) for side in sides for each in lie.blocks[side] if each & self._stones
         ]
         block, owner = min(blocks, key=lambda each: len(lie.liberties(each[0])))
-        return Candidate(frozenset(block), owner, 1)
+        return Candidate(frozenset(block), owner, 1, 1)

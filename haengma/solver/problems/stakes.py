@@ -4,6 +4,8 @@ A file does not say. The evidence is the lie of the stones, and who owns each of
 lookahead, once with either side moving first. A block's *swing* is the difference.
 """
 
+import itertools
+import math
 from collections.abc import Iterable, Iterator, Set
 from typing import NamedTuple
 
@@ -26,11 +28,18 @@ _AMPLE_ROOM = 7  # points of territory, none of them beside an enemy stone
 
 
 class Candidate(NamedTuple):
-    """Some stones that may be at stake. One with more `weight` is likelier to be meant."""
+    """Some `stones` to ask about, which stand for a group of some `size`. The `chance` is roughly
+    that of its fate depending on who moves."""
 
     stones: frozenset[Cell]
     owner: Colour
-    weight: float
+    size: int
+    chance: float
+
+    @property
+    def weight(self) -> float:
+        """How likely it is to be meant. Nearly any position has a lone stone at stake."""
+        return (self.size - 1) * self.chance
 
 
 class Stakes:
@@ -111,7 +120,8 @@ class Stakes:
             return True
         is_strong = min(len(block), len(liberties)) >= _STRONG and least > _SURE
         is_strong = is_strong and not liberties.isdisjoint(self._far[defender])
-        return colour != defender and (is_strong or (around.is_exposed(block, 1) and least >= 0))
+        is_open = around.is_exposed(block, 1 if len(liberties) >= _STRONG else 2) and least >= 0
+        return colour != defender and (is_strong or is_open)
 
     def _candidates_of(self, owner: Colour, stones: set[Cell]) -> Iterator[Candidate]:
         """Each cluster of blocks as a whole, its weak blocks, and each of them alone."""
@@ -122,18 +132,35 @@ class Stakes:
             linked = around.linked(left[0], left, between)
             left = [each for each in left if each not in linked]
             weak = [each for each in linked if self._chances(each, owner)[0] > _WEAK]
-            seeds = sorted(linked, key=lambda each: -self._weight([each], owner))[:_MOST_ALONE]
+            seeds = sorted(linked, key=lambda each: -len(each) * self._chance([each], owner))
             nearby = around.linked(seeds[0], weak, between)
-            for part in (linked, nearby, *([each] for each in seeds)):
-                # Stones are saved if any of them is, and a stray one would be too cheap.
-                least = _MAJOR * max(map(len, part)) if owner == self._mover else 0
-                asked = frozenset().union(*(each for each in part if len(each) > least))
-                yield Candidate(asked, owner, self._weight(part, owner))
+            for part in (linked, nearby, *([each] for each in seeds[:_MOST_ALONE])):
+                asked = self._to_save(part, immortal, owner) if owner == self._mover else part
+                size, chance = sum(map(len, part)), self._chance(part, owner)
+                yield Candidate(frozenset().union(*asked), owner, size, chance)
 
-    def _weight(self, blocks: list[Block], owner: Colour) -> float:
-        """Their size, by the chances that an attack takes all and that a defence saves some."""
+    def _to_save(self, blocks: list[Block], immortal: set[Cell], owner: Colour) -> list[Block]:
+        """Stones are saved if any of them is, so it would be too cheap to count a stray stone.
+        Where they may join safe ones, only the block that has the furthest to go counts."""
+        around, least = self.surroundings, _MAJOR * max(map(len, blocks))
+        major = [each for each in blocks if len(each) > least]
+        friends = immortal & set().union(*around.blocks[owner])
+        if not touching(around.liberties(friends)) & set().union(*blocks):
+            return major
+        saved = [each for each in major if self._chances(each, owner)[1] > _OWNED] or major
+        return [
+            max(
+                saved,
+                key=lambda each: min(
+                    itertools.starmap(math.dist, itertools.product(each, friends))
+                ),
+            )
+        ]
+
+    def _chance(self, blocks: list[Block], owner: Colour) -> float:
+        """That an attack takes them all, and that a defence saves some."""
         dying, living = zip(*(self._chances(each, owner) for each in blocks), strict=True)
-        return sum(map(len, blocks)) * (_MISSED + min(dying)) * (_MISSED + max(living))
+        return (_MISSED + min(dying)) * (_MISSED + max(living))
 
     def _chances(self, block: Block, owner: Colour) -> tuple[float, float]:
         """That it dies if its enemy moves first, and that it lives if its owner does."""
