@@ -3,24 +3,27 @@
     python benchmarks/tsumego.py PROBLEMS.zip [SECONDS [GNUGO]]
 
 A move is right if a line after it has a comment that starts with "Correct". The solvers get only
-the stones and the mover. A proof disagrees with the book if its move is not right, or if a pass is
+the stones and the mover, and Haengma's seconds are of CPU time, so that a busy machine changes
+little. A proof disagrees with the book if its move is not right, or if a pass is
 as good. GNU Go, if it is named, is asked in two ways: for its best move among the points near the
 problem, and to attack or defend the group that Haengma takes to be at stake.
 """
 
 import sys
 import tempfile
+import time
 import zipfile
 from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
+from types import SimpleNamespace
 
 from sgfmill import common, sgf
 
 from haengma.gtp.client import Client, Clients
 from haengma.records import Game, to_sgf
 from haengma.rules import Board, Colour
-from haengma.solver import ProblemSolution, Solver
+from haengma.solver import ProblemSolution, Solver, proof_settings
 from haengma.solver.problems.cells import around, cells_of, colour_at, name_of
 from haengma.solver.problems.tsumego import stones_of_problem
 
@@ -61,6 +64,7 @@ def gnugos_moves(gnugo: Client, board: Board, solution: ProblemSolution) -> list
 
 def main(path: str, seconds: str = "3", program: str = "") -> None:
     """Print a Markdown table, and on standard error the problems that the solver gets wrong."""
+    vars(proof_settings)["time"] = SimpleNamespace(monotonic=time.process_time)
     solver, marks = Solver(), defaultdict[str, list[list[bool]]](list)
     with Clients() as clients:
         gnugo = program and clients.start([program, "--mode", "gtp", "--level", "10"])

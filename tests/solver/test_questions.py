@@ -110,3 +110,11 @@ def test_no_move_is_called_wrong_by_a_guess(solver):
     guess = solver.solve_problem(board, target="A3", nodes=5)
     assert solver.judge(board, guess, ["A1"], nodes=NODES).verdict == "unknown"
     assert solver.judge(board, guess, ["B2"], nodes=NODES).verdict == "right"
+
+
+def test_a_kill_that_only_the_frame_allows_is_not_called_right(solver):
+    board = corner("XXXXXXX./OOOOO.X./........")
+    solution = solver.solve_problem(board, nodes=NODES)
+    assert solution.outcome == "dies"
+    verdicts = [solver.judge(board, solution, ["F2"], nodes=nodes).verdict for nodes in (300, 3000)]
+    assert "right" not in verdicts

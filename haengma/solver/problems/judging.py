@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 from haengma.errors import HaengmaError
 from haengma.patterns.eyespaces import FATES
-from haengma.rules import Board
+from haengma.rules import Board, Colour
 from haengma.rules.grid import PASS, parse_vertex
-from haengma.solver.life.fates import Fate, claim_of, claims_of, fate_in_steps, holds_after
+from haengma.solver.life.fates import Fate, claim_of, fate_in_steps, holds_after
 from haengma.solver.life.group_search import Claim, GroupSearch
 from haengma.solver.life.solution_lines import main_line
 from haengma.solver.problems.questions import group_of, named
@@ -24,63 +24,78 @@ def judge(
 ) -> Judgement:
     """A move is right if it gets the solution's outcome, and wrong if it gets less.
 
-    If that outcome is only a guess, a move is right by a plain success, and never known to be
-    wrong.
+    If that outcome is only a guess, a plain success is right, and no move is known to be wrong.
     """
     if isinstance(moves, str) or len(moves) % 2 == 0:
         raise HaengmaError("give a list of moves in turn, the last of them by the first player")
     board = board.with_stones([], None)
-    end, pupil, move = board.copy(), board.to_move, moves[-1].upper().replace("PASS", "a pass")
-    for each in moves:
-        end.play(each, ko="basic")
+    end = board.copy()
+    for move in moves:
+        end.play(move, ko="basic")
     search.forget()
     search.open(board, group_of(board, solution.question))
-    is_known = solution.proven or solution.holds_in_region
-    sign = 1 if pupil == search.defender else -1
+    with contextlib.ExitStack() as played:
+        for move in moves:
+            played.enter_context(search.after(parse_vertex(move, board.width, board.height)))
+        return _judged(search, solution, tuple(move.vertex for move in end.moves), budget)
+
+
+def _judged(
+    search: GroupSearch, solution: ProblemSolution, moves: tuple[str, ...], budget: Budget
+) -> Judgement:
+    """The moves have been played. A frame lets too many moves kill, so a kill that the solution
+    does not have must be proven on the real board."""
+    pupil, owner = search.board.to_move.opponent, Colour(search.defender)
+    is_known, defends = solution.proven or solution.holds_in_region, pupil == owner
     aim = FATES.index(solution.outcome) if is_known else search.worst_for(pupil.opponent)
     if is_known and (aim == search.worst_for(pupil) or "pass" in solution.best_moves):
-        fate = f"{board[solution.target]} {FATE_WORDS[solution.outcome]}"
-        return Judgement(
-            verdict="unknown", text=f"{move} cannot be judged, as {fate} whoever moves first."
-        )
+        text = f"No move is right or wrong: {owner} {FATE_WORDS[solution.outcome]} whoever starts."
+        return Judgement(verdict="unknown", text=text)
 
-    with contextlib.ExitStack() as played:
-        for each in moves:
-            played.enter_context(search.after(parse_vertex(each, board.width, board.height)))
-        framed, real = fate_in_steps(search, budget.part(0.8), aim)
-        fate = _together(framed, real)
-        least, most = sorted((sign * fate.low, sign * fate.high))
-        is_right, is_wrong = least >= sign * aim, is_known and most < sign * aim
-        if not (is_right or is_wrong):
-            return Judgement(verdict="unknown", text=f"It is not known whether {move} works.")
-        claims = claims_of(search, fate.low, not real.is_exact)
-        if not fate.is_exact:
-            claims = [claim_of(search, pupil.opponent, sign * most, True)]
-        line = main_line(search, claims)
-        if (
-            is_right
-            and line
-            and _needs_no_answer(search, line[0], claim_of(search, pupil, aim, True), budget)
-        ):
-            line = []
+    framed, real = fate_in_steps(search, budget.part(0.9), aim)
+    fate, name = _together(framed, real), "a pass" if moves[-1] == "pass" else moves[-1]
+    is_shown = moves == solution.line[: len(moves)] or (
+        len(moves) == 1 and moves[0] in solution.best_moves
+    )
+    is_right = fate.low >= aim if defends else (fate if is_shown else real).high <= aim
+    is_wrong = is_known and (fate.high < aim if defends else fate.low > aim)
+    if not (is_right or is_wrong):
+        return Judgement(verdict="unknown", text=f"It is not known whether {name} works.")
 
-    owner, reply = board[solution.target], named(line[:1])
-    result = (
-        f"{owner} {FATE_WORDS[FATES[fate.low]]}"
-        if fate.is_exact
-        else f"{pupil} gets less than is possible"
-    )
-    then = " The problem is solved." if is_right else ""
-    then = (
-        f" {pupil.opponent} {'tries' if is_right else 'answers at'} {reply[0]}." if reply else then
-    )
+    sides = [pupil, pupil.opponent] if fate.is_exact else [pupil if is_right else pupil.opponent]
+    bounds = {side: fate.low if side == owner else fate.high for side in sides}
+    claims = [
+        claim_of(search, side, bound, is_framed=not real.is_exact)
+        for side, bound in bounds.items()
+        if bound != search.worst_for(side)
+    ]
+    line = main_line(search, claims)
+    if is_right and line and _needs_no_answer(search, line[0], claims[0], budget):
+        line = []
+    outcome = FATES[fate.low] if fate.is_exact else None
+    text = _in_words(is_right, name, owner, outcome, pupil.opponent, named(line))
+    verdict = "right" if is_right else "wrong"
     return Judgement(
-        verdict="right" if is_right else "wrong",
-        text=f"{'Correct' if is_right else 'Wrong'}: after {move}, {result}.{then}",
-        outcome=FATES[fate.low] if fate.is_exact else None,
-        proven=real.is_exact,
-        line=named(line),
+        verdict=verdict, text=text, outcome=outcome, proven=real.is_exact, line=named(line)
     )
+
+
+def _in_words(
+    is_right: bool,
+    move: str,
+    owner: Colour,
+    outcome: str | None,
+    replier: Colour,
+    line: Sequence[str],
+) -> str:
+    result = f"{replier} does better than after the best move"
+    result = (
+        f"{owner} {FATE_WORDS[outcome]}" if outcome else "nothing is lost" if is_right else result
+    )
+    if is_right:
+        then = f"{replier} tries {line[0]}." if line else "The problem is solved."
+        return f"Correct: after {move}, {result}. {then}"
+    return f"Wrong: after {move}, {result}." + (f" {replier} answers at {line[0]}." if line else "")
 
 
 def _together(framed: Fate, real: Fate) -> Fate:
