@@ -91,7 +91,7 @@ class Solver:
         A `checkpoint` that `solve` has left saves proving it all again.
         """
         with self._turn:
-            prover = self._open(board, ko, workers.jobs if workers else 1)
+            prover = self._open(board, ko, workers.jobs if workers else 1, keeps_proofs=True)
             if checkpoint is not None:
                 Checkpoint(checkpoint, prover)  # reads it
             return proof_of(prover, board, value, Budget(seconds, None))
@@ -160,7 +160,9 @@ class Solver:
             self._for_problems = evaluators, search
         return self._for_problems
 
-    def _open(self, board: Board, ko: str | None, jobs: int) -> ProofSearch:
+    def _open(
+        self, board: Board, ko: str | None, jobs: int, keeps_proofs: bool = False
+    ) -> ProofSearch:
         rule = board.ko if ko is None else ko
         if rule not in RULES:
             raise HaengmaError(f"a proof needs one of the rules {', '.join(RULES)}, not {rule!r}")
@@ -171,7 +173,7 @@ class Solver:
             note_unused_head(self._techniques.policy_head, model, value)
             prover = ProofSearch(model, value, self._techniques, entries, jobs)
             self._prover = (value, model, entries, jobs), prover
-        self._prover[1].open(board, rule)
+        self._prover[1].open(board, rule, keeps_proofs)
         return self._prover[1]
 
 
