@@ -14,6 +14,7 @@ import sys
 import tempfile
 import time
 import zipfile
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from haengma.records import read_games, to_sgf
@@ -81,21 +82,26 @@ def make_inputs(folder: Path) -> None:
     (folder / "puzzles.tsv").write_text(PUZZLE)
 
 
+def try_script(folder: Path, script: str, *words: str) -> str:
+    """Run one script, and say how that went."""
+    if missing_program := MISSING.get(script):
+        return f"{script} is skipped, as {missing_program} is not installed."
+    start, command = time.monotonic(), [sys.executable, str(HERE / script), *words]
+    done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
+    if done.returncode or not done.stdout:
+        sys.exit(f"{done.stdout}{done.stderr}{script} failed.")
+    return f"{script} ran in {time.monotonic() - start:.0f} s."
+
+
 def main(folder: Path) -> None:
     """Stop at the first script that fails, or at one that is missing from RUNS."""
     listed = {run.split()[0] for run in RUNS} | {Path(__file__).name}
     if missing := {script.name for script in HERE.glob("*.py")} - listed:
         sys.exit(f"Add {', '.join(sorted(missing))} to RUNS.")
     make_inputs(folder)
-    for script, *words in map(str.split, RUNS):
-        if missing_program := MISSING.get(script):
-            print(f"{script} is skipped, as {missing_program} is not installed.")
-            continue
-        start, command = time.monotonic(), [sys.executable, str(HERE / script), *words]
-        done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
-        if done.returncode or not done.stdout:
-            sys.exit(f"{done.stdout}{done.stderr}{script} failed.")
-        print(f"{script} ran in {time.monotonic() - start:.0f} s.", flush=True)
+    with ThreadPoolExecutor(2) as threads:
+        for report in threads.map(lambda line: try_script(folder, *line.split()), RUNS):
+            print(report, flush=True)
 
 
 if __name__ == "__main__":

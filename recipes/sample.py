@@ -9,6 +9,7 @@ import sys
 from haengma.player import Player
 from haengma.records import Game, to_sgf
 from haengma.rules import Board
+from haengma.rules.rule_sets import CHINESE
 
 GAMES = 600
 NAME = "Haengma sample"
@@ -20,7 +21,7 @@ def self_play(player: Player) -> Game:
     board = Board(9)
     while not board.is_over():
         board.play(player.choose_move(board))
-    return Game.from_board(board, black=NAME, white=NAME)
+    return Game.from_board(board, black=NAME, white=NAME, rules=CHINESE.name)
 
 
 if __name__ == "__main__":

@@ -47,7 +47,7 @@ class Descriptor(funcdesc.FunctionDescriptor):  # type: ignore[misc]
     def __init__(self, symbol: str, arguments: tuple[Any, ...], result: Any) -> None:
         self.native, self.inline, self.noalias, self.abi_tags, self.uid = True, False, False, (), 0
         self.mangled_name = self.unique_name = self.qualname = symbol
-        self.modname, self.env_name, self.global_dict = __name__, f"{symbol}.environment", {}
+        self.modname, self.env_name, self.global_dict = __name__, f"{symbol}.environment", None
         self.argtypes, self.restype = arguments, result
         self.args = [f"a{number}" for number in range(len(arguments))]
 

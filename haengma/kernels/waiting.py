@@ -3,9 +3,9 @@
 import contextlib
 import logging
 import sys
-import time
 from collections.abc import Iterator
 from dataclasses import dataclass
+from time import monotonic
 
 from numba.core import event
 
@@ -28,7 +28,7 @@ _progress = _Progress()
 def compiling(kernel: object) -> Iterator[None]:
     """Around the compiling of a kernel that Python calls, with all that it calls in turn."""
     if _progress.reported_at is None:
-        _progress.reported_at = time.monotonic()
+        _progress.reported_at = monotonic()
         _log.info("compiling; this takes up to a minute, the first time only")
     usual = sys.getswitchinterval()
     sys.setswitchinterval(_SECONDS_TO_HAND_OVER)
@@ -42,7 +42,7 @@ def compiling(kernel: object) -> Iterator[None]:
 def report_progress() -> None:
     """Count one more compiled kernel, and give the count now and then."""
     _progress.kernels += 1
-    now, last = time.monotonic(), _progress.reported_at
+    now, last = monotonic(), _progress.reported_at
     if last is not None and now - last > _SECONDS_BETWEEN_REPORTS:
         _progress.reported_at = now
         _log.info("still compiling; %d functions are done", _progress.kernels)
