@@ -7,6 +7,15 @@ from haengma.rules.scoring import count_area
 from haengma.rules.state import BoardState, sign_of
 from haengma.search.evaluation_cache import expand
 from haengma.search.move_ordering import order_moves, record_cutoff
+from haengma.search.opinions import (
+    least_to_reach,
+    mixed,
+    recall,
+    remember,
+    size_of,
+    uses_opinions,
+    weigh_moves,
+)
 from haengma.search.recorder import (
     GAME_OVER,
     STAND_PAT,
@@ -14,6 +23,7 @@ from haengma.search.recorder import (
     trace_cutoff,
     trace_entry,
     trace_exit,
+    trace_mixing,
     trace_order,
     trace_out_of_reach,
     trace_score,
@@ -31,7 +41,7 @@ from haengma.search.transposition_table import (
 from haengma.search.work_sharing import mark_busy, prefer_idle_move
 
 _LEAST_COST = PLY // 5  # even of a forced move, so that every line ends
-_REACH = PLY // 2  # a move is tried if it costs at most this much more than the depth that is left
+_REACH = PLY // 2  # without feedback, a move may cost this much more than the depth that is left
 _QUIESCENCE_DEPTH = -40 * PLY  # where quiescence stops, even in the middle of a ladder
 _QUIESCENCE_COST = 2 * PLY  # with fractional depth, it tries only moves as likely as this
 
@@ -52,6 +62,8 @@ def negamax(
     techniques, recorder, ply = search.techniques, memory.recorder, board.move_count - search.root
     node = search.stack[ply]
     node.pv_length = 0
+    size, last_score = recall(board, search, memory.table) if uses_opinions(search) else (0, 0)
+    node.subtree = max(size, 1)
     trace_entry(recorder, ply, depth, alpha, beta)
     if ply > 0 and is_over(board):
         trace_exit(recorder, ply, GAME_OVER)
@@ -70,18 +82,27 @@ def negamax(
     goes_on = ply < MAX_PLY and depth > (_QUIESCENCE_DEPTH if techniques.quiescence else 0)
     if ply > 0:
         expand(board, search, memory, node, goes_on)
+    node.last_score = last_score if size > 1 else node.score
 
-    # 4. Stand pat: at the horizon, and in quiescence, the mover may take the static score.
+    # 4. Stand pat: at the horizon, and in quiescence, the mover may take the score as it stands.
     best = -INFINITY
     if depth <= 0 or not goes_on:
-        search.has_met_horizon, best = True, node.score
+        search.has_met_horizon, best = True, node.last_score
         if best >= beta or not goes_on:
-            trace_exit(recorder, ply, STAND_PAT)
+            trace_exit(recorder, ply, TABLE_CUTOFF if size > 1 else STAND_PAT)
             return best
 
-    # 5. Move ordering: the table's move first, and then by the gammas, killers and history. A later
-    # move is put off while another thread searches it.
-    likeliest, table_move = _least_cost(node), best_move_in(memory.table, key)
+    # 5. Mixing will draw the score toward the static one, so the moves have a wider window to pass.
+    outer_alpha, outer_beta, opinions = alpha, beta, max(size, 2)
+    is_mixed = techniques.mixing and ply > 0 and depth > 0
+    if is_mixed:
+        alpha = least_to_reach(alpha + 1, node.score, opinions) - 1
+        beta = least_to_reach(beta, node.score, opinions)
+
+    # 6. Move ordering: the table's move first, and then by the gammas, feedback, killers and
+    # history. A later move is put off while another thread searches it.
+    weigh_moves(board, search, memory.table, node)
+    (likeliest, cheapest), table_move = _least_costs(node), best_move_in(memory.table, key)
     order_moves(board, search, node, table_move)
     trace_order(recorder, ply, board, node.moves[: node.count], node.pruned, table_move)
     for place, scored in enumerate(node.moves[: node.count]):
@@ -89,25 +110,29 @@ def negamax(
         if not is_first:
             prefer_idle_move(memory.busy_moves, key, node, place)
 
-        # 6. Fractional depth: a move too unlikely for the depth that is left is beyond the horizon.
-        if not is_first and not _is_within_reach(search, scored, depth, likeliest):
+        # 7. Fractional depth: a move too unlikely for the depth that is left is beyond the horizon.
+        if not is_first and not _is_within_reach(search, node, scored, depth, cheapest):
             search.has_met_horizon = True
             trace_out_of_reach(recorder, ply, scored.move)
             continue
         if not _play_unless_superko(board, search, scored.move):
             continue
 
-        # 7. Late move reduction and principal variation search. A later move is first searched
+        # 8. Late move reduction and principal variation search. A later move is first searched
         # less deeply and with a null window. If it fails high, each is lifted in a re-search.
         penalty = _penalty(board, search, scored.cost - likeliest, ply)
         floor, ceiling = max(alpha, best) + penalty, beta + penalty
-        full = depth - _cost(search, likeliest if techniques.re_search else scored.cost, depth)
-        reduced = full if is_first else depth - _cost(search, scored.cost, depth)
+        cost, child = node.costs[scored.move], search.stack[ply + 1]
+        full = depth - _cost(search, cheapest if techniques.re_search else cost, depth)
+        reduced = full if is_first else depth - _cost(search, cost, depth)
         top = floor + 1 if techniques.null_windows and not is_first else ceiling
         mark_busy(memory.busy_moves, key, scored.move, True)
         while True:
             score = -negamax(board, search, memory, reduced, -top, -floor)
             trace_score(recorder, ply, scored.move, score, penalty)
+            if uses_opinions(search) and not search.must_stop:
+                remember(board, search, memory.table, child.subtree, -score)
+                node.sizes[scored.move] = child.subtree
             if score > floor and reduced < full:
                 reduced = full
             elif floor < score < ceiling and top < ceiling:
@@ -119,11 +144,11 @@ def negamax(
         if search.must_stop:
             return 0
 
-        # 8. A new best move, and the beta cut-off: the opponent would not allow this position.
+        # 9. A new best move, and the beta cut-off: the opponent would not allow this position.
         if score - penalty > best:
             best = score - penalty
             if best > alpha or is_first:
-                _update_pv(node, scored.move, search.stack[ply + 1])
+                _update_pv(node, scored.move, child)
             if best >= beta:
                 record_cutoff(board, search, node, scored.move, depth)
                 trace_cutoff(recorder, ply, scored.move, node.moves[0].move)
@@ -131,9 +156,16 @@ def negamax(
     if best == -INFINITY:  # superko has forbidden every cached move
         return node.score
 
-    # 9. Transposition table store. A score that superko has shaped may be wrong on another path.
+    # 10. Mixing, and the table's store. A score that superko has shaped may not hold elsewhere.
+    node.subtree = size_of(node)
+    if is_mixed:
+        trace_mixing(recorder, ply, node.score, opinions)
+        best = mixed(best, node.score, opinions)
+    if ply == 0 and uses_opinions(search):
+        remember(board, search, memory.table, node.subtree, best)
     if techniques.table and depth > 0:
-        bound = bound_of(best, alpha, beta) if search.repetitions == repetitions else NO_BOUND
+        is_sound = search.repetitions == repetitions
+        bound = bound_of(best, outer_alpha, outer_beta) if is_sound else NO_BOUND
         store(memory.table, key, depth, node.pv[0], best, bound)
     return best
 
@@ -174,11 +206,12 @@ def _penalty(board: BoardState, search: Search, extra_cost: int, ply: int) -> in
 
 
 @kernel
-def _least_cost(node: Node) -> int:
-    least = INFINITY
+def _least_costs(node: Node) -> tuple[int, int]:
+    """By the prior alone, and after feedback."""
+    likeliest = cheapest = INFINITY
     for scored in node.moves[: node.count]:
-        least = min(least, scored.cost)
-    return least
+        likeliest, cheapest = min(likeliest, scored.cost), min(cheapest, node.costs[scored.move])
+    return likeliest, cheapest
 
 
 @kernel
@@ -190,11 +223,16 @@ def _cost(search: Search, cost: int, depth: int) -> int:
 
 
 @kernel
-def _is_within_reach(search: Search, scored: ScoredMove, depth: int, likeliest: int) -> bool:
+def _is_within_reach(
+    search: Search, node: Node, scored: ScoredMove, depth: int, cheapest: int
+) -> bool:
+    """With feedback, a move that has been tried stays in the tree, if only with its last score."""
     is_whole_move = not search.techniques.fractional
     if depth <= 0:
         return scored.is_tactical and (is_whole_move or scored.cost <= _QUIESCENCE_COST)
-    return is_whole_move or scored.cost <= max(depth + _REACH, likeliest)
+    if search.techniques.feedback:
+        return is_whole_move or node.sizes[scored.move] > 0 or node.costs[scored.move] <= depth
+    return is_whole_move or scored.cost <= max(depth + _REACH, cheapest)
 
 
 @kernel

@@ -17,6 +17,7 @@ from haengma.search.stack import PLY, SAMPLED_LINES
 from haengma.search.thread import SearchThread
 
 _FRACTIONAL_STEP = PLY // 2
+_FEEDBACK_STEP = PLY // 10  # the sooner that a score comes back, the better the next one is placed
 _ASPIRATION = POINT // 2  # either way
 
 
@@ -74,7 +75,8 @@ class DeepeningThread(SearchThread):
         if is_unguided:  # a limit may cut the first ply short, and board order is no fair sample
             np.random.default_rng(board.position_key()).shuffle(root.moves[: root.count])
         line, score, done = _vertices(root.moves["move"][:1]), int(root.score), 0
-        step = _FRACTIONAL_STEP if self.techniques.fractional else PLY
+        fraction = _FEEDBACK_STEP if self.techniques.feedback else _FRACTIONAL_STEP
+        step = fraction if self.techniques.fractional else PLY
         for depth in range(PLY, max_depth * PLY + 1, step):
             search.has_met_horizon = False
             found = self._search_root(board, depth, score)
@@ -109,13 +111,14 @@ class DeepeningThread(SearchThread):
             alpha, beta = (-INFINITY, beta) if score <= alpha else (alpha, INFINITY)
 
     def _assessed(self, board: Board, result: SearchResult) -> SearchResult:
-        """Penalties and risk aversion bias a score, so then the end of the line is evaluated."""
+        """If a technique biases the score, the end of the line is evaluated in its place."""
         if result.proven:
             return dataclasses.replace(result, win_probability=float(result.score > 0))
         is_black = board.to_move == Colour.BLACK
         follow(board, result.line if result.depth else ())
         end = self.value.assess(board, symmetries=1)
-        is_biased = self.techniques.prior_penalty or self.techniques.risk_aversion
+        techniques = self.techniques
+        is_biased = techniques.prior_penalty or techniques.risk_aversion or techniques.mixing
         return dataclasses.replace(
             result,
             score=round(end.score if is_black else -end.score, 2) if is_biased else result.score,

@@ -18,6 +18,8 @@ _FULL_WIDTH: dict[str, Any] = {
     "pruning": False,
     "fractional": False,
     "prior_penalty": 0.0,
+    "feedback": 0.0,
+    "mixing": False,
     "killers": True,
     "history": True,
 }

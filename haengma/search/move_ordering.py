@@ -14,7 +14,8 @@ _HALF_HISTORY = 20 * PLY
 @kernel
 def order_moves(board: BoardState, search: Search, node: Node, first: int) -> None:
     """An insertion sort. `first` is the move that was best at a lower depth, or NO_POINT."""
-    if not search.techniques.ordering or search.techniques.killers or search.techniques.history:
+    techniques = search.techniques
+    if techniques.feedback or techniques.killers or techniques.history or not techniques.ordering:
         for index in range(1, node.count):
             rank, place = _rank(board, search, node, index), index
             while place > 0 and _rank(board, search, node, place - 1) > rank:
@@ -37,7 +38,7 @@ def record_cutoff(board: BoardState, search: Search, node: Node, move: int, dept
 def _rank(board: BoardState, search: Search, node: Node, index: int) -> int:
     scored = node.moves[index]
     board_order = POINTS if scored.move == PASS else signed(scored.move)
-    rank = signed(scored.cost) if search.techniques.ordering else board_order
+    rank = signed(node.costs[scored.move]) if search.techniques.ordering else board_order
     if search.techniques.killers and scored.move == node.killer:
         rank -= _KILLER_BONUS
     if search.techniques.history:

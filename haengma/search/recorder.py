@@ -16,7 +16,7 @@ from haengma.search.transposition_table import key_of
 
 # The kinds of event. The first three say why a position was left before any move was tried.
 GAME_OVER, TABLE_CUTOFF, STAND_PAT = range(3)
-ENTERED, ORDERED, LISTED, OUT_OF_REACH, RETURNED, BETA_CUTOFF = range(3, 9)
+ENTERED, ORDERED, LISTED, OUT_OF_REACH, RETURNED, BETA_CUTOFF, MIXED = range(3, 10)
 # The move picker's stages. After the last, only the pruned moves still have a chance.
 BY_GAMMAS, AFTER_FILTERS, AFTER_SYMMETRY, LEFT_OVER = range(4)
 
@@ -131,6 +131,13 @@ def trace_cutoff(recorder: Recorder, ply: int, move: int, first_move: int) -> No
         recorder.tally.first_move_cutoffs += 1
     if ply < recorder.tally.plies:
         _log(recorder, BETA_CUTOFF, move, 0, 0, 0)
+
+
+@inline
+def trace_mixing(recorder: Recorder, ply: int, static: int, opinions: int) -> None:
+    """The static score is about to count as one of so many opinions."""
+    if ply < recorder.tally.plies:
+        _log(recorder, MIXED, NO_POINT, static, opinions, 0)
 
 
 @inline

@@ -63,7 +63,7 @@ class Techniques:
     """The parts of a search, each of which can be switched to see what it is worth.
 
     Start from `Techniques.textbook()` or `Techniques.player()`, which both take changes. They
-    differ in ten settings, and the defaults of the plain constructor are the textbook's.
+    differ in twelve settings, and the defaults of the plain constructor are the textbook's.
 
     The textbook's search has these:
 
@@ -88,12 +88,16 @@ class Techniques:
     - `fractional` makes a move of probability p cost `-log p` of depth, in place of 1.
     - `re_search` makes that a late move reduction: a move that seems better is searched again, as
       deeply as the likeliest.
+    - `feedback` corrects p by the move's last score: each point gained multiplies it by e to this
+      power. A move that has been tried then stays in the tree.
+    - `mixing` counts a position's static score as one opinion among all those searched below it.
     - `quiescence` plays on past the horizon with captures, escapes and ladders.
     - `prior_penalty` is the points that a move pays for each unit of `-log p` over the likeliest.
     - `ko_penalty` is paid by the side that moves first, each time that it takes a ko.
     - `risk_aversion` divides a lead by `hypot(1, risk_aversion * spread)`, to prefer a sure win.
 
-    A search with `pruning`, `filters`, `symmetry`, `fractional` or a penalty proves nothing.
+    A search with `pruning`, `filters`, `symmetry`, `fractional`, `feedback`, `mixing` or a penalty
+    proves nothing.
     """
 
     ordering: bool = True
@@ -112,6 +116,8 @@ class Techniques:
     policy_head: HeadSetting = False
     fractional: bool = False
     re_search: bool = False
+    feedback: float = 0.0
+    mixing: bool = False
     quiescence: bool = False
     prior_penalty: float = 0.0
     risk_aversion: float = 0.0
@@ -122,6 +128,7 @@ class Techniques:
 
         Pruning(self.max_moves, self.mass)  # checks them
         require_head_setting(self.policy_head)
+        require_range("the feedback", self.feedback, 0, 100)
         require_range("the prior penalty", self.prior_penalty, 0, 100)
         require_range("the ko penalty", self.ko_penalty, 0, 100)
         require_range("the risk aversion", self.risk_aversion, 0, 100)
@@ -143,6 +150,8 @@ class Techniques:
             policy_head="auto",
             fractional=True,
             re_search=True,
+            feedback=0.75,
+            mixing=True,
             prior_penalty=0.15,
             risk_aversion=0.5,
         )

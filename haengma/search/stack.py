@@ -32,8 +32,12 @@ class Node(Record):
     """A position on the path from the root."""
 
     score: int = field(np.int64)  # the mover's, without looking ahead
+    last_score: int = field(np.int64)  # by the last search of it, or else the same
+    subtree: int = field(np.int64)  # how many positions that rests on
     count: int = field(np.int64)
     moves: Array = field(ScoredMove, MAX_CANDIDATES)
+    costs: Array = field(np.int16, POINTS)  # by move: the depth that it uses up
+    sizes: Array = field(np.int32, POINTS)  # by move: the size of the position after it, or 0
     pruned: int = field(np.int64)  # how many more moves forward pruning has left out
     killer: int = field(np.int64)  # the last move that refuted a position at this ply
     pv: Array = field(np.uint16, MAX_PLY)  # the principal variation: the best play from here

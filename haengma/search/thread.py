@@ -60,7 +60,8 @@ class SearchThread:
         copy_techniques(techniques, self.search.techniques, policy_head=self.uses_policy_head)
         leaves_out = techniques.pruning or techniques.filters or techniques.symmetry
         has_penalty = techniques.prior_penalty or techniques.ko_penalty
-        self.search.can_prove = not (leaves_out or techniques.fractional or has_penalty)
+        is_swayed = has_penalty or techniques.feedback or techniques.mixing
+        self.search.can_prove = not (leaves_out or techniques.fractional or is_swayed)
 
     def prepare(
         self, board: Board, limits: Limits, may_pass: bool, avoid: Avoided | None = None

@@ -61,6 +61,9 @@ class TreeNode:
     `moves` has those that the move picker kept, in the search's order, and then those that it left
     out, the likeliest first. It is empty at the last ply that was recorded. `table_move` is the
     transposition table's move, which goes first.
+
+    Under the technique `mixing`, `score` is the mean of so many `opinions`. One is the `static`
+    score, and the others are that of the best move.
     """
 
     to_move: str
@@ -71,6 +74,8 @@ class TreeNode:
     ending: str | None
     table_move: str | None
     moves: tuple[TreeMove, ...]
+    static: float | None = None
+    opinions: int | None = None
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -68,10 +68,13 @@ class _Reader:
         elif self._next_kind() == log.ORDERED:
             table_move, key, picks_so_far, _ = self._take()
             moves = self._moves(to_move, depth, self._candidates(key, picks_so_far))
+        static, opinions = self._take()[1:3] if self._next_kind() == log.MIXED else (0, 0)
         move, parents_score, penalty, _ = self._take()
         window, score = (_bound(alpha), _bound(beta)), -parents_score / POINT
         first = None if table_move == NO_POINT else vertex_of(table_move)
         node = TreeNode(to_move.letter, depth / PLY, *window, score, ending, first, tuple(moves))
+        if opinions:
+            node = replace(node, static=static / POINT, opinions=opinions)
         return node, move, penalty
 
     def _moves(self, to_move: Colour, depth: int, others: dict[int, TreeMove]) -> list[TreeMove]:
@@ -84,7 +87,7 @@ class _Reader:
             kept[point] = replace(picked, probability=probability, skipped=tree.SUPERKO)
 
         # Each now gets its real fate. Only superko passes over a move without an event.
-        while (kind := self._next_kind()) != log.RETURNED:
+        while (kind := self._next_kind()) not in (log.MIXED, log.RETURNED):
             if kind == log.ENTERED:
                 child, point, penalty = self._node(to_move.opponent)
                 searched = replace(kept[point], skipped=None, penalty=penalty / POINT)
