@@ -17,9 +17,10 @@ from haengma.parallel import Workers
 from haengma.search import Techniques
 
 SWITCHES = ["evaluation_cache", "policy_head", "re_search", "null_windows", "aspiration"]
-SWITCHES += ["killers", "history", "quiescence", "symmetry"]
+SWITCHES += ["killers", "history", "quiescence", "symmetry", "mixing"]
 CHANGES: list[dict[str, object]] = [
     {"fractional": False, "max_moves": 4},  # whole moves call for harder pruning
+    {"feedback": 0},
     {"prior_penalty": 0},
     {"risk_aversion": 0},
     *({name: not getattr(Techniques.player(), name)} for name in SWITCHES),

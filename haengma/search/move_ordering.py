@@ -38,7 +38,8 @@ def record_cutoff(board: BoardState, search: Search, node: Node, move: int, dept
 def _rank(board: BoardState, search: Search, node: Node, index: int) -> int:
     scored = node.moves[index]
     board_order = POINTS if scored.move == PASS else signed(scored.move)
-    rank = signed(node.costs[scored.move]) if search.techniques.ordering else board_order
+    cost = node.costs[scored.move] if search.techniques.feedback else scored.cost
+    rank = signed(cost) if search.techniques.ordering else board_order
     if search.techniques.killers and scored.move == node.killer:
         rank -= _KILLER_BONUS
     if search.techniques.history:

@@ -73,7 +73,7 @@ class Techniques:
       probabilities add up to `mass`, and every capture and escape from atari.
     - `filters` leaves out moves in one's own eyes and in safe territory, and early passes.
 
-    These change its cost, and not its value:
+    These change its cost, and in the textbook's search not its value:
 
     - `null_windows` is principal variation search: it only asks whether a later move is better.
     - `aspiration` starts each depth with a window around the last one's score.

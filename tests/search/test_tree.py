@@ -2,6 +2,7 @@ import itertools
 import math
 from collections import Counter
 from dataclasses import fields
+from fractions import Fraction
 
 import pytest
 
@@ -47,11 +48,29 @@ def worth(move):
     return -move.searches[-1].score - move.penalty
 
 
+def mixed(node, minimax):
+    return minimax + (node.static - minimax) / node.opinions if node.opinions else minimax
+
+
 def window(node):
     return (
         -math.inf if node.alpha is None else node.alpha,
         math.inf if node.beta is None else node.beta,
     )
+
+
+def window_of_moves(node):
+    """The scores of a move that would be inside the window, once they are mixed."""
+    alpha, beta = window(node)
+    if not node.opinions:
+        return alpha, beta
+    static, share = round(100 * node.static), Fraction(node.opinions - 1, node.opinions)
+
+    def least_for(bound):
+        return static + math.ceil((round(100 * bound) - static) / share)
+
+    low = alpha if node.alpha is None else (least_for(alpha + 0.01) - 1) / 100
+    return low, beta if node.beta is None else least_for(beta) / 100
 
 
 def by_rule(node, rule):
@@ -76,13 +95,13 @@ def test_the_tree_gives_the_searchs_move_and_obeys_negamax(searcher, boards):
             assert bool(node.moves) != bool(node.ending)
             scores = [worth(move) for move in node.moves if move.searches]
             if node.depth > 0 and scores:
-                assert node.score == pytest.approx(max(scores))
+                assert node.score == pytest.approx(mixed(node, max(scores)), abs=0.01 - ROUNDING)
 
 
 def test_windows_nest_and_a_cutoff_is_the_first_score_to_reach_beta(searcher, boards):
     for board in boards:
         for node in nodes_of(searcher.trace(board, Limits(depth=4), plies=MAX_PLY).tree):
-            (alpha, beta), is_cut = window(node), False
+            (alpha, beta), is_cut = window_of_moves(node), False
             for move in node.moves:
                 assert bool(move.searches) == (move.skipped is None)
                 assert not move.searches if is_cut else move.skipped != tree.CUTOFF
@@ -172,7 +191,9 @@ def test_with_pruning_off_nothing_is_pruned(nine, network, games):
 def test_gamma_order_brings_the_cutoffs_forward(nine, network, games):
     counts = {True: Counter(), False: Counter()}
     for ordering, count in counts.items():
-        searcher = Searcher(nine, Techniques.player(ordering=ordering, table=False), value=network)
+        searcher = Searcher(
+            nine, Techniques.player(ordering=ordering, table=False, feedback=0), value=network
+        )
         for game in games[:5]:
             trace = searcher.trace(game.board(12))
             chances = [move.probability for move in trace.tree.moves if move.searches]

@@ -24,7 +24,7 @@ _SKIPPED = {
     tree.MOVE_FILTER: "filtered out",
     tree.SUPERKO: "forbidden by superko",
 }
-_ENDINGS = {"game over": "game over", "transposition table": "score from the table"}
+_ENDINGS = {"game over": "game over", "transposition table": "from the table"}
 _LEGEND = (
     "Gammas is a move's probability by the model. Prior, after any correction by the network,"
     " orders and prunes the moves, but the table's move, which was best in an earlier search, goes"
