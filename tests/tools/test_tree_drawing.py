@@ -47,7 +47,7 @@ def test_each_row_is_from_the_view_of_the_moves_player():
     _, picture, _, counts = drawn(ROOT).split("\n\n")
     assert re.sub(" +", " ", picture) == re.sub(" +", " ", PICTURE)
     assert counts.endswith(
-        "Pruned moves: 1,200. Beyond the horizon: 5. Cut-offs: 4. First-move cut-offs: 3 (75%)."
+        "Pruned moves: 1,200. Beyond the horizon: 5.\nCut-offs: 4. First-move cut-offs: 3 (75%)."
     )
 
 
@@ -64,8 +64,8 @@ def test_a_large_tree_fits_two_screens_and_keeps_its_best_move(nine, network, ga
     searcher = Searcher(nine, Techniques.player(**changes), value=network)
     trace = searcher.trace(games[0].board(20), Limits(depth=3 if changes else 7))
     lines = draw_trace(trace).splitlines()
-    assert len(lines) <= 65
-    assert max(map(len, lines)) <= 100
+    assert len(lines) <= 66
+    assert [line for line in lines if len(line) > 100] == []
     assert any(line.startswith(f"{trace.tree.to_move} {trace.move} ") for line in lines)
 
 

@@ -70,8 +70,8 @@ def _counts(trace: SearchTrace) -> str:
     return (
         f"The whole search took {counted(trace.nodes, 'node')}"
         f" and {counted(trace.evaluations, 'evaluation')}.\n"
-        f"Pruned moves: {trace.pruned:,}. Beyond the horizon: {trace.beyond_horizon:,}."
-        f" Cut-offs: {trace.cutoffs:,}. First-move cut-offs: {trace.first_move_cutoffs:,}{share}."
+        f"Pruned moves: {trace.pruned:,}. Beyond the horizon: {trace.beyond_horizon:,}.\n"
+        f"Cut-offs: {trace.cutoffs:,}. First-move cut-offs: {trace.first_move_cutoffs:,}{share}."
     )
 
 
