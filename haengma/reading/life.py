@@ -23,7 +23,12 @@ def read_life(board: Board, stones: list[str], first: Colour, budget: Budget) ->
     alike = (each for each in blocks if (search.stakes.shares(each, OWNER)[0] > 0) == survives)
     group = search.stones.union(*alike)
     found = search.solve(search.stones if survives else group, survives)
-    return search.reading("life", group, Outcome.SUCCESS if survives else Outcome.FAILURE, found)
+    guess = Outcome.SUCCESS if survives else Outcome.FAILURE
+    if found and found.outcome != guess and group != search.stones:
+        # The lookahead was wrong, so only the block itself can be spoken for.
+        group = search.stones
+        found = found if survives else search.solve(group, survives=True)
+    return search.reading("life", group, guess, found)
 
 
 def read_race(
@@ -36,7 +41,7 @@ def read_race(
     guess = (
         Outcome.SEKI if abs(value) < _SEKI else Outcome.SUCCESS if value > 0 else Outcome.FAILURE
     )
-    survivals = []
+    survivals = list[Result]()
     for block in (other, own) if value > 0 else (own, other):
         is_expected = guess == Outcome.SEKI or bool(survivals)
         found = search.solve(block, survives=is_expected, share=1 if survivals else 0.7)

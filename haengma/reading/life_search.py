@@ -22,7 +22,7 @@ from haengma.reading.canonical import turned
 from haengma.reading.pursuit import playable
 from haengma.rules import Board, Colour
 from haengma.rules.board import in_board_order, point_of
-from haengma.rules.grid import NO_POINT, PASS, colour_sign, point_at
+from haengma.rules.grid import EDGE, NO_POINT, PASS, colour_sign, opponent, point_at
 from haengma.solver.life.fates import first_move, prove_either
 from haengma.solver.life.fight import KO_THREATS
 from haengma.solver.life.group_search import Claim, GroupSearch
@@ -34,7 +34,7 @@ from haengma.solver.proof_settings import Budget
 from haengma.value.value_choice import ValueChoice
 
 NODES = 160_000  # the usual budget, in the solver's nodes
-OWNER, ATTACKER = Colour.WHITE, Colour.BLACK  # on the turned board
+OWNER = Colour.WHITE  # on the turned board
 
 _FIRST_LOOK, _SECOND_LOOK = 0.35, 0.1  # shares of the budget that is left
 _SCALE = 0.5  # of the lookahead, whose values are from -1 to 1
@@ -64,17 +64,15 @@ class LifeSearch:
         first: Colour,
         budget: answers.Budget,
     ) -> None:
-        self._real, self._first, self._owner = (
-            board,
-            first,
-            Colour(board.state.colour[point_of(board, stones[0])]),
-        )
+        self._real, self._first = board, first
+        self._owner = Colour(board.state.colour[point_of(board, stones[0])])
         self._turned = turned(board, self._owner.opponent, first, stones, others)
-        colours = self._turned.cells % 4
+        colours = self._turned.cells % (EDGE + 1)  # without the marks
         self.board = Board(*colours.shape[::-1], ko="basic")
         for colour in Colour:
-            cells = np.argwhere(colour == colours.T).tolist()
-            self.board = self.board.with_stones(map(name_of, cells), colour)
+            cells = np.argwhere(colour == colours).tolist()
+            stones_of_colour = [name_of((column, row)) for row, column in cells]
+            self.board = self.board.with_stones(stones_of_colour, colour)
         self.board.to_move = Colour(self._turned.mover)
         if board.state.ko_point != NO_POINT and first == board.to_move:
             self.board.state.ko_point = point_at(*self._cell_of(board.state.ko_point))
@@ -98,35 +96,32 @@ class LifeSearch:
         return colour_sign(OWNER) * colour_sign(mover) * first.value
 
     def solve(self, stones: set[Cell], survives: bool, share: float = 1) -> Result | None:
-        """Whether some stones survive, if a share of the budget shows. That is tried first which
-        is expected. They survive if any of them does."""
+        """Whether any of some stones survives, as may be expected; None if a share of the budget
+        does not show. A kill that is not expected must hold on the real board too."""
         budget = self._budget.part(share)
         with self._opened(stones) as search:
-            defender, attacker = search.defender, Colour(search.defender).opponent
-            lives, dies = Claim(defender, SEKI), Claim(attacker, DIES, is_framed=True)
+            lives = Claim(search.defender, SEKI)
+            dies = Claim(opponent(search.defender), DIES, is_framed=True)
             lives_by_ko, dies_by_ko = lives._replace(fate=KO), dies._replace(fate=KO)
-            aim, against = (lives, dies_by_ko) if survives else (dies, lives_by_ko)
-            won, _ = prove_either(search, [aim, against], budget.part(0.9))
-            if won == aim:
-                return Result(
-                    Outcome.SUCCESS if survives else Outcome.FAILURE,
-                    self._line(search, aim, budget),
-                )
-            if won is None:
-                return None
-            aim, against = (lives_by_ko, dies) if survives else (dies_by_ko, lives)
-            won, _ = prove_either(search, [aim, against], budget.part(0.7))
-            if won == lives:
-                return Result(Outcome.SUCCESS, self._line(search, lives, budget))
-            if won == dies:  # against the lookahead, which sees beyond the frame
+
+            # 1. What is expected; if that is refuted, a ko against the plain opposite.
+            pairs = [[lives, dies_by_ko], [lives_by_ko, dies]]
+            expected, opposite = pairs if survives else [each[::-1] for each in pairs[::-1]]
+            won, _ = prove_either(search, expected, budget.part(0.9))
+            if won == expected[1]:
+                won, _ = prove_either(search, opposite, budget.part(0.7))
+            if won == dies and survives:
                 won, _ = prove_either(search, [dies._replace(is_framed=False)], budget.part(0.9))
-                return won and Result(Outcome.FAILURE, self._line(search, won, budget))
             if won is None:
                 return None
-            line = self._line(
-                search, lives_by_ko if search.board.to_move == defender else dies_by_ko, budget
-            )
-        with self._opened(stones, ko_threats=0) as search:  # who wins if neither has a threat?
+            if won.fate != KO:
+                outcome = Outcome.SUCCESS if won == lives else Outcome.FAILURE
+                return Result(outcome, self._line(search, won, budget))
+            defends = search.board.to_move == search.defender
+            line = self._line(search, lives_by_ko if defends else dies_by_ko, budget)
+
+        # 2. A ko is good for the side that wins if neither has a threat.
+        with self._opened(stones, ko_threats=0) as search:
             won, _ = prove_either(search, [lives, dies_by_ko], budget)
         return won and Result(Outcome.GOOD_KO if won == lives else Outcome.BAD_KO, line)
 

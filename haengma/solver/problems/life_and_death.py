@@ -66,12 +66,12 @@ class Attempt:
 
     def solve(self, budget: Budget, variations: bool = False) -> ProblemSolution:
         """Prove it if the budget allows."""
-        look, other, answer = self._look, self._other_look, None
+        look, other = self._look, self._other_look
+        answer = _Answer(Group((), (), (), ()), Fate(), PASS)  # of no round yet
         self._search.forget()
         other.run(budget.part(_OTHER_LOOK), _OTHER_EVALUATIONS)
         for to_look, to_read, evaluations in _ROUNDS:
-            is_stuck = answer is not None and answer.move == NO_POINT
-            look.run(budget.part(to_look), math.inf if is_stuck else evaluations)
+            look.run(budget.part(to_look), math.inf if answer.move == NO_POINT else evaluations)
             self._stakes = Stakes(self._problem.board, look.shares(), other.shares())
             self._groups = self._problem.groups(self._stakes, look.line())
             self._search.advise(itertools.chain(other.advice(), look.advice()))
@@ -86,11 +86,11 @@ class Attempt:
         target = next(iter(self._problem.targets), found.target)
         return dataclasses.replace(found, nodes=budget.spent, target=target)
 
-    def _choose(self, earlier: _Answer | None, budget: Budget) -> _Answer:
+    def _choose(self, earlier: _Answer, budget: Budget) -> _Answer:
         """The first answer that may depend on who moves; or else that for the first group."""
         passed_over = list[_Answer]()
         for group in self._groups.asked:
-            if passed_over or not (earlier and _goes_on(earlier, group)):
+            if passed_over or not _goes_on(earlier, group):
                 self._search.open(self._problem.board, group)
             answer = self._read(budget)
             if answer.depends_on_mover and self._is_worth_most(answer, budget):
