@@ -25,8 +25,9 @@ from haengma.records import Game, read_games
 from haengma.rules import Colour
 from haengma.rules.board import SIGNS
 from haengma.study.analysts import Position
-from haengma.study.coach.coaching import coach_for
+from haengma.study.coach.coaching import Coach, coach_for
 from haengma.study.coach.game_review import mistakes_in, review_game
+from haengma.study.coach.homework import problem_from
 from haengma.study.coach.wording import Mistake
 from haengma.value import StateEvaluator
 
@@ -62,7 +63,9 @@ class Judge:
         return position.sign * self.label(later).ownership
 
 
-def verdicts(game: Game, mistakes: list[Mistake], judge: Judge) -> Iterator[tuple[str, float]]:
+def verdicts(
+    game: Game, mistakes: list[Mistake], coach: Coach, judge: Judge
+) -> Iterator[tuple[str, float]]:
     """Each figure's name with one observation of it."""
     losses = judge.losses(game)
     told = {number - game.first_number for each in mistakes for number in each.episode}
@@ -79,6 +82,11 @@ def verdicts(game: Game, mistakes: list[Mistake], judge: Judge) -> Iterator[tupl
             held, kept = (judge.ownership_after(position, at) for at in (each.vertex, each.better))
             places = list(map(position.board.index_of, each.stakes.stones))
             yield "Stakes that are true", (kept - held)[places].mean() >= LEAST_DIFFERENCE
+        yield "Mistakes that are set as problems", bool(problem := problem_from(game, each, coach))
+        if problem:
+            asked = Position.of(game, problem.mistake.move)
+            move = judge.move(asked._replace(board=asked.board.with_stones([], None)))
+            yield "Problems that accept the network's move", move in problem.answers
 
 
 def drawn(archive: str, count: int) -> list[Game]:
@@ -95,7 +103,7 @@ def measure(games: list[Game], judge: Judge) -> None:
         start, coach = time.process_time(), coach_for(game, model, value)
         review = review_game(game, model, value, LISTED, coach=coach, workers=Workers(1))
         figures["Seconds of CPU for a review"].append(time.process_time() - start)
-        for name, figure in verdicts(game, mistakes_in(review), judge):
+        for name, figure in verdicts(game, mistakes_in(review), coach, judge):
             figures[name].append(figure)
     for name, each in figures.items():
         error = np.std(each) / np.sqrt(len(each))

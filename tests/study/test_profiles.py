@@ -17,6 +17,7 @@ from haengma.study.coach.rank_signals import RankSignals, judges_checksum
 from haengma.study.coach.situations import (
     NEEDLESS_ANSWER,
     PEEP_CONNECTION,
+    advice_about,
     labels_of_moves,
     plural_of,
 )
@@ -111,12 +112,18 @@ def test_the_command_writes_problems_and_lists_the_names(cli, planted_games, tmp
     assert (
         f"You played {habit['played']} empty triangles, where a strong player" in habit["summary"]
     )
-    problem, example = next(read_games(tmp_path / "p.sgf")), habit["examples"][0]
-    source = planted_games[int(example["source"].split("#")[1]) - 1].board(example["move"])
-    assert (problem.board(1).stone_array() == source.stone_array()).all()
-    assert [move.vertex for move in problem.moves] == example["line"]
-    right, wrong = sgf_grammar.parse_sgf_collection((tmp_path / "p.sgf").read_bytes())[0].children
-    assert [each.sequence[-1]["C"][0][:5] for each in (right, wrong)] == [b"Corre", b"Wrong"]
+    assert habit["advice"] == "Play fewer empty triangles."
+    assert all(each["loss"] > 0 for each in data["habits"])
+    examples = {
+        planted_games[int(it["source"].split("#")[1]) - 1].board(it["move"]).position_key(): it
+        for each in data["habits"]
+        for it in each["examples"]
+    }
+    problem = next(read_games(tmp_path / "p.sgf"))
+    *right, wrong = sgf_grammar.parse_sgf_collection((tmp_path / "p.sgf").read_bytes())[0].children
+    assert problem.moves[0].vertex == examples[problem.board(1).position_key()]["better"]
+    assert {each.sequence[-1]["C"][0][:8] for each in right} == {b"Correct."}
+    assert wrong.sequence[-1]["C"][0].startswith(b"Wrong.")
 
     assert "will not replace" in cli(*words, status=1)
     assert "The players are Black player (12), </script>" in cli(*words[:3], "nobody", status=1)
@@ -146,3 +153,9 @@ def test_every_name_has_a_plural():
         ", ".join(map(plural_of, names))
         == "hanes at the head, pushes, pushes through, approaches, connections against a peep"
     )
+
+
+def test_a_habit_is_worded_as_advice():
+    assert advice_about("hane", False) == "Look for more hanes"
+    assert advice_about("answer to a peep", True) == "Think before you answer a peep"
+    assert advice_about(NEEDLESS_ANSWER, True) == "Ask whether a move needs an answer at all"

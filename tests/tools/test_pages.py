@@ -9,7 +9,7 @@ import pytest
 from haengma import Workers
 from haengma.policy import MoveEvaluator
 from haengma.records import read_game, read_games, to_sgf
-from haengma.rules import Board
+from haengma.rules import Board, Colour
 from haengma.study.weights.gallery import gallery_of
 from haengma.study.weights.pattern_ranking import AT_MOST, supported_effects, supported_gammas
 from tests.support import MARKUP, after
@@ -135,7 +135,7 @@ def test_the_review_steps_through_the_game_and_explains_a_point(
     page.keyboard.press("ArrowRight")
     page.click("#next")
     assert page.inner_text("#title") == f"Move 3: Black {games[1].moves[2].vertex}"
-    assert (page.locator(".black").count(), page.locator(".heat").count() > 3) == (1, True)
+    assert (page.locator("#board .black").count(), page.locator(".heat").count() > 3) == (1, True)
 
     side = page.locator("#board svg").bounding_box()["width"]
     page.click("#board svg", position={"x": side * 1.3 / 10.6, "y": side * 1.3 / 10.6})
@@ -161,6 +161,10 @@ def test_the_review_steps_through_the_game_and_explains_a_point(
         if vertex in ("pass", worst["vertex"], *line[:at]) or board[vertex]
     )
     assert page.locator(".planned").count() == next(covered, len(line)) > 0
+    for vertex in worst["refutation"]:
+        page.get_by_role("button", name=f"Step through {worst['vertex']}").click()
+        board.play(vertex)
+        assert page.locator("#board .black").count() == len(board.stones(Colour.BLACK))
 
 
 def test_a_review_lists_the_least_likely_moves_and_annotates_a_copy(cli, nine, sly_games, tmp_path):

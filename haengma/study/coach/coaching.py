@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from haengma import shipped
 from haengma.policy import MoveEvaluator
+from haengma.policy.model_choice import ModelChoice
 from haengma.records import Game
 from haengma.records.ranks import stated_ratings
 from haengma.rules import Colour
@@ -31,7 +32,7 @@ class Coach(NamedTuple):
 @functools.cache
 def human() -> MoveEvaluator:
     """The shipped model by rank."""
-    return MoveEvaluator.load(shipped.HUMAN)
+    return ModelChoice(shipped.HUMAN).for_size(shipped.USUAL_SIZE, shipped.USUAL_SIZE)
 
 
 def suits_human(game: Game) -> bool:

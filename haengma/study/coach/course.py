@@ -13,6 +13,8 @@ from haengma.rules.grid import colour_sign
 from haengma.study.analysts import Position, lead_in
 from haengma.study.coach.coaching import Coach
 
+_LEAST_GAIN = 3.0  # points
+_LASTING, _KEPT = 6, 0.6  # moves, and the share of a gain that must last through them
 _SAFE_LEAD = 0.8  # in points, for each line of the board
 
 
@@ -56,13 +58,23 @@ class Course(NamedTuple):
 
     def drop(self, number: int) -> float:
         """The points that a stone seems to lose."""
-        fall = self.glances[number].lead - self.glances[number + 1].lead
-        return colour_sign(self.stones[number].colour) * fall
+        return self._fall(number, self._shown_at(number))
 
     def lost(self, number: int) -> Array:
         """The ownership that it seems to lose, at each point."""
-        fall = self.glances[number].ownership - self.glances[number + 1].ownership
+        fall = self.glances[number].ownership - self.glances[self._shown_at(number)].ownership
         return np.maximum(colour_sign(self.stones[number].colour) * fall, 0)
+
+    def revelation(self, number: int, side: Colour) -> str | None:
+        """The move of this number, if it is that side's and seems to gain, and the gain lasts.
+
+        No move gains on best play, so the glance had overlooked it.
+        """
+        if not (self._gains(number) and self.stones[number].colour == side):
+            return None
+        later = [at for at in range(number + 1, number + _LASTING + 1) if at in self.glances]
+        gains = [-self._fall(number, at) for at in later]
+        return self.stones[number].vertex if np.median(gains) >= _KEPT * gains[0] else None
 
     def leads_from(self, number: int, side: Colour) -> list[float]:
         """One side's lead before this move, and ever after."""
@@ -73,6 +85,17 @@ class Course(NamedTuple):
         leads = list(self.leads.values())
         leads = (leads[:1] * len(self.game.handicap_moves) + leads)[1:]
         return [round(lead, 1 if lead % 0.25 else 2) for lead in leads]
+
+    def _fall(self, number: int, later: int) -> float:
+        fall = self.glances[number].lead - self.glances[later].lead
+        return colour_sign(self.stones[number].colour) * fall
+
+    def _gains(self, number: int) -> bool:
+        return number in self.stones and self._fall(number, number + 1) <= -_LEAST_GAIN
+
+    def _shown_at(self, number: int) -> int:
+        """The position that shows what a stone did: the next, unless the reply seems to gain."""
+        return number + (2 if self._gains(number + 1) else 1)
 
 
 def _glance(number: int, game: Game, stones: dict[int, Move], coach: Coach) -> Glance:

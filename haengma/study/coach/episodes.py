@@ -1,6 +1,6 @@
 """Episodes: one player's moves that miss the same thing, which a review tells once.
 
-Two moves miss the same thing if the same move was due at both, or if their points go to one place.
+Two moves miss the same thing if the same move was due at both, or if they lose in one fight.
 """
 
 from collections.abc import Collection, Mapping
@@ -13,24 +13,32 @@ from haengma.kernels import Array
 from haengma.rules.grid import parse_vertex
 from haengma.study.coach.course import Course
 
-_LONGEST_PAUSE = 16  # moves, between two of an episode
+_LONGEST_PAUSE = 20  # moves, between two of an episode
 _LEAST_DROP = 2.0  # points
-_SAME_PLACE = 0.35  # the cosine between two maps of what is lost
-_BESIDE = 3  # in Coulom's distance: a move this near to the one that was due takes the chance
+_SAME_PLACE = 0.3  # the cosine between two maps of what is lost
+# In Coulom's distance: within one fight, and from a move that was due to one that takes it.
+_ONE_FIGHT, _BESIDE = 12, 3
 
 
 class Miss(NamedTuple):
-    """What a move loses, in points and as a map of the ownership, and the move that was due."""
+    """What a move loses, in points and as a map of the ownership, and where the fight is.
+
+    That is at the move that was `due`, and at the opponent's `reply`. Either may be missing.
+    """
 
     loss: float
     lost: Array
     due: str | None
+    reply: str | None
 
-    def is_like(self, other: "Miss") -> bool:
+    def is_like(self, other: "Miss", course: Course) -> bool:
         """The maps are squared, so that a haze over the whole board counts for little."""
         ours, theirs = self.lost**2, other.lost**2
         lengths = np.linalg.norm(ours) * np.linalg.norm(theirs)
-        return self.due == other.due or bool(ours @ theirs > _SAME_PLACE * lengths)
+        return self.due == other.due or (
+            bool(ours @ theirs > _SAME_PLACE * lengths)
+            and _are_near((self.due, self.reply), (other.due,), _ONE_FIGHT, course)
+        )
 
 
 class Episode(NamedTuple):
@@ -53,23 +61,32 @@ def episode_around(
     for at in sorted(others, key=lambda at: abs(at - number))[1:]:
         if min(abs(at - each) for each in found) <= _LONGEST_PAUSE:
             miss = misses.get(at) or _at_a_glance(at, course)
-            if max(miss.loss, course.drop(at)) >= _LEAST_DROP and miss.is_like(head):
+            if max(miss.loss, course.drop(at)) >= _LEAST_DROP and head.is_like(miss, course):
                 found[at] = miss
     last = max(found)
     return Episode(tuple(sorted(found)), _taken(last, {head.due, found[last].due}, course))
 
 
 def _at_a_glance(number: int, course: Course) -> Miss:
-    return Miss(course.drop(number), course.lost(number), course.glances[number].likeliest)
+    """The move that was due is the one that the reply revealed, or else the likeliest."""
+    revealed = course.revelation(number + 1, course.stones[number].colour.opponent)
+    due, reply = (course.glances[at].likeliest for at in (number, number + 1))
+    return Miss(course.drop(number), course.lost(number), revealed or due, reply)
 
 
 def _taken(last: int, due: Collection[str | None], course: Course) -> int | None:
     """The first move that soon follows the `last` miss, at or beside a move that was `due`."""
-    size = course.game.width, course.game.height
-    points = [parse_vertex(vertex, *size) for vertex in due if vertex]
-    for number in range(last + 1, last + _LONGEST_PAUSE + 1):
-        if move := course.stones.get(number):
-            played = parse_vertex(move.vertex, *size)
-            if any(distance_between(played, point) <= _BESIDE for point in points):
-                return number
-    return None
+    later = (at for at in range(last + 1, last + _LONGEST_PAUSE + 1) if at in course.stones)
+    taking = (at for at in later if _are_near([course.stones[at].vertex], due, _BESIDE, course))
+    return next(taking, None)
+
+
+def _are_near(
+    some: Collection[str | None], others: Collection[str | None], reach: int, course: Course
+) -> bool:
+    """Whether any stone of the first moves is within `reach` of one of the others."""
+    ours, theirs = (
+        [parse_vertex(at, course.game.width, course.game.height) for at in each if at]
+        for each in ({*some} - {"pass"}, {*others} - {"pass"})
+    )
+    return any(distance_between(one, other) <= reach for one in ours for other in theirs)

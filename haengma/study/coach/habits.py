@@ -22,6 +22,7 @@ from haengma.rules import Colour
 from haengma.study.analysts import GLANCE, Position, analyse_move
 from haengma.study.coach.coaching import Coach
 from haengma.study.coach.comparisons import THOROUGH, Comparison
+from haengma.study.coach.homework import clarity_of
 from haengma.study.coach.situations import labels_of_moves
 from haengma.study.coach.wording import Mistake, mistake_of
 
@@ -203,6 +204,9 @@ def _habit(
         ours, theirs = (analyse_move(coach.analyst, before, moves[at], effort) for at in (0, other))
         return Comparison(number, ours, theirs, theirs.lead - ours.lead)
 
+    def clarity(choice: _Choice) -> float:
+        return clarity_of(games[choice.game].position(choice.number), coach)
+
     losses = np.array([compared(index, GLANCE).loss for index in shown.tolist()])
     clipped, parts = (
         losses.clip(-_LARGEST_LOSS, _LARGEST_LOSS),
@@ -211,8 +215,9 @@ def _habit(
     loss = float((mean := parts @ clipped) * abs(excess) / len(games))
     if loss < _LEAST_COST or mean < np.linalg.norm(parts * (clipped - mean)):
         return None
-    examples = []
-    for index in shown[np.argsort(-losses * weights[shown], kind="stable")[: MOST_EXAMPLES + 2]]:
+    examples, order = [], np.argsort(-losses * weights[shown], kind="stable")
+    costly = shown[order[losses[order] >= _LEAST_LOSS_OF_AN_EXAMPLE][: 3 * MOST_EXAMPLES]]
+    for index in sorted(costly, key=lambda at: -clarity(choices[at]))[: MOST_EXAMPLES + 2]:
         game, comparison = games[choices[index].game], compared(index, THOROUGH)
         if comparison.loss >= _LEAST_LOSS_OF_AN_EXAMPLE:
             mistake = mistake_of(game, comparison, coach)

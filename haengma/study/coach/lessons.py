@@ -10,6 +10,7 @@ from haengma.study.coach.episodes import Episode
 from haengma.study.coach.wording import Mistake, moves_in_words, points_in_words
 from haengma.text import counted
 
+_MOST_NAMED = 6  # of an episode's moves
 _CLEAR_LEAD = 1.0  # points
 _HARD_TO_FIND = 0.02  # the probability of the better move, for a stronger player
 
@@ -38,7 +39,11 @@ def _story_of(mistake: Mistake, episode: Episode, course: Course) -> Iterator[st
     taking = taker and f"{taker.colour} played {taker.vertex} at move {episode.taken}"
     if others := [number for number in episode.moves if number != mistake.move]:
         side = parse_colour(mistake.colour)
-        yield f"{side} also lost points there at {moves_in_words(others)}."
+        are_few = len(others) <= _MOST_NAMED
+        where = (
+            moves_in_words(others) if are_few else f"{len(others)} other moves, up to move {last}"
+        )
+        yield f"{side} misses the same thing at {where}."
         length = counted((episode.taken or last + 1) - first, "move")
         end = f", until {taking}" if taking else ", and neither side took it then"
         yield f"The chance arose at move {first} and stayed open for {length}{end}."

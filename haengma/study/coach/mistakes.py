@@ -4,8 +4,11 @@ A glance at every position shows where the lead seems to fall. The less doubt is
 among the worst, the further the analyst looks ahead from it, and only then is a better move sought.
 """
 
-from collections.abc import Collection, Iterator
+import math
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,21 +20,26 @@ from haengma.study.coach.coaching import Coach
 from haengma.study.coach.comparisons import (
     THOROUGH,
     Comparison,
+    Hints,
     beside_best_play,
     beside_natural_move,
 )
 from haengma.study.coach.course import Course
 from haengma.study.coach.episodes import Episode, Miss, episode_around
 from haengma.study.coach.lessons import in_teaching_order
+from haengma.study.coach.oversights import overlooked_at
 from haengma.study.coach.wording import Mistake, mistake_of
 
 LEAST_LOSS = 1.5  # points
 
-# Each round looks so many moves ahead, from so many suspects for each mistake that is wanted.
-_ROUNDS = (1, 5), (THOROUGH, 2.5)
+_BRIEF = 1  # move of looking ahead
+_FIRST_ROUND, _SECOND_ROUND = 2.2, 1.3  # a side's suspects, for each mistake that is wanted
 _LEAST_WANTED = 10  # so that a shorter list is the start of a longer one
 _WORST = 0.15  # of a game's moves
-_STANDS_OUT = 0.6  # of what the least of those seems to lose
+_STANDS_OUT = 2.7  # times the square root of the points that the least of those seems to lose
+_IF_READ = 0.7  # of that loss is enough, if reading bears it out
+
+_Found = tuple[Comparison, Episode]
 
 
 def find_mistakes(
@@ -39,69 +47,81 @@ def find_mistakes(
 ) -> tuple[list[float], list[Mistake]]:
     """Black's lead after each move of the file, and at most `top` mistakes of these `sides`."""
     course = Course.of(game, coach, workers)
-    return course.leads_after_moves(), mistakes_in_course(course, coach, top, workers, sides)
+    return course.leads_after_moves(), _mistakes(course, coach, top, workers, sides)
 
 
-def mistakes_in_course(
+def _mistakes(
     course: Course, coach: Coach, top: int, workers: Workers, sides: Collection[Colour]
 ) -> list[Mistake]:
     """In teaching order. The sides take turns at the `top` places, for as long as both have any."""
-    if not (top and course.stones):
+    numbers = [number for number, move in course.stones.items() if move.colour in sides]
+    if not (top and numbers):
         return []
-    suspects = _suspects(course, coach, max(top, _LEAST_WANTED), workers, sides)
-    found: dict[Colour, list[tuple[Comparison, Episode]]] = {side: [] for side in sides}
-    for comparison, episode in _episodes(suspects, course, coach, workers):
-        found[course.stones[comparison.number].colour].append((comparison, episode))
-    by_turn = [(turn, *each) for own in found.values() for turn, each in enumerate(own)]
-    by_turn.sort(key=lambda each: (each[0], -each[1].loss))
-    told = [
-        (replace(mistake_of(course.game, comparison, coach), episode=episode.moves), episode)
-        for _, comparison, episode in workers.track("Reading", by_turn[:top], len(by_turn[:top]))
-    ]
+    readings = workers.track("Reading", workers.map(overlooked_at, numbers, course), len(numbers))
+    usual = np.quantile(list(map(course.drop, course.stones)), 1 - _WORST)
+    least = max(LEAST_LOSS, _STANDS_OUT * math.sqrt(max(usual, 0)))
+    search = _Search(course, coach, dict(zip(numbers, readings, strict=True)), workers)
+    suspects = search.suspects(max(top, _LEAST_WANTED) * len(sides))
+    episodes = _taking_turns(search.episodes(suspects, _IF_READ * least), course)
+    told: list[tuple[Mistake, Episode]] = []
+    for comparison, episode in workers.track("Reading the stakes", episodes, len(episodes)):
+        if len(told) < top:
+            mistake = replace(mistake_of(course.game, comparison, coach), episode=episode.moves)
+            told += [(mistake, episode)] if mistake.stakes or comparison.loss >= least else []
     return in_teaching_order(told, course, coach)
 
 
-def _suspects(
-    course: Course, coach: Coach, wanted: int, workers: Workers, sides: Collection[Colour]
-) -> list[Comparison]:
-    """The moves that still seem worst after the last round, the worst first."""
-    numbers = [number for number, move in course.stones.items() if move.colour in sides]
-    # Where much changes hands, a glance may be right about the place and wrong about the size.
-    numbers.sort(key=lambda at: -(course.drop(at) + course.lost(at).sum() / 2))
-    for effort, breadth in _ROUNDS:
-        numbers = numbers[: round(breadth * wanted * len(sides) / len(Colour))]
-        searches = workers.map(_compare, numbers, course, coach, effort)
-        compared = workers.track("Searching the doubtful moves", searches, len(numbers))
-        found = sorted(compared, key=lambda each: -each.loss)
-        numbers = [each.number for each in found]
-    return found
+def _taking_turns(found: Iterable[_Found], course: Course) -> list[_Found]:
+    """Each side's worst, then each side's second worst, and so on."""
+    counts, turns = Counter[Colour](), []
+    for each in sorted(found, key=lambda each: -each[0].loss):
+        counts[side := course.stones[each[0].number].colour] += 1
+        turns.append((counts[side], each))
+    return [each for _, each in sorted(turns, key=lambda turn: turn[0])]
 
 
-def _compare(number: int, course: Course, coach: Coach, effort: int) -> Comparison:
-    position, move = Position.of(course.game, number), course.stones[number].vertex
-    return beside_best_play(number, position, move, coach, effort)
+class _Search(NamedTuple):
+    """Among the moves that have `hints`."""
 
+    course: Course
+    coach: Coach
+    hints: dict[int, Hints]
+    workers: Workers
 
-def _episodes(
-    suspects: list[Comparison], course: Course, coach: Coach, workers: Workers
-) -> Iterator[tuple[Comparison, Episode]]:
-    """Each with its worst move, if that stands out in this game and a better one is found."""
-    drops = list(map(course.drop, course.stones))
-    least = max(LEAST_LOSS, _STANDS_OUT * np.quantile(drops, 1 - _WORST))
-    suspects = [each for each in suspects if each.loss > 0]
-    misses = {each.number: _miss(each, course, coach) for each in suspects}
-    told = set[int]()
-    for suspect in workers.track("Looking for better moves", suspects, len(suspects)):
-        if suspect.number in told or suspect.loss < least:
-            continue
-        found = beside_natural_move(suspect, Position.of(course.game, suspect.number), coach)
-        if found.loss >= least:
-            misses[found.number] = _miss(found, course, coach)
-            episode = episode_around(found.number, misses, course, told)
-            told.update(episode.moves)
-            yield found, episode
+    def suspects(self, wanted: int) -> list[Comparison]:
+        """The moves that still seem worst after the last round, the worst first."""
+        course, hinted = self.course, [at for at, hints in self.hints.items() if hints.moves]
+        # Where much changes hands, a glance may be right about the place and wrong about the size.
+        numbers = sorted(self.hints, key=lambda at: -(course.drop(at) + course.lost(at).sum() / 2))
+        first = self._compared([*numbers[: round(_FIRST_ROUND * wanted)], *hinted], _BRIEF)
+        second = [each.number for each in first[: round(_SECOND_ROUND * wanted)]]
+        return [each for each in self._compared(second, THOROUGH) if each.loss > 0]
 
+    def episodes(self, suspects: list[Comparison], least: float) -> Iterator[_Found]:
+        """Each with its worst move, if a better one is found that saves the `least` points."""
+        misses, told = {each.number: self._miss(each) for each in suspects}, set[int]()
+        for suspect in self.workers.track("Looking for better moves", suspects, len(suspects)):
+            if (number := suspect.number) in told or suspect.loss < least:
+                continue
+            position = Position.of(self.course.game, number)
+            found = beside_natural_move(suspect, position, self.coach, self.hints[number])
+            if found.loss >= least:
+                misses[number] = self._miss(found)
+                episode = episode_around(number, misses, self.course, told)
+                told.update(episode.moves)
+                yield found, episode
 
-def _miss(comparison: Comparison, course: Course, coach: Coach) -> Miss:
-    lost = comparison.lost(Position.of(course.game, comparison.number), coach)
-    return Miss(comparison.loss, np.maximum(lost, 0), comparison.better.line[0])
+    def _compared(self, numbers: list[int], effort: int) -> list[Comparison]:
+        numbers = list(dict.fromkeys(numbers))
+        searches = self.workers.map(self._compare, numbers, effort)
+        found = self.workers.track("Searching the doubtful moves", searches, len(numbers))
+        return sorted(found, key=lambda each: -each.loss)
+
+    def _compare(self, number: int, effort: int) -> Comparison:
+        position, move = Position.of(self.course.game, number), self.course.stones[number].vertex
+        return beside_best_play(number, position, move, self.coach, effort, self.hints[number])
+
+    def _miss(self, comparison: Comparison) -> Miss:
+        lost = comparison.lost(Position.of(self.course.game, comparison.number), self.coach)
+        due, reply = comparison.better.line[0], next(iter(comparison.played.line[1:]), None)
+        return Miss(comparison.loss, np.maximum(lost, 0), due, reply)

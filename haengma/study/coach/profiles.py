@@ -62,6 +62,7 @@ class HabitReport:
     habits: list[Habit]
     stronger: str
     games: int
+    coach: Coach
 
 
 def estimate_ranks(
@@ -114,9 +115,8 @@ def habits_of(
     lookahead = own_analyst(StateEvaluator.load(size=size), *size)
     coach = Coach(analyst or lookahead, lambda _: model, lookahead)
     sides = [(game, colour) for game in usable for colour in colours_of(profile.player, game)]
-    return HabitReport(
-        find_habits(sides, model, coach, workers or Workers()), stronger, len(usable)
-    )
+    habits = find_habits(sides, model, coach, workers or Workers())
+    return HabitReport(habits, stronger, len(usable), coach)
 
 
 def habit_rows(report: HabitReport) -> list[dict[str, Any]]:

@@ -12,9 +12,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from haengma import shipped
 from haengma.kernels import Array
 from haengma.parallel import batches
 from haengma.policy import MoveEvaluator
+from haengma.policy.model_choice import ModelChoice
 from haengma.records import Game
 from haengma.rules import Board, Colour
 from haengma.study.coach.coaching import human
@@ -79,4 +81,5 @@ def _of_moves(boards: list[Board], vertices: Sequence[str]) -> Array:
 @functools.cache
 def _judges() -> tuple[list[MoveEvaluator], StateEvaluator]:
     by_rank = [human().at_rank(rank) for rank in human().ranks or ()]
-    return [*by_rank, MoveEvaluator.load(size=19)], StateEvaluator.load(size=19)
+    best = ModelChoice(shipped.DEFAULT).for_size(19, 19)
+    return [*by_rank, best], StateEvaluator.load(size=19)

@@ -11,6 +11,7 @@ import numpy as np
 from haengma.features.history import distance_between
 from haengma.kernels import Array
 from haengma.naming import name_move
+from haengma.reading.purposes.purpose import block_in_words
 from haengma.records import Game
 from haengma.rules import Board
 from haengma.rules.board import point_of
@@ -18,6 +19,7 @@ from haengma.rules.grid import parse_colour
 from haengma.study.analysts import Position
 from haengma.study.coach.coaching import Coach
 from haengma.study.coach.comparisons import Comparison
+from haengma.study.coach.stakes import Reason, Stakes, reason_for
 from haengma.text import counted, listed, plural
 
 _LOCAL = 8  # in Coulom's distance: a three-space jump
@@ -26,18 +28,15 @@ _PARTS = (
     ("on the left side", "in the centre", "on the right side"),
     ("in the upper left", "on the upper side", "in the upper right"),
 )
-
-
-@dataclass(frozen=True)
-class Stakes:
-    """The `stones` whose fate differs after the two moves. The `grade` is `read` or `proven`.
-
-    The `kind` is `capture`, `life`, `race` or `connection`.
-    """
-
-    kind: str
-    stones: tuple[str, ...]
-    grade: str
+# By goal: the task, what the better move does, and what the opponent can do after the other.
+_GOALS = {
+    "capture": ("capture {one}", "captures {one}", "save {them}"),
+    "rescue": ("save {one}", "saves {one}", "capture {them}"),
+    "connection": ("connect {one} to {other}", "connects {one} to {other}", "cut"),
+    "kill": ("kill {group}", "kills {group}", "save it"),
+    "life": ("save {group}", "saves {group}", "kill it"),
+    "race": ("win the race {race}", "wins the race {race}", "win it"),
+}
 
 
 @dataclass(frozen=True)
@@ -74,7 +73,12 @@ def mistake_of(game: Game, comparison: Comparison, coach: Coach) -> Mistake:
     number, played, better, loss = comparison
     position = Position.of(game, number)
     board, (ours, *_), (theirs, *_) = position.board, played.line, better.line
-    part = _part_of(board, comparison.lost(position, coach))
+    swings = comparison.lost(position, coach)
+    line, refutation = _local(board, better.line), (ours, *_local(board, played.line[1:]))
+    summary, stakes = _estimate_in_words(board, theirs, swings), None
+    if reason := reason_for(board, ours, theirs, swings):
+        stakes, line, refutation = reason
+        summary = _reason_in_words(board, reason)
     return Mistake(
         move=number,
         colour=board.to_move.letter,
@@ -83,10 +87,11 @@ def mistake_of(game: Game, comparison: Comparison, coach: Coach) -> Mistake:
         loss=round(loss, 1),
         better=theirs,
         better_name=name_move(board, theirs),
-        line=_local(board, better.line),
-        refutation=(ours, *_local(board, played.line[1:])),
-        summary=f"{theirs} gains most {part}, which is an estimate.",
+        line=line,
+        refutation=refutation,
+        summary=summary,
         episode=(number,),
+        stakes=stakes,
     )
 
 
@@ -108,6 +113,15 @@ def mistake_in_words(mistake: Mistake) -> dict[str, Any]:
     return asdict(mistake) | {"title": title_of(mistake), "advice": advice_on(mistake)}
 
 
+def goal_in_words(board: Board, mistake: Mistake) -> str:
+    """The task of a problem, such as `Black to save the 3 black stones at C4.`"""
+    if mistake.stakes:
+        task = _phrases(board, mistake.stakes)[0]
+        return f"{board.to_move} to {task}. The stones at stake are marked."
+    gain = f"{points_in_words(mistake.loss)} better than that of the game, by an estimate"
+    return f"{board.to_move} to play {_part_with(board, mistake.better)}. Find a move {gain}."
+
+
 def named(vertex: str, name: str | None) -> str:
     """Such as `C4 (hane)`."""
     return vertex if name in (None, vertex) else f"{vertex} ({name})"
@@ -123,6 +137,31 @@ def moves_in_words(numbers: Sequence[int]) -> str:
     return f"{plural('move', len(numbers))} {listed(numbers)}"
 
 
+def _estimate_in_words(board: Board, better: str, swings: Array) -> str:
+    """Only where the points go."""
+    part = _part_of(board, swings)
+    when = "" if part == _part_with(board, better) else " in the play that follows"
+    return f"{better} gains most {part}{when}. That is an estimate."
+
+
+def _reason_in_words(board: Board, reason: Reason) -> str:
+    _, does, undoing = _phrases(board, reason.stakes)
+    played, *rest = reason.refutation
+    how = f" with {rest[0]}" if rest else ""
+    after = f"After {played}, {board.to_move.opponent} can {undoing}{how}."
+    grade = "proven" if reason.stakes.grade == "proven" else "read out"
+    return f"{reason.line[0]} {does}. {after} Both lines are {grade}."
+
+
+def _phrases(board: Board, stakes: Stakes) -> list[str]:
+    """The three of its goal, about its stones."""
+    first = stakes.targets[0]
+    one, other = (block_in_words(board, stakes.targets[at]) for at in (0, -1))
+    them = "it" if len(board.block(first)) == 1 else "them"
+    names = {"group": f"{board[first]}'s group at {first}", "race": f"of {one} against {other}"}
+    return [each.format(one=one, other=other, them=them, **names) for each in _GOALS[stakes.goal]]
+
+
 def _local(board: Board, line: tuple[str, ...]) -> tuple[str, ...]:
     """As far as it stays in one fight. Where play moves on, it has no more to teach."""
     points = [point_of(board, move) for move in itertools.takewhile("pass".__ne__, line)]
@@ -130,6 +169,10 @@ def _local(board: Board, line: tuple[str, ...]) -> tuple[str, ...]:
         if min(distance_between(points[length], each) for each in points[:length]) > _LOCAL:
             return line[:length]
     return line[: len(points)]
+
+
+def _part_with(board: Board, vertex: str) -> str:
+    return _part_of(board, np.arange(board.width * board.height) == board.index_of(vertex))
 
 
 def _part_of(board: Board, lost: Array) -> str:

@@ -3,13 +3,12 @@
 import difflib
 from collections import Counter
 from dataclasses import asdict
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from haengma.errors import HaengmaError, require_range
 from haengma.tools.display.console import Report, warn, wrote
 from haengma.tools.lifetime import importing
-from haengma.tools.options.common import STANDARD_OUTPUT, Engine, option, output_option
+from haengma.tools.options.common import Engine, option, output_option
 from haengma.tools.options.games import Source
 
 if TYPE_CHECKING:
@@ -25,7 +24,7 @@ def run(
         str | None, output_option("Write the player's profile as this web page.")
     ] = None,
     problems: Annotated[
-        str | None, option("Write the habits' positions to this new SGF file, as problems.", "FILE")
+        str | None, option("Write the habits' clearest positions to this new SGF file.", "FILE")
     ] = None,
     rank: Annotated[
         str | None,
@@ -47,6 +46,7 @@ def run(
         from haengma.tools.display.profiles import habits_display, ranks_display
         from haengma.tools.options.game_reader import reading
         from haengma.tools.options.outputs import write_text
+        from haengma.tools.options.problems import write_problems
         from haengma.tools.pages.profile_page import render_profile
 
     require_range("the number of players", top, 0)
@@ -67,34 +67,29 @@ def run(
         games = _games_of(source.player, reader)
         profile, *_ = estimate_ranks(games, source.player, reader.workers)
         report = habits_of(games, profile, rank, analyst, reader.workers)
+        examples = (each for habit in report.habits for each in habit.examples)
+        records = problems_of(examples, report.coach, reader.workers) if problems else []
     if rank is not None and as_rating(rank) < profile.interval[0]:
         warn(f"{rank} is weaker than the player, so what differs from it may be a virtue")
-    if problems is not None and (records := problems_of(report.habits)):
-        write_text(problems, "".join(records).encode())
-    elif problems is not None:
-        warn(f"{problems} is not written: no habit has a position to drill")
-        problems = None
+    files = [] if problems is None else write_problems(problems, records)
     if output is not None:
         write_text(output, render_profile(profile, report))
     habits = {"scale": SCALE, "compared_with": report.stronger, "habits": habit_rows(report)}
     yield reader.counts() | asdict(profile) | habits
     yield str(reader)
     yield from habits_display(profile, report)
-    if files := [each for each in (output, problems) if each]:
+    if files := ([output] if output else []) + files:
         yield f"\n{wrote(*files)}"
 
 
 def _check(source: Source, output: str | None, problems: str | None, rank: str | None) -> None:
     from haengma.records.ranks import as_rating
-    from haengma.tools.options.outputs import require_new, require_output
+    from haengma.tools.options.outputs import require_output
+    from haengma.tools.options.problems import require_problem_file
 
-    if problems == STANDARD_OUTPUT:
-        raise HaengmaError("--problems needs the name of a file, not -")
-    require_new(problems)
+    require_problem_file(problems, [output] if output else [])
     if output is not None:
         require_output(output, source.archives, is_model=False)
-        if problems is not None and Path(problems).resolve() == Path(output).resolve():
-            raise HaengmaError("the page and the problems must be two files")
     if rank is not None:
         as_rating(rank)
 

@@ -36,6 +36,9 @@ def run(
             " commented record goes to standard output."
         ),
     ] = None,
+    problems: Annotated[
+        str | None, option("Set the clearest mistakes as problems, in this new SGF file.", "FILE")
+    ] = None,
     game: GameNumber = 1,
     player: Annotated[str | None, option("List only this player's mistakes.", "NAME")] = None,
     colour: Annotated[str | None, option("List only the mistakes of B or of W.", "COLOUR")] = None,
@@ -50,8 +53,9 @@ def run(
     ] = False,
     jobs: Jobs = None,
 ) -> Report:
-    """For each mistake, it gives the points lost, a better move with its line, and why. It prefers
-    a move that a player a few stones stronger would find, by --rank or by the ranks in the record.
+    """Each side gets its own few lessons: the points lost, a better move with its line, and why.
+    It prefers a move that a player a few stones stronger would find, by --rank or by the ranks in
+    the record.
     """
     with importing():
         from haengma.records.ranks import as_rating
@@ -64,19 +68,23 @@ def run(
             comments_on,
             count_in_words,
             lead_in_words,
+            mistakes_in,
             require_reviewable,
             review_game,
             variations_in,
         )
+        from haengma.study.coach.problem_sets import problems_of
         from haengma.tools.display.review import mistakes_display, surprises_display
         from haengma.tools.options.game_reader import read_one
         from haengma.tools.options.outputs import require_output, write_text
+        from haengma.tools.options.problems import require_problem_file, write_problems
         from haengma.tools.options.ranked_models import load_model, model_for
         from haengma.tools.pages.review_page import ReviewPage
         from haengma.value import StateEvaluator
 
     model = model_for(model, rank)
     require_range("the number of moves", top, 0)
+    require_problem_file(problems, outputs or ())
     for output in outputs or ():
         if not (_is_record(output) or output.lower().endswith((".html", ".htm"))):
             raise HaengmaError(f"a review is written as .sgf or .html, not as {output}")
@@ -92,6 +100,9 @@ def run(
     with working(jobs) as workers, engine_analyst(engine) as analyst:
         coach = coach_for(record, whole, leaves, rating, analyst)
         data = review_game(record, evaluator, leaves, top, on_turn, coach, workers, sides)
+        mistakes = ((record, each) for each in mistakes_in(data))
+        records = problems_of(mistakes, coach, workers) if problems else []
+    written = [*(outputs or ()), *([] if problems is None else write_problems(problems, records))]
     for output in sorted(outputs or (), key=lambda name: name == STANDARD_OUTPUT):
         if _is_record(output):
             tree = tree_of(file, record)
@@ -105,8 +116,8 @@ def run(
     yield f"At the end, {lead_in_words(data['leads'][-1]).replace('Neither', 'neither')}"
     yield from mistakes_display(record, data) if top else ()
     yield from surprises_display(data, surprises)
-    if outputs:
-        yield f"\n{wrote(*outputs)}"
+    if written:
+        yield f"\n{wrote(*written)}"
 
 
 def _sides(game: "Game", player: str | None, colour: str | None) -> "list[Colour]":

@@ -2,6 +2,7 @@
 
 from haengma import shipped
 from haengma.policy import MoveEvaluator
+from haengma.policy.model_choice import ModelChoice
 from haengma.tools.display.console import warn
 
 
@@ -13,7 +14,7 @@ def model_for(model: str | None, rank: str | None) -> str:
 
 def load_model(model: str, rank: str | None, size: tuple[int, int]) -> MoveEvaluator:
     """For a board of this size."""
-    evaluator = MoveEvaluator.load(model, size)
+    evaluator = ModelChoice(model).for_size(*size)
     if model == shipped.HUMAN:
         warn_of_size(size)
     return evaluator if rank is None else evaluator.at_rank(rank)

@@ -18,7 +18,7 @@ from haengma.study.coach.game_review import (
     mistakes_in,
     no_mistakes,
 )
-from haengma.study.coach.wording import mistake_in_words
+from haengma.study.coach.wording import Mistake, mistake_in_words
 from haengma.text import two_figures
 from haengma.tools.pages import render, rounded
 
@@ -54,7 +54,7 @@ class ReviewPage:
             "sentences": list(self._sentences),
             "stars": star_cells(game.width, game.height),
             "leads": review["leads"],
-            "mistakes": list(map(mistake_in_words, mistakes_in(review))),
+            "mistakes": list(map(self._mistake, mistakes_in(review))),
             "surprises": [each["move"] for each in review["surprises"]],
         }
         notes = {"caveat": CAVEAT, "judge": review["judge"]}
@@ -64,6 +64,16 @@ class ReviewPage:
         ]
         notes["count"] = " ".join([count_in_words(review), *assumptions_in_words(review)])
         return render("review.html", game=game, data=data, **notes)
+
+    def _mistake(self, mistake: Mistake) -> dict[str, Any]:
+        """With the board after each move of its two lines."""
+        boards: dict[str, list[list[str]]] = {"line": [], "refutation": []}
+        for key, steps in boards.items():
+            board = self._game.position(mistake.move)
+            for vertex in getattr(mistake, key):
+                board.play(vertex)
+                steps.append(rows_of(board.state))
+        return mistake_in_words(mistake) | {"boards": boards}
 
     def _turn(self, number: int, move: Move) -> dict[str, Any]:
         """A handicap stone or a suicide has no rating, so a remark takes its place."""

@@ -3,11 +3,37 @@ let number, chosen, goban, showsLine;
 function picture(turn) {
   const mistake = data.mistakes.find((each) => each.move === number);
   const marks = [...goban.disc(data.turns[number - 2]?.played, 0.15, "last")];
-  if (mistake && showsLine) marks.push(...goban.line(mistake.line, mistake.colour === "B", turn.played));
+  if (mistake && showsLine) marks.push(...goban.line(mistake.line, mistake.colour === "B", turn.played), ...atStake(mistake));
   else marks.push(...goban.box(chosen, chosen, 0.55, "chosen"));
   const board = goban.draw(mistake && showsLine ? [] : goban.heat(turn.moves), [...marks, ...goban.disc(turn.played, 0.44, "played")]);
   board.onclick = (event) => choose(goban.vertexUnder(event, board));
   return board;
+}
+
+const atStake = (mistake) => (mistake.stakes?.stones ?? []).flatMap((stone) => goban.box(stone, stone, 0.2, "chosen"));
+
+// A button that plays one of a mistake's two lines on the board, a move for each click.
+function stepper(mistake, key, text) {
+  const line = mistake[key];
+  let shown = 0;
+  const control = button(text, () => {
+    shown = (shown % line.length) + 1;
+    const later = new Goban(mistake.boards[key][shown - 1], data.stars);
+    const numbers = line.slice(0, shown).flatMap((vertex, index, moves) =>
+      later.symbolAt(vertex) === "." || moves.includes(vertex, index + 1) ? [] : later.label(vertex, index + 1, later.symbolAt(vertex) === "X" ? "light number" : "number"));
+    byId("board").replaceChildren(later.draw([], [...atStake(mistake), ...numbers]));
+    control.textContent = `${text} (${shown} of ${line.length})`;
+  });
+  return control;
+}
+
+function adviceOn(mistake) {
+  if (mistake.move !== number) {
+    return ["This move misses the same thing as another. ", button(`Go to move ${mistake.move}`, () => goTo(mistake.move))];
+  }
+  const buttons = [button("Show the line", () => choose(mistake.vertex, true)),
+    stepper(mistake, "line", `Step through ${mistake.better}`), stepper(mistake, "refutation", `Step through ${mistake.vertex}`)];
+  return [html("b", {}, `${mistake.title}. `), mistake.advice.join(" "), html("p", { class: "choices" }, ...buttons)];
 }
 
 function choose(vertex, withLine = false) {
@@ -26,12 +52,11 @@ function goTo(move) {
   byId("move").value = number = within(move, 1, data.turns.length);
   const turn = data.turns[number - 1];
   const rank = turn.moves.findIndex((each) => each[0] === turn.played);
-  const mistake = data.mistakes.find((each) => each.move === number);
+  const mistake = data.mistakes.find((each) => each.episode.includes(number));
   goban = new Goban(turn.rows, data.stars);
   byId("graph").replaceChildren(leadGraph(data.leads, data.mistakes, number, goTo));
   byId("advice").hidden = !mistake;
-  byId("advice").replaceChildren(...(mistake ? [html("b", {}, `It loses ${mistake.loss.toFixed(1)} points. `),
-    mistake.advice.join(" "), " ", button("Show the line", () => choose(turn.played, true))] : []));
+  byId("advice").replaceChildren(...(mistake ? adviceOn(mistake) : []));
   byId("title").textContent = `Move ${number}: ${turn.colour} ${turn.played}`;
   const rating = turn.remark ?? `It had ${percent(turn.moves[rank][1])}, as choice ${rank + 1} of ${turn.moves.length}. After it,`;
   byId("summary").textContent = `${rating} ${leadInWords(data.leads[number - 1])}`;
