@@ -151,7 +151,7 @@ def test_the_review_steps_through_the_game_and_explains_a_point(
     assert "A8" in page.inner_text("#point")
     page.locator("#surprises button").first.click()
     assert page.inner_text("#title").startswith(f"Move {first['move']}:")
-    page.locator("#graph .mistake").first.click()
+    page.locator("#graph .mistake").first.click(force=True)  # its stone lies on top of it
     assert page.inner_text("#title").startswith(f"Move {worst['move']}:")
     assert worst["summary"] in page.inner_text("#advice")
     board, line = games[1].board(worst["move"]), worst["line"]
