@@ -120,9 +120,10 @@ def compared(kind: str, node: sgf.Tree_node) -> str:
 
 
 class Page:
-    """Asks what the page would. `shown` is the server's last reply to a change."""
+    """Asks what the page would. `shown` is the last reply to a change."""
 
-    def __init__(self, port: int, token: str) -> None:
+    def __init__(self, port: int, token: str, server: psutil.Process) -> None:
+        self._server, self.most_bytes = server, 0
         self._port, self._headers = port, {"Authorization": f"token {token}"}
         self._headers["Content-Type"] = "application/json"
         self.shown: dict[str, Any] = {}
@@ -134,6 +135,7 @@ class Page:
             start = time.monotonic()
             with connection.getresponse() as lines:
                 for line in map(json.loads, lines):
+                    self.most_bytes = max(self.most_bytes, self._server.memory_info().rss)
                     if "result" in line or time.monotonic() - start > patience:
                         return line.get("result")
         return None
@@ -178,21 +180,18 @@ class Page:
 
 def memory(games: str, path: str, rounds: str = "7", moves: str = "120") -> None:
     """Print the server's resident memory after each round, and its work once it is left alone."""
-    records, hard = (
-        read_games(games),
-        itertools.cycle(
-            [data for _, data in problems(path)][70:] or [data for _, data in problems(path)]
-        ),
-    )
+    records, hard = read_games(games), itertools.cycle(data for _, data in problems(path))
     command = [sys.executable, "-m", "haengma", "serve", "--no-browser", "--port", "0"]
     with tempfile.TemporaryDirectory() as folder:
         variables = os.environ | {"HAENGMA_DATA": folder}
         with subprocess.Popen(command, env=variables, stdout=subprocess.PIPE, text=True) as server:
             try:
                 printed = re.findall(r":(\d+)/\?token=(\w+)", next(server.stdout or iter("")))[0]
-                page, process = Page(int(printed[0]), printed[1]), psutil.Process(server.pid)
-                print("| Round | Seconds of work | MB | Seconds of work after the last Stop |")
+                process = psutil.Process(server.pid)
+                page = Page(int(printed[0]), printed[1], process)
+                print("| Round | Seconds of work | MB | Most MB | Seconds of work after Stop |")
                 for number in range(int(rounds)):
+                    page.most_bytes = 0
                     page.play(SIZES[number % 3], OPPONENTS[number % 7], int(moves))
                     page.open(to_sgf(next(records)).encode())
                     page.study(("best", "deep", "coulom")[number % 3])
@@ -202,9 +201,9 @@ def memory(games: str, path: str, rounds: str = "7", moves: str = "120") -> None
                     stopped = sum(process.cpu_times()[:2])
                     time.sleep(2)
                     spent, size = sum(process.cpu_times()[:2]), process.memory_info().rss / 1e6
+                    cells = (f"{each:.0f}" for each in (spent, size, page.most_bytes / 1e6))
                     print(
-                        f"| {number + 1} | {spent:.0f} | {size:.0f} | {spent - stopped:.2f} |",
-                        flush=True,
+                        "", number + 1, *cells, f"{spent - stopped:.2f}", "", sep=" | ", flush=True
                     )
             finally:
                 server.terminate()

@@ -1,6 +1,5 @@
 """Quick answers about the last position of a game, for a board that somebody is clicking on."""
 
-import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from typing import Any
@@ -13,14 +12,13 @@ from haengma.policy import MoveEvaluator
 from haengma.reading import group_status, read
 from haengma.records import Game
 from haengma.rules import Board, Colour, safe_territory, unconditionally_alive
-from haengma.search import Limits, Searcher
+from haengma.search import Searcher
 from haengma.search.multi_pv import analyse
-from haengma.study.analysts import Position
+from haengma.study.analysts import Analyst, Position, analyse_move
 from haengma.value import StateEvaluator
 
 _LEAST_LISTED = 0.001  # a probability
-_TO_CHOOSE, _TO_WEIGH = Limits(evaluations=128), Limits(evaluations=48)
-_LIKELIEST_WEIGHED = 2
+_MOVES_AHEAD = 5  # as in a review
 _LONGEST_LINE = 10
 
 
@@ -51,21 +49,16 @@ def explained(game: Game, model: MoveEvaluator, vertex: str) -> dict[str, Any]:
     return asdict(move) | {"pattern": rows}
 
 
-def weighed(game: Game, searcher: Searcher, vertices: Sequence[str]) -> list[dict[str, Any]]:
-    """Some moves, the search's own and the likeliest: the best first, with lines and costs.
+def weighed(game: Game, analyst: Analyst, vertices: Sequence[str]) -> list[dict[str, Any]]:
+    """Some moves and the analyst's own: the best first, each with its line and its cost in points.
 
-    Every move gets the same search, so that their leads can be compared.
+    It looks equally far ahead from each, so that their leads can be compared.
     """
-    board, found = _in_play(Position.of(game).by_area()), []
-    chosen = searcher.search(board, _TO_CHOOSE).move
-    likeliest = itertools.islice(searcher.priors(board), _LIKELIEST_WEIGHED)
-    for vertex in dict.fromkeys([chosen, *vertices, *likeliest]):
-        after = board.copy()
-        after.play(vertex)
-        reply = searcher.search(_in_play(after), _TO_WEIGH, may_pass=False)
-        found.append((reply.score, (vertex, *reply.line)[:_LONGEST_LINE]))
-    found.sort(key=lambda each: each[0])
-    return [{"vertex": line[0], "cost": score - found[0][0], "line": line} for score, line in found]
+    position = Position.of(game)
+    moves = dict.fromkeys([*analyst.analyse(position, 1).line, *vertices])
+    found = [analyse_move(analyst, position, move, _MOVES_AHEAD) for move in moves]
+    found.sort(key=lambda each: -each.lead)
+    return [{"vertex": line[0], "cost": found[0].lead - lead, "line": line} for lead, line in found]
 
 
 def group_data(game: Game, vertex: str) -> dict[str, Any]:

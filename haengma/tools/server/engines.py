@@ -1,10 +1,12 @@
 """The models and searches that are kept between requests, as they are slow to load.
 
-Only the last of each kind is kept. The solver and the searches have large tables and serve
-different views, so either makes way for the other.
+Only the last of each kind is kept. The solver's table is the largest, so the searches make way for
+it, and it is not kept.
 """
 
+import contextlib
 import functools
+from collections.abc import Iterator
 
 from haengma import shipped
 from haengma.errors import HaengmaError
@@ -42,7 +44,6 @@ def model(size: int, name: str, rank: str | None) -> MoveEvaluator:
 @functools.lru_cache(1)
 def searcher(size: int) -> Searcher:
     """The player's search, which here plays for points and not for the win."""
-    solver.cache_clear()
     network, moves = ValueChoice(value(size)).for_size(size, size)
     return Searcher(moves, Techniques.player(risk_aversion=0), value=network)
 
@@ -50,7 +51,6 @@ def searcher(size: int) -> Searcher:
 @functools.lru_cache(1)
 def player(size: int, level: int | None, rank: str | None, scoring: str) -> Player:
     """The opponent of a game, as `haengma play` has it."""
-    solver.cache_clear()
     name, limits = ("human", None) if level is None else LEVELS[level - 1]
     moves = ModelChoice(shipped.HUMAN).for_size(size, size) if level is None else None
     return Player(
@@ -66,7 +66,17 @@ def player(size: int, level: int | None, rank: str | None, scoring: str) -> Play
 
 @functools.cache
 def solver() -> Solver:
-    """For problems."""
-    for each in (model, searcher, player):
-        each.cache_clear()
+    """For problems, within `solving`."""
+    searcher.cache_clear()
+    player.cache_clear()
+    model(shipped.USUAL_SIZE, shipped.DEFAULT, None)  # keeps its model for the next problem
     return Solver()
+
+
+@contextlib.contextmanager
+def solving() -> Iterator[None]:
+    """The solver is let go at the end, whether it has finished or was stopped."""
+    try:
+        yield
+    finally:
+        solver.cache_clear()

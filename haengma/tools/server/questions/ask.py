@@ -13,7 +13,7 @@ from haengma.records.ranks import as_rating
 from haengma.rules.grid import parse_colour
 from haengma.study.board import position_views
 from haengma.study.board.work import Review, Work
-from haengma.study.coach.coaching import coach_for
+from haengma.study.coach.coaching import coach_for, own_analyst
 from haengma.study.coach.game_review import (
     assumptions_in_words,
     comments_on,
@@ -28,6 +28,7 @@ from haengma.tools.server.jobs import Job, Lane
 from haengma.tools.server.questions.common import At, Data, Questions, Seconds, Text, question
 
 _MISTAKES = 10
+_LEAST_ODDS = 0.01  # against the likeliest move, of those that may be the best
 
 
 class Ask(Questions):
@@ -53,7 +54,9 @@ class Ask(Questions):
         moves = engines.model(size, model, rank)
         in_words = functools.cache(functools.partial(position_views.explained, game, moves))
         job.partial(list(map(in_words, vertices)))
-        weighed = position_views.weighed(game, engines.searcher(size), vertices)
+        analyst = own_analyst(engines.value(size), size, size)
+        rivals = analyst.likeliest(game.position(), _LEAST_ODDS)
+        weighed = position_views.weighed(game, analyst, [*vertices, *rivals])
         others = [each for each in weighed if each["vertex"] not in vertices]
         return [each | in_words(each["vertex"]) for each in weighed if each not in others[1:]]
 

@@ -33,7 +33,8 @@ class Solve(Questions):
     @question(Lane.SEARCH)
     def judge(self, job: Job, at: At, seconds: Seconds) -> Data:
         """The verdict on a move that the file does not have, and the reply."""
-        verdict, reply = self._judge.verdict(self._problem(at), at.node, seconds)
+        with engines.solving():
+            verdict, reply = self._judge.verdict(self._problem(at), at.node, seconds)
         raise_if_stopped()
 
         def decide(work: Work) -> int:
@@ -45,12 +46,14 @@ class Solve(Questions):
     @question(Lane.SEARCH)
     def goals(self, job: Job, at: At, seconds: Seconds) -> list[Data]:
         """What the problem may ask. Moves are judged for the first."""
-        return self._judge.goals(self._problem(at), seconds)
+        with engines.solving():
+            return self._judge.goals(self._problem(at), seconds)
 
     @question(Lane.SEARCH)
     def choose_goal(self, job: Job, at: At, seconds: Seconds, choice: Number | Text) -> Data:
         """Another of those, by its place; or the one for the group that has a stone."""
-        goal = self._judge.goal(self._problem(at), choice, seconds)
+        with engines.solving():
+            goal = self._judge.goal(self._problem(at), choice, seconds)
 
         def choose(work: Work) -> int:
             (problem := Problem(work, at.node)).choose_goal(goal)
@@ -71,7 +74,8 @@ class Solve(Questions):
     @question(Lane.SEARCH)
     def solve(self, job: Job, at: At, seconds: Seconds) -> Data:
         """Haengma's own solution, whose lines are added to the tree."""
-        text, lines = self._judge.solution(self._problem(at), seconds)
+        with engines.solving():
+            text, lines = self._judge.solution(self._problem(at), seconds)
         raise_if_stopped()
 
         def show(work: Work) -> int:

@@ -7,7 +7,7 @@ import { request, say } from "./server.js";
 import { goban, isEmpty, ownerMarks, ring } from "./table.js";
 
 const SETTLING = 150; // milliseconds in a position before its moves are compared, in case the user steps on
-const LEAST_COST = 0.5; // points; a short search cannot tell less
+const LEAST_COST = 0.5; // points; the estimate cannot tell less
 const SEARCH_SECONDS = 5;
 const ROLES = { next: "The game's move", last: "The last move", chosen: "Your choice", likeliest: "The likeliest move" };
 const STATUSES = { alive: "Alive", dead: "Dead", unsettled: "Unsettled", ko: "Ko", unknown: "Not known" };
@@ -29,7 +29,7 @@ function subjectOf(role) {
 
 const subjectAt = (vertex, role) => ({ role, colour: state.position.to_move, vertex, node: here() });
 
-// `best` is the best of the other moves. The review searched further, so where it found a mistake it has the say.
+// `best` is the best of the other moves. The review tried more moves, so where it found a mistake it has the say.
 function cards() {
   const mistake = mistakeAt(subject?.played);
   const find = (vertex) => compared.find((move) => move.vertex === vertex);

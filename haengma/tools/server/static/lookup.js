@@ -92,8 +92,7 @@ views.lookup = {
     const moves = found?.continuations.slice(0, MOST_MOVES) ?? [];
     const games = found?.examples ?? [];
     const titles = ["Next", "Name", "Times", "Won", "Years"].map((title) => html("th", {}, title));
-    byId("away").hidden = !isAway();
-    byId("filters").hidden = isAway();
+    enable({ "back-to-search": isAway() });
     for (const list of ["moves", "games"]) {
       byId(`${list}-found`).hidden = list !== search.list;
       byId(`list-${list}`).setAttribute("aria-pressed", list === search.list);
@@ -102,9 +101,9 @@ views.lookup = {
     if (found) byId("counted").textContent = whatIsCounted();
     put("continuations", moves.length && html("tr", {}, ...titles), ...moves.map(moveRow));
     put("games", ...games.map(gameEntry));
-    byId("pages").hidden = !games.length;
+    byId("pages").hidden = !games.length && !isAway();
     if (!games.length) return;
-    byId("page").textContent = `Games ${found.first + 1}–${found.first + games.length} of ${found.matching_games.toLocaleString("en")}`;
+    byId("page").textContent = `${found.first + 1}–${found.first + games.length}`;
     enable({ "previous-page": found.first > 0, "next-page": found.first + games.length < found.matching_games });
   },
 

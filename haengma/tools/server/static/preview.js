@@ -31,7 +31,10 @@ export async function showPreview(line) {
   const from = at(line.node);
   const [start, ...found] = await request("line", { at: from, moves: line.moves }, { isQuiet: true }) ?? [];
   if (!start) return;
-  [shown, steps, played] = [{ ...line, rows: start.rows, from }, found, found.length];
+  // It is shown as far as its first capture, after which the numbers would no longer tell it.
+  const stonesOn = ({ rows }) => rows.join("").replaceAll(".", "").length;
+  const capture = found.findIndex((step, index) => step.move[1] !== "pass" && stonesOn(step) <= stonesOn(found[index - 1] ?? start));
+  [shown, steps, played] = [{ ...line, rows: start.rows, from }, found, capture < 0 ? found.length : capture];
   render();
   byId("preview").scrollIntoView({ block: "nearest" });
 }

@@ -43,7 +43,7 @@ function sizeOf(node) {
 
 function facts() {
   const { info } = state.position;
-  const counting = state.position.problem?.has_solution ? [] : [`komi ${info.komi}`, info.handicap && `${info.handicap} stones`];
+  const counting = state.position.problem?.is_problem && !state.work.match ? [] : [`komi ${info.komi}`, info.handicap && `${info.handicap} stones`];
   return [info.result, info.date, info.event, ...counting, !info.black && !info.white && state.work.file];
 }
 

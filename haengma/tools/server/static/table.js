@@ -71,7 +71,7 @@ function recordMarks() {
   for (const [vertex, kind] of Object.entries(shapes)) marks.push(...shapeMark(vertex, kind));
   for (const [vertex, text] of Object.entries(labels)) {
     if (isEmpty(vertex)) marks.push(...goban.disc(vertex, 0.36, "clearing"));
-    marks.push(...goban.label(vertex, text.slice(0, 4), `lettered ${text.length > 2 ? "long" : ""} ${inkAt(vertex)}`));
+    marks.push(...goban.label(vertex, text.slice(0, 4), `lettered of-${Math.min(text.length, 3)} ${inkAt(vertex)}`));
   }
   for (const [kind, from, to] of strokes) marks.push(shape("path", { d: `M${goban.placeOf(from)}L${goban.placeOf(to)}`, class: `sign ${kind}` }));
   return marks;
