@@ -12,7 +12,7 @@ from haengma.records.parsers.sgf import parse
 from haengma.records.trees.tree import GameTree, Node
 from haengma.rules import Colour
 
-_FAULTS = ("illegal move", "off the board", "bad setup")  # the notes of a game that ends early
+FAULTS = ("illegal move", "off the board", "bad setup")  # the notes of a game that ends early
 
 
 class PlayedLine(NamedTuple):
@@ -26,7 +26,7 @@ def played_line(tree: GameTree, path: Sequence[Node]) -> PlayedLine:
     """The nodes of the `path` start at the root. Raises UnreadableError if that is unsound."""
     try:
         game = _game_of(tree, path)
-        fault = next((note for note in game.notes if note.startswith(_FAULTS)), None)
+        fault = next((note for note in game.notes if note.startswith(FAULTS)), None)
     except UnreadableError as error:
         game, fault = _game_of(tree, path[:1]), str(error)
     if fault:

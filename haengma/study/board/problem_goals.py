@@ -5,6 +5,7 @@ one, it is the likeliest. If the file has a solution, it is the likeliest that t
 """
 
 import functools
+import itertools
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
@@ -20,6 +21,7 @@ Lines = list[tuple[tuple[str, ...], Verdict]]
 
 _SOLUTIONS_KEPT = 16
 _GOALS_TRIED = 3  # against the file's solution
+_ONLY_READ = "This is read, and not proven."
 _NOT_THE_FILES = "Haengma found no goal that the file's solution achieves"
 
 
@@ -71,9 +73,7 @@ class ProblemJudge:
     def verdict(self, problem: Problem, at: int, seconds: float) -> tuple[Verdict, str | None]:
         """On the move at a node, with the opponent's reply if one is called for."""
         moves = problem.moves_to(at)
-        if [each.colour == problem.board.to_move for each in moves] != [True, False] * (
-            len(moves) // 2
-        ) + [True]:
+        if len(moves) % 2 == 0 or any(a.colour == b.colour for a, b in itertools.pairwise(moves)):
             return Verdict("unknown", "The players have not moved in turn since the start."), None
         outside = f"The file does not have {moves[-1].vertex}. " if problem.first_moves else ""
         try:
@@ -89,9 +89,8 @@ class ProblemJudge:
         if found.verdict == "right" and problem.has_failed_before(at):
             return Verdict("unknown", "This move seems to work, although the line was wrong."), None
         said = found.text.partition(": ")[2]
-        text = (
-            f"{outside}{said[0].upper()}{said[1:]} This is {'proven' if found.proven else 'read'}."
-        )
+        grade = "This is proven." if found.proven else _ONLY_READ
+        text = f"{outside}{said[:1].upper()}{said[1:]} {grade}"
         if found.verdict == "wrong":
             return Verdict("wrong", text), found.reply
         return Verdict("right" if found.reply else "solved", text), found.reply
@@ -106,7 +105,7 @@ class ProblemJudge:
             return f"{task} {unknown} Haengma's guess is {found.move}.", [(found.line, guess)]
         if "pass" in found.best_moves or not (found.value or found.outcome == "ko"):
             return f"{task} {fate}, whoever moves first. Another goal may be meant.", []
-        sure = assumption_of(found, board) if found.proven else "This is read, and not proven."
+        sure = assumption_of(found, board) if found.proven else _ONLY_READ
         right = Verdict("right", f"In this line, {fate}.")
         lines = [(found.line, right), *(((move,), right) for move in found.best_moves)]
         for each in found.refutations:

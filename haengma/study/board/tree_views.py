@@ -3,6 +3,7 @@
 from typing import Any
 
 from haengma.records.trees.editor import ROOT
+from haengma.records.trees.lines import FAULTS
 from haengma.records.trees.markup import markup_in
 from haengma.records.trees.tree import Node
 from haengma.rules import Board, Colour, Move
@@ -13,7 +14,7 @@ from haengma.study.board.work import Work
 
 _INFO = "black", "white", "black_rank", "white_rank", "date", "result", "handicap"
 _REVIEW = "nodes", "sides", "leads", "mistakes", "assumptions"
-_HARMLESS = ("komi:", "handicap:", "syntax:")  # repairs that lose nothing of a record
+_DAMAGE = (*FAULTS, "cut short")  # the repairs after which moves may be missing
 
 
 def work_data(work: Work) -> dict[str, Any]:
@@ -41,7 +42,7 @@ def work_data(work: Work) -> dict[str, Any]:
         "number": work.number,
         "records": remarks.records,
         "repairs": remarks.repairs,
-        "is_damaged": not all(each.startswith(_HARMLESS) for each in remarks.repairs),
+        "is_damaged": any(each.startswith(_DAMAGE) for each in remarks.repairs),
         "is_touched": work.is_touched,
         "nodes": nodes,
         "undo": editor.done[-1].name if editor.done else None,

@@ -60,7 +60,11 @@ def test_two_tabs_keep_each_others_moves_and_comments(new_tab):
             None,
             False,
         ),
-        ("(;SZ[9]HA[2]AP[foxwq]KM[375];B[cc]C[one];B[gg](;W[ee])(;W[dd]C[two]))", None, False),
+        (
+            "(;SZ[9]HA[2]AP[foxwq]KM[375]PB[\ufffd中];B[cc]C[one];B[gg](;W[ee])(;W[dd]C[two]))",
+            None,
+            False,
+        ),
         (
             "(;SiZe[9];Black[ee]Comment[a](;White[cc])(;W[dd]))",
             "(;SZ[9];B[ee]C[a](;W[cc])(;W[dd]))",

@@ -4,11 +4,19 @@ import { answerTo, confirmed, enable, entry, plural, put } from "./page.js";
 import { request, say } from "./server.js";
 
 export const settings = {}; // what the server says at the start
+const MOST_PROBLEM_STONES = 60; // a fuller board without an answer is a position to ask about
 
-// A problem opens where its answer is hidden. Only a repair that has cost something is announced.
+// The view in which a record opens.
+export function viewFor({ problem, is_hiding, rows }) {
+  const isSparse = rows.join("").replaceAll(".", "").length <= MOST_PROBLEM_STONES;
+  if (problem?.is_problem && (is_hiding || isSparse || state.view === "solve")) return "solve";
+  return state.view === "lookup" ? "lookup" : "ask";
+}
+
+// Only a repair that may have cost moves is announced.
 function showRecord(reply) {
   if (!reply) return;
-  show(reply, reply.position.problem?.is_problem ? "solve" : state.view === "lookup" ? "lookup" : "ask");
+  show(reply, viewFor(reply.position));
   say(reply.work.is_damaged ? `The record is damaged: ${reply.work.repairs.join("; ")}` : "");
 }
 

@@ -99,7 +99,7 @@ async function sendComment() {
   const reply = await request("comment", sent, { isEdit: true, isQuiet: true, onError });
   if (!reply) return;
   draft = draft === sent ? null : { ...draft, was: sent.text };
-  if (reply.position.node === here()) show(reply);
+  show({ work: reply.work, position: reply.position.node === here() ? reply.position : state.position }); // Haengma may have moved
 }
 
 byId("comment").oninput = (event) => {

@@ -5,7 +5,7 @@ import "./lookup.js";
 import "./play.js";
 import "./solve.js";
 import "./tree.js";
-import { newBoard, settings } from "./files.js";
+import { newBoard, settings, viewFor } from "./files.js";
 import { goTo, here, hooks, inTurn, open, openView, state } from "./game.js";
 import { RANKS, answerTo, option } from "./page.js";
 import { request } from "./server.js";
@@ -57,7 +57,7 @@ async function start() {
   const [last] = await request("recent") ?? [];
   if (!last) return newBoard(19);
   await open(last.id, last.node, last.view ?? "ask");
-  if (!last.view && state.position?.problem?.is_problem) openView("solve");
+  if (!last.view && state.position) openView(viewFor(state.position));
 }
 
 for (const tab of tabs) tab.onclick = () => inTurn(() => state.position && openView(tab.dataset.view));
