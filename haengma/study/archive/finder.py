@@ -32,6 +32,7 @@ class Continuation:
 
     `years` are the first and the last in which it was played, among the games that have a date.
     `mirrors` are the other cells and players that the shape's symmetry has counted as this one.
+    In a tree, it has `continuations` of its own, and may count the times `by_player`.
     """
 
     cell: int
@@ -43,6 +44,8 @@ class Continuation:
     years: tuple[int, int] | None = None
     name: str | None = None
     mirrors: tuple[tuple[int, str], ...] = ()
+    continuations: tuple["Continuation", ...] | None = None
+    by_player: int | None = None
 
 
 class Occurrence(NamedTuple):
@@ -75,6 +78,27 @@ class _Example(NamedTuple):
     corners: Sequence[int]
 
 
+class ShapeSearch:
+    """A shape's images, and the games to look for them in: all, or those that are `chosen`."""
+
+    def __init__(self, shape: Shape, chosen: Array | None, swaps_colours: bool = True) -> None:
+        self.images, self._chosen = shape.images(swaps_colours), chosen
+        distinct = {(it.allowed.shape, it.allowed.tobytes()): it for it in reversed(self.images)}
+        self._templates = functools.cache(
+            lambda *size: [Template.of(each, *size) for each in distinct.values()]
+        )
+
+    def match_each(self, start: int, block: Block, tally: Tally) -> Iterator[Template]:
+        """Add to the tally of a block whose first game is number `start`, template by template."""
+        sizes = block.facts[:, WIDTH:]
+        is_chosen = True if self._chosen is None else self._chosen[start : start + len(sizes)]
+        for width, height in _sizes_in(block):
+            is_wanted = is_chosen & (sizes[:, 0] == width) & (sizes[:, 1] == height)
+            for template in self._templates(width, height) if is_wanted.any() else ():
+                match(block, is_wanted, template, tally)
+                yield template
+
+
 def find_shape(
     shape: Shape,
     games: Iterable[Game] | GameIndex,
@@ -89,18 +113,13 @@ def find_shape(
     `chosen` says of each game of an index whether to search it. Unless it `swaps_colours`, X is
     always Black.
     """
-    workers, images = workers or Workers(), shape.images(swaps_colours)
-    distinct = {(each.allowed.shape, each.allowed.tobytes()): each for each in reversed(images)}
-    templates = functools.cache(lambda *size: [Template.of(it, *size) for it in distinct.values()])
+    workers, shape_search = workers or Workers(), ShapeSearch(shape, chosen, swaps_colours)
+    images = shape_search.images
 
     def search(job: tuple[int, Block]) -> tuple[int, Block, Tally]:
         start, block = job
-        tally, sizes = Tally.blank(images[0].cells.size, len(block.facts)), block.facts[:, WIDTH:]
-        is_chosen = True if chosen is None else chosen[start : start + len(sizes)]
-        for width, height in _sizes_in(block):
-            is_wanted = is_chosen & (sizes[:, 0] == width) & (sizes[:, 1] == height)
-            for template in templates(width, height) if is_wanted.any() else ():
-                match(block, is_wanted, template, tally)
+        tally = Tally.blank(images[0].cells.size, len(block.facts))
+        list(shape_search.match_each(start, block, tally))
         return start, block, tally
 
     blocks = games.blocks() if isinstance(games, GameIndex) else blocks_of(games, workers)
@@ -186,7 +205,7 @@ def _continuations(
             total.years[places],
         )
         span = int(years[:, 0].min()), int(years[:, 1].max())
-        name = _name_in_shape(*firsts[cell, player])
+        name = name_in_shape(*firsts[cell, player])
         mirrors = tuple((at, ".XO"[who]) for at, who in some if (at, who) != (cell, player))
         counts = times, at_once, decided, won
         period = span if span[1] else None
@@ -194,7 +213,7 @@ def _continuations(
     return sorted(rows, key=lambda row: -row.times)
 
 
-def _name_in_shape(game: Game, move: int, corners: Sequence[int]) -> str | None:
+def name_in_shape(game: Game, move: int, corners: Sequence[int]) -> str | None:
     """The name of a game's move, with nothing on the board but the shape."""
     board, (left, bottom, right, top) = game.board(move), corners
     rows, columns = np.divmod(np.flatnonzero(board.stone_array()), board.width)

@@ -87,6 +87,13 @@ def _with_edges(first: int, last: int, length: int) -> range:
 def _row(continuation: Continuation, query: Query, occurrences: int) -> dict[str, Any]:
     row, column = divmod(continuation.cell, len(query.shape.rows[0]))
     won, decided = continuation.won, continuation.decided
+    tree: dict[str, Any] = {}
+    if continuation.by_player is not None:
+        tree["by_player"] = continuation.by_player
+    if continuation.continuations is not None:
+        tree["continuations"] = [
+            _row(each, query, continuation.times) for each in continuation.continuations
+        ]
     return {
         "player": continuation.player,
         "row": row + 1,
@@ -100,4 +107,5 @@ def _row(continuation: Continuation, query: Query, occurrences: int) -> dict[str
         "win_rate": won / decided if decided else None,
         "interval": list(interval(won, decided)) if decided else None,
         "years": continuation.years and list(continuation.years),
+        **tree,
     }

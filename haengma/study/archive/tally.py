@@ -49,15 +49,17 @@ class Tally(NamedTuple):
     years: Array  # the first and the last
     examples: Array
     first_moves: Array  # by game: after how many the shape first stands in it
+    answers: Array  # while there is room: each one's game and move, and the `left` and `bottom`
+    listed: Array  # how many of those there are
 
     @classmethod
-    def blank(cls, cells: int, games: int) -> "Tally":
+    def blank(cls, cells: int, games: int, answers: int = 0) -> "Tally":
         """Nothing found yet."""
         years = np.tile([UNSEEN, 0], (cells + 1, EDGE, 1))
         examples = np.full((cells + 1, EDGE, EXAMPLE), UNSEEN)
-        return cls(
-            np.zeros((cells + 1, EDGE, COUNTS), np.int64), years, examples, np.full(games, UNSEEN)
-        )
+        counts, first_moves = np.zeros((cells + 1, EDGE, COUNTS), np.int64), np.full(games, UNSEEN)
+        room = np.empty((answers, 4), np.int64), np.zeros(1, np.int64)
+        return cls(counts, years, examples, first_moves, *room)
 
 
 class Place(NamedTuple):
@@ -110,6 +112,9 @@ def count_answer(
     counts[WON] += winner == colour
     if year:
         years[0], years[1] = min(years[0], year), max(years[1], year)
+    if tally.listed[0] < len(tally.answers):
+        answer, tally.listed[0] = tally.answers[tally.listed[0]], tally.listed[0] + 1
+        answer[0], answer[1], answer[2], answer[3] = game, move, at.left, at.bottom
     example = tally.examples[cell, player]
     if game < example[GAME]:
         example[GAME], example[MOVE_NUMBER] = game, move

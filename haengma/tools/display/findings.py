@@ -1,13 +1,17 @@
 """What was played next in a shape, as `find` shows it."""
 
+import itertools
 import string
+import textwrap
 from typing import Any
 
 from haengma.patterns.wildcards import MEANINGS, Shape
-from haengma.text import counted
+from haengma.study.archive import variations
+from haengma.text import counted, printable
 from haengma.tools.display.console import Display, table
 
 _LETTERS = [letter for letter in string.ascii_lowercase if letter not in MEANINGS]
+_MOST_LINES, _WIDTH = 5, 88
 _NEVER = "The shape does not occur in these games.\n"
 
 
@@ -47,6 +51,27 @@ def findings_display(shape: Shape, data: dict[str, Any], top: int) -> Display:
         ]
         yield ""
         yield table(["Black", "White", "Date", ">After move", "Source"], rows)
+
+
+def variations_display(shape: Shape, data: dict[str, Any], player: str | None, top: int) -> Display:
+    """The first few lines of a tree, and where the player leaves them."""
+
+    def figure(words: str, line: variations.Line, *lettered: variations.Data) -> Display:
+        labels, overlaps = variations.labels_of(line, *lettered)
+        yield "\n" + textwrap.fill(printable(f"{words} {overlaps}"), _WIDTH)
+        for y, row in enumerate(shape.rows, 1):
+            yield "".join(f"{labels.get((y, x), symbol):>3}" for x, symbol in enumerate(row, 1))
+
+    if lines := list(itertools.islice(variations.usual_lines(data), min(top, _MOST_LINES))):
+        yield "\nThe usual lines. In brackets is how often each went so far."
+    for line in lines:
+        yield from figure(variations.line_in_words(line), line)
+    if player and lines:
+        where = "here" if data["departures"] else "nowhere, as far as these games show"
+        yield f"\n{printable(player)} leaves the usual line {where}."
+        for each in data["departures"][: min(top, _MOST_LINES)]:
+            words = variations.departure_in_words(each, player)
+            yield from figure(words, each["after"], each["played"], each["usual"])
 
 
 def _row(move: dict[str, Any], letter: str) -> list[str]:
