@@ -39,8 +39,8 @@ class Attribution:
         self.average = float(np.log(self._strengths[others]).mean())
         self._shares = defaultdict[str, Array](lambda: np.zeros(len(self._strengths)))
         by_group = np.split(model.gammas, model.extractor.offsets[1:-1])
-        for group, *columns in zip(model.extractor.groups, by_group, self._levels, strict=True):
-            for name, shares in _shares_by_candidate(group, *columns, others).items():
+        for group, own, levels in zip(model.extractor.groups, by_group, self._levels, strict=True):
+            for name, shares in _shares_by_candidate(group, own, levels, others).items():
                 self._shares[name] += shares
 
     def log_factors(self, point: int) -> dict[str, float]:

@@ -14,7 +14,7 @@ from haengma.study.archive.indexing import index_in_memory
 from haengma.study.archive.look_up import Query, findings_data
 from haengma.study.archive.sequences import with_sequences
 from haengma.tools.pages.variations_page import render_variations
-from tests.support import random_board
+from tests.support import random_board, random_play
 
 CORNER = Shape.parse("#..../#..X./#..../#..../#####")
 USUAL, MIRRORED, ODD = "C3 B3 B4 B2", "C3 C2 D2 B2", "C3 B3 B2"
@@ -89,6 +89,10 @@ def test_a_shape_that_is_too_common_is_refused(monkeypatch):
 def test_the_times_settle_what_following_finds(text):
     """One game alone is never settled by its times."""
     games = [Game.from_board(random_board(7, 6, seed, 20 + 15 * seed)) for seed in range(6)]
+    for seed in range(5):  # with setup stones, some of which are captured
+        board = Board(7, 6).with_stones(["A1", "C3"], 1).with_stones(["D3"], 2)
+        list(random_play(board, seed, 15 * seed))
+        games.append(Game.from_board(board))
     games.append(Game.from_board(random_board(19, 19, 0, 300)))
 
     def counts(some):

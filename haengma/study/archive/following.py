@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from haengma.kernels import Array, inline, kernel, prefetch, signed
-from haengma.kernels.masks import list_nonzero
+from haengma.kernels.masks import WORD, list_nonzero
 from haengma.records.index import (
     CHANGES_END,
     END_OF_SETUP,
@@ -39,31 +39,39 @@ class Scratch(NamedTuple):
     def of(cls, block: Block) -> "Scratch":
         """Enough for its longest game."""
         most = np.diff(block.facts[:, CHANGES_END], prepend=0).max()
-        return cls(np.empty(most, np.uint8), np.empty(most, np.int32))
+        return cls(np.empty(most + WORD, np.uint8), np.empty(most, np.int32))
 
 
 @kernel
-def follow_games(block: Block, games: Array, at: Place, scratch: Scratch, tally: Tally) -> None:
-    """Count the first time that the shape stands at its place, in each of these games."""
+def follow_games(
+    block: Block, games: Array, earliest: Array, at: Place, scratch: Scratch, tally: Tally
+) -> None:
+    """Count the first time that the shape stands at its place, in each of these games.
+
+    By game, that is after no fewer moves than the `earliest`.
+    """
     for index, game in enumerate(games):
         prefetch(block.facts, (games[min(index + 4, len(games) - 1)] - 1) * FACTS)
         ahead = changes_of(block, games[min(index + 2, len(games) - 1)])
         for start in range(0, _USUAL_CHANGES, 32):
             prefetch(ahead, start)
         changes = changes_of(block, game)
-        _mark_inside(changes, at.corners, scratch.is_inside)
+        start = block.facts[game, CHANGES_END] - len(changes)
+        whole_words = block.changes[start : start + (len(changes) | WORD - 1) + 1]
+        _mark_inside(whole_words, at.corners, scratch.is_inside)
         inside = scratch.inside[: list_nonzero(scratch.is_inside, 0, len(changes), scratch.inside)]
         end, answer = _find_shape(
             changes, inside, at.template.allowed, at.left, at.bottom, at.stones
         )
         if end == UNSEEN:
             continue
-        tally.first_moves[game] = min(tally.first_moves[game], count_kind(changes[:end], MOVE))
+        if earliest[game] < tally.first_moves[game]:
+            tally.first_moves[game] = min(tally.first_moves[game], count_kind(changes[:end], MOVE))
         if answer == UNSEEN:
             count_unanswered(tally, 1)
             continue
         place, colour = changes[answer] >> PLACE_SHIFT, changes[answer] >> NEW_SHIFT & TWO_BITS
-        at_once, move = _end_of_position(changes, end) > answer, count_kind(changes[:answer], MOVE)
+        at_once, move = end_of_position(changes, end) > answer, count_kind(changes[:answer], MOVE)
         count_answer(block, game, at, place, colour, at_once, move + 1, tally)
 
 
@@ -74,7 +82,7 @@ def _find_shape(
     """After how many changes the shape first stands, and which is the next move inside it."""
     wrong, end = stones, UNSEEN
     if not stones:
-        end = _end_of_position(changes, 0) if len(changes) and changes[0] & TWO_BITS != MOVE else 0
+        end = end_of_position(changes, 0) if len(changes) and changes[0] & TWO_BITS != MOVE else 0
     for index in inside:
         change = signed(changes[index])
         if index < end:
@@ -82,7 +90,7 @@ def _find_shape(
             colours = allowed[place // STRIDE - bottom, place % STRIDE - left]
             wrong += colours >> (change >> OLD_SHIFT & TWO_BITS) & 1
             wrong -= colours >> (change >> NEW_SHIFT & TWO_BITS) & 1
-            end = UNSEEN if wrong else _end_of_position(changes, index)
+            end = UNSEEN if wrong else end_of_position(changes, index)
         elif change & TWO_BITS == MOVE:
             return end, signed(index)
     return end, UNSEEN
@@ -106,7 +114,7 @@ def _mark_inside(changes: Array, corners: tuple[int, int, int, int], is_inside: 
 
 
 @kernel
-def _end_of_position(changes: Array, start: int) -> int:
+def end_of_position(changes: Array, start: int) -> int:
     """After how many changes the position is next complete, once the one at `start` is made."""
     for index in range(start, len(changes)):
         if changes[index] & TWO_BITS >= END_OF_SETUP:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from haengma.kernels import Array, byte, kernel
+from haengma.kernels import Array, byte, kernel, signed
 from haengma.kernels.masks import list_nonzero
 from haengma.patterns.wildcards import bits_of
 from haengma.records.index import (
@@ -20,7 +20,13 @@ from haengma.records.index import (
     Block,
 )
 from haengma.rules.grid import BLACK, EMPTY, STRIDE, WHITE
-from haengma.study.archive.following import Scratch, changes_of, count_kind, follow_games
+from haengma.study.archive.following import (
+    Scratch,
+    changes_of,
+    count_kind,
+    end_of_position,
+    follow_games,
+)
 from haengma.study.archive.tally import (
     Place,
     Tally,
@@ -39,7 +45,7 @@ class _Sieve(NamedTuple):
     earliest: Array  # the shape can stand only between these two times
     latest: Array
     is_open: Array  # whether the game is still to be counted
-    has_no_setup: Array  # NEVER until it is needed
+    has_no_setup: Array  # but for that at its start; NEVER until it is needed
     is_settled: Array
     next_time: Array  # if so: that of the next stone inside the shape, or NEVER
     first_time: Array  # the earliest at any place where the game was settled
@@ -50,8 +56,8 @@ class _Sieve(NamedTuple):
 def match(block: Block, is_wanted: Array, template: Template, tally: Tally) -> None:
     """Count the occurrences in the wanted games, which must be of the template's size."""
     games, start = len(is_wanted), np.where(is_wanted, 0, NEVER).astype(np.uint8)
-    wider = np.empty(games, np.uint16), np.empty(games, np.int32)
-    sieve = _Sieve(*np.full((7, games), NEVER, np.uint8), *wider)
+    kinds = (*[np.uint8] * 7, np.uint16, np.int32)
+    sieve = _Sieve(*(np.full(games, NEVER, kind) for kind in kinds))
     _match(block, start, template, sieve, Scratch.of(block), tally)
     settled = np.flatnonzero(sieve.first_time < NEVER)
     tally.first_moves[settled] = np.minimum(tally.first_moves[settled], sieve.first_time[settled])
@@ -81,7 +87,7 @@ def _match(
             _count_settled(block, at, sieve, tally)
         count = list_nonzero(sieve.is_open, 0, games, sieve.listed)
         if count:
-            follow_games(block, sieve.listed[:count], at, scratch, tally)
+            follow_games(block, sieve.listed[:count], earliest, at, scratch, tally)
 
 
 @kernel
@@ -103,7 +109,9 @@ def _narrow(
 def _settle(block: Block, at: Place, sieve: _Sieve) -> None:
     games = len(sieve.is_open)
     for game in range(games if sieve.has_no_setup[0] == NEVER else 0):
-        sieve.has_no_setup[game] = not count_kind(changes_of(block, game), END_OF_SETUP)
+        changes = changes_of(block, game)
+        first = end_of_position(changes, 0)
+        sieve.has_no_setup[game] = not count_kind(changes[first:], END_OF_SETUP)
     for game in range(games):
         sieve.is_settled[game] = sieve.is_open[game] & sieve.has_no_setup[game]
         sieve.next_time[game], sieve.next_place[game] = NEVER, 0
@@ -121,7 +129,8 @@ def _settle_point(times: Array, allowed: int, row: int, column: int, sieve: _Sie
     for game, now in enumerate(sieve.earliest):
         black, white, last_empty = blacks[game], whites[game], times[LAST_EMPTY, row, column, game]
         time = min(black, white)
-        is_once = (max(black, white) == NEVER) & (byte(time - 1) == last_empty) & (time < LATEST)
+        is_once = (max(black, white) == NEVER) & (byte(time - 1) == last_empty)
+        is_once &= (time > 0) & (time < LATEST)
         is_barred = (bars_black & (black <= now)) | (bars_white & (white <= now))
         sieve.is_settled[game] &= (is_once | (time == NEVER)) & (not is_barred)
     for game, now in enumerate(sieve.earliest):
@@ -142,7 +151,7 @@ def _count_settled(block: Block, at: Place, sieve: _Sieve, tally: Tally) -> None
     for game in range(games):
         unanswered = np.int32(unanswered + (is_settled[game] & (sieve.next_time[game] == NEVER)))
         is_settled[game] &= sieve.next_time[game] != NEVER
-    count_unanswered(tally, unanswered)
+    count_unanswered(tally, signed(unanswered))
     for game in sieve.listed[: list_nonzero(is_settled, 0, games, sieve.listed)]:
         place, time = sieve.next_place[game], sieve.next_time[game]
         is_black = block.times[BLACK, place // STRIDE, place % STRIDE, game] == time
