@@ -9,12 +9,11 @@ from typing import NamedTuple
 import numpy as np
 
 from haengma.kernels import Array, kernel
-from haengma.reading.survey import FIRST, HOLDER, SECOND, SEEKER, Survey
+from haengma.reading.survey import HOLDER, SEEKER, Survey
 from haengma.rules import Board, Colour
 from haengma.rules.blocks import add_stone
 from haengma.rules.board import point_of
 from haengma.rules.grid import (
-    NO_POINT,
     PASS,
     column_of,
     point_at,
@@ -48,7 +47,7 @@ def turned(
     """The canonical form of a question."""
     colours = colours_of(board.state_words)
     cells = colours.copy() if seeker == SEEKER else _SWAPPED.take(colours)
-    for mark, vertices in ((FIRST, stones), (SECOND, others)):
+    for mark, vertices in enumerate((stones, others), 1):
         cells[[point_of(board, vertex) for vertex in vertices]] |= mark * _MARK
     cells[board.state.ko_point] |= _KO
     origins = min(
@@ -65,18 +64,18 @@ def _turns(width: int, height: int) -> list[Array]:
 
 @kernel
 def set_up(board: BoardState, survey: Survey, cells: Array, mover: int) -> None:
-    """Put the stones of a turned question on a board, and its marks in a survey."""
+    """Put the stones of a turned question on a board, and tell a survey which are at stake."""
     clear(board, cells.shape[1], cells.shape[0])
-    survey.first = survey.second = NO_POINT
     for point in points_of(board):
         cell = cells[row_of(point), column_of(point)]
         if cell % _MARK:
             add_stone(board, point, cell % _MARK)
-        survey.marks[point] = cell % _KO // _MARK
-        if survey.marks[point] == FIRST:
-            survey.first = point
-        if survey.marks[point] == SECOND:
-            survey.second = point
+        if cell & _MARK:
+            survey.first = survey.second = point
         if cell & _KO:
             board.ko_point = point
+    for point in points_of(board):
+        is_marked = cells[row_of(point), column_of(point)] & _MARK
+        if is_marked and board.block[point] != board.block[survey.first]:
+            survey.second = point
     board.to_move, board.journal_length = mover, 0

@@ -33,7 +33,7 @@ from haengma.rules.grid import DIAGONALS, EMPTY, NEIGHBOURS, NO_POINT, POINTS, o
 from haengma.rules.ladders import is_laddered
 from haengma.rules.state import BoardState
 
-_REACHES, _ENOUGH_PLACES = (6, 8), 11  # a block that is shut in has to look further
+_REACHES, _ENOUGH_POINTS = (6, 8), 8  # a block that is shut in has to look further
 
 
 class Prey(Record):
@@ -69,7 +69,10 @@ def survey_capture(board: BoardState, survey: Survey, prey: Prey) -> None:
         restart(reached)
         reach(reached, block, 0)
         spread(board, reached, TACTICAL, limit, NO_POINT, 0)
-        if reached.count >= _ENOUGH_PLACES:
+        points = 0
+        for index in range(reached.count):
+            points += board.colour[reached.places[index]] == EMPTY
+        if points >= _ENOUGH_POINTS:
             break
     _describe_position(board, survey, prey, block)
     for index in range(reached.count):
@@ -104,12 +107,11 @@ def _describe_position(board: BoardState, survey: Survey, prey: Prey, block: int
             is_larger = liberties == weakest and board.stones[place] > board.stones[prey.rival]
             if liberties < weakest or is_larger:
                 prey.rival = place
-            weakest, next_weakest = (
-                min(weakest, liberties),
-                min(next_weakest, max(weakest, liberties)),
-            )
-            is_loose = liberties <= 2 and is_laddered(board, place)
-            wall += cross(liberties, is_loose, liberties <= 2 and board.stones[place] > 1, 0, 0, 0)
+            next_weakest = min(next_weakest, max(weakest, liberties))
+            weakest = min(weakest, liberties)
+            is_loose = int(liberties <= 2 and is_laddered(board, place))
+            is_heavy = int(liberties <= 2 and board.stones[place] > 1)
+            wall += cross(liberties, is_loose, is_heavy, 0, 0, 0)
         elif place != block and distance_to(prey.reached, place) <= 3:
             helpers += cross(colour, board.liberties[place], 0, 0, 0, 0)
     prey.best, prey.next_best, prey.approaches = best, next_best, approaches
@@ -165,7 +167,7 @@ def _describe_move(board: BoardState, survey: Survey, prey: Prey, block: int, ro
                 wall = max(wall, level)
             else:
                 helper = max(helper, level)
-    own, is_liberty, ladder = effect.liberties, extension > 0, effect.is_first_laddered
+    own, is_liberty, ladder = effect.liberties, int(extension > 0), effect.is_first_laddered
     theirs = min(liberties_after(board, point, opponent(board.to_move), point), MANY)
     line = lines_of(board, point) // 4
     levels[OWN] = cross(before, after, ladder, steps, tactic, 0)
@@ -179,9 +181,9 @@ def _describe_move(board: BoardState, survey: Survey, prey: Prey, block: int, ro
     levels[OWN + 8] = cross(wall, helper, tactic, is_liberty, 0, 0)
     levels[OWN + 9] = cross(before, after, prey.approaches, theirs, prey.weakest, is_liberty)
     levels[OWN + 10] = cross(diamond_at(board, point, block, block), 0, 0, 0, 0, 0)
-    at_rival = prey.rival != 0 and touches(board, point, prey.rival)
+    at_rival = int(prey.rival != 0 and touches(board, point, prey.rival))
     levels[OWN + 11] = cross(before, prey.weakest, prey.rival_prospects, at_rival, is_liberty, 0)
     levels[OWN + 12] = cross(before, prey.weakest, at_rival, own, theirs, after)
 
 
-CAPTURE = Goal("capture", survey_capture, Prey, nodes=10_000)
+CAPTURE = Goal("capture", survey_capture, Prey, nodes=12_000)

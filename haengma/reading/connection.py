@@ -38,7 +38,7 @@ from haengma.reading.survey import (
 from haengma.rules.blocks import adjacent_blocks, liberty_count
 from haengma.rules.grid import DIAGONALS, EMPTY, NEIGHBOURS, NO_POINT, opponent
 from haengma.rules.ladders import is_laddered
-from haengma.rules.state import BoardState, points_of
+from haengma.rules.state import BoardState
 
 _WIDEST_GAP = 5
 _DETOUR = 2  # a way that is longer than the gap by more than this is left out
@@ -64,11 +64,6 @@ class Link(Record):
 @kernel
 def survey_connection(board: BoardState, survey: Survey, link: Link) -> None:
     """The candidates are the points on the short ways, and those tactically near them."""
-    if board.move_count == 0:  # both blocks have the same mark, so that their order cannot matter
-        survey.second = survey.first
-        for point in points_of(board):
-            if survey.marks[point] and board.block[point] != board.block[survey.first]:
-                survey.second = point
     if is_taken(board, survey, survey.first, SEEKER):
         return
     if is_taken(board, survey, survey.second, SEEKER):
@@ -145,7 +140,7 @@ def _describe_position(board: BoardState, survey: Survey, link: Link) -> None:
             continue
         if liberties < MANY:
             reach(link.reached, place, TACTICAL[0, colour, liberties] + detour)
-        is_loose = liberties <= 2 and is_laddered(board, place)
+        is_loose = int(liberties <= 2 and is_laddered(board, place))
         if colour == HOLDER:
             weakest_cutter = min(weakest_cutter, liberties)
             if detour * MANY + liberties < least:
@@ -154,7 +149,7 @@ def _describe_position(board: BoardState, survey: Survey, link: Link) -> None:
         elif detour == 0 and liberties < MANY:
             if liberties < weakest_link:
                 friend, weakest_link = place, liberties
-            is_end = place in (board.block[survey.first], board.block[survey.second])
+            is_end = int(place in (board.block[survey.first], board.block[survey.second]))
             links += cross(liberties, is_loose, is_end, 0, 0, 0)
     spread(board, link.reached, TACTICAL, _REACH, NO_POINT, 0)
     link.cutter_prospects = prospects_of(board, link.reached, cutter)
@@ -163,7 +158,7 @@ def _describe_position(board: BoardState, survey: Survey, link: Link) -> None:
     for layer in range(1, gap + 1):
         narrowest = min(narrowest, _width(link, layer))
         layers += cross(
-            link.widths[layer, 0], link.guarded[layer], link.widths[layer, 1] > 0, 0, 0, 0
+            link.widths[layer, 0], link.guarded[layer], min(link.widths[layer, 1], 1), 0, 0, 0
         )
     link.narrowest, link.weakest_link, link.weakest_cutter = narrowest, weakest_link, weakest_cutter
     one, other = liberty_count(board, survey.first), liberty_count(board, survey.second)
@@ -215,18 +210,19 @@ def _describe_move(board: BoardState, survey: Survey, link: Link, row: int) -> N
     theirs = min(liberties_after(board, point, opponent(board.to_move), point), MANY)
     fewer = min(effect.first_liberties, effect.second_liberties)
     line, safety = lines_of(board, point) // 4, tactic // 9
+    is_direct = int(detour == 0)
     levels[OWN] = cross(gap, detour, steps, tactic, 0, 0)
-    levels[OWN + 1] = cross(gap, detour, width, safety, width == link.narrowest, 0)
+    levels[OWN + 1] = cross(gap, detour, width, safety, int(width == link.narrowest), 0)
     levels[OWN + 2] = cross(gap, near, far, line, safety, 0)
     levels[OWN + 3] = cross(gap, detour, beside, across, safety, 0)
-    levels[OWN + 4] = cross(gap, cutter, own, effect.is_laddered, effect.catches, detour == 0)
+    levels[OWN + 4] = cross(gap, cutter, own, effect.is_laddered, effect.catches, is_direct)
     levels[OWN + 5] = cross(shape_at(board, point, first, second, 0), min(gap, 3), 0, 0, 0, 0)
     levels[OWN + 6] = cross(gap, detour, own, theirs, effect.is_laddered, 0)
     levels[OWN + 7] = cross(fewer, link.weakest_link, link.weakest_cutter, tactic, 0, 0)
     levels[OWN + 8] = cross(cutter, friend, tactic, 0, 0, 0)
-    levels[OWN + 9] = cross(gap, friend, link.weakest_link, own, detour == 0, 0)
-    levels[OWN + 10] = cross(shape_at(board, point, 0, 0, 0), detour, near == 1, 0, 0, 0)
-    levels[OWN + 11] = cross(diamond_at(board, point, 0, 0), detour == 0, 0, 0, 0, 0)
+    levels[OWN + 9] = cross(gap, friend, link.weakest_link, own, is_direct, 0)
+    levels[OWN + 10] = cross(shape_at(board, point, 0, 0, 0), detour, int(near == 1), 0, 0, 0)
+    levels[OWN + 11] = cross(diamond_at(board, point, 0, 0), is_direct, 0, 0, 0, 0)
     levels[OWN + 12] = cross(cutter, link.cutter_prospects, safety, 0, 0, 0)
 
 
@@ -235,4 +231,4 @@ def _is_on_the_way(board: BoardState, link: Link, point: int) -> bool:
     return board.colour[point] == EMPTY and _detour(board, link, point) == 0
 
 
-CONNECTION = Goal("connection", survey_connection, Link, nodes=20_000)
+CONNECTION = Goal("connection", survey_connection, Link, nodes=12_000)

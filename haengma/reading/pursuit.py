@@ -25,7 +25,8 @@ from haengma.rules.memory import TO_MOVE, empty_state
 from haengma.rules.state import BoardState
 from haengma.stopping import raise_if_stopped
 
-TUNING = np.array([2.0, 0.05, 0.85, 0, 8, 80, 0.02, 0.1])
+# The chance that a position's pruned moves may have is this many over the budget, up to a limit.
+_PRUNING, _MOST_PRUNED = 100, 0.02
 _SLICE = 500  # nodes between two looks at the clock
 
 _SET_UP = Direct(set_up, BoardState, Survey, np.zeros((1, 1), np.uint8), 0)
@@ -86,10 +87,9 @@ class Search:
         """Put a question on the board."""
         _SET_UP.call(self._board, self._survey, position.cells, position.mover)
 
-    def plant(self, nodes: int, ko_master: int = EMPTY) -> None:
-        """Start afresh, for at most so many nodes. The more there are, the less is pruned."""
-        self.tree["tuning"] = TUNING
-        _PLANT.call(self._tree, nodes + 1, ko_master, min(TUNING[5] / nodes, TUNING[6]))
+    def plant(self, nodes: int, ko_master: int, negligible: float) -> None:
+        """Start afresh, for at most so many nodes."""
+        _PLANT.call(self._tree, nodes + 1, ko_master, negligible)
 
     def look(self) -> int:
         """Fill in `survey` for the board's position. Returns its rows, or 0 if it has a winner."""
@@ -109,12 +109,15 @@ class Search:
 
     def settle(self, nodes: int, deadline: float) -> tuple[Outcome, Found]:
         """The first mover's likely outcome. If a ko decides it, the loser gets threats to try."""
-        self.plant(nodes)
+        negligible = min(_PRUNING / nodes, _MOST_PRUNED)
+        self.plant(nodes, EMPTY, negligible)
         mover, plain = self._board.item(TO_MOVE), self.grow(nodes, deadline)
         outright = Outcome.SUCCESS if plain.wins else Outcome.FAILURE
         if not plain.rests_on_ko:
             return outright, plain
-        self.plant(nodes, opponent(mover) if plain.wins else mover)
+        if plain.nodes == nodes:
+            return outright, plain._replace(is_known=False)
+        self.plant(nodes, opponent(mover) if plain.wins else mover, negligible)
         again = self.grow(nodes - plain.nodes, deadline)
         line = again.line if again.wins else plain.line
         both = again._replace(line=line, nodes=plain.nodes + again.nodes)
@@ -138,17 +141,10 @@ def _borrowed(goal: Goal) -> Iterator[Search]:
 
 
 def pursue(
-    goal: Goal,
-    board: Board,
-    seeker: Colour,
-    first: Colour,
-    stones: Iterable[str],
-    others: Iterable[str],
-    budget: Budget,
+    goal: Goal, board: Board, seeker: Colour, first: Colour, stones: set[str], budget: Budget
 ) -> Reading:
-    """Read for the seeker, with `stones` marked FIRST and `others` SECOND."""
-    stones, others = list(stones), list(others)
-    position = turned(board, seeker, first, stones, others)
+    """Read a goal about one or two blocks, for the seeker."""
+    position = turned(board, seeker, first, list(stones), [])
     with _borrowed(goal) as search:
         search.set_up(position)
         deadline = time.monotonic() + (math.inf if budget.seconds is None else budget.seconds)
@@ -157,7 +153,7 @@ def pursue(
     return Reading(
         kind=goal.name,
         colour=seeker,
-        stones=tuple(in_board_order(board, {*stones, *others})),
+        stones=tuple(in_board_order(board, stones)),
         outcome=guess if found.is_known else Outcome.UNKNOWN,
         guess=guess,
         grade="read" if found.is_known else None,

@@ -45,9 +45,9 @@ def read(
     stones = set().union(*map(board.block, vertices))
     match kind:
         case "capture" | "rescue":
-            found = pursue(CAPTURE, position, owner.opponent, mover, stones, (), budget)
+            found = pursue(CAPTURE, position, owner.opponent, mover, stones, budget)
         case "cut" | "connection":
-            found = pursue(CONNECTION, position, owner, mover, stones, (), budget)
+            found = pursue(CONNECTION, position, owner, mover, stones, budget)
         case _:
             blocks = [sorted(board.block(vertex)) for vertex in vertices]
             found = _read_fight(position, owner, blocks, mover, budget)

@@ -1,4 +1,4 @@
-"""The one local search: best first, by PUCT (Rosin, 2011), with wins and losses backed up.
+"""The local search for any goal: best first, by PUCT (Rosin, 2011), with wins and losses backed up.
 
 A goal's gammas give each new position a chance and its moves their priors. Moves that together have
 next to no chance are pruned, so a result is *read*, not proven. Positions that recur share a node.
@@ -28,6 +28,11 @@ MOST_PLIES = 200  # enough for a ladder across the largest board; the holder win
 _KO_THREATS = 2  # of a ko master: enough for a ko in two stages
 _MOST_EDGES = 8 * MOST_NODES
 _NO_NODE, _DEAD_END, _FIRST_NODE = range(3)
+
+_CURIOSITY = 1.5  # PUCT's constant, for each standard deviation of a position's result
+_LEAST_DOUBT = 0.05  # added to that deviation
+_UNTRIED = 0.85  # an untried move's chance, as a share of its position's
+_CAREFUL_PLIES = 8  # less is pruned this near to the root, where a mistake matters most
 
 
 class Edge(Record):
@@ -62,7 +67,6 @@ class Tree(Record):
     goal_memory: int = field(np.int64)  # and of the record that it works in
     gammas: Array = field(np.int8, SLOTS)
     negligible: float = field(np.float64)  # the chance that the pruned moves of a position may have
-    tuning: Array = field(np.float64, 8)
 
     root_ply: int = field(np.int64)
     line: Array = field(np.int16, MOST_PLIES + 1)
@@ -135,14 +139,14 @@ def _most_urgent(tree: Tree, node: Node) -> int:
     for index in range(node.first_edge, node.first_edge + node.edge_count):
         if not tree.nodes[tree.edges[index].child].winner:
             open_priors += tree.edges[index].prior
-    doubt = math.sqrt(node.chance * (1 - node.chance)) + tree.tuning[1]
-    curiosity = tree.tuning[0] * doubt * math.sqrt(node.visits + 1) / open_priors
+    doubt = math.sqrt(node.chance * (1 - node.chance)) + _LEAST_DOUBT
+    curiosity = _CURIOSITY * doubt * math.sqrt(node.visits + 1) / open_priors
     best, best_score = node.first_edge, -math.inf
     for index in range(node.first_edge, node.first_edge + node.edge_count):
         edge = tree.edges[index]
         child = tree.nodes[edge.child]
         if not child.winner:
-            chance = 1 - child.chance if edge.visits else node.chance * tree.tuning[2]
+            chance = 1 - child.chance if edge.visits else node.chance * _UNTRIED
             score = chance + curiosity * edge.prior / (1 + edge.visits)
             if score > best_score:
                 best, best_score = index, score
@@ -214,9 +218,9 @@ def _expand(board: BoardState, tree: Tree, node: Node) -> None:
         rest += strengths[row]
     total = rest + strengths[RESIGN]
     node.resigning = strengths[RESIGN] / total
-    # A mistake matters most near the root. The holder always resists, so that a line is complete.
     ply = board.move_count - tree.root_ply
-    enough = strengths[RESIGN] * tree.negligible * min((ply + 1) / tree.tuning[4], 1) ** 2
+    enough = strengths[RESIGN] * tree.negligible * min((ply + 1) / _CAREFUL_PLIES, 1) ** 2
+    # The holder always resists, so that a line shows the goal achieved.
     while rest > enough or (node.edge_count == 0 and (mover == HOLDER or ply == 0)):
         best = PASSING
         for row in range(PASSING, survey.count):

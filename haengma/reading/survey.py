@@ -32,13 +32,13 @@ from haengma.rules.moves import is_suicide, play, retakes_ko, undo
 from haengma.rules.state import MIXER, BoardState, past_move
 
 SEEKER, HOLDER = BLACK, WHITE
-FIRST, SECOND = 1, 2  # the marks of the two sets of stones that a question can name
 
 RESIGN, PASSING, FIRST_MOVE = range(3)  # rows
 MOST_ROWS = 160
 OWN, GROUPS = 6, 22  # the columns before OWN are the same for all goals
 
 SLOTS = 2**18  # a goal's gammas, among which its features are hashed
+_STAGGER = 7919  # between the slots of one level in two groups
 UNIT = 1 / 20  # of a gamma's logarithm, as it is stored in a byte
 
 MANY = 5  # liberties are counted up to this
@@ -65,9 +65,8 @@ class Effect(Record):
 class Survey(Record):
     """A question, and what its goal has found in one position."""
 
-    marks: Array = field(np.uint8, POINTS)
-    first: int = field(np.int64)  # a point that is marked FIRST
-    second: int = field(np.int64)
+    first: int = field(np.int64)  # a stone of the block at stake
+    second: int = field(np.int64)  # and of the other, if there are two
     ko_master: int = field(np.int64)  # the colour that has ko threats, or EMPTY
     threats: int = field(np.int64)  # how many it has left
 
@@ -124,7 +123,8 @@ def add_move(board: BoardState, survey: Survey, point: int) -> int:
     levels[2] = cross(last, before, 0, 0, 0, 0)
     levels[3] = cross(shape_at(board, point, 0, 0, 0), min(last, 5), 0, 0, 0, 0)
     levels[4] = cross(lines_of(board, point), liberties, effect.weakest_enemy, 0, 0, 0)
-    levels[5] = cross(takes_ko, _ko_state(board, survey), point == board.ko_point, 0, 0, 0)
+    retakes = int(point == board.ko_point)
+    levels[5] = cross(int(takes_ko), _ko_state(board, survey), retakes, 0, 0, 0)
     return row
 
 
@@ -262,17 +262,15 @@ def _ko_state(board: BoardState, survey: Survey) -> int:
 @kernel
 def rate(board: BoardState, survey: Survey, gammas: Array) -> None:
     """Give each candidate its strength. Its levels become the slots of its gammas."""
+    is_banned, has_moves = int(survey.is_banned), int(survey.count > FIRST_MOVE)
     for row in range(FIRST_MOVE):
-        has_moves = survey.count > FIRST_MOVE
-        survey.levels[row, 0] = cross(
-            _ko_state(board, survey), survey.is_banned, has_moves, 0, 0, 0
-        )
+        survey.levels[row, 0] = cross(_ko_state(board, survey), is_banned, has_moves, 0, 0, 0)
     for row in range(survey.count):
         levels, total = survey.levels[row], 0
         start = (min(row, FIRST_MOVE) * 2 + board.to_move) * GROUPS
         for group in range(GROUPS):
             if levels[group]:
-                levels[group] = (levels[group] + (start + group) * 7919) & (SLOTS - 1)
+                levels[group] = (levels[group] + (start + group) * _STAGGER) & (SLOTS - 1)
                 total += gammas[levels[group]]
         survey.strengths[row] = math.exp(total * UNIT)
     if board.to_move == SEEKER and not survey.is_banned:  # it can only be waiting to retake a ko

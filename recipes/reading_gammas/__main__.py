@@ -7,6 +7,7 @@ itself, and the gammas are fitted to the moves that won, and to the positions in
 """
 
 import sys
+from pathlib import Path
 
 import numpy as np
 
@@ -18,7 +19,7 @@ from recipes.reading_gammas.questions import QUESTIONS, games_in
 from recipes.reading_gammas.self_play import play_out
 
 # The positions of each round, and the nodes for each. A fit forgets the oldest rounds.
-ROUNDS = [(5_000, 200), (10_000, 200), (20_000, 300), (50_000, 500), *[(150_000, 1000)] * 3]
+ROUNDS = [(5_000, 200), (10_000, 200), (20_000, 300), (80_000, 400), (200_000, 500), (300_000, 800)]
 REMEMBERED = 3
 
 
@@ -31,7 +32,7 @@ def main(name: str, *archives: str) -> None:
         plays = play_out(search, ask(games, random), positions, nodes, random)
         rounds.append(examples_of(search, plays))
         gammas = fit_gammas(rounds[-REMEMBERED:])
-        about = {"goal": name, "rounds": done, "games": len(games)}
+        about = {"goal": name, "rounds": done, "games": [Path(each).name for each in archives]}
         storage.save(shipped.locate_reading(name), {"gammas": gammas}, about)
         print(f"Round {done} of {len(ROUNDS)} is in {shipped.locate_reading(name)}.", flush=True)
 

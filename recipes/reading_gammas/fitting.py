@@ -13,9 +13,9 @@ from haengma.reading.pursuit import Search
 from haengma.reading.survey import SLOTS, UNIT
 from haengma.rules.grid import opponent
 from haengma.rules.moves import play
-from recipes.reading_gammas.self_play import Play
+from recipes.reading_gammas.self_play import NEGLIGIBLE, Play
 
-EPOCHS = 3
+EPOCHS = 6
 _PRIOR = Prior(np.ones(SLOTS), 1.0)
 _PARTS = 4  # of each round's examples, so that the rounds can be mixed
 
@@ -29,7 +29,7 @@ def _examples_of(search: Search, plays: Sequence[Play]) -> Examples:
     teams, winners = [], []
     for one in plays:
         search.set_up(one.question)
-        search.plant(1, one.ko_master)
+        search.plant(1, one.ko_master, NEGLIGIBLE)
         mover = one.question.mover
         for move, winner in zip(one.moves, one.winners, strict=True):
             rows = np.flatnonzero(search.survey["strengths"][: search.look()])

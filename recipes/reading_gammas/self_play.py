@@ -17,7 +17,8 @@ from haengma.rules.grid import EMPTY, NO_POINT, opponent
 from haengma.rules.moves import play
 
 SEEN = -1  # in place of a verdict that an earlier play has
-REPLAYS, _NODES_PER_REPLAY = 20, 200
+NEGLIGIBLE = 0.005
+_REPLAYS, _NODES_PER_REPLAY = 20, 200
 _MOST_MOVES = 24
 _ROOM = 3 * _MOST_MOVES  # for one question's tree, in budgets
 _KO_MASTERS = [EMPTY] * 4 + [SEEKER, HOLDER]
@@ -45,9 +46,9 @@ def play_out(
     plays = []
     while positions > 0:
         question, ko_master = next(questions), _KO_MASTERS[random.integers(len(_KO_MASTERS))]
-        search.plant(_ROOM * nodes, ko_master)
+        search.plant(_ROOM * nodes, ko_master, NEGLIGIBLE)
         player = _Player(search, random)
-        for replay in range(REPLAYS + 1):
+        for replay in range(_REPLAYS + 1):
             if replay * _NODES_PER_REPLAY > player.spent or player.spent > _ROOM * nodes // 2:
                 break
             one = player.play(Play(question, ko_master, [], []), nodes // 10 if replay else nodes)

@@ -47,7 +47,7 @@ def replies(script, ko="positional", engine=None):
         (f"{stones(ATARI)}attack A1", "? there is no stone on A1"),
         (f"{stones(UNDER)}connect C2 E2", "= 1 D1"),
         (f"{stones(UNDER)}play b D1\nplay b C1\ndisconnect C2 E2", "= 0"),
-        (f"{KO}defend C2", "= 1 B2"),
+        (f"{KO}play w pass\nattack C2", "= 2 B2"),
         (f"{KO}attack C2", "= 3 B2"),
         ("kgs-time_settings canadian -10 30 1", "="),
         ("7 name # a comment\r\n\n  \n", "=7 Haengma"),
