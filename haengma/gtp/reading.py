@@ -29,6 +29,8 @@ class ReadingCommands:
     def _answer(self, kind: str, *vertices: str) -> str:
         """GTP has no word for "unknown", so this is the best guess. A capture needs a move."""
         board = self._session.board
+        if (ko_point := int(board.state.ko_point)) == NO_POINT:
+            board = board.with_stones((), None)  # without its past, as `play` knows no superko
         found = read(board, kind, *vertices)
         if found.guess not in _CODES:
             return "0"
@@ -37,6 +39,6 @@ class ReadingCommands:
             budget = Budget(max(found.nodes // 2, _LEAST_NODES))
             if read(board, kind, *vertices, move="pass", budget=budget).succeeds:
                 move = "pass"
-        elif not found.line and found.guess == Outcome.BAD_KO and board.state.ko_point != NO_POINT:
-            move = vertex_of(board.state.ko_point)  # which may be retaken only after a threat
+        elif not found.line and found.guess == Outcome.BAD_KO and ko_point != NO_POINT:
+            move = vertex_of(ko_point)  # which may be retaken only after a threat
         return f"{_CODES[found.guess]} {move.upper()}"
