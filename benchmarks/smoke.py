@@ -49,6 +49,7 @@ RUNS = [
     "people.py 1 9 3k 3d",
     "proofs.py values 0",
     "proofs.py techniques 100",
+    "regression.py .",
     "ranks.py ranks.zip 2",
     f"reviews.py games.zip {TEACHER} 1",
     "search_speed.py games.zip 1 0.05",
@@ -79,6 +80,8 @@ def make_inputs(folder: Path) -> None:
     (folder / "match").mkdir()
     for number, game in enumerate(games):
         (folder / "match" / f"game-{number}.sgf").write_text(to_sgf(game))
+    (folder / "problem.sgf").write_text(PROBLEM)
+    (folder / "reading.tst").write_text("loadsgf problem.sgf 1\n1 attack A2\n#? [1 B1]\n")
     (folder / "puzzles.tsv").write_text(PUZZLE)
 
 

@@ -62,7 +62,9 @@ def check_examples(cli, examples):
         assert re.fullmatch(".*".join(parts), printed), command
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/library.md", "docs/classroom.md"])
+@pytest.mark.parametrize(
+    "page", ["README.md", "docs/library.md", "docs/classroom.md", "docs/reading.md"]
+)
 def test_python(page):
     text = (ROOT / page).read_text("utf-8").replace("```", "")
     results = doctest.DocTestRunner().run(

@@ -61,6 +61,8 @@ _JOBS = {
 }
 _GTP = b"""boardsize 9
 fixed_handicap 2
+attack C3
+connect C3 G7
 genmove white
 final_score
 haengma-safety
