@@ -29,22 +29,19 @@ _LADDER = "(;SZ[9]PL[B]AB[ed][fc][ge]AW[fd])"
 _JOBS = {
     "the rules and the patterns": [f"harvest {_GAMES} -o patterns --whole-boards"],
     # A group of over 256 levels is stored in another type, for which the kernels compile again.
-    "the fit of gammas": [f"{_TRAIN} --with reply --method {method}" for method in ("mm", "lbfgs")],
+    "the fit of gammas": [f"{_TRAIN} --with reply"],
     "every feature group": [f"{_TRAIN} --preset linear --with {{all_groups}}"],
     "the interactions": [f"{_TRAIN} --preset best --interaction-epochs 1"],
     "the search": [f"explain games.xz --move 9 --nodes 20 --value {value}" for value in VALUES]
     + ["explain games.xz --move 9 --model deep"],
-    "the names of moves": [
-        *(f"explain games.xz --game {game} --move 50 --top 81" for game in (1, 2, 3)),
+    "the names and purposes of moves": [
+        "explain games.xz --move 50 --top 81",
         *(f"explain {name}.sgf --top 81" for name in ("problem", "ladder")),
-        "review games.xz --game 1 -o page.html",
-        "patterns --size 9 --top 300",
     ],
-    "the players": [f"gtp --player {name} --nodes 20" for name in ("search", "sample", "go1")],
+    "the player": ["gtp --nodes 20"],
     "the tools for study": [
         f"index {_GAMES} -o index",
         "find XO/OX index",
-        f"report model -o page.html --games {_GAMES}",
         f"export model --format mm -o teams --games {_GAMES}",
         "compare model model",
     ],
@@ -55,7 +52,6 @@ _JOBS = {
         f"train-value {_GAMES} -o value --epochs 1",
     ],
     "the classroom, and building its pattern databases": [
-        "count go --size 2 --legal --symmetry",
         *(f"puzzle 1 0 {' '.join(map(str, range(2, side * side)))}" for side in (2, 3, 4)),
     ],
 }
@@ -67,6 +63,9 @@ genmove white
 final_score
 haengma-safety
 haengma-eyes
+attack C3
+connect C3 G7
+owl_attack C3
 """
 
 
