@@ -16,7 +16,10 @@ from haengma.arena import Match, summary_of
 from haengma.parallel import Workers
 
 PLAYER = "policy_head=off"
-FULL_WIDTH = f"{PLAYER},pruning=off,fractional=off,prior_penalty=0,feedback=0,mixing=off,killers=on,history=on"
+FULL_WIDTH = (
+    f"{PLAYER},pruning=off,fractional=off,feedback=0,mixing=off,prior_penalty=0"
+    ",killers=on,history=on"
+)
 ODDS = 10
 
 
