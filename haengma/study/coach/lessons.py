@@ -77,4 +77,4 @@ def _is_hard_to_find(mistake: Mistake, course: Course, coach: Coach) -> str | No
     chance = coach.stronger(board.to_move).probabilities(board)[board.index_of(mistake.better)]
     if chance >= _HARD_TO_FIND:
         return None
-    return f"{mistake.better} is hard to find: stronger players seldom see it either."
+    return f"{mistake.better} is hard to find: few players would think of it here."

@@ -39,8 +39,8 @@ class Look(NamedTuple):
     def corrected(self, by_gammas: Array) -> Array:
         """The moves' probabilities by the policy head, given those by its model."""
         logs = self.logits + self.prior_weights * np.log(np.maximum(by_gammas, _LEAST_PRIOR))
-        strengths = np.exp(logs - logs.max(axis=-1, keepdims=True)) * (by_gammas > 0)
-        return strengths / strengths.sum(axis=-1, keepdims=True)
+        strengths = np.exp(logs - logs.max()) * (by_gammas > 0)
+        return strengths / strengths.sum()
 
 
 class Lookahead:

@@ -65,17 +65,18 @@ def _of_moves(boards: list[Board], vertices: Sequence[str]) -> Array:
     Beside what is said of a move stands what would be said of a middling player's.
     """
     models, value = _judges()
-    looks = Look(*map(np.array, zip(*(Look.at(board, value) for board in boards), strict=True)))
+    looks = [Look.at(board, value) for board in boards]
     chances = np.array([each.batch_probabilities(boards) for each in models])
-    judged = np.array([*chances, looks.corrected(chances[-1])])  # by judge, turn and move
-    logs = np.log(np.maximum(judged, _LEAST_CHANCE))
+    by_head = np.array(list(map(Look.corrected, looks, chances[-1])))
+    logs = np.log(np.maximum([*chances, by_head], _LEAST_CHANCE))  # by judge, turn and move
     middling = np.sqrt(chances[0] * chances[1])
     middling /= middling.sum(axis=1, keepdims=True)
-    owned = np.array([looks.ownership, abs(looks.ownership)])
+    owned = np.array([ownership := np.array([each.ownership for each in looks]), abs(ownership)])
     ours = ..., range(len(boards)), list(map(boards[0].index_of, vertices))
     by_judges = logs[ours], np.exp(logs[ours]), (logs * middling).sum(axis=-1)
     by_owners = owned[ours], (owned * middling[:, :-1]).sum(axis=-1)
-    return np.vstack([np.ones(len(boards)), *by_judges, *by_owners, np.sqrt(np.abs(looks.lead))]).T
+    leads = np.sqrt([abs(each.lead) for each in looks])
+    return np.vstack([np.ones(len(boards)), *by_judges, *by_owners, leads]).T
 
 
 @functools.cache

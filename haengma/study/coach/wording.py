@@ -1,12 +1,9 @@
 """A mistake as it is told: the two moves with their lines, and the reason."""
 
 import itertools
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
-
-import numpy as np
 
 from haengma.features.history import distance_between
 from haengma.kernels import Array
@@ -14,7 +11,7 @@ from haengma.naming import name_move
 from haengma.reading.purposes.purpose import block_in_words
 from haengma.records import Game
 from haengma.rules import Board
-from haengma.rules.board import point_of
+from haengma.rules.board import all_points, point_of
 from haengma.rules.grid import parse_colour
 from haengma.study.analysts import Position
 from haengma.study.coach.coaching import Coach
@@ -75,7 +72,7 @@ def mistake_of(game: Game, comparison: Comparison, coach: Coach) -> Mistake:
     board, (ours, *_), (theirs, *_) = position.board, played.line, better.line
     swings = comparison.lost(position, coach)
     line, refutation = _local(board, better.line), (ours, *_local(board, played.line[1:]))
-    summary, stakes = _estimate_in_words(board, theirs, swings), None
+    summary, stakes = _estimate_in_words(board, theirs, refutation[1:2], swings), None
     if reason := reason_for(board, ours, theirs, swings):
         stakes, line, refutation = reason
         summary = _reason_in_words(board, reason)
@@ -137,11 +134,21 @@ def moves_in_words(numbers: Sequence[int]) -> str:
     return f"{plural('move', len(numbers))} {listed(numbers)}"
 
 
-def _estimate_in_words(board: Board, better: str, swings: Array) -> str:
-    """Only where the points go."""
-    part = _part_of(board, swings)
-    when = "" if part == _part_with(board, better) else " in the play that follows"
-    return f"{better} gains most {part}{when}. That is an estimate."
+def _estimate_in_words(board: Board, better: str, reply: Sequence[str], swings: Array) -> str:
+    """Only where the points go: around the better move, or around the `reply` to the other.
+
+    Further off, the two lines differ by where they happen to end.
+    """
+    points = all_points(board)
+
+    def around(move: str) -> Array:
+        centre = point_of(board, move)
+        return swings * [distance_between(centre, point) <= _LOCAL for point in points]
+
+    move = max([better, *reply], key=lambda each: around(each).sum())
+    is_elsewhere = distance_between(point_of(board, move), point_of(board, better)) > _LOCAL
+    where = f", where {board.to_move.opponent} would play {move}" if is_elsewhere else ""
+    return f"{better} keeps more points {_part_with(board, move)}{where}. That is an estimate."
 
 
 def _reason_in_words(board: Board, reason: Reason) -> str:
@@ -172,13 +179,6 @@ def _local(board: Board, line: tuple[str, ...]) -> tuple[str, ...]:
 
 
 def _part_with(board: Board, vertex: str) -> str:
-    return _part_of(board, np.arange(board.width * board.height) == board.index_of(vertex))
-
-
-def _part_of(board: Board, lost: Array) -> str:
-    """The ninth of the board that has most of the loss."""
-    sums = defaultdict[str, float](float)
-    for (row, column), points in np.ndenumerate(lost.reshape(board.height, board.width)):
-        thirds = int(3 * (row + 0.5) / board.height), int(3 * (column + 0.5) / board.width)
-        sums[_PARTS[thirds[0]][thirds[1]]] += points
-    return max(sums, key=sums.__getitem__)
+    """The ninth of the board that a point is in."""
+    row, column = divmod(board.index_of(vertex), board.width)
+    return _PARTS[int(3 * (row + 0.5) / board.height)][int(3 * (column + 0.5) / board.width)]
