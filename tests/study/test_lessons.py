@@ -97,6 +97,21 @@ def test_stakes_need_reading_as_well_as_the_networks_word():
     )
 
 
+def test_stones_that_needed_no_move_give_the_better_one_no_credit():
+    board = Board.from_diagram(CORNER).with_stones(["J2"], Colour.BLACK)
+    swings = 2.0 * np.isin(board.vertices(), list(GROUP))
+    stakes = reason_for(board, "J1", "A9", swings).stakes
+    assert (stakes.needs_move, set(stakes.stones)) == (False, GROUP | {"J2"})
+
+
+def test_stakes_are_not_missed_before_their_stones_are_played():
+    board = Board.from_diagram(CUTTING_STONES)
+    stakes = reason_for(board, "G7", "E4", 2.0 * (board.stone_array() == 1)).stakes
+    assert stakes.needs_move
+    assert stakes.are_missed_by("A7", board, board)
+    assert not stakes.are_missed_by("A7", board.with_stones(["C4"], None), board)
+
+
 def test_reading_finds_a_missed_capture(nine, network):
     def hints_for(last):
         moves = f"E5 D5 D8 F5 F8 D6 J7 F6 J6 D7 E6 F7 J5 E4 E7 {last}"

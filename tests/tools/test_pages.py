@@ -152,6 +152,8 @@ def test_the_review_steps_through_the_game_and_explains_a_point(
     page.locator("#surprises button").first.click()
     assert page.inner_text("#title").startswith(f"Move {first['move']}:")
     page.locator("#graph .mistake").first.click(force=True)  # its stone lies on top of it
+    assert "Better is" in page.inner_text("#advice")
+    page.get_by_role("button", name=f"Move {worst['move']},").click()
     assert page.inner_text("#title").startswith(f"Move {worst['move']}:")
     assert worst["summary"] in page.inner_text("#advice")
     board, line = games[1].board(worst["move"]), worst["line"]

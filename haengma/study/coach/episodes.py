@@ -48,13 +48,24 @@ class Episode(NamedTuple):
     taken: int | None
 
 
-def episode_around(
-    number: int, misses: Mapping[int, Miss], course: Course, told: Collection[int]
-) -> Episode:
-    """The one that a move belongs to, without any move that is `told` in another.
+def episode_with(
+    number: int, misses: Mapping[int, Miss], course: Course, told: Mapping[int, Episode]
+) -> dict[int, Episode]:
+    """By its worst move: the episode of a move. It is new, or one that is `told` and now grows.
 
     `misses` has that move, and any others that have had more than a glance.
     """
+    for head in (each for each in told if misses[each].due == misses[number].due):
+        elsewhere = {at for other in told if other != head for at in told[other].moves}
+        if number in (grown := _episode_around(head, misses, course, elsewhere)).moves:
+            return {head: grown}
+    elsewhere = {at for each in told.values() for at in each.moves}
+    return {number: _episode_around(number, misses, course, elsewhere)}
+
+
+def _episode_around(
+    number: int, misses: Mapping[int, Miss], course: Course, told: Collection[int]
+) -> Episode:
     head, side = misses[number], course.stones[number].colour
     others = [at for at, move in course.stones.items() if move.colour == side and at not in told]
     found = {number: head}

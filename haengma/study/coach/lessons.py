@@ -3,6 +3,9 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
+import numpy as np
+
+from haengma.reading import Outcome
 from haengma.rules.grid import parse_colour
 from haengma.study.coach.coaching import Coach
 from haengma.study.coach.course import Course
@@ -43,12 +46,26 @@ def _story_of(mistake: Mistake, episode: Episode, course: Course) -> Iterator[st
         where = (
             moves_in_words(others) if are_few else f"{len(others)} other moves, up to move {last}"
         )
+        if not _has_one_cause(mistake, course):
+            yield f"{side} also loses points in this fight at {where}."
+            return
         yield f"{side} misses the same thing at {where}."
         length = counted((episode.taken or last + 1) - first, "move")
         end = f", until {taking}" if taking else ", and neither side took it then"
         yield f"The chance arose at move {first} and stayed open for {length}{end}."
     elif taker and taker.vertex == mistake.better:
         yield f"In the game, {taking}."
+
+
+def _has_one_cause(mistake: Mistake, course: Course) -> bool:
+    """If there are stakes: whether the episode's first and last moves miss those very stones."""
+    if not (stakes := mistake.stakes):
+        return True
+    ends, board = {mistake.episode[0], mistake.episode[-1]}, course.game.position(mistake.move)
+    return stakes.needs_move and all(
+        stakes.are_missed_by(course.stones[number].vertex, course.game.position(number), board)
+        for number in ends - {mistake.move}
+    )
 
 
 def _gave_the_game_away(mistake: Mistake, course: Course) -> str | None:
@@ -73,8 +90,14 @@ def _came_too_late(mistake: Mistake, course: Course) -> str | None:
 
 
 def _is_hard_to_find(mistake: Mistake, course: Course, coach: Coach) -> str | None:
-    board = course.game.position(mistake.move)
-    chance = coach.stronger(board.to_move).probabilities(board)[board.index_of(mistake.better)]
-    if chance >= _HARD_TO_FIND:
+    """If the better move is unlikely, and no likely one would do as much for the stakes."""
+    board, stakes = course.game.position(mistake.move), mistake.stakes
+    chances = coach.stronger(board.to_move).probabilities(board)
+    likely = list(map(board.vertex_at, np.flatnonzero(chances >= _HARD_TO_FIND).tolist()))
+    if mistake.better in likely:
+        return None
+    if stakes and not (stakes.needs_move and stakes.question.is_tactical):
+        return None  # any move would do, or reading the others would take too long
+    if stakes and any(stakes.question.after(board, it).guess == Outcome.SUCCESS for it in likely):
         return None
     return f"{mistake.better} is hard to find: few players would think of it here."

@@ -6,7 +6,7 @@ among the worst, the further the analyst looks ahead from it, and only then is a
 
 import math
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -25,7 +25,7 @@ from haengma.study.coach.comparisons import (
     beside_natural_move,
 )
 from haengma.study.coach.course import Course
-from haengma.study.coach.episodes import Episode, Miss, episode_around
+from haengma.study.coach.episodes import Episode, Miss, episode_with
 from haengma.study.coach.lessons import in_teaching_order
 from haengma.study.coach.oversights import overlooked_at
 from haengma.study.coach.wording import Mistake, mistake_of
@@ -97,19 +97,20 @@ class _Search(NamedTuple):
         second = [each.number for each in first[: round(_SECOND_ROUND * wanted)]]
         return [each for each in self._compared(second, THOROUGH) if each.loss > 0]
 
-    def episodes(self, suspects: list[Comparison], least: float) -> Iterator[_Found]:
+    def episodes(self, suspects: list[Comparison], least: float) -> list[_Found]:
         """Each with its worst move, if a better one is found that saves the `least` points."""
-        misses, told = {each.number: self._miss(each) for each in suspects}, set[int]()
+        misses = {each.number: self._miss(each) for each in suspects}
+        heads, told = dict[int, Comparison](), dict[int, Episode]()
         for suspect in self.workers.track("Looking for better moves", suspects, len(suspects)):
-            if (number := suspect.number) in told or suspect.loss < least:
+            number = suspect.number
+            if suspect.loss < least or any(number in each.moves for each in told.values()):
                 continue
             position = Position.of(self.course.game, number)
-            found = beside_natural_move(suspect, position, self.coach, self.hints[number])
-            if found.loss >= least:
-                misses[number] = self._miss(found)
-                episode = episode_around(number, misses, self.course, told)
-                told.update(episode.moves)
-                yield found, episode
+            heads[number] = beside_natural_move(suspect, position, self.coach, self.hints[number])
+            if heads[number].loss >= least:
+                misses[number] = self._miss(heads[number])
+                told |= episode_with(number, misses, self.course, told)
+        return [(heads[number], episode) for number, episode in told.items()]
 
     def _compared(self, numbers: list[int], effort: int) -> list[Comparison]:
         numbers = list(dict.fromkeys(numbers))

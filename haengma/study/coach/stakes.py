@@ -12,7 +12,7 @@ import numpy as np
 
 from haengma.kernels import Array
 from haengma.naming.candidate import NEARBY
-from haengma.reading import Budget, Reading, read
+from haengma.reading import Budget, Outcome, Reading, read
 from haengma.rules import Board
 from haengma.rules.board import all_points, in_board_order, point_of
 from haengma.rules.grid import BLACK, NEIGHBOURS, WHITE, vertex_of
@@ -58,7 +58,7 @@ class Stakes:
     """The `stones` whose fate differs after the two moves. The `grade` is `read` or `proven`.
 
     The `kind` is `capture`, `life`, `race` or `connection`. `goal` and `targets` are the question
-    that was read.
+    that was read. Unless it `needs_move`, the goal was reached until the move played undid it.
     """
 
     kind: str
@@ -66,11 +66,18 @@ class Stakes:
     grade: str
     goal: str
     targets: tuple[str, ...]
+    needs_move: bool
 
     @property
     def question(self) -> Question:
         """What the better move answers."""
         return Question(self.goal, tuple(self.targets))
+
+    def are_missed_by(self, move: str, board: Board, colours: Board) -> bool:
+        """Whether a move misses them on another board, which must have the stones of `colours`."""
+        if any(board[stone] != colours[stone] for stone in (*self.stones, *self.targets)):
+            return False
+        return self.question.after(board, None).succeeds and self.question.after(board, move).fails
 
 
 class Reason(NamedTuple):
@@ -93,7 +100,8 @@ def reason_for(board: Board, played: str, better: str, swings: Array) -> Reason 
         stones = set().union(*map(board.block, blocks)) & {*success.stones} & {*failure.stones}
         grade = "proven" if success.grade == failure.grade == "proven" else "read"
         if changed := in_board_order(board, stones):
-            stakes = Stakes(question.kind, tuple(changed), grade, *question)
+            needs_move = question.after(board, "pass").guess != Outcome.SUCCESS
+            stakes = Stakes(question.kind, tuple(changed), grade, *question, needs_move)
             return Reason(stakes, line_of(success), line_of(failure))
     return None
 

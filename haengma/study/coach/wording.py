@@ -152,7 +152,8 @@ def _estimate_in_words(board: Board, better: str, reply: Sequence[str], swings: 
 
 
 def _reason_in_words(board: Board, reason: Reason) -> str:
-    _, does, undoing = _phrases(board, reason.stakes)
+    task, does, undoing = _phrases(board, reason.stakes)
+    does = does if reason.stakes.needs_move else f"does no harm, and no move was needed to {task}"
     played, *rest = reason.refutation
     how = f" with {rest[0]}" if rest else ""
     after = f"After {played}, {board.to_move.opponent} can {undoing}{how}."
