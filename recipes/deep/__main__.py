@@ -1,14 +1,14 @@
-"""Make what the shipped model `deep` adds to `best`. It needs the `train` extra.
+"""Make what the shipped model `deep` adds to `best` on 19x19. It needs the `train` extra.
 
-    python -m recipes.deep SIZE GAMES OUTPUT.hgm [--limit N]
+    python -m recipes.deep ARCHIVE OUTPUT.hgm [--limit GAMES]
 
-SIZE is 9 or 19, and GAMES is the folder of the archives. First the groups that read ahead get their
-gammas, beside those of `best`, which stay as they are. Then a head is fitted for the value network,
-which stays as it is too. So each position goes through the network only once.
+First the groups that read ahead get their gammas, beside those of `best`, which stay as they are.
+Then a head is fitted for the value network, which stays as it is too. So each position goes through
+the network only once. To say what each part is worth, each fit is first made without a fifth of the
+positions, and scored on that fifth.
 
-`best` is too good at its own training games, where a head would learn to trust it too much. So
-this fits on the games that were held out of `best`, among the archive's first --limit. To say what
-each part is worth, it first fits without a fifth of those games, and scores on that fifth.
+`best` is too good at its own training games, where a head would learn to trust it too much. So the
+ARCHIVE should be one that it has not seen, such as `pro19-valid.zip`.
 """
 
 import argparse
@@ -27,8 +27,7 @@ from haengma.kernels import Array
 from haengma.network import outputs
 from haengma.network.encoding import HINTS
 from haengma.network.value_net import matrices_of, weights_of
-from haengma.policy import MoveEvaluator, Recipe, modelfile
-from haengma.policy.fitting.split import split
+from haengma.policy import MoveEvaluator, modelfile
 from haengma.policy.measuring.effect_totals import MOVES, VARIANCE, count_totals
 from haengma.policy.measuring.effects import Effects, effects_of
 from haengma.policy.model.correction import Correction
@@ -42,15 +41,6 @@ from recipes.deep.fitting import corrected, fit_gammas, fit_head, report
 
 # Before the head, a move's log-strength is so much of the network's and so much of the prior's.
 NETWORK_SHARE, PRIOR_SHARE = 0.6, 0.45
-
-
-def unseen_games(options: argparse.Namespace, best: MoveEvaluator) -> Corpus:
-    """Those that were held out of `best`."""
-    name = "pro19-valid.zip" if options.size == 19 else "nine-train.tar.xz"
-    games = itertools.islice(read_games(options.games / name), options.limit)
-    if options.size == 19:
-        return Corpus(games)
-    return split(games, Recipe(held_out=best.metadata["held_out"], seed=best.metadata["seed"]))[1]
 
 
 def with_reading(best: Model, gammas: Array | None = None) -> Model:
@@ -105,11 +95,9 @@ def measured(
 
 def make(options: argparse.Namespace) -> None:
     """Fit it, and write it without the model that it adds to."""
-    best, value = (
-        MoveEvaluator.load("best", options.size),
-        StateEvaluator.load("network", options.size),
-    )
-    games, model = unseen_games(options, best), with_reading(best.model)
+    best, value = MoveEvaluator.load("best", 19), StateEvaluator.load("network", 19)
+    games = Corpus(itertools.islice(read_games(options.archive), options.limit))
+    model = with_reading(best.model)
     choices = choices_in(games, model, best.model)
     everything = torch.arange(len(choices.played))
     scored, fitted = everything.tensor_split([len(everything) // 5])
@@ -139,8 +127,7 @@ def make(options: argparse.Namespace) -> None:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(usage=__doc__)
-    parser.add_argument("size", type=int, choices=(9, 19))
-    parser.add_argument("games", type=Path)
+    parser.add_argument("archive", type=Path)
     parser.add_argument("output", type=Path)
     parser.add_argument("--limit", type=int)
     torch.manual_seed(0)
