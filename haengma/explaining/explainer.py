@@ -43,7 +43,7 @@ class Theme:
     @property
     def labelled(self) -> str:
         """The text, after the theme's name."""
-        return f"{self.theme.capitalize()}: {self.text}"
+        return f"{themes.title_of(self.theme).capitalize()}: {self.text}"
 
 
 @dataclass(frozen=True)
@@ -99,7 +99,10 @@ def _paired(*moves: ExplainedMove) -> list[dict[str, Theme]]:
     both = themes.SHAPE, themes.OPENING
     is_mixed = {each.theme for move in moves for each in move.themes}.issuperset(both)
     renamed = dict.fromkeys(both, " and ".join(both)) if is_mixed else {}
-    return [{renamed.get(each.theme, each.theme): each for each in move.themes} for move in moves]
+    return [
+        {themes.title_of(renamed.get(each.theme, each.theme)): each for each in move.themes}
+        for move in moves
+    ]
 
 
 def _factor(found: dict[str, Theme], name: str) -> float:

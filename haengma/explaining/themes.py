@@ -72,6 +72,11 @@ _INSTEAD = {
 }
 
 
+def title_of(theme: str) -> str:
+    """What a sentence calls it. ANSWERING also weighs the moves that play elsewhere."""
+    return "the last move" if theme == ANSWERING else theme
+
+
 def themes_of(group: FeatureGroup) -> list[str]:
     """The themes that a group's gammas count toward."""
     sources = [scale.name for scale in group.scales] or [group.name]

@@ -62,11 +62,14 @@ class Candidate:
         return stones
 
     def phrase(self, *blocks: int) -> str:
-        """The blocks of these stones in words, such as `the 3 white stones at C4`."""
+        """The blocks of these stones in words, such as `the 3 white stones at C4`.
+
+        A block is always named by its first stone in board order.
+        """
         colour, stones = self.colour[blocks[0]], self.stones(*blocks)
         if len(stones) == 2:
             return stones_at(colour, sorted(stones))
-        return listed(stones_at(colour, self.stones(block)) for block in blocks)
+        return listed(stones_at(colour, sorted(self.stones(block))) for block in blocks)
 
     def line(self, point: int) -> int:
         """Which line a point is on, counted from 1 at the nearest edge."""

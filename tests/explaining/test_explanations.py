@@ -105,7 +105,7 @@ def test_an_escape_is_explained_by_its_tactics():
     with pytest.raises(HaengmaError, match="may not play E4: the point is occupied"):
         model.explain_move(board, "E4")
     contrast = escape.contrast_with(elsewhere)
-    assert contrast.split(": ")[0].lower() in by_name
+    assert contrast.split(": ")[0].lower() in map(themes.title_of, by_name)
 
 
 @pytest.mark.parametrize("size", [(1, 1), (2, 1), (3, 3), (25, 4)])

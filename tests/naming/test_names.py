@@ -82,7 +82,7 @@ def test_every_name_has_an_example_and_is_in_the_manual():
         (".*/XO/XO", "hanes at the head of the white stones at J7 and J8", ("J7", "J8")),
         ("X*/../##", "extends along the second line from H2", ("H2",)),
         ("O..*..O/......./......./#######", "invades between the white stones at F3 and M3", None),
-        ("XXX./OOO*/XXX.", "puts the 3 white stones at H9 in atari", None),
+        ("XXX./OOO*/XXX.", "puts the 3 white stones at F9 in atari", None),
         (".XXX./.X.*./#####", "makes an eye at H1", ("H1",)),
     ],
 )

@@ -86,11 +86,11 @@ CASES = [
     (NET, "E5", "catches the white stone at D4, which White's"),
     (swapped(ATARI), "E5", "captures the white stone at E4, which White's move there would save"),
     (ATARI, "E5", "saves the black stone at E4, which White's move there would capture"),
-    (CUT, "E5", "cuts the 8 white stones at E4 off from the 5 white stones at D5"),
-    (swapped(CUT), "E5", "connects the 8 black stones at E4 to the 5 black stones at D5"),
+    (CUT, "E5", "cuts the 8 white stones at E1 off from the 5 white stones at D5"),
+    (swapped(CUT), "E5", "connects the 8 black stones at E1 to the 5 black stones at D5"),
     (PEEP, "F5", "threatens to cut at E5, between"),
-    (THREE_IN_A_ROW, "B1", "makes Black's group at B2 live, which White's move there would kill"),
-    (swapped(THREE_IN_A_ROW), "B1", "kills White's group at B2, which White's move there would"),
+    (THREE_IN_A_ROW, "B1", "makes Black's group at D1 live, which White's move there would kill"),
+    (swapped(THREE_IN_A_ROW), "B1", "kills White's group at D1, which White's move there would"),
     (swapped(ATARI).replace("X O X", "X O ."), "F4", "threatens to capture the white stone at E4"),
 ]
 

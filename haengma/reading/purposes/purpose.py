@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from haengma.naming.description import stones_at
-from haengma.rules import Board
+from haengma.rules import Board, Colour
 from haengma.rules.board import point_of
+from haengma.rules.grid import vertex_of
 from haengma.text import listed
 
 # By kind: what the move does, and what the opponent's move would have done instead.
@@ -78,16 +79,9 @@ def threat_in_words(board: Board, kind: str, vertices: Sequence[str], follow_up:
 
 
 def _phrases(board: Board, vertices: Sequence[str]) -> dict[str, str]:
-    owner = board[vertices[0]]
-    assert owner is not None
-    blocks = [block_in_words(board, vertex) for vertex in vertices]
-    group = f"{owner}'s group at {vertices[0]}"
+    """A block is always named by its first stone in board order."""
+    points = [sorted(point_of(board, each) for each in board.block(vertex)) for vertex in vertices]
+    owner = Colour(board.state.colour[points[0][0]])
+    blocks = [stones_at(owner, each) for each in points]
+    group = f"{owner}'s group at {vertex_of(points[0][0])}"
     return {"stones": listed(blocks), "one": blocks[0], "another": blocks[-1], "group": group}
-
-
-def block_in_words(board: Board, vertex: str) -> str:
-    """Such as `the 3 white stones at C4`."""
-    first = point_of(board, vertex)
-    others = sorted(point_of(board, each) for each in board.block(vertex) - {vertex})
-    points = sorted([first, *others]) if len(others) == 1 else [first, *others]
-    return stones_at(board.state.colour[first], points)

@@ -10,6 +10,7 @@ from rich.text import Text
 from haengma import shipped
 from haengma.explaining.explainer import RIVALS, ExplainedMove, Theme
 from haengma.explaining.explanation import gamma_text
+from haengma.explaining.themes import title_of
 from haengma.rules import Board, Colour
 from haengma.study.board.position import KNOWLEDGE
 from haengma.text import counted, printable, two_figures
@@ -70,7 +71,8 @@ def _in_words(row: dict[str, Any], was_played: bool, in_full: bool) -> Display:
         )
     else:
         yield hanging(
-            "   ", ", ".join(f"{each.theme} ×{two_figures(each.factor)}" for each in themes)
+            "   ",
+            ", ".join(f"{title_of(each.theme)} ×{two_figures(each.factor)}" for each in themes),
         )
 
 
