@@ -26,7 +26,9 @@ PUZZLE = "tiles\toptimal\n1 2 0 3 4 5 6 7 8 9 10 11 12 13 14 15\t2\n"
 GNUGO = shutil.which("gnugo", path=os.pathsep.join([*os.get_exec_path(), "/usr/games"]))
 TEACHER = next(Path(os.environ.get("HAENGMA_KATAGO", HERE)).rglob("g170-b6c96-*.bin.gz"), None)
 MISSING = {"tsumego.py": not GNUGO and "GNU Go"}
-MISSING |= dict.fromkeys(("lost_games.py", "reviews.py", "sizes.py"), not TEACHER and "KataGo")
+MISSING |= dict.fromkeys(
+    ("lost_games.py", "purposes.py", "reviews.py", "sizes.py"), not TEACHER and "KataGo"
+)
 RUNS = [
     "board.py files problems.zip",
     "board.py unaided problems.zip sgf 0.1",
@@ -49,6 +51,7 @@ RUNS = [
     "people.py 1 9 3k 3d",
     "proofs.py values 0",
     "proofs.py techniques 100",
+    f"purposes.py games.zip {TEACHER} 4",
     "regression.py .",
     "ranks.py ranks.zip 2",
     f"reviews.py games.zip {TEACHER} 1",
