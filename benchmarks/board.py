@@ -8,7 +8,7 @@ A move of a problem is right if a line through it has a comment that starts by c
 `files` tries every move that the files have for the side to solve. `unaided` takes the solutions
 out, and tries the first right first move and up to two wrong ones. `memory` asks a running server
 for rounds of work. Each is a game of at most so many moves, against a new opponent on a new size,
-with its count and its review; ten positions of a record in Ask; and three solves that are stopped.
+with its count and its review; four positions of a record in Ask; and three solves that are stopped.
 """
 
 import base64
@@ -168,9 +168,9 @@ class Page:
         self.here("review", sides="B")
 
     def study(self, model: str) -> None:
-        """Ask about ten positions of the record that is open."""
+        """Ask about four positions of the record that is open."""
         work = self.shown["work"]
-        for node in range(1, len(work["nodes"]) - 1, max(len(work["nodes"]) // 10, 1)):
+        for node in range(1, len(work["nodes"]) - 1, max(len(work["nodes"]) // 4, 1)):
             at, vertex = (work["id"], node), work["nodes"][str(node + 1)]["move"][1]
             self.ask("overview", at=at, model=model)
             self.ask("compare", at=at, vertices=[vertex], model=model)
@@ -202,9 +202,7 @@ def memory(games: str, path: str, rounds: str = "7", moves: str = "120") -> None
                     time.sleep(2)
                     spent, size = sum(process.cpu_times()[:2]), process.memory_info().rss / 1e6
                     cells = (f"{each:.0f}" for each in (spent, size, page.most_bytes / 1e6))
-                    print(
-                        "", number + 1, *cells, f"{spent - stopped:.2f}", "", sep=" | ", flush=True
-                    )
+                    print("|", " | ".join([str(number + 1), *cells, f"{spent - stopped:.2f}"]), "|")
             finally:
                 server.terminate()
 

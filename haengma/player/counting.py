@@ -7,9 +7,10 @@ may still be open or a connection missing. Those last moves are played here, bef
 import functools
 from collections.abc import Collection
 
+from haengma import shipped
 from haengma.player.neutral_points import can_take
 from haengma.player.pass_and_resign import scored_by_area
-from haengma.player.status import final_status
+from haengma.player.status import final_status, shipped_judge
 from haengma.records import Game
 from haengma.records.headers.results import stated_lead
 from haengma.rules import Board
@@ -40,7 +41,7 @@ def final_lead(board: Board, scoring: str) -> float:
     status = final_status(board, scoring)
     if board.is_over() or status.is_settled:
         return status.score
-    value = _evaluators(board.width, board.height)[0]
+    value = finishers(board.width, board.height)[0]
     estimate = value.estimate(board, symmetries=4)[0] - scored_by_area(board, scoring).komi
     if finished := _finished(board, scoring, status.dead):
         lead = final_status(finished, scoring).score
@@ -51,7 +52,7 @@ def final_lead(board: Board, scoring: str) -> float:
 
 def _finished(board: Board, scoring: str, dead: Collection[str]) -> Board | None:
     """The board after the last moves, or None if too many are left. Nobody tries an invasion."""
-    value, searcher = _evaluators(board.width, board.height)
+    value, searcher = finishers(board.width, board.height)
     board = board.copy()
     ownership = sum(value.estimate(each, symmetries=2)[2] for each in (board, _turned(board))) / 2
     for _ in range(round(_MOST_LAST_MOVES * board.width * board.height)):
@@ -104,7 +105,9 @@ def _turned(board: Board) -> Board:
     return turned
 
 
-@functools.lru_cache(2)
-def _evaluators(width: int, height: int) -> tuple[StateEvaluator, Searcher]:
-    value, model = ValueChoice("network").for_size(width, height)
+@functools.lru_cache(1)
+def finishers(width: int, height: int) -> tuple[StateEvaluator, Searcher]:
+    """What plays the last moves. A program that runs for long may clear this cache."""
+    network = shipped_judge("network", shipped.size_for_values(width, height))
+    value, model = ValueChoice(network).for_size(width, height)
     return value, Searcher(model, value=value)

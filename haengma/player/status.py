@@ -66,7 +66,8 @@ def final_status(
     """
     require_scoring(scoring)
     require_range("the number of nodes", nodes, 0)
-    network, playouts = _judges(shipped.size_for_values(board.width, board.height))
+    size = shipped.size_for_values(board.width, board.height)
+    network, playouts = shipped_judge("network", size), shipped_judge("playouts", size)
     ownerships = _ownerships(board, network)
     ownership, least = ownerships.mean(axis=0), _DEAD_EARLY
     sureness = np.abs(ownership).mean()
@@ -121,8 +122,9 @@ def _count(
 
 
 @functools.cache
-def _judges(size: int) -> tuple[StateEvaluator, StateEvaluator]:
-    return StateEvaluator.load("network", size), StateEvaluator.load("playouts", size)
+def shipped_judge(name: str, size: int) -> StateEvaluator:
+    """The one copy of a shipped state evaluator, as each has its own large working memory."""
+    return StateEvaluator.load(name, size)
 
 
 def _ownerships(board: Board, judge: StateEvaluator) -> Array:

@@ -1,21 +1,23 @@
 """The models and searches that are kept between requests, as they are slow to load.
 
-Only the last of each kind is kept. The solver's table is the largest, so the searches make way for
-it, and it is not kept.
+Only the last of each kind is kept. The searches make way for a review or for the solver, and
+neither of those is kept.
 """
 
-import contextlib
 import functools
-from collections.abc import Iterator
+import gc
 
 from haengma import shipped
 from haengma.errors import HaengmaError
 from haengma.player import Player
+from haengma.player.counting import finishers
+from haengma.player.status import shipped_judge
 from haengma.policy import MoveEvaluator
 from haengma.policy.model_choice import ModelChoice
 from haengma.records import Game
 from haengma.search import Searcher, Techniques
 from haengma.solver import Solver
+from haengma.study.coach.coaching import human
 from haengma.tools.options.players import LEVELS
 from haengma.value import StateEvaluator
 from haengma.value.value_choice import ValueChoice
@@ -26,10 +28,9 @@ def size_of(game: Game) -> int:
     return shipped.size_for_values(game.width, game.height)
 
 
-@functools.cache
 def value(size: int) -> StateEvaluator:
     """The value network."""
-    return StateEvaluator.load(size=size)
+    return shipped_judge(shipped.DEFAULT_VALUE, size)
 
 
 @functools.lru_cache(1)
@@ -66,17 +67,14 @@ def player(size: int, level: int | None, rank: str | None, scoring: str) -> Play
 
 @functools.cache
 def solver() -> Solver:
-    """For problems, within `solving`."""
-    searcher.cache_clear()
-    player.cache_clear()
+    """For one request, at whose end this cache is cleared."""
+    make_way()
     model(shipped.USUAL_SIZE, shipped.DEFAULT, None)  # keeps its model for the next problem
     return Solver()
 
 
-@contextlib.contextmanager
-def solving() -> Iterator[None]:
-    """The solver is let go at the end, whether it has finished or was stopped."""
-    try:
-        yield
-    finally:
-        solver.cache_clear()
+def make_way() -> None:
+    """Let go of all that has large tables."""
+    for each in (searcher, player, finishers, human):
+        each.cache_clear()
+    gc.collect()

@@ -25,7 +25,7 @@ from haengma.stopping import StoppedError, raise_if_stopped, stopped_by
 
 MOST_JOBS = 24
 _SECONDS_BETWEEN_LINES = 0.1  # writing one is how a closed connection is noticed
-_LONG_JOB = 0.25  # seconds, in which it may have loaded a model or filled a table
+_LONG_JOB = 0.15  # seconds, in which it may have loaded a model or filled a table
 
 
 class Lane(enum.Enum):
@@ -47,6 +47,7 @@ class Job:
     def __init__(self) -> None:
         self.lines: queue.SimpleQueue[dict[str, Any]] = queue.SimpleQueue()
         self.stop, self.has_begun = threading.Event(), False
+        self.is_large = False  # whether it takes much memory, however soon it ends
 
     def progress(self, task: str, done: int = 0, total: int | None = None) -> None:
         """As for `Workers`."""
@@ -114,7 +115,7 @@ class Jobs:
         except Exception as error:  # one request must not end the others, nor wait for ever
             logging.getLogger(__name__).error("error: %r", error)
             job.lines.put({"error": f"Haengma failed: {error!r}"})
-        if time.thread_time() - start > _LONG_JOB:
+        if job.is_large or time.thread_time() - start > _LONG_JOB:
             _give_back_memory()
 
 

@@ -15,7 +15,7 @@ RECORD = (
 def test_the_games_move_stands_beside_the_best(tab):
     tab.open(RECORD)
     tab.keys("ArrowRight", "ArrowRight")
-    marks = ".lettered", ".triangle", ".arrow", ".variation-B", ".ring.mine"
+    marks = ".lettered", ".triangle", ".arrow", ".variation-B", ".ring[cx='4'][cy='5']"
     assert [tab.count(f"#goban {each}") for each in marks] == [2, 1, 1, 1, 1]
     assert (tab.page.input_value("#comment"), tab.text("#variations").split()) == (
         "A or B",
@@ -29,6 +29,11 @@ def test_the_games_move_stands_beside_the_best(tab):
     assert "J1" in tab.text("#why")
     tab.click("B5", button="right")
     assert "B5" in tab.wait("#mine", "Your choice")
+    tab.keys("ArrowLeft", "ArrowRight")
+    tab.wait("#mine", "points")
+    tab.click(tab.text("#best h2").split()[0], button="right")
+    tab.wait("#mine.best", "Your choice: the best")
+    assert ("The next best" in tab.text("#ask-key"), tab.count("#goban .ring.mine")) == (True, 0)
     tab.press("Last move")
     assert "C5" in tab.wait("#mine", "The last move")
     tab.page.check("#show-ownership")

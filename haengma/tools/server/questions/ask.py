@@ -86,6 +86,7 @@ class Ask(Questions):
         require_reviewable(game := work.played(line).game)
         size, rating = engines.size_of(game), None if rank is None else as_rating(rank)
         model, value = ModelChoice(shipped.DEFAULT).for_size(size, size), engines.value(size)
+        engines.make_way()
         found = review_game(
             game,
             model,
@@ -95,6 +96,7 @@ class Ask(Questions):
             workers=Workers(1, progress=job.progress),
             sides=list(map(parse_colour, sides)),
         )
+        engines.make_way()
         review = Review(
             nodes=[work.editor.number_of(node) for node in line if node.mover][: game.last_number],
             sides=sides,

@@ -1,5 +1,8 @@
 """Solve: tries at a problem, its goal, and its solution."""
 
+import contextlib
+from collections.abc import Iterator
+
 from haengma.stopping import raise_if_stopped
 from haengma.study.board.problem_attempts import Problem
 from haengma.study.board.problem_goals import ProblemJudge
@@ -33,7 +36,7 @@ class Solve(Questions):
     @question(Lane.SEARCH)
     def judge(self, job: Job, at: At, seconds: Seconds) -> Data:
         """The verdict on a move that the file does not have, and the reply."""
-        with engines.solving():
+        with _solving(job):
             verdict, reply = self._judge.verdict(self._problem(at), at.node, seconds)
         raise_if_stopped()
 
@@ -46,13 +49,13 @@ class Solve(Questions):
     @question(Lane.SEARCH)
     def goals(self, job: Job, at: At, seconds: Seconds) -> list[Data]:
         """What the problem may ask. Moves are judged for the first."""
-        with engines.solving():
+        with _solving(job):
             return self._judge.goals(self._problem(at), seconds)
 
     @question(Lane.SEARCH)
     def choose_goal(self, job: Job, at: At, seconds: Seconds, choice: Number | Text) -> Data:
         """Another of those, by its place; or the one for the group that has a stone."""
-        with engines.solving():
+        with _solving(job):
             goal = self._judge.goal(self._problem(at), choice, seconds)
 
         def choose(work: Work) -> int:
@@ -74,7 +77,7 @@ class Solve(Questions):
     @question(Lane.SEARCH)
     def solve(self, job: Job, at: At, seconds: Seconds) -> Data:
         """Haengma's own solution, whose lines are added to the tree."""
-        with engines.solving():
+        with _solving(job):
             text, lines = self._judge.solution(self._problem(at), seconds)
         raise_if_stopped()
 
@@ -86,3 +89,13 @@ class Solve(Questions):
 
     def _problem(self, at: At) -> Problem:
         return Problem(self._shelf.read(at.work), at.node)
+
+
+@contextlib.contextmanager
+def _solving(job: Job) -> Iterator[None]:
+    """The solver's table is let go at the end, whether the work has finished or was stopped."""
+    job.is_large = True
+    try:
+        yield
+    finally:
+        engines.solver.cache_clear()

@@ -39,6 +39,14 @@ function cards() {
   return { mine: mine && { ...mine, cost: mistake.loss, line: mistake.refutation }, best: best && { ...best, cost: 0, line: mistake.line } };
 }
 
+// By card: its move's point, and the kind and the name that the card, its ring and the key all have.
+function ringed() {
+  const { mine, best } = byId("compared").classList.contains("stale") ? {} : cards();
+  const asked = { vertex: subject?.vertex, kind: "mine", name: ROLES[subject?.role] ?? "" };
+  if (mine?.cost !== 0) return { mine: asked, best: { vertex: best?.vertex, kind: "best", name: subject?.role === "last" ? "The best instead" : "The best move" } };
+  return { mine: { ...asked, kind: "best", name: `${asked.name}: the best` }, best: { vertex: best?.vertex, kind: "second", name: "The next best" } };
+}
+
 async function compare(asked) {
   [subject, detailed, lit] = [asked, "mine", null];
   byId("compared").classList.add("stale");
@@ -63,7 +71,7 @@ function costInWords({ cost }) {
 
 function card(role, move, links) {
   const heading = html("div", { class: "role" }, role);
-  if (!move) return [heading, html("p", { class: "faint" }, subject ? "…" : "")];
+  if (!move) return [heading, html("p", { class: "faint" }, compared.some((each) => "cost" in each) ? "No other move is likely." : "…")];
   const name = move.name === move.vertex ? "" : move.name ?? "";
   const line = { title: `${move.vertex}.`, text: "This is the play that Haengma expects.", node: subject.node, moves: alternating(move.line ?? [], subject.colour) };
   return [
@@ -79,10 +87,10 @@ function renderCards() {
   if (byId("compared").classList.contains("stale")) return;
   const { mine, best } = cards();
   const others = ["last", "next"].filter((role) => role !== subject?.role && subjectOf(role));
-  const isBest = mine?.cost === 0;
-  put("mine", ...card(`${ROLES[subject?.role] ?? ""}${isBest ? ": the best" : ""}`, mine, others.map((role) => link(`${capitalised(role)} move`, () => compare(subjectOf(role))))));
-  put("best", ...card(isBest ? "The next best" : subject?.role === "last" ? "The best instead" : "The best move", best, []));
-  for (const id of ["mine", "best"]) byId(id).classList.toggle("chosen-card", id === detailed);
+  const rings = ringed();
+  put("mine", ...card(rings.mine.name, mine, others.map((role) => link(`${capitalised(role)} move`, () => compare(subjectOf(role))))));
+  put("best", ...card(rings.best.name, best, []));
+  for (const id of ["mine", "best"]) byId(id).className = `move-card ${rings[id].kind} ${id === detailed ? "chosen-card" : ""}`;
 }
 
 function renderThemes() {
@@ -102,7 +110,7 @@ function renderKey() {
   const isOn = (name) => byId(`show-${name}`).checked;
   const hasSafe = overview && overview.safe.B.length + overview.safe.W.length;
   put("ask-key",
-    keyEntry("mine", subject?.role === "chosen" ? "Your choice" : "The game's move"), keyEntry("best", "The best"),
+    ...Object.values(ringed()).map(({ kind, name }) => name && keyEntry(kind, name)),
     nodeAt(here()).children.length > 1 && keyEntry("variation", "A variation"),
     isOn("moves") && keyEntry("heat", "Chance of being played, in %"),
     isOn("ownership") && keyEntry("owned", "Who will own it; the larger, the surer"),
@@ -163,11 +171,9 @@ views.ask = {
     if (isOn("moves")) below.push(...goban.heat(overview.moves.filter(([vertex, chance]) => chance >= 0.01 && !labels[vertex] && !shapes[vertex])));
     if (isOn("safe")) above.push(...[...overview.safe.B, ...overview.safe.W].flatMap((vertex) => goban.box(vertex, vertex, 0.5, "safe")));
     if (isOn("ownership")) above.push(...ownerMarks(overview.ownership, 0.2));
-    const [next, ...others] = nodeAt(here()).children.map((child) => nodeAt(child).move);
+    const others = nodeAt(here()).children.slice(1).map((child) => nodeAt(child).move);
     for (const [colour, vertex] of others.filter(Boolean)) below.unshift(...goban.disc(vertex, 0.2, `variation-${colour}`));
-    const mine = subject?.role === "chosen" || subject?.role === "last" ? subject.vertex : next?.[1];
-    const best = byId("compared").classList.contains("stale") ? null : Object.values(cards()).find((move) => move?.cost === 0)?.vertex;
-    above.push(...ring(mine, "mine"), ...ring(best, "best", best === mine ? 0.57 : 0.46), ...(lit ?? []).flatMap((vertex) => ring(vertex, "lit")));
+    above.push(...Object.values(ringed()).flatMap(({ vertex, kind }) => ring(vertex, kind)), ...(lit ?? []).flatMap((vertex) => ring(vertex, "lit")));
     return [below, above];
   },
 
