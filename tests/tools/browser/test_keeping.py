@@ -61,7 +61,7 @@ def test_two_tabs_keep_each_others_moves_and_comments(new_tab):
             False,
         ),
         (
-            "(;SZ[9]HA[2]AP[foxwq]KM[375]PB[\ufffd中];B[cc]C[one];B[gg](;W[ee])(;W[dd]C[two]))",
+            "(;CA[UTF-8]HA[2]AP[foxwq]KM[375]PB[\ufffd中];B[cc]C[one];B[gg](;W[ee])(;W[dd]C[two]))",
             None,
             False,
         ),
