@@ -23,13 +23,13 @@ from haengma.rules.grid import (
     STRIDE,
     WHITE,
     column_of,
-    distance,
     opponent,
     row_of,
 )
 from haengma.rules.ladders import is_caught, is_laddered
 from haengma.rules.moves import is_suicide, play, retakes_ko, undo
 from haengma.rules.state import MIXER, BoardState, past_move
+from haengma.solver.life.life_features import distance_to_move
 
 SEEKER, HOLDER = BLACK, WHITE
 
@@ -42,7 +42,6 @@ _STAGGER = 7919  # between the slots of one level in two groups
 UNIT = 1 / 20  # of a gamma's logarithm, as it is stored in a byte
 
 MANY = 5  # liberties are counted up to this
-_FAR = 9  # by Coulom's distance
 _AROUND = np.array([STRIDE, 1, -STRIDE, -1, STRIDE])
 
 
@@ -114,7 +113,10 @@ def add_move(board: BoardState, survey: Survey, point: int) -> int:
     takes_ko = _try_out(board, survey, point)
     for group in range(OWN, GROUPS):
         levels[group] = 0
-    last, before = _distance(point, past_move(board, 1)), _distance(point, past_move(board, 2))
+    last, before = (
+        distance_to_move(point, past_move(board, 1)),
+        distance_to_move(point, past_move(board, 2)),
+    )
     liberties, stones, captured = effect.liberties, effect.stones, effect.captured
     levels[0] = shape_at(board, point, 0, 0, 3)
     levels[1] = cross(
@@ -242,15 +244,6 @@ def lines_of(board: BoardState, point: int) -> int:
     column, row = column_of(point), row_of(point)
     across, up = min(column, board.width - 1 - column, 3), min(row, board.height - 1 - row, 3)
     return min(across, up) * 4 + max(across, up)
-
-
-@kernel
-def _distance(point: int, move: int) -> int:
-    """0 from a pass, or where there was no move."""
-    if move <= NO_POINT:
-        return 0
-    steps = distance(column_of(point) - column_of(move), row_of(point) - row_of(move))
-    return min(max(steps, 1), _FAR)
 
 
 @kernel

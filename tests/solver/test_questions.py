@@ -41,6 +41,7 @@ def test_the_question_is_the_one_that_depends_on_who_moves(solver, rows, mover, 
     assert (found.question.kind, found.move, found.proven) == (kind, move, True)
     assert stone in found.question.stones
     assert found.questions[0] == found.question
+    assert len({each.text for each in found.questions}) == len(found.questions)
     assert "pass" not in found.best_moves
 
 

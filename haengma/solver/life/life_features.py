@@ -90,7 +90,9 @@ def strength_of(
     levels[4] = _tactics(board, point)
     levels[5] = _race(board, fight, area, planes.liberties, point)
     levels[6] = _place(board, area, point)
-    levels[7] = _distance(point, last) * (_FAR + 1) + _distance(point, past_move(board, 2))
+    levels[7] = distance_to_move(point, last) * (_FAR + 1) + distance_to_move(
+        point, past_move(board, 2)
+    )
     strength, side = 1.0, DEFENDING if board.to_move == fight.defender else ATTACKING
     for group in range(GROUP_COUNT):
         strength *= gammas[side, OFFSETS[group] + levels[group]]
@@ -174,7 +176,7 @@ def _place(board: BoardState, area: Area, point: int) -> int:
 
 
 @kernel
-def _distance(point: int, move: int) -> int:
+def distance_to_move(point: int, move: int) -> int:
     """0 from a pass, or where there was no move."""
     if move <= NO_POINT:
         return 0

@@ -11,6 +11,7 @@ from haengma.solver.problems.cells import around, cell_of, name_of, touching
 from haengma.solver.problems.stakes import Stakes
 from haengma.solver.problems.surroundings import Surroundings
 from haengma.solver.solution import Question
+from haengma.text import listed
 
 _LEAST_GROUP = 6  # stones, and points with room for an eye
 _RACE = 3  # stones on each side, at least
@@ -23,7 +24,7 @@ def question_about(board: Board, group: Group, stakes: Stakes) -> Question:
     by_size = sorted(group.stones, key=lambda stone: -int(state.stones[state.block[stone]]))
     targets = {state.block[stone]: stone for stone in reversed(by_size)}
     names = [vertex_of(stone) for stone in by_size if stone in targets.values()]
-    mover, defends, where = board.to_move, board.to_move == owner, f"at {names[0]}"
+    mover, defends, where = board.to_move, board.to_move == owner, f"at {listed(names)}"
     those = f"{owner}'s {'stone' if len(stones) == 1 else f'{len(stones)} stones'} {where}"
 
     region, immortal = set(map(cell_of, group.region)), set(map(cell_of, group.immortal))
