@@ -98,7 +98,7 @@ function renderThemes() {
   const light = (points) => () => ((lit = points), render());
   const row = ({ theme, factor, text, points }) => {
     const times = html("td", { class: factor < 1 ? "against" : "" }, `×${factor.toLocaleString("en", { maximumSignificantDigits: 2 })}`);
-    const words = html("td", {}, html("b", {}, `${capitalised(theme)}: `), text);
+    const words = html("td", {}, html("b", {}, `${capitalised(theme.replace("answering ", ""))}: `), text);
     return Object.assign(html("tr", {}, times, words), { onpointerenter: light(points), onpointerleave: light(null) });
   };
   byId("why").textContent = move ? `What multiplies the odds of ${move.vertex}` : "";
