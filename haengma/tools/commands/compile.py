@@ -41,7 +41,7 @@ _JOBS = {
     "the player": ["gtp --nodes 20"],
     "the tools for study": [
         f"index {_GAMES} -o index",
-        "find XO/OX index",
+        "find X./.. index --depth 2",
         f"export model --format mm -o teams --games {_GAMES}",
         "compare model model",
     ],
