@@ -8,7 +8,7 @@ from typing import Any
 from haengma.features.history import distance_between
 from haengma.kernels import Array
 from haengma.naming import name_move
-from haengma.reading.purposes.purpose import block_in_words
+from haengma.naming.description import stones_at
 from haengma.records import Game
 from haengma.rules import Board
 from haengma.rules.board import all_points, point_of
@@ -164,7 +164,9 @@ def _reason_in_words(board: Board, reason: Reason) -> str:
 def _phrases(board: Board, stakes: Stakes) -> list[str]:
     """The three of its goal, about its stones."""
     first = stakes.targets[0]
-    one, other = (block_in_words(board, stakes.targets[at]) for at in (0, -1))
+    blocks = (sorted(point_of(board, it) for it in board.block(at)) for at in stakes.targets)
+    words = [stones_at(board.state.colour[each[0]], each) for each in blocks]
+    one, other = words[0], words[-1]
     them = "it" if len(board.block(first)) == 1 else "them"
     names = {"group": f"{board[first]}'s group at {first}", "race": f"of {one} against {other}"}
     return [each.format(one=one, other=other, them=them, **names) for each in _GOALS[stakes.goal]]
