@@ -1,9 +1,9 @@
 """What a problem's file says of the moves in its tree.
 
 If it marks a line as correct, a move is right if it leads to such a line, and any other that it has
-is wrong. If it marks none, its first line is the solution, and it says nothing of the others,
-unless it marks them as wrong. A move that was only tried on Haengma's board has the property
-`HG[try]`, so that it is not taken for the author's, even after it has been saved.
+before that mark is wrong. If it marks none, its first line is the solution, and it says nothing of
+the others, unless it marks them as wrong. A move that was only tried on Haengma's board has the
+property `HG[try]`, so that it is not taken for the author's, even after it has been saved.
 """
 
 import re
@@ -36,9 +36,12 @@ class FileSolution:
         for node in reversed(nodes[1:]):
             if self._says(node, _RIGHT, "TE") or self._leads_to_right & set(node.next_moves()):
                 self._leads_to_right.add(node)
+        past_a_mark = set[Node]()
         for node in nodes:
+            if node in past_a_mark or (node is not start and self._says(node, _RIGHT, "TE")):
+                past_a_mark.update([node, *node.next_moves()])
             if node in self._verdicts:
-                self._verdicts |= self._verdicts_after(node)
+                self._verdicts |= self._verdicts_after(node, node in past_a_mark)
         self.first_moves = list(filter(self.is_right, start.next_moves()))
         self.is_marked = bool(self._leads_to_right)
 
@@ -58,15 +61,15 @@ class FileSolution:
         reply = self.next_move(node)
         return not (reply and self.next_move(reply))
 
-    def _verdicts_after(self, node: Node) -> dict[Node, bool]:
+    def _verdicts_after(self, node: Node, is_past_a_mark: bool) -> dict[Node, bool]:
         right = [each for each in node.next_moves() if each in self._leads_to_right]
         others = [each for each in node.next_moves() if not (each in right or is_try(each))]
         if not self._verdicts[node]:
             return dict.fromkeys(others, False)
-        if right:
+        wrong = [each for each in others if self._is_marked_wrong(each)]
+        if right and not is_past_a_mark:
             wrong = [each for each in others if each.mover == self._solver]
-        else:  # no mark is still to come
-            wrong = [each for each in others if self._is_marked_wrong(each)]
+        elif not right:  # no mark is still to come
             rest = [each for each in others if each not in wrong]
             right = rest[:1] + [each for each in rest[1:] if each.mover != self._solver]
         return dict.fromkeys(wrong, False) | dict.fromkeys(right, True)
