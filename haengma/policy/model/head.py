@@ -131,7 +131,7 @@ def _summarise(board: BoardState, head: HeadMemory, activations: Activations) ->
 
 
 @loose_kernel
-def _output_of(hidden: Array, weights: Array) -> float:
+def _output_of(hidden: Array, weights: Array) -> np.float32:
     total = np.float32(0)
     for channel in range(len(hidden)):
         total += max(hidden[channel], np.float32(0)) * weights[channel]
