@@ -5,10 +5,10 @@ import functools
 from collections.abc import Callable
 from typing import Any
 
-from numba.core import compiler, compiler_machinery, funcdesc, registry, typed_passes, types
+from numba.core import compiler, compiler_machinery, funcdesc, registry, typed_passes, types, typing
 from numba.core import untyped_passes as untyped
 
-from haengma.kernels.lowering import Lower
+from haengma.kernels.lowering import Lower, comparison_in
 from haengma.kernels.machine_code import Library
 
 # Without Numba's runtime (`_nrt`), passing an array costs no reference counting.
@@ -35,6 +35,9 @@ def _typing_context() -> Any:
     def resolve_once(function: Any, arguments: Any, keywords: Any) -> Any:
         if keywords or not all(isinstance(each, types.Type) for each in arguments):
             return resolve(function, arguments, keywords)
+        if comparison_in(function, arguments):
+            plain = [types.unliteral(each) for each in arguments]
+            return typing.signature(context.unify_types(*plain), *plain)
         return remembered(function, tuple(arguments))
 
     context.resolve_function_type = resolve_once

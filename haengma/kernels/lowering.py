@@ -5,15 +5,24 @@ instructions for each such step, and leaves LLVM to remove them. Here only those
 remain are written.
 """
 
+import operator
 from typing import Any
 
 from llvmlite import ir
 from numba.core import cgutils, lowering, types
+from numba.cpython.builtins import do_minmax
 
 from haengma.kernels.machine_code import Library
 
 _BYTE, _WORD = ir.IntType(8), ir.IntType(64)
 _DATA, _SHAPE = 4, 5  # fields of Numba's structure for an array
+
+
+def comparison_in(function: Any, arguments: Any) -> Any:
+    """For a call of `min` or `max` on numbers, which Numba would compile apart, `<` or `>`."""
+    if len(arguments) < 2 or not all(isinstance(each, types.Number) for each in arguments):
+        return None
+    return {min: operator.lt, max: operator.gt}.get(getattr(function, "typing_key", None))
 
 
 class Lower(lowering.Lower):  # type: ignore[misc]
@@ -100,6 +109,9 @@ class Lower(lowering.Lower):  # type: ignore[misc]
         return cgutils.make_anonymous_struct(builder, members, self.context.get_value_type(pair))
 
     def _lower_call_normal(self, callee: Any, expr: Any, signature: Any) -> Any:
+        if comparison := comparison_in(callee, signature.args):
+            values = self.fold_call_args(callee, signature, expr.args, expr.vararg, expr.kws)
+            return do_minmax(self.context, self.builder, signature.args, values, comparison)
         body = isinstance(callee, types.Dispatcher) and callee.get_overload(signature)
         if not isinstance(body, Library):
             return super()._lower_call_normal(callee, expr, signature)

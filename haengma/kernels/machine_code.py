@@ -33,7 +33,7 @@ class Library:
         self.name, self.codegen = symbol, _codegen()
         self._text = ""
         self._kernels: dict[str, Library] = {}
-        self._builtins: dict[Any, Any] = {}  # what Numba has compiled itself, such as `min`
+        self._builtins: dict[Any, Any] = {}  # what Numba has compiled itself, such as a formula
         self.code: Future[Code] = Future()
         if code:
             self.code.set_result(code)

@@ -1,6 +1,7 @@
 """The wait while kernels are compiled: it uses two cores, and it is never silent."""
 
 import contextlib
+import gc
 import logging
 import sys
 from collections.abc import Iterator
@@ -10,7 +11,7 @@ from time import monotonic
 from numba.core import event
 
 _SECONDS_BETWEEN_REPORTS = 5
-_SECONDS_TO_HAND_OVER = 1e-4  # the interpreter lock, to the thread that calls LLVM
+_SECONDS_TO_HAND_OVER = 5e-4  # the interpreter lock, to the thread that calls LLVM
 
 _log = logging.getLogger(__name__)
 
@@ -30,13 +31,16 @@ def compiling(kernel: object) -> Iterator[None]:
     if _progress.reported_at is None:
         _progress.reported_at = monotonic()
         _log.info("compiling; this takes up to a minute, the first time only")
-    usual = sys.getswitchinterval()
+    usual, collects = sys.getswitchinterval(), gc.isenabled()
+    gc.disable()  # it would search the compiler's live objects again and again
     sys.setswitchinterval(_SECONDS_TO_HAND_OVER)
     try:
         with event.trigger_event("numba:compile", {"dispatcher": kernel}):
             yield
     finally:
         sys.setswitchinterval(usual)
+        if collects:
+            gc.enable()
 
 
 def report_progress() -> None:

@@ -82,6 +82,18 @@ def mixed_twice(numbers):
     mixed(numbers)
 
 
+@kernel
+def clamped(values, low):
+    return min(max(values[0], low), values[1], 200), max(values[0], values[1])
+
+
+@pytest.mark.parametrize("kind", [np.uint8, np.int16, np.float32])
+def test_min_and_max_take_numbers_of_mixed_types(kind):
+    for first, second, low in itertools.product((0, 7, 250), (3, 255), (-1, 9)):
+        expected = min(max(first, low), second, 200), max(first, second)
+        assert clamped(np.array([first, second], kind), low) == expected
+
+
 def test_ranges_go_either_way():
     for bounds in itertools.product(range(-4, 5), range(-4, 5), (-3, -1, 1, 2)):
         assert digest_of_range(*bounds) == digest_of_range.py_func(*bounds)

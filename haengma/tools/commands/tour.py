@@ -63,8 +63,8 @@ def run(
     file = SAMPLE.name if archive is None else shlex.quote(str(Path(archive).absolute()))
     options = {"--limit": archive and _MOST_GAMES, "--jobs": jobs, "--seed": seed}
     games = file + "".join(f" {name} {each}" for name, each in options.items() if each is not None)
-    middle = _middle_of_a_game(SAMPLE if archive is None else archive)
-    position = f"{file} {middle} --model model.hgm"
+    early = _early_in_a_game(SAMPLE if archive is None else archive)
+    position = f"{file} {early} --model model.hgm"
 
     results = {}
     with _working_in(folder):
@@ -88,13 +88,13 @@ def run(
         show("\nNext, train on games of your own, or try `haengma play`.")
 
 
-def _middle_of_a_game(archive: str | Path) -> str:
-    """The options of `explain` for a position a third of the way into the first game with moves."""
+def _early_in_a_game(archive: str | Path) -> str:
+    """The options of `explain` for a position a fifth of the way into the first game with moves."""
     from haengma.records import read_games
 
     for number, game in enumerate(read_games(archive), 1):
         if game.move_count:
-            return f"--game {number} --move {game.move_count // 3 + game.first_number}"
+            return f"--game {number} --move {game.move_count // 5 + game.first_number}"
     raise HaengmaError(f"{archive} has no game with a move in it")
 
 
