@@ -50,6 +50,9 @@ def _anchored(folder: str) -> Path:
     return Path(os.path.expanduser(folder)).absolute()  # noqa: PTH111 (`Path`'s needs a home)
 
 
+cache_root()  # now, before the program can change its working folder
+
+
 def folders_for(source: Path, root: Path) -> dict[str, Path]:
     """Each package's folder. They are marked as used, and long unused ones are removed."""
     versions = (sys.version, numba.__version__, llvmlite.__version__, np.__version__)

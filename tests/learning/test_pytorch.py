@@ -35,7 +35,7 @@ def test_the_kernels_give_pytorchs_outputs_for_a_shipped_network(size):
 
 def test_deep_gives_the_probabilities_that_pytorch_fits(games):
     deep, best, game = MoveEvaluator.load("deep", 9), MoveEvaluator.load("best", 9), games[0]
-    weights, hints, _ = deep.model.correction
+    weights, hints, *_ = deep.model.correction
     first, *rest = matrices_of(weights)
     board = game.board(20)
     examples = correction_training.examples_of([correction_training.sample_of(game, 19)], best)

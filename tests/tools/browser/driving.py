@@ -23,6 +23,8 @@ class Server:
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
             text=True,
+            # A process that is started in the background would ignore Ctrl-C.
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
         )
         printed = re.search(r"http://\S+:(\d+)/\?token=(\w+)", self.process.stdout.readline())
         self.address, self.port, self.token = printed[0], int(printed[1]), printed[2]

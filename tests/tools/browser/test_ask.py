@@ -72,7 +72,8 @@ def test_a_review_is_kept_and_saved_and_that_of_a_variation_does_not_replace_it(
     tab.press("Review")
     tab.page.locator("#graph .mistake").first.wait_for()
     graph = tab.page.inner_html("#graph")
-    assert len({each.get_attribute("r") for each in tab.page.locator("#graph .mistake").all()}) > 1
+    radius = "loss => +mistakeMark({ loss, title: '' }, 0, 0).firstChild.getAttribute('r')"
+    assert tab.page.evaluate(radius, 4) < tab.page.evaluate(radius, 16)
     tab.keys("ArrowRight", "ArrowRight", "ArrowRight", "ArrowDown")
     tab.press("Review")
     tab.page.locator("#graph title", has_text="Black A9").wait_for(state="attached")
