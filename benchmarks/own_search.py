@@ -10,10 +10,11 @@ They are timed by turns, and each figure is the median of the rounds.
 import itertools
 import math
 import runpy
+import statistics
 import sys
+import time
+from collections.abc import Callable
 from pathlib import Path
-
-from library import microseconds
 
 from haengma.player import Player
 from haengma.records import read_games
@@ -34,6 +35,16 @@ class Watched(PolicyValue):
         """As usual."""
         self.games.append([move.vertex for move in board.moves])
         return super().evaluate(board)
+
+
+def microseconds(works: dict[str, Callable[[], int]], rounds: int) -> dict[str, float]:
+    """For one thing of each kind of work. A first round warms up."""
+    taken: dict[str, list[float]] = {name: [] for name in works}
+    for _, (name, work) in itertools.product(range(1 + rounds), works.items()):
+        start = time.process_time()
+        count = work()
+        taken[name].append(1e6 * (time.process_time() - start) / count)
+    return {name: statistics.median(times[1:]) for name, times in taken.items()}
 
 
 def main(archive: str, positions: int = 10, evaluations: int = 1000, rounds: int = 5) -> None:
