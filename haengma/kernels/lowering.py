@@ -16,13 +16,14 @@ from haengma.kernels.machine_code import Library
 
 _BYTE, _WORD = ir.IntType(8), ir.IntType(64)
 _DATA, _SHAPE = 4, 5  # fields of Numba's structure for an array
+_COMPARISONS: dict[Any, Any] = {min: operator.lt, max: operator.gt}
 
 
 def comparison_in(function: Any, arguments: Any) -> Any:
     """For a call of `min` or `max` on numbers, which Numba would compile apart, `<` or `>`."""
     if len(arguments) < 2 or not all(isinstance(each, types.Number) for each in arguments):
         return None
-    return {min: operator.lt, max: operator.gt}.get(getattr(function, "typing_key", None))
+    return _COMPARISONS.get(getattr(function, "typing_key", None))
 
 
 class Lower(lowering.Lower):  # type: ignore[misc]
