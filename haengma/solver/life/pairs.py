@@ -122,7 +122,7 @@ def seal(board: BoardState, wall: Wall, gap: int, step: int) -> bool:
         sides = beyond + up, beyond - up
         if is_free(board, wall, sides[1]) and _are_unused(board, wall, sides[0], sides[1]):
             _rely_on(wall, gap, PAIRED)
-            for point in (beyond, *sides):
+            for point in (beyond, sides[0], sides[1]):  # Python 3.15 would make a list of `*sides`
                 _rely_on(wall, point, PAIRED | BEYOND)
             return True
     return False
