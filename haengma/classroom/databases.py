@@ -24,6 +24,7 @@ from haengma.classroom.cells import neighbours_of
 from haengma.errors import HaengmaError
 from haengma.kernels import Array, kernel, signed
 from haengma.kernels.cache import cache_root
+from haengma.kernels.masks import list_nonzero, trailing_zeros
 
 GROUPS: dict[int, list[tuple[int, ...]]] = {
     2: [(1, 2, 3)],
@@ -95,20 +96,22 @@ def build(side: int, tiles: Sequence[int]) -> Array:
     for cell in range(side * side):
         next_to = sum(1 << other for other in neighbours_of(cell, side, side * side))
         around[1 << cell : 2 << cell] = around[: 1 << cell] | next_to
-    cost = 0
-    while frontier.any():
-        _expand(frontier, following, seen, around, len(tiles))
-        costs[(frontier != 0) & (costs == _UNREACHED)] = cost
-        frontier[:] = 0
+    cost, listed = 0, np.empty(len(costs), np.int32)
+    while count := list_nonzero(frontier, 0, len(frontier), listed):
+        _expand(listed[:count], frontier, following, seen, around, len(tiles))
+        np.minimum.at(costs, listed[:count], np.uint8(cost))
         frontier, following, cost = following, frontier, cost + 1
     return costs
 
 
 @kernel
-def _expand(frontier: Array, following: Array, seen: Array, around: Array, tiles: int) -> None:
-    """Put the states that are one slide beyond the frontier into `following`."""
-    for index in range(len(frontier)):
+def _expand(
+    listed: Array, frontier: Array, following: Array, seen: Array, around: Array, tiles: int
+) -> None:
+    """Empty the frontier, and put the states that are one slide beyond it into `following`."""
+    for index in listed:
         blanks = signed(frontier[index]) & ~signed(seen[index])
+        frontier[index] = 0
         if blanks:
             occupied = 0
             for place in range(tiles):
@@ -119,10 +122,11 @@ def _expand(frontier: Array, following: Array, seen: Array, around: Array, tiles
             seen[index] |= blanks
             for place in range(tiles):
                 cell = _cell_at(index, place)
-                targets = around[1 << cell] & blanks
-                for target in range(_CELLS if targets else 0):
-                    if targets >> target & 1:
-                        following[index + ((target - cell) << CELL_BITS * place)] |= 1 << cell
+                targets = signed(around[1 << cell]) & blanks
+                while targets:
+                    step = trailing_zeros(targets) - cell
+                    following[index + (step << CELL_BITS * place)] |= 1 << cell
+                    targets &= targets - 1
 
 
 @kernel

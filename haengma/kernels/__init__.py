@@ -11,9 +11,7 @@ from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
-from numba.extending import register_jitable
 
-from haengma.kernels.compiler import OPTIONS
 from haengma.kernels.dispatcher import Dispatcher
 from haengma.kernels.intrinsics import call as call
 from haengma.kernels.intrinsics import prefetch as prefetch
@@ -46,7 +44,9 @@ def inline(function: Function) -> Function:
 
 def formula(function: Function) -> Function:
     """Let kernels call `function`, while Python goes on running it uncompiled."""
-    return register_jitable(**OPTIONS)(function)
+    compiled = Dispatcher(function)
+    vars(function).update(kernel=compiled, _numba_type_=numba.typeof(compiled))
+    return function
 
 
 def callback(function: Callable[..., None], *example_arguments: object) -> Any:

@@ -89,11 +89,16 @@ def _digest(earlier: str, parts: list[bytes]) -> str:
 def _meaning(file: Path) -> bytes:
     if file.suffix != ".py":
         return file.read_bytes()
-    tree = ast.parse(file.read_bytes())
-    for node in ast.walk(tree):
-        if isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef):
-            del node.body[: ast.get_docstring(node) is not None]
-    return f"{file.name} {ast.dump(tree)}".encode()
+    return f"{file.name} {ast.dump(_without_docstrings(ast.parse(file.read_bytes())))}".encode()
+
+
+def _without_docstrings(node: ast.Module | ast.ClassDef | ast.FunctionDef) -> ast.AST:
+    if ast.get_docstring(node, clean=False) is not None:
+        del node.body[0]
+    for child in node.body:
+        if isinstance(child, ast.ClassDef | ast.FunctionDef):
+            _without_docstrings(child)
+    return node
 
 
 @functools.cache

@@ -5,14 +5,27 @@ import functools
 from collections.abc import Callable
 from typing import Any
 
-from numba.core import compiler, compiler_machinery, funcdesc, registry, typed_passes, types, typing
+from numba.core import compiler, funcdesc, registry, targetconfig, typed_passes, types, typing
 from numba.core import untyped_passes as untyped
 
 from haengma.kernels.lowering import Lower, comparison_in
 from haengma.kernels.machine_code import Library
 
 # Without Numba's runtime (`_nrt`), passing an array costs no reference counting.
-OPTIONS = {"_nrt": False, "error_model": "numpy"}
+_OPTIONS = {"nopython": True, "_nrt": False, "error_model": "numpy"}
+
+# Kernels have no closures, no `with` and no expressions of whole arrays to rewrite.
+_PASSES = (
+    untyped.TranslateByteCode,
+    untyped.FixupArgs,
+    untyped.IRProcessing,
+    untyped.GenericRewrites,
+    untyped.InlineInlinables,
+    untyped.DeadBranchPrune,
+    untyped.ReconstructSSA,
+    typed_passes.NopythonTypeInference,
+    typed_passes.PreLowerStripPhis,
+)
 
 
 def write_body(
@@ -20,7 +33,7 @@ def write_body(
 ) -> Any:
     """Write the function into the library, and give the type that it returns."""
     target, flags = registry.cpu_target, compiler.Flags()
-    target.options.parse_as_flags(flags, {"nopython": True, "fastmath": fastmath, **OPTIONS})
+    target.options.parse_as_flags(flags, {"fastmath": fastmath, **_OPTIONS})
     contexts = _typing_context(), target.target_context
     return _Compiler(*contexts, library, arguments, None, flags, {}).compile_extra(function)
 
@@ -65,42 +78,16 @@ class Descriptor(funcdesc.FunctionDescriptor):  # type: ignore[misc]
         return f"{self.mangled_name}.c"
 
 
-@compiler_machinery.register_pass(mutates_CFG=False, analysis_only=False)
-class _Lowering(compiler_machinery.LoweringPass):  # type: ignore[misc]
-    _name = "haengma_lowering"
-
-    def __init__(self) -> None:
-        super().__init__()
-
-    def run_pass(self, state: Any) -> bool:
-        library, context = state.library, state.targetctx
-        descriptor = Descriptor(library.name, state.args, state.return_type)
-        descriptor.typemap, descriptor.calltypes = state.typemap, state.calltypes
-        with context.push_code_library(library):
-            Lower(context, library, descriptor, state.func_ir, state.metadata).lower()
-        state.cr = state.return_type
-        return True
-
-
 class _Compiler(compiler.CompilerBase):  # type: ignore[misc]
-    """Kernels have no closures, no `with` and no expressions of whole arrays to rewrite."""
-
-    _PASSES = (
-        untyped.TranslateByteCode,
-        untyped.FixupArgs,
-        untyped.IRProcessing,
-        untyped.GenericRewrites,
-        untyped.InlineInlinables,
-        untyped.DeadBranchPrune,
-        untyped.ReconstructSSA,
-        typed_passes.NopythonTypeInference,
-        typed_passes.PreLowerStripPhis,
-        _Lowering,
-    )
-
-    def define_pipelines(self) -> list[Any]:
-        passes = compiler_machinery.PassManager("kernel")
-        for each in self._PASSES:
-            passes.add_pass(each)
-        passes.finalize()
-        return [passes]
+    def _compile_core(self) -> Any:
+        state, library = self.state, self.state.library
+        with targetconfig.ConfigStack().enter(state.flags.copy()):
+            for each in _PASSES:
+                step = each()
+                step.analysis = {each: None}  # one of them asks for this, and does not use it
+                step.run_pass(state)
+            descriptor = Descriptor(library.name, state.args, state.return_type)
+            descriptor.typemap, descriptor.calltypes = state.typemap, state.calltypes
+            with state.targetctx.push_code_library(library):
+                Lower(state.targetctx, library, descriptor, state.func_ir, state.metadata).lower()
+        return state.return_type

@@ -120,7 +120,7 @@ class Dispatcher(registry.CPUDispatcher):  # type: ignore[misc]
         return result
 
     def _symbol(self, arguments: tuple[Any, ...]) -> str:
-        digest = hashlib.sha256(str(arguments).encode()).hexdigest()[:16]
+        digest = hashlib.sha256(" ".join(map(str, arguments)).encode()).hexdigest()[:16]
         return f"{self.py_func.__module__}.{self.py_func.__qualname__}.{digest}"
 
 

@@ -33,7 +33,7 @@ class Library:
         self.name, self.codegen = symbol, _codegen()
         self._text = ""
         self._kernels: dict[str, Library] = {}
-        self._builtins: dict[Any, Any] = {}  # what Numba has compiled itself, such as a formula
+        self._builtins: dict[Any, Any] = {}  # what Numba has compiled itself, such as `round`
         self.code: Future[Code] = Future()
         if code:
             self.code.set_result(code)
@@ -59,13 +59,13 @@ class Library:
 
     def _translate(self, is_wrapper: bool) -> Code:
         module, objects = self._link()
-        if not is_wrapper:
-            function = self._simplify(module)
-            if str(function).count("\n") <= _SMALL:
-                function.linkage = "linkonce_odr"
-                function.add_function_attribute("alwaysinline")
-                return Code(module.as_bitcode(), objects)
-        self._optimise(module)
+        function = self._tidy(module)
+        if not is_wrapper and _is_small(function):
+            function.linkage = "linkonce_odr"
+            function.add_function_attribute("alwaysinline")
+            return Code(module.as_bitcode(), objects)
+        if not is_wrapper or any(each.code.result().bitcode for each in self._kernels.values()):
+            self._optimise(module)
         return Code(b"", objects | {self.name: self.codegen._tm.emit_object(module)})  # noqa: SLF001
 
     def _link(self) -> tuple[Any, dict[str, bytes]]:
@@ -80,18 +80,16 @@ class Library:
                 module.link_in(binding.parse_bitcode(code.bitcode))
         return module, objects
 
-    def _simplify(self, module: Any) -> Any:
-        """Paste the small callees in, and simplify the function. This shows its true size.
-
-        `_optimise` simplifies again. Without both rounds, many loops are not vectorised.
-        """
+    def _tidy(self, module: Any) -> Any:
+        """Paste the small callees in, and clear up. Else `_optimise` would vectorise few loops."""
         passes = binding.create_new_module_pass_manager()
         passes.add_always_inliner_pass()
         passes.add_global_dead_code_eliminate_pass()
+        passes.add_sroa_pass()
+        passes.add_simplify_cfg_pass()
+        passes.add_instruction_combine_pass()
         passes.run(module, _pass_builder())
-        function, builder = module.get_function(self.name), _pass_builder()
-        builder.getFunctionPassManager().run(function, builder)
-        return function
+        return module.get_function(self.name)
 
     def _optimise(self, module: Any) -> None:
         for function in module.functions:
@@ -107,6 +105,15 @@ class Library:
         """For a caller that Numba compiles in its own way, such as a user's function."""
         bitcode = self.code.result().bitcode
         return binding.parse_bitcode(bitcode) if bitcode else binding.parse_assembly("")
+
+
+def _is_small(function: Any) -> bool:
+    """Only simplifying shows a function's true size, and it is spared one that is far too large."""
+    if str(function).count("\n") > 4 * _SMALL:
+        return False
+    builder = _pass_builder()
+    builder.getFunctionPassManager().run(function, builder)
+    return str(function).count("\n") <= _SMALL
 
 
 def load(objects: dict[str, bytes]) -> None:

@@ -154,7 +154,8 @@ def _add_gradient(
                 if rank and len(inputs):
                     slope, deltas = _slope_in(workspace.gradient), workspace.activations[MAX_KEPT]
                     add_scaled(slope, deltas.sums, np.float32(rank * residual))
-    _share_gradients(workspace.gradient.vectors, workspace.activations[MAX_KEPT].sums)
+    room = workspace.activations[MAX_KEPT].sums
+    _share_gradients(workspace.gradient.vectors, room, CONDITION_COUNT)
 
 
 @loose_kernel
@@ -190,15 +191,18 @@ def _backpropagate(
 
 
 @kernel
-def _share_gradients(vectors: Array, total: Array) -> None:
-    """What is learnt of a stone on a cell also holds in part for that stone in any condition."""
+def _share_gradients(vectors: Array, total: Array, conditions: int) -> None:
+    """What is learnt of a stone on a cell also holds in part for that stone in any condition.
+
+    Were their number a constant here, LLVM would spend over a second on unrolling the loops.
+    """
     for cell in range(CELL_COUNT):
-        for first in (cell * OFF_BOARD, cell * OFF_BOARD + CONDITION_COUNT):
+        for first in (cell * OFF_BOARD, cell * OFF_BOARD + conditions):
             for place in range(WIDTH):
                 total[place] = 0
-            for number in range(first, first + CONDITION_COUNT):
+            for number in range(first, first + conditions):
                 add_scaled(total, vectors[number], np.float32(1))
-            for number in range(first, first + CONDITION_COUNT):
+            for number in range(first, first + conditions):
                 add_scaled(vectors[number], total, np.float32(WEIGHT_SHARING))
 
 

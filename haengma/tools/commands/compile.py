@@ -2,6 +2,7 @@
 
 import contextlib
 import io
+import itertools
 import operator
 import pickle
 import sys
@@ -20,7 +21,7 @@ from haengma.tools.commands import run_command
 from haengma.tools.display.console import Report
 from haengma.tools.lifetime import importing
 
-_GAMES = "games.xz --limit 8 --jobs 1"
+_GAMES = "games.sgf --jobs 1"
 _TRAIN = f"train {_GAMES} -o model --held-out 0.3 --epochs 1"
 _SELF_PLAY = "selfplay --size 5 --games 1 --evaluations 4 --jobs 1"
 _PROBLEM = "(;SZ[9]PL[B]AB[ag:eg][eh:ei]AW[ah:dh][di])"
@@ -32,12 +33,9 @@ _JOBS = {
     "the fit of gammas": [f"{_TRAIN} --with reply"],
     "every feature group": [f"{_TRAIN} --preset linear --with {{all_groups}}"],
     "the interactions": [f"{_TRAIN} --preset best --interaction-epochs 1"],
-    "the search": [f"explain games.xz --move 9 --nodes 20 --value {value}" for value in VALUES]
-    + ["explain games.xz --move 9 --model deep"],
-    "the names and purposes of moves": [
-        "explain games.xz --move 50 --top 81",
-        *(f"explain {name}.sgf --top 81" for name in ("problem", "ladder")),
-    ],
+    "the search": [f"explain games.sgf --move 9 --nodes 20 --value {value}" for value in VALUES]
+    + ["explain games.sgf --move 9 --model deep"],
+    "the purposes of moves": ["explain games.sgf --move 50"],
     "the player": ["gtp --nodes 20"],
     "the tools for study": [
         f"index {_GAMES} -o index",
@@ -77,18 +75,19 @@ def run(context: Context) -> Report:
     with importing():
         from haengma import storage
         from haengma.features.catalogue import BUILT_IN
+        from haengma.records import read_games, to_sgf
 
     cache, start = _writable_cache(), time.monotonic()
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
-        storage.write_atomically(Path(folder, "games.xz"), SAMPLE.read_bytes())
-        storage.write_atomically(Path(folder, "problem.sgf"), _PROBLEM.encode())
-        storage.write_atomically(Path(folder, "ladder.sgf"), _LADDER.encode())
+        games = "".join(map(to_sgf, itertools.islice(read_games(SAMPLE), 8)))
+        for name, text in {"games": games, "problem": _PROBLEM, "ladder": _LADDER}.items():
+            storage.write_atomically(f"{name}.sgf", text.encode())
         for number, (task, lines) in enumerate(_JOBS.items(), 1):
             print(f"{number:2}/{len(_JOBS)}  Compiling {task}", file=sys.stderr, flush=True)
             for line in lines:
                 _run_unseen(context, line.format(all_groups=",".join(sorted(BUILT_IN))))
                 _require_kept()
-    _call_the_library()
+        _call_the_library()
     _require_kept()
     seconds = time.monotonic() - start
     yield {"cache": str(cache), "seconds": seconds}
@@ -99,13 +98,19 @@ def _call_the_library() -> None:
     """These have kernels that no command needs, or only one that takes long."""
     import numpy as np
 
+    from haengma.naming import describe_move
     from haengma.network.encoding import PointInput
     from haengma.network.quantisation import calibrate
     from haengma.policy import Playouts
+    from haengma.records import read_game
     from haengma.rules import Board
     from haengma.search import PolicyValue
     from haengma.value import StateEvaluator
 
+    for name, move in {"games": 50, "problem": 1, "ladder": 1}.items():
+        board = read_game(f"{name}.sgf").board(move)
+        for vertex in board.legal_moves():
+            describe_move(board, vertex)
     calibrate(StateEvaluator.load(size=5).weights, [np.zeros((1, 1), PointInput.dtype)])
     board = Board(2)
     Playouts(size=2).play(board)
