@@ -10,7 +10,7 @@ from llvmlite import ir
 from numba.core import cgutils, types
 from numba.extending import intrinsic, models, register_model
 
-from haengma.kernels.dot_product import add_dot_products
+from haengma.kernels.dot_product import add_dot_products, products_of_halves
 from haengma.kernels.processor import has_feature
 
 LANES = 32 if has_feature("avx512bw") else 16  # two registers' worth
@@ -18,11 +18,13 @@ MAX_BYTE = 127
 SHORT_BITS = 13  # of a float's 24, that `shortened` keeps
 
 _WORD = ir.IntType(32)
+_FLOATS, _WORDS = ir.VectorType(ir.FloatType(), LANES), ir.VectorType(_WORD, LANES)
 _MACHINE_TYPES = {
-    types.float32: ir.VectorType(ir.FloatType(), LANES),
-    types.int32: ir.VectorType(_WORD, LANES),
+    types.float32: _FLOATS,
+    types.int32: _WORDS,
+    types.uint32: _WORDS,
+    types.int16: ir.VectorType(ir.IntType(16), LANES),
 }
-_FLOATS, _WORDS = _MACHINE_TYPES.values()
 
 
 class _Vector(types.Type):  # type: ignore[misc]
@@ -56,13 +58,18 @@ def _in_every_lane(builder: Any, value: Any) -> Any:
 
 @intrinsic  # type: ignore[untyped-decorator]
 def load(_: Any, array: Any, start: Any) -> Any:
-    """`load(array, start)` is the vector `array[start : start + LANES]`. It takes int32 too."""
+    """`load(array, start)` is the vector `array[start : start + LANES]`.
+
+    It takes integers of 16 and 32 bits too, and widens bytes to int16.
+    """
+    dtype = types.int16 if array.dtype == types.uint8 else array.dtype
 
     def generate(context: Any, builder: Any, _: Any, values: Any) -> Any:
-        kind = _MACHINE_TYPES[array.dtype]
-        return builder.load(address_of(context, builder, array, values, kind), align=4)
+        kind = ir.VectorType(context.get_data_type(array.dtype), LANES)
+        address = address_of(context, builder, array, values, kind)
+        return builder.zext(builder.load(address, align=1), _MACHINE_TYPES[dtype])
 
-    return _Vector(array.dtype)(array, types.int64), generate
+    return _Vector(dtype)(array, types.int64), generate
 
 
 @intrinsic  # type: ignore[untyped-decorator]
@@ -71,7 +78,7 @@ def store(_: Any, array: Any, start: Any, vector: Any) -> Any:
 
     def generate(context: Any, builder: Any, _: Any, values: Any) -> Any:
         address = address_of(context, builder, array, values[:2], values[2].type)
-        builder.store(values[2], address, align=4)
+        builder.store(values[2], address, align=1)
         return context.get_dummy_value()
 
     return types.void(array, types.int64, _Vector(array.dtype)), generate
@@ -113,31 +120,43 @@ def store_grades(_: Any, array: Any, start: Any, vector: Any, floors: Any) -> An
 def add_product(_: Any, total: Any, factor: Any, vector: Any) -> Any:
     """`add_product(total, factor, vector)` is `total + factor * vector`, for a single `factor`.
 
-    Some processors round a product of floats before they add it, and others do not. For int32, the
-    words are taken as four bytes each, and multiplied as in `dot_product.py`.
+    Some processors round a product of floats before they add it, and others do not. A word of int32
+    is taken as four bytes, and one of uint32 as two halves, and multiplied as in `dot_product.py`.
     """
 
     def generate(context: Any, builder: Any, _: Any, values: Any) -> Any:
         factors = _in_every_lane(builder, values[1])
-        if total.dtype == types.int32:
+        if vector.dtype == types.int32:
             return add_dot_products(builder, values[0], factors, values[2])
+        if vector.dtype == types.uint32:
+            return builder.add(values[0], products_of_halves(builder, factors, values[2]))
         product = builder.fmul(factors, values[2], flags=["contract"])
         return builder.fadd(values[0], product, flags=["contract"])
 
-    return total(total, total.dtype, vector), generate
+    return total(total, vector.dtype, vector), generate
 
 
 @intrinsic  # type: ignore[untyped-decorator]
 def add(_: Any, one: Any, other: Any) -> Any:
-    """The sum of two vectors, of floats or of int32."""
+    """The sum of two vectors, of floats or of integers."""
     name = "fadd" if one == _VECTOR else "add"
     return one(one, one), lambda _, builder, __, values: getattr(builder, name)(*values)
 
 
 @intrinsic  # type: ignore[untyped-decorator]
 def subtract(_: Any, one: Any, other: Any) -> Any:
-    """The difference of two vectors of int32."""
+    """The difference of two vectors of integers."""
     return one(one, one), lambda _, builder, __, values: builder.sub(*values)
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def divided(_: Any, words: Any, divisor: Any) -> Any:
+    """`words // divisor`, for a vector of int32. The constant must leave no remainder."""
+
+    def generate(context: Any, builder: Any, _: Any, values: Any) -> Any:
+        return builder.sdiv(values[0], _in_every_lane(builder, values[1]), flags=["exact"])
+
+    return words(words, types.int32), generate
 
 
 @intrinsic  # type: ignore[untyped-decorator]

@@ -35,7 +35,7 @@ STEPS = np.array([(-1, -1), (0, -1), (1, -1), (-1, 0), (1, 0), (-1, 1), (0, 1), 
 # A slice of each of these is a mask for the two parts of a pooled row.
 _ONES_THEN_ZEROS = np.float32(np.arange(2 * MAX_CHANNELS) < MAX_CHANNELS)
 _ZEROS_THEN_ONES = 1 - _ONES_THEN_ZEROS
-_TILE = 6
+_TILE = 5
 
 
 class Layout(Record):
@@ -98,18 +98,18 @@ def multiply(
     """`out += M @ right`, where `M[i, k]` is `left[starts[i] + steps[k]]`. All three are flat.
 
     With points as `starts` and taps as `steps` this is a convolution; the other way round, it is
-    that convolution's gradient. Six rows of `out` stay in registers and share each load of `right`.
-    The arrays are of floats, or else of words that `add_product` takes as four bytes.
+    that convolution's gradient. Five rows of `out` stay in registers and share `right`'s loads.
+    The arrays are of floats, or else of words that `add_product` takes as bytes or as halves.
     """
     last = len(starts) - 1
     for i in range(0, len(starts), _TILE):
-        j, k, m = min(i + 1, last), min(i + 2, last), min(i + 3, last)
-        n, p = min(i + 4, last), min(i + 5, last)  # past the end, the last row is done again
-        at = starts[i], starts[j], starts[k], starts[m], starts[n], starts[p]
+        j, k = min(i + 1, last), min(i + 2, last)
+        m, n = min(i + 3, last), min(i + 4, last)  # past the end, the last row is done again
+        at = starts[i], starts[j], starts[k], starts[m], starts[n]
         for lane in range(0, channels, LANES):
             a, b = load(out, i * channels + lane), load(out, j * channels + lane)
             c, d = load(out, k * channels + lane), load(out, m * channels + lane)
-            e, f = load(out, n * channels + lane), load(out, p * channels + lane)
+            e = load(out, n * channels + lane)
             for term in range(len(steps)):
                 step, row = steps[term], load(right, term * channels + lane)
                 a = add_product(a, left[at[0] + step], row)
@@ -117,8 +117,7 @@ def multiply(
                 c = add_product(c, left[at[2] + step], row)
                 d = add_product(d, left[at[3] + step], row)
                 e = add_product(e, left[at[4] + step], row)
-                f = add_product(f, left[at[5] + step], row)
-            for index, total in ((i, a), (j, b), (k, c), (m, d), (n, e), (p, f)):
+            for index, total in ((i, a), (j, b), (k, c), (m, d), (n, e)):
                 store(out, index * channels + lane, total)
 
 

@@ -10,6 +10,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from haengma.kernels import Array, Record, field, tiles
+from haengma.kernels.dot_product import has_dot_product
 from haengma.kernels.vectors import MAX_BYTE
 from haengma.network.encoding import HINTS
 from haengma.network.layers import MAX_CHANNELS, SQUARE, cell_count
@@ -24,6 +25,7 @@ from haengma.network.value_net import (
     run_layers,
     shape_of,
 )
+from haengma.network.winograd import COMPONENTS, components_of
 
 CALIBRATION_BOARDS = 2000  # on fewer, too many inputs would later be higher than any that was met
 WORD = 4  # bytes
@@ -33,25 +35,31 @@ _TINY = 1e-6
 
 
 class QuantisedLayer(Record):
-    """A word of `weights` holds one column's weights for four channels in a row."""
+    """One of the layers after the first matrix."""
 
-    weights: Array = field(np.int32, SQUARE * _SQUARE_MATRIX // WORD)
+    start: int = field(np.int64)  # of its words in the network's `weights`
     pooled_weights: Array = field(np.float32, _SQUARE_MATRIX)  # with the precision of float16
     steps_in_one: Array = field(np.float32, MAX_CHANNELS)  # of the input, by channel
     units: Array = field(np.float32, MAX_CHANNELS)
 
 
 class QuantisedValueNet(Record, aligned=True):
-    """A network as `quantised_forward` takes it. A blank one, with no channels, stands for none."""
+    """A network as `quantised_forward` takes it. A blank one, with no channels, stands for none.
+
+    A word of `weights` holds one column's weights for four channels in a row. If the network
+    `uses_winograd`, all the layers but the last have their `components_of` in place of those.
+    """
 
     layers: Array = field(QuantisedLayer, MAX_LAYERS + 1)
     first: Array = field(np.float32, INPUT_ROWS * MAX_CHANNELS)
     hints: Array = field(np.float32, HINTS * MAX_CHANNELS)
     tile_configuration: Array = field(np.uint8, tiles.TILE_BYTES)
     tile_words: int = field(np.int64)  # how many of a row a tile takes, or 0 not to use tiles
+    uses_winograd: bool = field(np.bool_)
     channels: int = field(np.int64)
     layer_count: int = field(np.int64)
     hint_weights: int = field(np.int64)
+    weights: Array = field(np.int32, (MAX_LAYERS * COMPONENTS // 2 + 1) * _SQUARE_MATRIX)
 
 
 def calibrate(weights: Array, boards: Iterable[Array], hints: Array = NO_HINTS) -> Array:
@@ -83,8 +91,13 @@ def quantise(
     channels = network.channels = first.shape[1]
     network.layer_count, network.hint_weights = len(matrices) - 1, len(hints)
     network.first[: first.size], network.hints[: len(hints)] = first.ravel(), hints
+    network.uses_winograd, start = not (has_dot_product() or tiles.may_use_tiles()), 0
     for layer, *parts in zip(network.layers, matrices, *calibration, strict=False):
-        _quantise_layer(layer, *(each.astype(np.float64) for each in parts))
+        rounded = _quantise_layer(layer, *(each.astype(np.float64) for each in parts))
+        is_spread = network.uses_winograd and len(rounded) == SQUARE
+        words = components_of(rounded) if is_spread else _words_of(rounded)
+        layer["start"], network.weights[start : start + len(words)] = start, words
+        start += len(words)
     if tiles.may_use_tiles():
         length = np.gcd(channels, tiles.TILE_BYTES)
         sums, left, right = (
@@ -96,7 +109,8 @@ def quantise(
         network.tile_words = length // WORD
 
 
-def _quantise_layer(layer: Array, matrix: Array, highest: Array, mean: Array) -> None:
+def _quantise_layer(layer: Array, matrix: Array, highest: Array, mean: Array) -> Array:
+    """Fill in the layer, and give its rounded weights by tap, channel and column."""
     channels, steps = len(mean), np.maximum(highest, _TINY) / MAX_BYTE
     near, pooled = matrix[:-channels].reshape(-1, channels, channels), matrix[-channels:]
     by_step = near * steps[:, None]
@@ -104,8 +118,12 @@ def _quantise_layer(layer: Array, matrix: Array, highest: Array, mean: Array) ->
     rounded = np.rint(by_step / units)
     # The bias makes up for what the rounding takes away on average.
     pooled[-1] += ((by_step - rounded * units) * (mean / steps)[:, None]).sum(axis=(0, 1))
-    words = rounded.astype(np.int8).reshape(-1, WORD, channels).transpose(0, 2, 1).ravel()
-    layer["weights"][: len(words) // WORD] = words.view(np.int32)
     most = np.finfo(np.float16).max
     layer["pooled_weights"][: pooled.size] = pooled.clip(-most, most).astype(np.float16).ravel()
     layer["steps_in_one"][:channels], layer["units"][:channels] = 1 / steps, units
+    return rounded
+
+
+def _words_of(rounded: Array) -> Array:
+    by_word = rounded.astype(np.int8).reshape(-1, WORD, rounded.shape[-1])
+    return by_word.transpose(0, 2, 1).ravel().view(np.int32)

@@ -40,10 +40,11 @@ from haengma.network.layers import (
 )
 from haengma.network.quantisation import WORD, QuantisedLayer, QuantisedValueNet
 from haengma.network.value_net import Activations, add_hints, embed, fit_to_board
+from haengma.network.winograd import OVERHANG, Patches, convolve, cover
 from haengma.rules.grid import MAX_AREA
 
 _BLOCK = 2 * TILE_ROWS  # tiles work on so many cells, and so many columns, at once
-_NUMBERS = (CELLS + _BLOCK) * MAX_CHANNELS
+_NUMBERS = (CELLS + max(_BLOCK, OVERHANG)) * MAX_CHANNELS
 
 
 class QuantisedActivations(Record, aligned=True):
@@ -54,6 +55,7 @@ class QuantisedActivations(Record, aligned=True):
     by_chain: Array = field(np.float32, PACKED)  # what its pooled tap adds
     layout: Layout = field(Layout)  # of the plane, taken as words
     packed_rows: Array = field(np.int64, MAX_AREA)
+    patches: Patches = field(Patches)
 
 
 @kernel
@@ -93,6 +95,7 @@ def _fit_to_board(
     layout = work.layout
     if (layout.width, layout.height, layout.channels) != (width, height, channels // WORD):
         lay_out(layout, width, height, channels // WORD)
+        cover(work.patches, activations.layout)
         clear(work.plane.view(np.int32), _NUMBERS // WORD)
         for index in range(MAX_AREA):
             work.packed_rows[index] = index * channels
@@ -114,16 +117,20 @@ def _run_layer(
         number == network.layer_count,
     )
     _multiply_pooled(layer, len(inputs), activations, work)
-    words = channels // WORD
+    words, weights = channels // WORD, network.weights[layer.start :]
     taps = work.layout.taps[symmetry, (SQUARE - 1) * words if is_last else 0 : SQUARE * words]
     if network.tile_words:
-        _convolve_by_tiles(layer.weights, taps, network.tile_words, work)
+        _convolve_by_tiles(weights, taps, network.tile_words, work)
+        starts = activations.layout.rows
+    elif network.uses_winograd and not is_last:
+        convolve(work.sums, work.plane, weights, activations.layout, symmetry, work.patches)
+        starts = work.patches.rows
     else:
         clear(work.sums, len(inputs) * channels)
         rows = work.layout.rows[: len(inputs)]
-        multiply(work.sums, work.plane.view(np.int32), rows, taps, layer.weights, channels)
+        multiply(work.sums, work.plane.view(np.int32), rows, taps, weights, channels)
+        starts = work.packed_rows
 
-    starts = activations.layout.rows if network.tile_words else work.packed_rows
     following = network.layers[min(number + 1, network.layer_count)]
     for index, point_input in enumerate(inputs):
         start, chain = starts[index], point_input.chain

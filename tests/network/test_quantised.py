@@ -10,6 +10,7 @@ import pytest
 
 from haengma.kernels.processor import has_feature
 from haengma.kernels.tiles import may_use_tiles
+from haengma.network import quantisation
 from haengma.network.layers import CHANNELS
 from haengma.network.outputs import OUTPUTS
 from haengma.network.quantisation import QuantisedValueNet, calibrate, quantise
@@ -63,6 +64,31 @@ def test_tiles_give_the_same_numbers(channels, boards):
     calibration = calibrate(weights, boards[1:2])  # so that some inputs are clipped
     with_tiles, without = (outputs_of(weights, calibration, boards, 5, each) for each in (1, 0))
     assert np.array_equal(with_tiles, without)
+
+
+def both_ways(monkeypatch, *arguments):
+    """By Winograd's method, and without it."""
+    monkeypatch.setattr(quantisation.tiles, "may_use_tiles", lambda: False)
+    for has_dot_product in (False, True):
+        monkeypatch.setattr(quantisation, "has_dot_product", lambda has=has_dot_product: has)
+        yield outputs_of(*arguments)
+
+
+@pytest.mark.parametrize("symmetry", range(8))
+def test_winograds_method_gives_the_same_numbers(symmetry, boards, monkeypatch):
+    weights = weights_of(some_matrices(CHANNELS[symmetry % len(CHANNELS)], 2))
+    calibration = calibrate(weights, boards[1:2])
+    assert np.array_equal(*both_ways(monkeypatch, weights, calibration, boards, symmetry))
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_winograds_method_holds_the_largest_sums(sign, boards, monkeypatch):
+    first, inner, outer, last = (np.ones_like(each) for each in some_matrices(CHANNELS[-1], 2))
+    weights = weights_of([first, inner / 1000, sign * outer / 1e5, last])
+    calibration = calibrate(weights, boards[2:3])  # on one point, so that most inputs are clipped
+    spread, plain = both_ways(monkeypatch, weights, calibration, boards)
+    assert np.array_equal(spread, plain)
+    assert len(np.unique(plain)) > 1
 
 
 @pytest.mark.parametrize("name", PROCESSORS)
