@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -30,7 +31,7 @@ from haengma.policy.model.bradley_terry import GAMMA_LIMIT
 from haengma.policy.model.correction import Correction
 from haengma.policy.model.head import MAX_GROUPS, MAX_WEIGHTS, Head, row_counts
 from haengma.policy.model.rater import Interactions, Model
-from haengma.policy.model.slopes import FURTHEST, RankRange, Slopes
+from haengma.policy.model.slopes import DEEPEST, FURTHEST, Extension, RankRange, Slopes
 from haengma.records.ranks import STRONGEST, WEAKEST
 
 _MAX_LOG_STRENGTH = 300  # of any team, either way: then no probability overflows or is 0
@@ -80,6 +81,8 @@ def to_contents(
     blank_error = evidence.errors[NONE]
     is_listed = (model.gammas != 1) | (evidence.available > 0) | (evidence.errors != blank_error)
     is_listed |= model.slopes.values != 0 if model.slopes else False
+    if extension := model.slopes and model.slopes.extension:
+        is_listed |= extension.log_gammas != 0
     is_listed[NONE] = True
     arrays |= {
         "features.listed": np.packbits(is_listed),
@@ -97,6 +100,10 @@ def to_contents(
     if model.slopes:
         arrays["features.slopes"] = model.slopes.values[is_listed].astype(np.float16)
         metadata["ranks"] = list(model.slopes.ranks)
+    if extension:
+        arrays["extension.log_gammas"] = extension.log_gammas[is_listed].astype(np.float16)
+        arrays["extension.parameters"] = extension.parameters.astype(np.float16)
+        metadata["extended_to"] = float(extension.lowest)
     if model.interactions:
         inputs, parameters = model.interactions
         arrays["interactions.parameters"] = parameters.astype(np.float16)
@@ -124,6 +131,8 @@ def checksum_of(model: Model) -> str:
     arrays.append(gammas.astype(np.float32))
     arrays += [interactions.parameters.astype(np.float16)] if interactions else []
     arrays += [slopes.values.astype(np.float16)] if slopes else []
+    if slopes and slopes.extension:
+        arrays += [np.asarray(each, np.float16) for each in slopes.extension]
     for array in (*arrays, *(correction.arrays.values() if correction else ())):
         digest.update(array.astype(array.dtype.newbyteorder("<"), copy=False).tobytes())
     return digest.hexdigest()[:32]
@@ -231,14 +240,15 @@ def _read_model(file: storage.Contents, weights_only: bool) -> tuple[Model, Evid
     file.require(np.all(np.isfinite(errors)) and np.all(errors >= 0), "an error bar is impossible")
     counts = (file.counts(f"features.{name}", len(listed)) for name in ("played", "available"))
     evidence = Evidence(spread(errors.astype(np.float64)), *map(spread, counts))
-    slopes = None
+    networks, slopes = (_interactions(file, extractor), _correction(file, extractor)), None
     if "ranks" in file.metadata:
         values = file.array("features.slopes", np.float16, len(listed)).astype(np.float64)
         file.require(np.all(FURTHEST * abs(values) < _MAX_LOG_STRENGTH), "a slope is impossible")
-        slopes = Slopes(_ranks(file), spread(values))
+        ranks = _ranks(file)
+        extension = _extension(file, ranks, networks[0], len(listed), spread)
+        slopes = Slopes(ranks, spread(values), extension)
         for rating in (WEAKEST, STRONGEST):
             _require_sound_gammas(file, slopes.gammas_at(gammas, rating), extractor)
-    networks = _interactions(file, extractor), _correction(file, extractor)
     return Model(extractor, gammas, *networks, slopes), evidence
 
 
@@ -270,6 +280,26 @@ def _ranks(file: storage.Contents) -> RankRange:
     is_sound = len(ends) == 2 and all(type(end) in (int, float) for end in ends)
     file.require(is_sound and WEAKEST <= ends[0] < ends[1] <= STRONGEST, "its ranks are impossible")
     return RankRange(*ends)
+
+
+def _extension(
+    file: storage.Contents,
+    ranks: RankRange,
+    interactions: Interactions | None,
+    listed: int,
+    spread: Callable[[Array], Array],
+) -> Extension | None:
+    """So many features are `listed`, and `spread` makes an array for all out of theirs."""
+    if "extended_to" not in file.metadata:
+        return None
+    lowest = file.value("extended_to", float)
+    file.require(WEAKEST <= lowest < ranks.lowest, "its ranks are impossible")
+    logs = file.array("extension.log_gammas", np.float16, listed).astype(np.float64)
+    file.require(np.all(DEEPEST * abs(logs) < _MAX_LOG_STRENGTH), "a slope is impossible")
+    count = parameter_count(interactions.inputs.count) if interactions else 0
+    parameters = file.array("extension.parameters", np.float16, count).astype(np.float32)
+    file.require(np.all(abs(parameters) <= MAX_WEIGHT), "its network is impossible")
+    return Extension(lowest, spread(logs), parameters)
 
 
 def _require_sound_gammas(file: storage.Contents, gammas: Array, extractor: Extractor) -> None:

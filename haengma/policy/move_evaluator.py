@@ -147,7 +147,7 @@ class MoveEvaluator:
     def ranks(self) -> tuple[str, str] | None:
         """The lowest and the highest rank that it was fitted on, if its weights depend on rank."""
         slopes = self.model.slopes
-        return (rank_of(slopes.ranks.lowest), rank_of(slopes.ranks.highest)) if slopes else None
+        return (rank_of(slopes.span.lowest), rank_of(slopes.span.highest)) if slopes else None
 
     @property
     def rater(self) -> BoardRater:
@@ -161,7 +161,7 @@ class MoveEvaluator:
     def at_rank(self, rank: str | float) -> "MoveEvaluator":
         """The model of a player of this rank, such as `3k`, or of this rating, such as -2.
 
-        A model by rank is itself that of its middle rank. A rank outside its `ranks` is logged.
+        A model by rank is itself that of a middle rank. A rank outside its `ranks` is logged.
         """
         rating, slopes = as_rating(rank), self.model.slopes
         if not slopes:
@@ -169,12 +169,12 @@ class MoveEvaluator:
                 "this model is the same for every rank: take `human`, or one from `train --by-rank`"
             )
         name = rank.lower() if isinstance(rank, str) else rank_of(rating)
-        if not slopes.ranks.lowest <= rating <= slopes.ranks.highest:
+        if not slopes.span.lowest <= rating <= slopes.span.highest:
             logging.getLogger(__name__).warning(
-                f"{name} is outside the ranks that the model was fitted on, {slopes.ranks},"
+                f"{name} is outside the ranks that the model was fitted on, {slopes.span},"
                 " so its weights there are a guess"
             )
-        effects = self.effects and self.effects.at(slopes.ranks.offset(rating))
+        effects = self.effects and self.effects.at(*slopes.place(rating))
         about = self.metadata | {"rank": name}
         return MoveEvaluator(self.model.at(rating), self.evidence, about, effects)
 
@@ -312,7 +312,7 @@ class MoveEvaluator:
     def __repr__(self) -> str:
         more = ", with interactions" if self.has_interactions else ""
         more += ", corrected by a whole-board network" if self.has_correction else ""
-        more += f", for {self.model.slopes.ranks}" if self.model.slopes else ""
+        more += f", for {self.model.slopes.span}" if self.model.slopes else ""
         parts = f"{len(self.groups)} groups and {len(self.patterns):,} patterns"
         return f"<MoveEvaluator of {parts}{more}>"
 

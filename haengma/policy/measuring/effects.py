@@ -15,7 +15,7 @@ from haengma.kernels import Array
 from haengma.parallel import Workers
 from haengma.policy.measuring.effect_totals import EffectTotals, count_totals
 from haengma.policy.model.rater import Model
-from haengma.policy.model.slopes import END, FURTHEST
+from haengma.policy.model.slopes import DEEPEST, END, FURTHEST
 from haengma.records.corpus import Corpus
 from haengma.records.ranks import rank_of
 
@@ -35,19 +35,24 @@ class Effects:
     """The natural logarithm of each feature's effect, and the standard error of that logarithm.
 
     Both are NaN for a feature that no move had. If the model has interactions, `of_gammas` holds
-    the effects that it has without them. If it is by rank, the logarithms have `slopes`.
+    the effects that it has without them. If it is by rank, the logarithms have `slopes`, and an
+    `extension` if the model has.
     """
 
     logs: Array
     errors: Array
     of_gammas: "Effects | None" = None
     slopes: Array | None = None
+    extension: Array | None = None
 
-    def at(self, offset: float) -> "Effects":
-        """The effects at the rank that has this offset."""
+    def at(self, offset: float, depth: float) -> "Effects":
+        """The effects at the rank that has this offset and this depth."""
         if self.slopes is None:
             return self
-        return Effects(self.logs + offset * self.slopes, self.errors, self.of_gammas)
+        logs = self.logs + offset * self.slopes
+        if self.extension is not None:
+            logs += depth * self.extension
+        return Effects(logs, self.errors, self.of_gammas)
 
     def of(self, feature: int) -> tuple[float, float] | tuple[None, None]:
         """One feature's effect and error, if it was measured."""
@@ -70,14 +75,18 @@ def measure_effects(
         return effects_of(totals, fitted_on / (share * corpus.stones)), positions
 
     if model.slopes:
-        (low, positions), (high, _) = (
+        ratings = dict.fromkeys([*model.slopes.ranks, model.slopes.span.lowest])
+        (low, positions), (high, _), *lowest = (
             measure(f"Measuring effects at {rank_of(rating)}", model.at(rating))
-            for rating in model.slopes.ranks
+            for rating in ratings
         )
         slopes = (high.logs - low.logs) / (2 * END)
         parts = (low.logs + high.logs) / 2, np.maximum(low.errors, high.errors), slopes
         logs, errors, slopes = np.array(parts, np.float16).astype(np.float64)
         effects = Effects(logs, errors, slopes=slopes)
+        if lowest:
+            extension = (lowest[0][0].logs - low.logs).astype(np.float16)
+            effects = replace(effects, extension=extension.astype(np.float64))
     else:
         effects, positions = measure("Measuring effects", model)
     if model.interactions:
@@ -127,8 +136,9 @@ def effect_arrays(effects: Effects) -> dict[str, Array]:
     for name, each in (("effects.whole", effects), ("effects.of_gammas", effects.of_gammas)):
         if each:
             arrays[name] = np.array([each.logs[is_met], each.errors[is_met]], np.float16)
-    if effects.slopes is not None:
-        arrays["effects.slopes"] = effects.slopes[is_met].astype(np.float16)
+    for name, logs in (("slopes", effects.slopes), ("extension", effects.extension)):
+        if logs is not None:
+            arrays[f"effects.{name}"] = logs[is_met].astype(np.float16)
     return arrays
 
 
@@ -150,9 +160,13 @@ def read_effects(file: storage.Contents, model: Model) -> Effects | None:
     effects = replace(read("effects.whole"), of_gammas=of_gammas)
     if not model.slopes:
         return effects
-    slopes = np.zeros(count)
+    slopes, extension = np.zeros((2, count))
     slopes[met] = file.array("effects.slopes", np.float16, len(met))
-    furthest = abs(effects.logs) + FURTHEST * abs(slopes) + Z_95 * effects.errors
+    if model.slopes.extension:
+        extension[met] = file.array("effects.extension", np.float16, len(met))
+        effects = replace(effects, extension=extension)
+    by_rank = FURTHEST * abs(slopes) + DEEPEST * abs(extension)
+    furthest = abs(effects.logs) + by_rank + Z_95 * effects.errors
     file.require(np.all(furthest[met] < _LARGEST_LOG), "an effect is impossible")
     return replace(effects, slopes=slopes)
 

@@ -40,7 +40,7 @@ def shares_by_rank(model: Model, corpus: Corpus, workers: Workers) -> dict[str, 
     The name that grows most comes first.
     """
     assert model.slopes
-    raters = [BoardRater(model.at(rating)) for rating in model.slopes.ranks]
+    raters = [BoardRater(model.at(rating)) for rating in model.slopes.span]
     random, wanted = np.random.default_rng(0), min(_MOST_POSITIONS, _LARGEST_SHARE * corpus.stones)
     chances, count = defaultdict[str, list[Array]](list), 0
     for count, board in enumerate(_positions(corpus, wanted, random, workers), 1):  # noqa: B007

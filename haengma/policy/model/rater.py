@@ -55,11 +55,15 @@ class Interactions(NamedTuple):
         zeros = np.zeros_like(vectors[0])
         return self._replace(parameters=np.insert(self.parameters, vectors.size, zeros))
 
-    def at(self, offset: float) -> "Interactions":
+    def at(self, slopes: Slopes, rating: float | None) -> "Interactions":
         """The network for one rank. The slope goes into the prior's inputs: a move has one."""
+        offset, depth = slopes.place(rating)
         vectors, weights, output = Network.of(self.parameters.copy())
         vectors[self.inputs.layout.first_prior : -1] += np.float32(offset) * vectors[-1]
-        return self._replace(parameters=np.concatenate([vectors[:-1], weights, output], axis=None))
+        parameters = np.concatenate([vectors[:-1], weights, output], axis=None)
+        if slopes.extension and depth:
+            parameters += np.float32(depth) * slopes.extension.parameters
+        return self._replace(parameters=parameters)
 
 
 class Rater(NamedTuple):
@@ -95,8 +99,7 @@ class Model(NamedTuple):
             return self
         return self._replace(
             gammas=self.slopes.gammas_at(self.gammas, rating),
-            interactions=self.interactions
-            and self.interactions.at(self.slopes.ranks.offset(rating)),
+            interactions=self.interactions and self.interactions.at(self.slopes, rating),
             slopes=None,
         )
 

@@ -1,6 +1,7 @@
 """Gammas by rank: the logarithm of each is a base, plus a *slope* times the mover's rank.
 
-The base holds in the middle of the ranks that were fitted.
+The base holds in the middle of the ranks that were fitted. One straight line does not reach from
+beginners to masters, so a model may have an *extension*: a second line, below the first.
 """
 
 from collections import Counter
@@ -15,6 +16,7 @@ from haengma.records.ranks import rank_of
 
 END = 2.0  # the offset of the highest rank, which gives evenly spread ranks a variance near 1
 FURTHEST = 2 * END  # a straight line is not trusted beyond this
+DEEPEST = 1.5  # nor is that of an extension, which is 1 at its lowest rank
 
 _TAIL = 0.05  # of the moves, at either end: too few to say that their ranks were fitted
 
@@ -47,17 +49,41 @@ class RankRange(NamedTuple):
         return f"{rank_of(self.lowest)} to {rank_of(self.highest)}"
 
 
+class Extension(NamedTuple):
+    """What the weights gain on the way from the lowest rank of the slopes down to its own."""
+
+    lowest: float
+    log_gammas: Array
+    parameters: Array  # of the interactions for one rank, if there are any
+
+
 class Slopes(NamedTuple):
     """A slope for each feature, in the order of the gammas."""
 
     ranks: RankRange
     values: Array
+    extension: Extension | None = None
+
+    @property
+    def span(self) -> RankRange:
+        """All the ranks that were fitted, with those of the extension."""
+        return self.ranks._replace(lowest=(self.extension or self.ranks).lowest)
+
+    def place(self, rating: float | None) -> tuple[float, float]:
+        """A rating's offset, and its *depth*, which is what the extension is multiplied by."""
+        if not self.extension or rating is None or rating >= self.ranks.lowest:
+            return self.ranks.offset(rating), 0.0
+        depth = (self.ranks.lowest - rating) / (self.ranks.lowest - self.extension.lowest)
+        return -END, min(depth, DEEPEST)
 
     def gammas_at(self, bases: Array, rating: float | None) -> Array:
         """The gammas for a mover of this rating."""
-        gammas = bases * np.exp(self.ranks.offset(rating) * self.values, dtype=np.float64)
-        return np.clip(gammas, 1 / GAMMA_LIMIT, GAMMA_LIMIT)
+        offset, depth = self.place(rating)
+        logs = offset * self.values
+        if self.extension and depth:
+            logs += depth * self.extension.log_gammas
+        return np.clip(bases * np.exp(logs, dtype=np.float64), 1 / GAMMA_LIMIT, GAMMA_LIMIT)
 
     def per_stone(self, feature: int) -> float:
-        """The factor by which a gamma grows from one rank to the next."""
+        """The factor by which a gamma grows from one rank to the next, above any extension."""
         return np.exp(self.values[feature] * 2 * END / np.ptp(self.ranks)).item()

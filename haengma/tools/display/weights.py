@@ -5,6 +5,7 @@ from typing import Any
 
 from haengma.explaining.explanation import gamma_text
 from haengma.policy import MoveEvaluator, Weight
+from haengma.policy.model.slopes import Slopes
 from haengma.policy.move_evaluator import FEW_LEVELS
 from haengma.study.listings import (
     VALUE_GROUPS,
@@ -21,7 +22,6 @@ from haengma.value import StateEvaluator
 
 _WITH_EFFECTS = [">Effect", ">Margin", ">Gamma", ">Elo"]
 _WITHOUT_EFFECTS = [">Gamma", ">Elo", ">Error in Elo"]
-_IN_THE_MIDDLE = "These are for the middle, and --rank takes another."
 _ON_PATTERNS = (
     "A pattern's effect is about every move that makes it. Its gamma and these counts are only"
     " about the moves that make no larger pattern."
@@ -42,8 +42,9 @@ def model_report(
     yield {"model": model.metadata, "weights": list(map(weight_row, weights))} | by_rank
     if "source" in model.metadata:
         yield f"Fitted on: {printable(model.metadata['source'])}"
-    if whole.ranks:
-        yield from _by_rank(whole.ranks, rank, named if group is None else [], top)
+    if whole.ranks and whole.model.slopes:
+        yield _on_ranks(whole.model.slopes, rank)
+        yield from _named_moves(whole.ranks, named if group is None else [], top)
     yield note_on_effects(model)
     yield "A gamma is only the credit that the other features leave. Compare gammas within a group."
     if model.has_interactions:
@@ -68,11 +69,14 @@ def model_report(
             yield f"The {len(rows):,} most played of {len(groups[name].levels):,} levels."
 
 
-def _by_rank(
-    ranks: tuple[str, str], rank: str | None, named: list[dict[str, Any]], top: int | None
-) -> Display:
-    which = f"These are for a {rank.lower()}." if rank else _IN_THE_MIDDLE
-    yield f"The weights depend on the mover's rank, from {ranks[0]} to {ranks[1]}. {which}"
+def _on_ranks(slopes: Slopes, rank: str | None) -> str:
+    middle = f"the middle of {slopes.ranks}" if slopes.extension else "the middle"
+    usual = f"These are for {middle}, and --rank takes another."
+    which = f"These are for a {rank.lower()}." if rank else usual
+    return f"The weights depend on the mover's rank, from {slopes.span}. {which}"
+
+
+def _named_moves(ranks: tuple[str, str], named: list[dict[str, Any]], top: int | None) -> Display:
     growing = [each for each in named if each["factor"] > 1]
     for way, rows in (("grow", growing), ("fade", named[len(growing) :][::-1])):
         if rows[:top]:

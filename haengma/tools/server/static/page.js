@@ -1,6 +1,6 @@
 // Small things that every part of the page uses.
 export const COLOURS = { B: "Black", W: "White" };
-export const RANKS = ["5k", "4k", "3k", "2k", "1k", "1d", "2d", "3d", "4d", "5d", "6d", "7d", "8d", "9d"];
+export const RANKS = Array.from({ length: 29 }, (_, at) => (at < 20 ? `${20 - at}k` : `${at - 19}d`));
 
 export const opponentOf = (colour) => (colour === "B" ? "W" : "B");
 export const capitalised = (text) => text.slice(0, 1).toUpperCase() + text.slice(1);
