@@ -17,10 +17,11 @@ from haengma.patterns.shapes import AVAILABLE, LATER, PLAYED, Shapes
 from haengma.records.corpus import Corpus, Shard
 from haengma.rules.grid import BLACK, EMPTY, MAX_AREA, PASS, POINTS, WHITE
 from haengma.rules.planes import fill, list_marked, mark_playable, span
-from haengma.rules.state import MAX_MOVES, BoardState, clear
-from haengma.rules.steps import is_turn, take_step
+from haengma.rules.state import MAX_MOVES, BoardState
+from haengma.rules.steps import is_turn, start_game, take_step
 
-_SHARDS_PER_BATCH = 8
+_BATCHES = 32
+_SHARDS_PER_BATCH = 8, 64  # handing back the counts of a batch costs as much as a shard
 
 
 class _Stay(Record):
@@ -51,8 +52,9 @@ class _Counter(Record, aligned=True):
 def count_shapes(corpus: Corpus, shapes: Shapes, workers: Workers) -> Array:
     """The `counts` that these shapes have in these games."""
     counts = np.zeros((len(shapes) + 1, 3), np.int64)
-    results = workers.map(_count_batch, batches(corpus, _SHARDS_PER_BATCH), shapes)
-    total = math.ceil(len(corpus) / _SHARDS_PER_BATCH)
+    length = int(np.clip(len(corpus) // _BATCHES, *_SHARDS_PER_BATCH))
+    results = workers.map(_count_batch, batches(corpus, length), shapes)
+    total = math.ceil(len(corpus) / length)
     for batch_counts in workers.track("Counting patterns", results, total):
         counts += batch_counts
     _credit_inner_shapes(counts, shapes.inner)
@@ -65,33 +67,36 @@ def _count_batch(shards: list[Shard], shapes: Shapes) -> Array:
     board, counter, has_boards = BoardState.blank(), _Counter.blank(), len(shapes.boards) > 0
     prepare_matcher(counter.matcher, shapes.max_rings)
     for shard in shards:
-        for width, height, steps, is_choice in shard.games():
-            clear(board, width, height)
-            _count_game(board, counter, shapes.table, has_boards, steps, is_choice, counts)
+        games = shard.entries, shard.steps, shard.is_choice
+        _count_games(board, counter, shapes.table, has_boards, *games, counts)
     return counts
 
 
 @kernel
-def _count_game(
+def _count_games(
     board: BoardState,
     counter: _Counter,
     table: Table,
     has_boards: bool,
+    entries: Array,
     steps: Array,
     is_choice: Array,
     counts: Array,
 ) -> None:
-    _note_later_plays(counter, steps)
-    for index, step in enumerate(steps):
-        if step.point != PASS and is_turn(board, steps, is_choice, index):
-            known = known_position(board, table) if has_boards else 0
-            _count_position(board, counter, table, known, step.point, counts)
-        counter.next_player[step.point] = counter.player_after[index]
-        take_step(board, steps, index)
-    fill(board, counter.is_playable, False)
-    for mover in (BLACK, WHITE):
-        _credit_changes(board, counter, mover, 0, counts)
-        counter.turns[mover] = 0
+    for game in range(len(entries)):
+        own = start_game(board, entries, game)
+        _note_later_plays(counter, steps[own.start : own.stop])
+        for index in own:
+            point = steps[index].point
+            if point != PASS and is_turn(board, steps, is_choice, index):
+                known = known_position(board, table) if has_boards else 0
+                _count_position(board, counter, table, known, point, counts)
+            counter.next_player[point] = counter.player_after[index - own.start]
+            take_step(board, steps, index)
+        fill(board, counter.is_playable, False)
+        for mover in (BLACK, WHITE):
+            _credit_changes(board, counter, mover, 0, counts)
+            counter.turns[mover] = 0
     _pay_credits(counter, counts)
 
 

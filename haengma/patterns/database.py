@@ -13,7 +13,15 @@ from haengma.parallel import Workers
 from haengma.patterns import opening_book
 from haengma.patterns.harvest import check_harvest, harvested
 from haengma.patterns.matcher import Matcher, catch_up, match, prepare_matcher
-from haengma.patterns.rings import CELLS, CELLS_IN, MAX_RADIUS, MIN_RADIUS, OFFSETS, rings_in
+from haengma.patterns.rings import (
+    CELLS,
+    CELLS_IN,
+    MAX_RADIUS,
+    MIN_RADIUS,
+    OFFSETS,
+    cells_of,
+    rings_in,
+)
 from haengma.patterns.shapes import Shapes
 from haengma.records import Game
 from haengma.records.corpus import Corpus
@@ -132,7 +140,8 @@ class PatternDatabase(Sequence[Pattern]):
         shapes = self.shapes
         if index < len(shapes.rings):
             rings = int(shapes.rings[index])
-            radius, stones = rings + MIN_RADIUS - 1, shapes.stones[index, : CELLS_IN[rings]]
+            radius = rings + MIN_RADIUS - 1
+            stones = cells_of(shapes.stones[index])[: CELLS_IN[rings]]
         else:
             radius, stones = opening_book.RADIUS, shapes.boards[index - len(shapes.rings)]
         played, available, later = shapes.counts[index].tolist()

@@ -1,8 +1,8 @@
 """A hash table from a pattern's hash to its number, from 1, with a Bloom filter in front.
 
 The slots are probed linearly. One holds a hash's upper 40 bits and the number below them; 0 is a
-free slot. They are too many for the processor's cache, but the filter is a sixteenth of their size.
-It sets three bits of one word for a hash, and so can tell that nearly any other is not there.
+free slot. They are too many for the processor's cache, but the filter has only a word for every few
+hashes. It sets three bits of one word for each, and so can tell that nearly any other is not there.
 """
 
 from typing import NamedTuple
@@ -12,7 +12,7 @@ import numpy as np
 from haengma.kernels import Array, kernel, prefetch
 
 _NUMBER_MASK = 2**24 - 1
-_SLOTS_PER_WORD = 16
+_MOST_HASHES_PER_WORD = 8
 MAX_PATTERNS = 4_000_000
 
 
@@ -24,9 +24,9 @@ class Table(NamedTuple):
 
 
 def empty_table(entries: int) -> Table:
-    """A table that this many entries leave at least half empty."""
-    slots = max(2 << entries.bit_length(), _SLOTS_PER_WORD)
-    words = slots // _SLOTS_PER_WORD
+    """A table that this many entries leave at least a third empty."""
+    slots = 2 << (3 * entries // 4).bit_length()
+    words = 1 << (entries // _MOST_HASHES_PER_WORD).bit_length()
     # Linux gives large pages to all of a large array but its ends, and the filter needs them most.
     memory = np.zeros(slots + 2 * words, np.int64)
     return Table(memory[:slots], memory[slots : slots + words])

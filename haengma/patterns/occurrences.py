@@ -5,20 +5,19 @@ from typing import NamedTuple
 import numpy as np
 
 from haengma.kernels import Array, kernel, signed
-from haengma.patterns.rings import CELLS_IN, IMAGE, OFFSETS, add_ring
+from haengma.patterns.rings import BYTES_IN, CELLS_IN, IMAGE, OFFSETS, add_ring
 from haengma.records.corpus import Shard
-from haengma.rules.grid import BLACK, EDGE, EMPTY, SYMMETRIES, WHITE
-from haengma.rules.state import BoardState, clear
-from haengma.rules.steps import take_step
+from haengma.rules.grid import BLACK, SYMMETRIES
+from haengma.rules.state import BoardState
+from haengma.rules.steps import start_game, take_step
 
-# By the mover's colour: what each colour is stored as.
-_AS_SEEN_BY = np.array([[EMPTY, BLACK, WHITE, EDGE]] * 2 + [[EMPTY, WHITE, BLACK, EDGE]], np.uint8)
+_LOWER_BITS = 0b01010101  # of four cells. BLACK and WHITE are each other's bits in reverse
 
 
 class Occurrences(NamedTuple):
     """What stood around some played moves: a row for each move."""
 
-    stones: Array  # by cell, as the mover saw them
+    stones: Array  # as the mover saw them
     keys: Array  # by ring: the lowest hash of the eight orientations, which names the shape
 
 
@@ -27,28 +26,34 @@ def played_shapes(shard: Shard, rings: int) -> Occurrences:
     shard = shard.without_passes()
     moves = np.count_nonzero(shard.is_choice)
     seen = Occurrences(
-        np.empty((moves, CELLS_IN[rings]), np.uint8), np.empty((moves, rings), np.int64)
+        np.empty((moves, BYTES_IN[rings]), np.uint8), np.empty((moves, rings), np.int64)
     )
-    board, row = BoardState.blank(), 0
-    for width, height, steps, is_choice in shard.games():
-        clear(board, width, height)
-        row = _copy_surroundings(board, steps, is_choice, seen.stones, row)
+    _copy_surroundings(BoardState.blank(), shard.entries, shard.steps, shard.is_choice, seen.stones)
     _name_shapes(seen, np.zeros(SYMMETRIES, np.int64))
     return seen
 
 
 @kernel
 def _copy_surroundings(
-    board: BoardState, steps: Array, is_choice: Array, stones: Array, row: int
-) -> int:
-    for index, step in enumerate(steps):
-        if is_choice[index]:
-            cells, centre, as_seen = stones[row], signed(step.point), _AS_SEEN_BY[step.colour]
-            for cell in range(len(cells)):
-                cells[cell] = as_seen[board.colour[centre + OFFSETS[cell]]]
-            row += 1
-        take_step(board, steps, index)
-    return row
+    board: BoardState, entries: Array, steps: Array, is_choice: Array, stones: Array
+) -> None:
+    row = 0
+    for game in range(len(entries)):
+        for index in start_game(board, entries, game):
+            if is_choice[index]:
+                _copy_stones(board, signed(steps[index].point), steps[index].colour, stones[row])
+                row += 1
+            take_step(board, steps, index)
+
+
+@kernel
+def _copy_stones(board: BoardState, centre: int, mover: int, stones: Array) -> None:
+    for index in range(len(stones)):
+        four = 0
+        for place in range(4):
+            four |= board.colour[centre + OFFSETS[4 * index + place]] << 2 * place
+        swapped = (four & _LOWER_BITS) << 1 | four >> 1 & _LOWER_BITS
+        stones[index] = four if mover == BLACK else swapped
 
 
 @kernel
@@ -80,4 +85,5 @@ def _turn_to_lowest(seen: Occurrences, new: Array, stones: Array, hashes: Array)
         while hashes[symmetry] != seen.keys[row, ring]:
             symmetry += 1
         for cell in range(CELLS_IN[ring + 1]):
-            stones[index, IMAGE[cell, symmetry]] = seen.stones[row, cell]
+            colour, image = seen.stones[row, cell // 4] >> cell % 4 * 2 & 3, IMAGE[cell, symmetry]
+            stones[index, image // 4] |= colour << image % 4 * 2

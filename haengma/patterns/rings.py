@@ -10,7 +10,8 @@ adds a ring to the one before it, and ring 0 is the 3x3 square:
     3 2 1 2 3
 
 The points around the centre are its *cells*, numbered ring by ring. In a stored pattern, BLACK
-stands for the player to move and WHITE for the opponent.
+stands for the player to move and WHITE for the opponent. Its *stones* are its cells' colours, four
+to a byte with the first in the lowest bits. Every ring has a multiple of four cells.
 """
 
 import numpy as np
@@ -32,6 +33,7 @@ OFFSETS = np.array([up * STRIDE + across for across, up in CELLS])
 RING_OF_CELL = np.array([max(0, distance(*cell) - MIN_RADIUS) for cell in CELLS], np.uint8)
 # The first n rings are the first CELLS_IN[n] cells.
 CELLS_IN = np.searchsorted(RING_OF_CELL, np.arange(MAX_RINGS + 1))
+BYTES_IN = CELLS_IN // 4
 # Where each symmetry takes each cell.
 IMAGE = np.array(
     [[CELLS.index(transform(*cell, symmetry)) for symmetry in range(SYMMETRIES)] for cell in CELLS]
@@ -55,6 +57,7 @@ def _random_keys() -> tuple[Array, Array]:
 
 # A pattern's hash is the exclusive-or of a key for each of its rings and each cell's colour.
 CELL_KEYS, RING_KEYS = _random_keys()
+_CELLS_OF_BYTE = (np.arange(256)[:, np.newaxis] >> np.arange(0, 8, 2) & 3).astype(np.uint8)
 _TURNED_KEYS = np.ascontiguousarray(CELL_KEYS[IMAGE].transpose(0, 2, 1))  # cell, colour, symmetry
 _TURNED_KEYS[CELLS_IN[:-1]] ^= RING_KEYS.reshape(-1, 1, 1)  # a ring's own key comes with a cell
 
@@ -64,12 +67,18 @@ def rings_in(radius: int) -> int:
     return radius - MIN_RADIUS + 1
 
 
+def cells_of(stones: Array) -> Array:
+    """Stones, or rows of them, with a byte for each cell."""
+    return _CELLS_OF_BYTE.view(np.uint32).take(stones).view(np.uint8)
+
+
 @kernel
 def add_ring(hashes: Array, stones: Array, ring: int) -> None:
     """Extend a pattern's eight hashes, one for each orientation, by its next ring."""
     for symmetry in range(0 if ring else SYMMETRIES):
         hashes[symmetry] = 0
-    for cell in range(CELLS_IN[ring], CELLS_IN[ring + 1], 4):  # a ring has a multiple of four
-        a, b = _TURNED_KEYS[cell, stones[cell]], _TURNED_KEYS[cell + 1, stones[cell + 1]]
-        c, d = _TURNED_KEYS[cell + 2, stones[cell + 2]], _TURNED_KEYS[cell + 3, stones[cell + 3]]
+    for index in range(BYTES_IN[ring], BYTES_IN[ring + 1]):
+        cell, four = 4 * index, stones[index]
+        a, b = _TURNED_KEYS[cell, four & 3], _TURNED_KEYS[cell + 1, four >> 2 & 3]
+        c, d = _TURNED_KEYS[cell + 2, four >> 4 & 3], _TURNED_KEYS[cell + 3, four >> 6]
         xor_eight(hashes, (a, b, c, d))

@@ -17,27 +17,25 @@ from haengma.patterns.hashtable import (
     prefetch_slot,
 )
 from haengma.patterns.opening_book import ROW, are_sound, find_boards, insert_boards
-from haengma.patterns.rings import CELLS_IN, add_ring
+from haengma.patterns.rings import BYTES_IN, add_ring
 from haengma.rules.grid import SYMMETRIES
 
 PLAYED, AVAILABLE, LATER = range(3)
 
 _COUNT_NAMES = ("patterns.played", "patterns.available", "patterns.later")
-_BIT_PAIRS = np.array([0, 2, 4, 6], np.uint8)  # a file holds four cells in a byte
-_CELLS_OF_BYTE = ((np.arange(256, dtype=np.uint8)[:, np.newaxis] >> _BIT_PAIRS) & 3).view(np.uint32)
 _AT_ONCE = 16
 
 
 class Shapes:
     """Patterns made of rings, and then whole boards. The one in row i has the number i + 1.
 
-    The first kind has its cells' colours in `stones` and its size in `rings`, and comes after the
-    pattern inside it. The second is a row of `boards`. Both have a row of `counts`.
+    The first kind has a row of `stones` and its size in `rings`, and comes after the pattern inside
+    it. The second is a row of `boards`. Both have a row of `counts`.
     """
 
     def __init__(self, stones: Array, rings: Array, boards: Array, counts: Array) -> None:
         self.stones, self.rings, self.boards, self.counts = stones, rings, boards, counts
-        self.max_rings = int(np.searchsorted(CELLS_IN, stones.shape[1]))
+        self.max_rings = int(np.searchsorted(BYTES_IN, stones.shape[1]))
         self._index: tuple[Table, Array] | None = None
         self._lock = threading.Lock()
 
@@ -63,7 +61,7 @@ class Shapes:
     def up_to(self, rings: int) -> "Shapes":
         """The patterns with at most this many rings."""
         kept = self.take(np.flatnonzero(self.rings <= rings))
-        stones = np.ascontiguousarray(kept.stones[:, : CELLS_IN[rings]])
+        stones = np.ascontiguousarray(kept.stones[:, : BYTES_IN[rings]])
         return Shapes(stones, kept.rings, kept.boards, kept.counts)
 
     def numbers_of(self, others: "Shapes") -> Array:
@@ -75,12 +73,10 @@ class Shapes:
 
     def to_arrays(self) -> dict[str, Array]:
         """What a file holds. No pattern is padded to the size of the largest."""
-        in_fours = self.stones.reshape(len(self.stones), self.stones.shape[1] // 4, 4)
-        packed = (in_fours << _BIT_PAIRS).sum(axis=2, dtype=np.uint8)
         counts = dict(zip(_COUNT_NAMES, map(storage.narrowed, self.counts.T), strict=True))
         return counts | {
             "patterns.rings": self.rings,
-            "patterns.stones": packed[_starts(CELLS_IN[self.rings] // 4, packed.shape[1])],
+            "patterns.stones": self.stones[_starts(BYTES_IN[self.rings], self.stones.shape[1])],
             "patterns.board_lengths": np.count_nonzero(self.boards, axis=1).astype(np.uint8),
             "patterns.boards": self.boards[self.boards > 0],
         }
@@ -93,11 +89,8 @@ class Shapes:
         is_few = max(len(rings), len(lengths)) <= MAX_PATTERNS
         file.require(is_few, f"it has over {MAX_PATTERNS:,} patterns")
         file.require(np.all((rings >= 1) & (rings <= max_rings)), "a pattern is too large")
-        fours = CELLS_IN[rings] // 4
-        packed = file.array("patterns.stones", np.uint8, int(fours.sum()))
-        stones = _padded(_CELLS_OF_BYTE.take(packed), fours, CELLS_IN[max_rings] // 4).view(
-            np.uint8
-        )
+        stones = file.array("patterns.stones", np.uint8, int(BYTES_IN[rings].sum()))
+        stones = _padded(stones, BYTES_IN[rings], BYTES_IN[max_rings])
         file.require(np.all(lengths <= ROW), "a whole board is impossible")
         boards = _padded(file.array("patterns.boards", np.uint16, int(lengths.sum())), lengths, ROW)
         file.require(are_sound(boards), "a whole board is impossible")

@@ -24,7 +24,7 @@ from haengma.network.value_net import shape_of
 from haengma.patterns import PatternDatabase
 from haengma.patterns.database import pattern_contents, read_patterns
 from haengma.patterns.opening_book import ROW
-from haengma.patterns.rings import CELLS_IN
+from haengma.patterns.rings import BYTES_IN
 from haengma.patterns.shapes import Shapes
 from haengma.policy.measuring.effects import Effects, effect_arrays, read_effects
 from haengma.policy.model.bradley_terry import GAMMA_LIMIT
@@ -178,7 +178,7 @@ def read(model: storage.PathLike, width: int, height: int) -> storage.Contents:
 
 def _flat() -> storage.Contents:
     """A model needs a group, so it has the quickest. Its gammas and effects are exactly 1."""
-    stones, boards = np.zeros((0, CELLS_IN[1]), np.uint8), np.zeros((0, ROW), np.uint16)
+    stones, boards = np.zeros((0, BYTES_IN[1]), np.uint8), np.zeros((0, ROW), np.uint16)
     no_shapes = Shapes(stones, np.zeros(0, np.uint8), boards, np.zeros((0, 3), np.int64))
     extractor = Extractor(["pass"], PatternDatabase(no_shapes, {}))
     zeros = np.zeros(extractor.offsets[-1])

@@ -20,12 +20,9 @@ from haengma.records.names import colours_of
 from haengma.records.ranks import stated_ratings
 from haengma.rules import Colour
 from haengma.rules.grid import PASS
-from haengma.rules.steps import STEP
+from haengma.rules.steps import GAME_ENTRY, STEP
 
 SHARD_STEPS = 8192
-
-# `end` is where a game's steps end in its shard.
-_ENTRY = np.dtype([("width", np.uint8), ("height", np.uint8), ("end", np.uint32)], align=True)
 
 
 class Shard(NamedTuple):
@@ -100,7 +97,7 @@ class Corpus(Sequence[Shard]):
         repeats = frozenset(np.flatnonzero(is_repeat).tolist())
         del self._pending_steps[rating]
         ends = np.cumsum([len(game.steps) for game in games]).tolist()
-        entries = np.zeros(len(games), _ENTRY)
+        entries = np.zeros(len(games), GAME_ENTRY)
         entries[:] = [(game.width, game.height, end) for game, end in zip(games, ends, strict=True)]
         steps = np.frombuffer(b"".join(game.steps.tobytes() for game in games), STEP)
         is_choice = np.concatenate(choices)
@@ -127,7 +124,7 @@ class Corpus(Sequence[Shard]):
         """One shard, read back."""
         offset, games, steps, rating, repeats = self._shapes[number]
         self._file.seek(offset)
-        arrays = self._read(_ENTRY, games), self._read(STEP, steps), self._read(np.bool_, steps)
+        arrays = self._read(GAME_ENTRY, games), self._read(STEP, steps), self._read(np.bool_, steps)
         return Shard(number, *arrays, rating, repeats)
 
     def describe(self) -> dict[str, Any]:

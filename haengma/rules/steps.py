@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from haengma.kernels import Array, kernel
+from haengma.kernels import Array, inline, kernel, signed
 from haengma.rules.grid import PASS, SYMMETRIES, turn_point, turned_corner
 from haengma.rules.moves import (
     BASIC,
@@ -18,10 +18,18 @@ from haengma.rules.state import MIXER, STONE_KEYS, BoardState, clear
 
 # A move's point may be PASS, and a setup step's colour may be EMPTY.
 STEP = np.dtype([("point", np.uint16), ("colour", np.uint8), ("is_move", np.bool_)])
-
+# One of some games whose steps lie one after another, with the `end` of its own.
+GAME_ENTRY = np.dtype([("width", np.uint8), ("height", np.uint8), ("end", np.uint32)], align=True)
 
 NO_LIBERTIES = -1
 WHY_STOPPED = {**WHY_ILLEGAL, NO_LIBERTIES: "the setup leaves stones without liberties"}
+
+
+@inline
+def start_game(board: BoardState, entries: Array, number: int) -> range:
+    """Clear the board for one of several games, and say which of the steps are its own."""
+    clear(board, entries[number].width, entries[number].height)
+    return range(signed(entries[number - 1].end) if number else 0, signed(entries[number].end))
 
 
 @kernel

@@ -17,8 +17,8 @@ from haengma.policy.model.rater import Model, Rater, rate_candidates
 from haengma.records import Game
 from haengma.records.corpus import Corpus, Shard
 from haengma.rules.atari import is_capture_or_escape
-from haengma.rules.state import BoardState, clear
-from haengma.rules.steps import is_turn, take_step
+from haengma.rules.state import BoardState
+from haengma.rules.steps import is_turn, start_game, take_step
 
 _TOPS = (1, 5, 10, 20)
 _MEANS = ("top1", "top5", "top10", "top20", "log_evidence", "survival")
@@ -182,7 +182,7 @@ def tally_shards(
 class _Accumulator(NamedTuple):
     """What a kernel adds its scores to."""
 
-    sums: Array  # of one game, by phase
+    sums: Array  # by game and phase
     bands: Array
     probabilities: Array
     max_moves: int
@@ -190,42 +190,46 @@ class _Accumulator(NamedTuple):
 
 
 def _tally_shard(shard: Shard, model: Model, pruning: Pruning) -> Tally:
-    tally, board, rater = Tally.total([]), BoardState.blank(), model.at(shard.rating).new_rater()
-    probabilities, limits = np.empty(MAX_CANDIDATES), (pruning.max_moves, float(pruning.mass))
-    for number, (width, height, steps, is_choice) in enumerate(shard.without_passes().games()):
-        sums = np.zeros((len(PHASES) + 1, _COLUMNS))
-        clear(board, width, height)
-        totals = _Accumulator(sums, tally.bands, probabilities, *limits)
-        _score_game(board, rater, steps, is_choice, totals)
-        sums[-1] = sums.sum(axis=0)
-        rows = np.column_stack([sums[:, _POSITIONS] > 0, sums])
-        tally.products[:] += rows[:, :, np.newaxis] * rows[:, np.newaxis, :]
-        if number in shard.repeats:
-            tally.products[:, 0, 0] -= rows[:, 0]
+    shard, rater = shard.without_passes(), model.at(shard.rating).new_rater()
+    sums, bands = np.zeros((len(shard.entries), len(PHASES) + 1, _COLUMNS)), np.zeros((_BANDS, 3))
+    limits = pruning.max_moves, float(pruning.mass)
+    totals = _Accumulator(sums, bands, np.empty(MAX_CANDIDATES), *limits)
+    _score_games(BoardState.blank(), rater, shard.entries, shard.steps, shard.is_choice, totals)
     model.extractor.require_sound(rater.context)
-    return tally
+    sums[:, -1] = sums.sum(axis=1)
+    rows = np.dstack([sums[..., _POSITIONS] > 0, sums])
+    products = (rows[..., np.newaxis] * rows[..., np.newaxis, :]).sum(axis=0)
+    products[:, 0, 0] -= rows[sorted(shard.repeats), :, 0].sum(axis=0)
+    return Tally(products, bands)
 
 
 @kernel
-def _score_game(
-    board: BoardState, rater: Rater, steps: Array, is_choice: Array, totals: _Accumulator
+def _score_games(
+    board: BoardState,
+    rater: Rater,
+    entries: Array,
+    steps: Array,
+    is_choice: Array,
+    totals: _Accumulator,
 ) -> None:
-    for index, step in enumerate(steps):
-        if is_turn(board, steps, is_choice, index):
-            count = rate_candidates(board, rater, totals.probabilities)
-            normalise(totals.probabilities[:count])
-            _score_position(board, rater.context, rater.context.index[step.point], totals)
-        take_step(board, steps, index)
+    for game in range(len(entries)):
+        for index in start_game(board, entries, game):
+            if is_turn(board, steps, is_choice, index):
+                count = rate_candidates(board, rater, totals.probabilities)
+                normalise(totals.probabilities[:count])
+                winner = rater.context.index[steps[index].point]
+                _score_position(board, rater.context, game, winner, totals)
+            take_step(board, steps, index)
 
 
 @loose_kernel
 def _score_position(
-    board: BoardState, context: FeatureContext, winner: int, totals: _Accumulator
+    board: BoardState, context: FeatureContext, game: int, winner: int, totals: _Accumulator
 ) -> None:
     probabilities, phase = totals.probabilities[: context.candidate_count], -1
     for start in _PHASE_STARTS:
         phase += phase_of(board) >= start
-    sums, chance = totals.sums[phase], probabilities[winner]
+    sums, chance = totals.sums[game, phase], probabilities[winner]
 
     rank, mass_before = 0, 0.0
     for index in range(len(probabilities)):  # ties go by board order, blind to the answer

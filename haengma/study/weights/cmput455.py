@@ -12,7 +12,7 @@ from haengma.features.catalogue import PRESETS
 from haengma.features.pattern_features import UNKNOWN_SHAPE
 from haengma.kernels import Array
 from haengma.parallel import Workers
-from haengma.patterns.rings import CELLS, CELLS_IN, IMAGE, MIN_RADIUS
+from haengma.patterns.rings import CELLS, CELLS_IN, IMAGE, MIN_RADIUS, cells_of
 from haengma.policy import MoveEvaluator, Recipe, train
 from haengma.records import Game
 from haengma.rules import Colour
@@ -76,7 +76,7 @@ def table_of(evaluator: MoveEvaluator, mover: Colour) -> Array:
         rates = (played + 1) / (available + available.sum() / played.sum())  # with a mild prior
         weights = rates / rates.min()
     colours = np.array([EMPTY, mover, mover.opponent, EDGE])
-    stones, table = colours[shapes.stones[rows, : CELLS_IN[1]]], np.ones(ADDRESSES)
+    stones, table = colours[cells_of(shapes.stones[rows])[:, : CELLS_IN[1]]], np.ones(ADDRESSES)
     for image in IMAGE[: CELLS_IN[1]].T:
         table[stones @ _PLACE_VALUES[image]] = weights
     return table
