@@ -12,7 +12,7 @@ which *zones* it has looked at, as a bit for each. A zone is a square of 3x3 poi
 import numpy as np
 
 from haengma.kernels import kernel
-from haengma.rules.blocks import count_neighbours, find_liberty, liberty_count
+from haengma.rules.blocks import find_liberty, liberty_count, touches
 from haengma.rules.grid import EMPTY, NEIGHBOURS, NO_POINT, POINTS, STRIDE, opponent
 from haengma.rules.moves import is_playable, play, undo
 from haengma.rules.state import BoardState
@@ -99,10 +99,13 @@ def _chase(board: BoardState, stone: int, budget: int) -> tuple[bool, int, int]:
 @kernel
 def _is_worth_trying(board: BoardState, stone: int, atari: int, way_out: int) -> bool:
     """Whether the atari is legal, and `way_out` does not plainly lead to three liberties."""
-    room = count_neighbours(board, way_out, EMPTY)
+    room = of_friend = 0
     for step in NEIGHBOURS:
-        room -= way_out + step == atari
-    return room < 3 and is_playable(board, atari, opponent(board.colour[stone]))
+        beside, block = way_out + step, board.block[way_out + step]
+        room += (board.colour[beside] == EMPTY) & (beside != atari)
+        left = board.liberties[block] - 1 - touches(board, atari, block)
+        of_friend = max(of_friend, left * (board.colour[beside] == board.colour[stone]))
+    return max(room, of_friend) < 3 and is_playable(board, atari, opponent(board.colour[stone]))
 
 
 @kernel

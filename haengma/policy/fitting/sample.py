@@ -45,14 +45,18 @@ class _Part(NamedTuple):
         """Work out every strength anew, from each group's gammas."""
         self.strengths[:] = self.weights if len(self.weights) else 1
         for levels, factors in zip(self.levels, gammas, strict=True):
-            self._multiply(levels, factors)
+            if isinstance(levels, _Listed):
+                _multiply_listed(self.strengths, self.totals, factors, levels)
+            else:
+                multiply(self.strengths, factors, levels)
         _add_up(self.totals, self.strengths, self.starts)
 
     def rescale(self, group: int, factors: Array) -> None:
         """Follow a change in one group's gammas."""
-        self._multiply(self.levels[group], factors)
-        if not isinstance(self.levels[group], _Listed):
-            _add_up(self.totals, self.strengths, self.starts)
+        if isinstance(levels := self.levels[group], _Listed):
+            _multiply_listed(self.strengths, self.totals, factors, levels)
+        else:
+            _multiply_all(self.strengths, self.totals, factors, levels, self.starts)
 
     def expected(self, group: int, size: int) -> Array:
         """How often the model would play each of a group's levels."""
@@ -64,12 +68,6 @@ class _Part(NamedTuple):
         _expect(sums, levels, self.strengths, self.totals, self.starts)
         sums[:, NONE] = 0
         return sums.sum(axis=0)
-
-    def _multiply(self, levels: Array | _Listed, factors: Array) -> None:
-        if isinstance(levels, _Listed):
-            _multiply_listed(self.strengths, self.totals, factors, levels)
-        else:
-            multiply(self.strengths, factors, levels)
 
 
 def fits_in_memory(problem: Problem, candidates: int) -> bool:
@@ -103,11 +101,12 @@ class Sample:
 
     def reset(self, gammas: Array) -> None:
         """Work out every strength anew."""
-        by_group = np.split(gammas, self._source.offsets[1:-1])
+        by_group = np.split(gammas.astype(np.float32), self._source.offsets[1:-1])
         list(map_in_threads(self._workers.jobs, _Part.reset, self._parts, by_group))
 
     def rescale(self, group: int, factors: Array) -> None:
         """Follow a change in one group's gammas."""
+        factors = factors.astype(np.float32)
         list(map_in_threads(self._workers.jobs, _Part.rescale, self._parts, group, factors))
 
     def expected(self, group: int) -> Array:
@@ -183,7 +182,7 @@ def _joined(games: Sequence[_Narrow], weights: Sequence[Array]) -> _Part:
 def _listed_if_rare(levels: Array, starts: Array) -> Array | _Listed:
     if _RARE * np.count_nonzero(levels) >= len(levels):
         return levels
-    candidates = np.flatnonzero(levels)
+    candidates = np.flatnonzero(levels != NONE)
     positions = np.searchsorted(starts, candidates, side="right") - 1
     return _Listed(*np.array([candidates, positions, levels[candidates]], np.int32))
 
@@ -192,6 +191,18 @@ def _listed_if_rare(levels: Array, starts: Array) -> Array | _Listed:
 def _add_up(totals: Array, strengths: Array, starts: Array) -> None:
     for position in range(len(totals)):
         totals[position] = total_of(strengths[starts[position] : starts[position + 1]])
+
+
+@kernel
+def _multiply_all(
+    strengths: Array, totals: Array, factors: Array, levels: Array, starts: Array
+) -> None:
+    for position in range(len(totals)):
+        total = 0.0
+        for candidate in range(starts[position], starts[position + 1]):
+            strengths[candidate] *= factors[levels[candidate]]
+            total += strengths[candidate]
+        totals[position] = total
 
 
 @kernel

@@ -108,14 +108,23 @@ def descend(
     starts = np.cumsum(examples.lengths) - examples.lengths
     order = np.random.default_rng(seed).permutation(len(starts))
     centres = np.log(prior.centre).astype(np.float32)
+    pulls = np.full(len(table), prior.wins * share / _CHUNKS, np.float32)
     scratch = np.empty(examples.lengths.max(initial=0))
     for index, chunk in enumerate(np.array_split(order, _CHUNKS)):
         rate = RATE * (1 - np.interp(index + 0.5, (0, _CHUNKS), progress))
         _learn(table, table[features:], examples, starts, chunk, rate, discount, scratch)
-        # The prior's step, which is damped so that no strength makes it overshoot.
-        pull, weights = prior.wins * share / _CHUNKS, table[:, _WEIGHT]
-        stiffness = np.sqrt(table[:, _CURVATURE]) / np.float32(rate) + np.float32(pull / 2)
-        weights -= np.float32(pull) * np.tanh((weights - centres) / 2) / stiffness
+        _pull_back(table, centres, pulls, rate)
+
+
+@kernel
+def _pull_back(table: Array, centres: Array, pulls: Array, rate: float) -> None:
+    """The prior's step, which is damped so that no strength makes it overshoot."""
+    for feature in range(len(table)):
+        away = table[feature, _WEIGHT] - centres[feature]
+        if away != 0:
+            slope = 1 - 2 / (1 + np.exp(away))  # tanh(away / 2), but quicker
+            stiffness = np.sqrt(table[feature, _CURVATURE]) / rate + pulls[feature] / 2
+            table[feature, _WEIGHT] -= pulls[feature] * slope / stiffness
 
 
 @loose_kernel

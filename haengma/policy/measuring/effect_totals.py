@@ -24,6 +24,7 @@ from haengma.policy.model.bins import (
     blank_bins,
     fill_bins,
     has_bins,
+    move_sums,
 )
 from haengma.policy.model.bradley_terry import normalise
 from haengma.policy.model.rater import Model, Rater, rate_candidates
@@ -139,7 +140,7 @@ def _count_game(
     for group in range(len(rater.levels)):
         for level in range(NONE + 1, bins.shape[1] if group != nesting.group else 0):
             if bins[group, level, MOVES]:
-                _move_sums(bins[group, level], _sums_of(game, offsets[group] + level))
+                move_sums(bins[group, level], _sums_of(game, offsets[group] + level))
 
 
 @kernel
@@ -178,13 +179,6 @@ def _count_move(game: _GameSums, feature: int, probability: float, chance: float
     add_move(_sums_of(game, feature), probability, chance)
 
 
-@kernel
-def _move_sums(source: Array, target: Array) -> None:
-    for column in range(SUMS):
-        target[column] += source[column]
-        source[column] = 0
-
-
 @inline
 def _sums_of(game: _GameSums, feature: int) -> Array:
     """A feature's row, which is about to be added to."""
@@ -216,5 +210,5 @@ def _close_game(game: _GameSums, totals: EffectTotals) -> None:
         for row in range(VARIANCE):
             for column in range(VARIANCE):
                 totals.products[feature, row, column] += sums[row] * sums[column]
-        _move_sums(sums, totals.sums[feature])
+        move_sums(sums, totals.sums[feature])
     game.length[0] = 0

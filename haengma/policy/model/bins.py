@@ -14,10 +14,9 @@ _MOST_LEVELS = 64
 
 
 def blank_bins(groups: int) -> Array:
-    """By group, level and sum. The last group is a spare one."""
-    return aligned_zeros((groups + 1) * _MOST_LEVELS * SUMS, np.float64).reshape(
-        groups + 1, -1, SUMS
-    )
+    """By group, level and sum. The last group and the later half of the levels are spare."""
+    bins = aligned_zeros((groups + 1) * 2 * _MOST_LEVELS * SUMS, np.float64)
+    return bins.reshape(groups + 1, -1, SUMS)
 
 
 @kernel
@@ -33,11 +32,20 @@ def add_move(sums: Array, probability: float, chance: float) -> None:
 
 
 @kernel
+def move_sums(source: Array, target: Array) -> None:
+    """Add some SUMS to others, and start them afresh."""
+    add_numbers(target, (source[0], source[1], source[2], source[3]))
+    for column in range(SUMS):
+        source[column] = 0
+
+
+@kernel
 def fill_bins(bins: Array, offsets: Array, levels: Array, start: int, probabilities: Array) -> None:
     """Add the teams in `levels` from column `start` on. The bins of NONE mean nothing.
 
     Neighbours often have the same level, and each must wait for the sum before it. So of the
-    groups in which most moves have a level, four take turns.
+    groups in which most moves have a level, four take turns, and every other move goes to a spare
+    bin at first.
     """
     a = b = c = d = -1
     for group in range(len(levels)):
@@ -46,7 +54,7 @@ def fill_bins(bins: Array, offsets: Array, levels: Array, start: int, probabilit
         elif has_bins(offsets, group):
             a, b, c, d = group, a, b, c
         if d >= 0 or (a >= 0 and group == len(levels) - 1):
-            _add_four(bins, (a, b, c, d), levels, start, probabilities)
+            _add_four(bins, offsets, (a, b, c, d), levels, start, probabilities)
             a = b = c = d = -1
 
 
@@ -61,11 +69,19 @@ def _add_few(bins: Array, levels: Array, probabilities: Array) -> None:
 
 @kernel
 def _add_four(
-    bins: Array, groups: tuple[int, ...], levels: Array, start: int, probabilities: Array
+    bins: Array,
+    offsets: Array,
+    groups: tuple[int, ...],
+    levels: Array,
+    start: int,
+    probabilities: Array,
 ) -> None:
     """In place of a group that is -1, the first goes to the spare bins."""
     for move, probability in enumerate(probabilities):
         for group in groups:
             level = levels[groups[0] if group < 0 else group, start + move]
-            sums = bins[len(levels) if group < 0 else group, level]
+            sums = bins[len(levels) if group < 0 else group, move % 2 * _MOST_LEVELS + level]
             add_move(sums, probability, 1 / len(probabilities))
+    for group in groups:
+        for level in range(offsets[group + 1] - offsets[group] if group >= 0 else 0):
+            move_sums(bins[group, _MOST_LEVELS + level], bins[group, level])
