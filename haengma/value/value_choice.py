@@ -1,5 +1,7 @@
 """The state evaluator that a user asked for, and the model of moves that goes with it."""
 
+import functools
+
 from haengma import shipped
 from haengma.policy.model_choice import ModelChoice
 from haengma.policy.move_evaluator import MoveEvaluator
@@ -15,6 +17,12 @@ def shipped_model_for(value: StateEvaluator) -> str | None:
     return name if (name := value.metadata.get("model")) in shipped.NAMES else None
 
 
+@functools.cache
+def shipped_value(name: str, size: int) -> StateEvaluator:
+    """The one copy of a shipped state evaluator, as each has its own large working memory."""
+    return StateEvaluator.load(name, size)
+
+
 class ValueChoice:
     """An evaluator, a function, a path or a name. A user's file is read and checked at once.
 
@@ -27,19 +35,12 @@ class ValueChoice:
         elif not isinstance(value, StateEvaluator) and value not in shipped.VALUES:
             value = StateEvaluator.load(value)
         self._value, self._models = value, models
-        self._loaded: dict[int, StateEvaluator] = {}
         self._shipped_models = {name: ModelChoice(name) for name in shipped.NAMES}
 
     def for_size(self, width: int, height: int) -> tuple[StateEvaluator, MoveEvaluator]:
         """The two evaluators to use on a board of this size."""
-        value, size = self._value, shipped.size_for_values(width, height)
-        if not isinstance(value, StateEvaluator):
-            if size not in self._loaded:
-                self._loaded[size] = StateEvaluator.load(value, size)
-            value = self._loaded[size]
+        if not isinstance(value := self._value, StateEvaluator):
+            value = shipped_value(str(value), shipped.size_for_values(width, height))
         value = value.for_size(width, height)
         models = self._models or self._shipped_models[shipped_model_for(value) or shipped.QUICK]
         return value, models.for_size(width, height)
-
-    def __getstate__(self) -> dict[str, object]:
-        return vars(self) | {"_loaded": {}}  # what is shipped need not travel

@@ -11,7 +11,6 @@ from haengma import shipped
 from haengma.errors import HaengmaError
 from haengma.player import Player
 from haengma.player.counting import finishers
-from haengma.player.status import shipped_judge
 from haengma.policy import MoveEvaluator
 from haengma.policy.model_choice import ModelChoice
 from haengma.records import Game
@@ -20,7 +19,7 @@ from haengma.solver import Solver
 from haengma.study.coach.coaching import human
 from haengma.tools.options.players import LEVELS
 from haengma.value import StateEvaluator
-from haengma.value.value_choice import ValueChoice
+from haengma.value.value_choice import ValueChoice, shipped_value
 
 
 def size_of(game: Game) -> int:
@@ -30,7 +29,7 @@ def size_of(game: Game) -> int:
 
 def value(size: int) -> StateEvaluator:
     """The value network."""
-    return shipped_judge(shipped.DEFAULT_VALUE, size)
+    return shipped_value(shipped.DEFAULT_VALUE, size)
 
 
 @functools.lru_cache(1)
