@@ -13,7 +13,7 @@ from haengma.features.catalogue import BUILT_IN
 from haengma.naming import describe_move
 from haengma.policy.attribution import Attribution
 from haengma.policy.model.rater import Model
-from haengma.policy.rated_move import RatedMove
+from haengma.policy.rated_move import RatedMove, Share
 from haengma.rules import Board
 from haengma.rules.board import point_of, require_legal
 from haengma.rules.grid import PASS, parse_vertex, vertex_of
@@ -156,6 +156,11 @@ class Explainer:
         return ExplainedMove(
             vertex, rank, move.probability, name, summary, listed, findings.purposes
         )
+
+    def interactions(self, vertex: str) -> list[Share]:
+        """As `MoveEvaluator.interactions` gives them, for one of the ranked moves."""
+        point = parse_vertex(vertex, self._board.width, self._board.height)
+        return self._attribution.interactions(point)
 
     @functools.cached_property
     def _reader(self) -> "MoveReader":

@@ -55,13 +55,13 @@ class Attribution:
         return found
 
     def interactions(self, point: int) -> list[Share]:
-        """The share of each input of the network, if the network sees this move."""
+        """Each input's share, the weightiest first, if the network sees this move."""
         if not self._model.interactions or point == PASS:
             return []
         describe = self._model.interactions.inputs.describe
         return [
             Share(*describe(self._board, self.context, point, number), math.exp(share))
-            for number, share in self._log_shares(point)
+            for number, share in sorted(self._log_shares(point), key=lambda each: -abs(each[1]))
         ]
 
     def _log_shares(self, point: int) -> list[tuple[int, float]]:

@@ -281,8 +281,7 @@ class MoveEvaluator:
         """
         point = parse_vertex(vertex, board.width, board.height)
         require_legal(board, vertex)
-        shares = Attribution(self._for_board(board).model, board).interactions(point)
-        return sorted(shares, key=lambda share: -abs(math.log(share.factor)))
+        return Attribution(self._for_board(board).model, board).interactions(point)
 
     def evaluate(
         self,

@@ -171,7 +171,8 @@ def _read_all(found: Found, workers: Workers, split: Split) -> Iterator[_Outcome
             continue
         batches = _batches(group)
         for batch in itertools.islice(batches, _BATCHES_BEFORE_SHARING):
-            yield from _read_batch(split, batch)
+            for document in batch:  # game by game, as only the first few may be wanted
+                yield from _read(document, split)
         if following := next(batches, None):
             rest = itertools.chain([following], batches)
             for outcomes in workers.map(

@@ -39,7 +39,7 @@ def explain_position(
     rivals = dict.fromkeys([*listed[1:2], *of_the_game] if listed else ())
 
     def row(move: ExplainedMove) -> dict[str, Any]:
-        return asdict(move) | _details(model, board, ranked[move.rank - 1])
+        return asdict(move) | _details(explainer, board, ranked[move.rank - 1])
 
     knowledge = {
         name: {side.letter: in_board_order(board, find(board, side)) for side in Colour}
@@ -58,13 +58,13 @@ def explain_position(
     }
 
 
-def _details(model: MoveEvaluator, board: Board, rated: RatedMove) -> dict[str, Any]:
+def _details(explainer: Explainer, board: Board, rated: RatedMove) -> dict[str, Any]:
     pattern = next((each.pattern for each in rated.features if each.pattern), None)
     return {
         "strength": rated.strength,
         "features": list(map(weight_row, rated.features)),
         "interaction": rated.interaction,
         "correction": rated.correction,
-        "interactions": list(map(asdict, model.interactions(board, rated.vertex))),
+        "interactions": list(map(asdict, explainer.interactions(rated.vertex))),
         "pattern": pattern and str(as_on_board(pattern, board, rated.vertex)),
     }
