@@ -10,7 +10,7 @@ from collections.abc import Collection
 from haengma import shipped
 from haengma.player.neutral_points import can_take
 from haengma.player.pass_and_resign import scored_by_area
-from haengma.player.status import final_status, shipped_judge
+from haengma.player.status import final_status
 from haengma.records import Game
 from haengma.records.headers.results import stated_lead
 from haengma.rules import Board
@@ -19,7 +19,7 @@ from haengma.rules.grid import EMPTY, vertex_of
 from haengma.rules.scoring import Count, count_area
 from haengma.search import Searcher
 from haengma.value import StateEvaluator
-from haengma.value.value_choice import ValueChoice
+from haengma.value.value_choice import ValueChoice, shipped_value
 
 _MOST_LAST_MOVES = 0.2  # for each point of the board
 _LIKELY, _SURELY = 0.5, 0.8  # a point's ownership
@@ -108,6 +108,6 @@ def _turned(board: Board) -> Board:
 @functools.lru_cache(1)
 def finishers(width: int, height: int) -> tuple[StateEvaluator, Searcher]:
     """What plays the last moves. A program that runs for long may clear this cache."""
-    network = shipped_judge("network", shipped.size_for_values(width, height))
+    network = shipped_value("network", shipped.size_for_values(width, height))
     value, model = ValueChoice(network).for_size(width, height)
     return value, Searcher(model, value=value)

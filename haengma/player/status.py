@@ -1,6 +1,5 @@
 """The one judgement of a game's end: which stones are dead, who has won, and whether to go on."""
 
-import functools
 from collections.abc import Collection
 from dataclasses import dataclass
 
@@ -18,6 +17,7 @@ from haengma.rules.scoring import Count, count_area
 from haengma.solver.life.fight import KO_THREATS
 from haengma.text import listed
 from haengma.value.state_evaluator import StateEvaluator
+from haengma.value.value_choice import shipped_value
 
 SCORINGS = ("area", "territory")
 NODES = 2000
@@ -67,7 +67,7 @@ def final_status(
     require_scoring(scoring)
     require_range("the number of nodes", nodes, 0)
     size = shipped.size_for_values(board.width, board.height)
-    network, playouts = shipped_judge("network", size), shipped_judge("playouts", size)
+    network, playouts = shipped_value("network", size), shipped_value("playouts", size)
     ownerships = _ownerships(board, network)
     ownership, least = ownerships.mean(axis=0), _DEAD_EARLY
     sureness = np.abs(ownership).mean()
@@ -119,12 +119,6 @@ def _count(
         vital,
         frozenset(map(vertex_of, points[is_territory].tolist())),
     )
-
-
-@functools.cache
-def shipped_judge(name: str, size: int) -> StateEvaluator:
-    """The one copy of a shipped state evaluator, as each has its own large working memory."""
-    return StateEvaluator.load(name, size)
 
 
 def _ownerships(board: Board, judge: StateEvaluator) -> Array:
