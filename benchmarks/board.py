@@ -2,13 +2,14 @@
 
     python benchmarks/board.py files PROBLEMS.zip
     python benchmarks/board.py unaided PROBLEMS.zip [PART_OF_THE_NAMES [SECONDS]]
-    python benchmarks/board.py memory GAMES PROBLEMS.zip [ROUNDS [MOVES]]
+    python benchmarks/board.py memory GAMES PROBLEMS.zip [ROUNDS [MOVES [MINUTES]]]
 
 A move of a problem is right if a line through it has a comment that starts by calling it correct.
 `files` tries every move that the files have for the side to solve. `unaided` takes the solutions
 out, and tries the first right first move and up to two wrong ones. `memory` asks a running server
 for rounds of work. Each is a game of at most so many moves, against a new opponent on a new size,
 with its count and its review; four positions of a record in Ask; and three solves that are stopped.
+With MINUTES, the rounds are spread over that long.
 """
 
 import base64
@@ -19,6 +20,7 @@ import itertools
 import json
 import os
 import re
+import resource
 import subprocess
 import sys
 import tempfile
@@ -178,7 +180,9 @@ class Page:
         self.ask("search", 0.5, at=at, seconds=30)
 
 
-def memory(games: str, path: str, rounds: str = "7", moves: str = "120") -> None:
+def memory(
+    games: str, path: str, rounds: str = "7", moves: str = "120", minutes: str = "0"
+) -> None:
     """Print the server's resident memory after each round, and its work once it is left alone."""
     records, hard = read_games(games), itertools.cycle(data for _, data in problems(path))
     command = [sys.executable, "-m", "haengma", "serve", "--no-browser", "--port", "0"]
@@ -191,20 +195,23 @@ def memory(games: str, path: str, rounds: str = "7", moves: str = "120") -> None
                 page = Page(int(printed[0]), printed[1], process)
                 print("| Round | Seconds of work | MB | Most MB | Seconds of work after Stop |")
                 for number in range(int(rounds)):
-                    page.most_bytes = 0
+                    page.most_bytes, end = 0, time.monotonic() + 60 * float(minutes) / int(rounds)
                     page.play(SIZES[number % 3], OPPONENTS[number % 7], int(moves))
                     page.open(to_sgf(next(records)).encode())
                     page.study(("best", "deep", "coulom")[number % 3])
-                    for _ in range(3):
+                    for patience in (1, 1, 8 if float(minutes) else 1):
                         page.open(next(hard))
-                        page.here("solve", patience=1, seconds=30)
+                        page.here("solve", patience=patience, seconds=30)
                     stopped = sum(process.cpu_times()[:2])
                     time.sleep(2)
                     spent, size = sum(process.cpu_times()[:2]), process.memory_info().rss / 1e6
                     cells = (f"{each:.0f}" for each in (spent, size, page.most_bytes / 1e6))
                     print("|", " | ".join([str(number + 1), *cells, f"{spent - stopped:.2f}"]), "|")
+                    time.sleep(max(end - time.monotonic(), 0))
             finally:
                 server.terminate()
+    peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss  # in bytes on macOS, else in KiB
+    print(f"The peak was {peak * (1 if sys.platform == 'darwin' else 1024) / 1e6:.0f} MB.")
 
 
 if __name__ == "__main__":

@@ -19,6 +19,7 @@ from haengma.stopping import stopping_tidily
 from haengma.tools.lifetime import importing
 from haengma.tools.options.common import GameNumber, argument, flag, option
 from haengma.tools.server import HOST
+from haengma.tools.server.memory import take_pages_only_when_used
 
 if TYPE_CHECKING:
     from haengma.study.board.shelf import Shelf
@@ -41,6 +42,7 @@ def run(
     Only this machine can reach the board, by the address that is printed, and it needs no network.
     Your work is kept, in the folder HAENGMA_DATA if that is set. Ctrl-C stops the server.
     """
+    take_pages_only_when_used()
     with importing():
         from waitress.server import create_server
 

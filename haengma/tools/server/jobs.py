@@ -4,11 +4,8 @@ The reply is a stream of JSON lines: any number with `progress`, `partial` or `w
 one with the `result` or an `error`. A page stops the work by closing the connection.
 """
 
-import contextlib
-import ctypes
 import dataclasses
 import enum
-import gc
 import json
 import logging
 import queue
@@ -22,6 +19,7 @@ from numba.core import event
 
 from haengma.errors import HaengmaError
 from haengma.stopping import StoppedError, raise_if_stopped, stopped_by
+from haengma.tools.server.memory import give_back_memory
 
 MOST_JOBS = 24
 _SECONDS_BETWEEN_LINES = 0.1  # writing one is how a closed connection is noticed
@@ -116,11 +114,4 @@ class Jobs:
             logging.getLogger(__name__).error("error: %r", error)
             job.lines.put({"error": f"Haengma failed: {error!r}"})
         if job.is_large or time.thread_time() - start > _LONG_JOB:
-            _give_back_memory()
-
-
-def _give_back_memory() -> None:
-    """What a job has let go of may be in a cycle, and Linux's C library keeps what is freed."""
-    gc.collect()
-    with contextlib.suppress(AttributeError, OSError, TypeError):  # other systems have no such call
-        ctypes.CDLL(None).malloc_trim(0)
+            give_back_memory()
