@@ -38,7 +38,7 @@ from haengma.search.transposition_table import (
     probe,
     store,
 )
-from haengma.search.work_sharing import mark_busy, prefer_idle_move
+from haengma.search.work_sharing import is_busy, mark_busy, prefer_idle_move
 
 _LEAST_COST = PLY // 5  # even of a forced move, so that every line ends
 _REACH = PLY // 2  # without feedback, a move may cost this much more than the depth that is left
@@ -100,7 +100,7 @@ def negamax(
         beta = least_to_reach(beta, node.score, opinions)
 
     # 6. Move ordering: the table's move first, and then by the gammas, feedback, killers and
-    # history. A later move is put off while another thread searches it.
+    # history. A later move is put off while another thread searches it, and a new one left to it.
     weigh_moves(board, search, memory.table, node)
     (likeliest, cheapest), table_move = _least_costs(node), best_move_in(memory.table, key)
     order_moves(board, search, node, table_move)
@@ -109,6 +109,12 @@ def negamax(
         is_first = best == -INFINITY
         if not is_first:
             prefer_idle_move(memory.busy_moves, key, node, place)
+        is_new = techniques.feedback > 0 and node.sizes[scored.move] == 0
+        if is_new and is_busy(memory.busy_moves, key, scored.move) and (ply > 0 or not is_first):
+            search.has_met_horizon = True
+            if is_first:
+                return node.last_score
+            continue
 
         # 7. Fractional depth: a move too unlikely for the depth that is left is beyond the horizon.
         if not is_first and not _is_within_reach(search, node, scored, depth, cheapest):
