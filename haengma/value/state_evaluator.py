@@ -183,14 +183,14 @@ class StateEvaluator:
         looks = symmetries if self.kind in ("network", "playouts") else 1
         ownership = np.zeros(board.width * board.height)
         with self._estimators_for(board).borrow() as (estimate, leaf):
-            lead, spread = estimate(board.state_words, looks, ownership)
+            lead, spread = estimate(board.state_words, 0, looks, ownership)
             self.require_sound(leaf)
         return lead, spread, ownership
 
-    def output(self, board: Board) -> ValueOutput:
-        """All that one evaluation says of a position, from the mover's side."""
+    def output(self, board: Board, symmetry: int = 0) -> ValueOutput:
+        """All that one evaluation, in one `symmetry`, says of a position, from the mover's side."""
         with self._estimators_for(board).borrow() as (estimate, leaf):
-            estimate(board.state_words, 1, np.empty(0))
+            estimate(board.state_words, symmetry, 1, np.empty(0))
             self.require_sound(leaf)
             return copy.copy(leaf.workspace.output)
 
@@ -229,18 +229,26 @@ class StateEvaluator:
 def _new_estimator(new_leaf: Callable[[], LeafEvaluator]) -> _Estimator:
     """A function that calls `_estimate`, and where it leaves its last evaluation."""
     leaf = new_leaf()
-    direct = Direct(_estimate, BoardState, 0, np.empty(0), fixed=(leaf, BoardState.blank()))
+    direct = Direct(_estimate, BoardState, 0, 0, np.empty(0), fixed=(leaf, BoardState.blank()))
     return direct.call, leaf
 
 
 @kernel
 def _estimate(
-    leaf: LeafEvaluator, scratch: BoardState, board: BoardState, symmetries: int, ownership: Array
+    leaf: LeafEvaluator,
+    scratch: BoardState,
+    board: BoardState,
+    first: int,
+    symmetries: int,
+    ownership: Array,
 ) -> tuple[float, float]:
-    """Black's mean lead and its spread. It fills in `ownership`, which starts at 0."""
+    """Black's mean lead and its spread, in so many `symmetries` from the `first` on.
+
+    It fills in `ownership`, which starts at 0.
+    """
     copy_state(board, scratch)  # evaluators try moves, and other threads may be reading the board
     output, sign, lead, spread = leaf.workspace.output, sign_of(board, BLACK), 0.0, 0.0
-    for symmetry in range(symmetries):
+    for symmetry in range(first, first + symmetries):
         leaf.workspace.symmetry = symmetry
         evaluate_leaf(scratch, leaf)
         lead, spread = lead + output.lead, spread + output.spread
