@@ -13,7 +13,8 @@ from haengma.search.clock import Clock
 from haengma.search.deepening import DeepeningThread
 from haengma.search.evaluation_cache import expand
 from haengma.search.time_management import Budget, search_on_time
-from haengma.search.transposition_table import EXACT, best_move_in, new_table, probe, store
+from haengma.search.transposition_table import EXACT, best_move_in, key_of, new_table, probe, store
+from haengma.search.work_sharing import mark_busy
 from tests.support import after
 
 
@@ -32,6 +33,23 @@ def test_threads_share_a_limit_and_give_a_legal_line(nine, network, games):
         result = searcher.search(board, Limits(evaluations=3000))
         assert 1000 <= result.evaluations <= 3003
         assert after(board, " ".join(result.line)).state.move_count == 29 + len(result.line)
+
+
+def test_a_new_move_is_left_to_the_thread_that_has_it(nine, network, games):
+    thread, board = DeepeningThread(nine, network, Techniques.player(), jobs=2), games[0].board(12)
+    root, limits = thread.search.stack[0], Limits(evaluations=200)
+
+    def tried(busy=()):
+        thread.prepare(board, limits, may_pass=True)
+        key = key_of(board.state) ^ thread.search.table_salt
+        for move in busy:
+            mark_busy(thread.memory.busy_moves, key, move, True)
+        assert board.is_legal(thread.run(board, limits, time.monotonic()).move)
+        return [move for move in root.moves["move"][: root.count].tolist() if root.sizes[move]]
+
+    alone = tried()
+    assert len(alone) > 1
+    assert len(set(tried(busy=alone)) & set(alone)) == 1  # as the root must have some move
 
 
 def test_an_entry_that_two_threads_wrote_half_of_is_not_trusted(nine, network):
