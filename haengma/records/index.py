@@ -96,7 +96,7 @@ def header_of(game: Game) -> bytes:
 
 
 def _read_header(text: str) -> dict[str, Any]:
-    header = dict(zip(_IN_HEADER, json.loads(text), strict=False))  # an older one has fewer fields
+    header = dict(zip(_IN_HEADER, json.loads(text), strict=False))  # format 1 lacks the last
     return header | {
         "notes": tuple(header["notes"]),
         "next_player": header["next_player"] and Colour(header["next_player"]),

@@ -14,9 +14,12 @@ import numpy as np
 from haengma import storage
 from haengma.errors import HaengmaError
 from haengma.kernels import Array
-from haengma.storage.arrays import BAD_HEADER, FORMAT_VERSION, checksum_of, require_version
+from haengma.storage.arrays import BAD_HEADER, checksum_of, require_version
 from haengma.storage.holding import HeldFile
 from haengma.storage.writing import naming_failures
+
+# Format 2 added the server to a game's header. Any change to a block's arrays needs a new number.
+FORMAT_VERSION = 2
 
 _TYPES = {"I64": np.int64, "U16": np.uint16, "U8": np.uint8}  # the widest first
 _LENGTH_BYTES = 8  # the header's length comes before it
@@ -73,7 +76,7 @@ class IndexFile:
             sizes = [self._size_of(each) for each in self._tensors.values()]
         except (ValueError, TypeError, LookupError, AttributeError, OverflowError, RecursionError):
             raise HaengmaError(f"{path} is damaged: {BAD_HEADER}") from None
-        require_version(path, version)
+        require_version(path, version, FORMAT_VERSION)
         self.header = storage.Contents(os.fspath(path), {}, metadata)
         is_sound = checksum == checksum_of({}, [metadata, self._tensors])
         self.header.require(is_sound, "its checksum does not match")

@@ -121,14 +121,16 @@ def load(path: PathLike, *kinds: Kind) -> Contents:
     try:
         with safetensors.safe_open(os.fspath(path), framework="numpy") as file:
             entry = json.loads(file.metadata()["haengma"])
-            arrays = {name: np.array(file.get_tensor(name)) for name in file.keys()}  # noqa: SIM118
+            arrays = {
+                name: np.require(file.get_tensor(name), requirements="AW") for name in file.keys()
+            }
         checksum, metadata = entry["sha256"], entry["about"]
         version = int(metadata["format"])
     except MemoryError:
         raise
     except Exception:  # the header is parsed twice over, and either parser may object in any way
         raise HaengmaError(f"{path} {_why_unreadable(path)}") from None
-    require_version(path, version)
+    require_version(path, version, FORMAT_VERSION)
     contents = Contents(str(path), arrays, metadata)
     contents.require(checksum == checksum_of(arrays, metadata), "its checksum does not match")
     if kinds and contents.kind not in kinds:
@@ -142,9 +144,9 @@ def _why_unreadable(path: PathLike) -> str:
     return "is not a Haengma model or data file" if Path(path).stat().st_size else "is empty"
 
 
-def require_version(path: PathLike, version: int) -> None:
+def require_version(path: PathLike, version: int, latest: int) -> None:
     """Refuse a file of a later release."""
-    if version > FORMAT_VERSION:
+    if version > latest:
         raise HaengmaError(f"{path} has format {version}: upgrade Haengma to read it")
 
 
@@ -153,5 +155,5 @@ def checksum_of(arrays: Mapping[str, NDArray[Any]], metadata: object) -> str:
     digest = hashlib.sha256(json.dumps(metadata, sort_keys=True).encode())
     for name in sorted(arrays):
         digest.update(name.encode())
-        digest.update(arrays[name].tobytes())
+        digest.update(np.ascontiguousarray(arrays[name]).data)
     return digest.hexdigest()

@@ -6,6 +6,7 @@ bundled sample, and the training samples by self-play. So that it packs small, t
 """
 
 import json
+import shutil
 from pathlib import Path
 
 import pytest
@@ -14,6 +15,7 @@ import haengma
 from haengma.patterns import PatternDatabase
 from haengma.policy import MoveEvaluator, Recipe, train
 from haengma.records import read_games, to_sgf
+from haengma.records.index import GameIndex
 from haengma.value import StateEvaluator
 
 pytestmark = pytest.mark.usefixtures("files")
@@ -93,6 +95,17 @@ def test_an_index(cli):
     counts = {name: found[name] for name in ("matching_games", "occurrences", "unanswered")}
     counts |= {each["name"]: each["times"] for each in found["continuations"]}
     assert counts == OUTPUTS["games.hgi"]
+
+
+def test_an_index_of_format_1_takes_more_games(cli):
+    shutil.copy("games.hgi", "more.hgi")
+    assert GameIndex.open("more.hgi").about["format"] == 1
+    Path("new.sgf").write_text("(;SZ[7]PC[The KGS Go Server];B[dd];W[cc])")
+    cli("index", "new.sgf", "-o", "more.hgi", "--add")
+    *old, new = read_games("more.hgi")
+    assert list(map(to_sgf, old)) == list(map(to_sgf, games()))
+    assert new.server == next(read_games("new.sgf")).server is not None
+    assert GameIndex.open("more.hgi").about["format"] == 2
 
 
 @pytest.mark.skipif(haengma.__version__ != "0.1.0", reason="a checkpoint is for one version")

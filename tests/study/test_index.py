@@ -12,8 +12,8 @@ import psutil
 import pytest
 import safetensors.numpy
 
-from haengma import HaengmaError, storage
-from haengma.records import read_games, to_sgf
+from haengma import HaengmaError
+from haengma.records import index_file, read_games, to_sgf
 from haengma.records.index import GameIndex, save_index
 from haengma.rules import Colour
 from haengma.study.archive import indexing
@@ -230,8 +230,14 @@ def test_a_made_up_game_is_refused(games, tmp_path):
         GameIndex.open(tmp_path / "bad.hgi").game(0)
 
 
+def test_the_format_has_the_number_of_its_layout(games, tmp_path):
+    """If this fails because a `Game` has another field, the index needs a new format."""
+    index = index_games(games[:1], tmp_path / "g.hgi")
+    assert (index.about["format"], len(json.loads(index.block(0).headers.tobytes()))) == (2, 14)
+
+
 def test_a_later_format_asks_for_an_upgrade(games, tmp_path, monkeypatch):
     index_games(games[:2], tmp_path / "g.hgi")
-    monkeypatch.setattr(storage.arrays, "FORMAT_VERSION", 0)
+    monkeypatch.setattr(index_file, "FORMAT_VERSION", 1)
     with pytest.raises(HaengmaError, match="upgrade Haengma"):
         GameIndex.open(tmp_path / "g.hgi")
