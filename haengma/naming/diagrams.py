@@ -50,6 +50,10 @@ WINDOW = [(across, up) for across in _SPAN for up in _SPAN]
 WINDOW_OFFSETS = np.array([up * STRIDE + across for across, up in WINDOW])
 
 _SHIFT = {cell: 8 * index for index, cell in enumerate(WINDOW)}
+# By symmetry: where each cell goes, and its shift there.
+_TURNED = [{cell: transform(*cell, each) for cell in WINDOW} for each in range(SYMMETRIES)]
+_TURNS = [(turned, {cell: _SHIFT[turned[cell]] for cell in WINDOW}) for turned in _TURNED]
+_BITS_OF = {symbol: bits_of(meaning) for symbol, meaning in LEGEND.items()}
 _SQUARE = sum(ANYTHING << _SHIFT[cell] for cell in WINDOW if distance(*cell) <= 3)
 BITS = {  # by the mover, and a point's colour
     BLACK: np.array(list(map(bits_of, ".XO#")), np.uint8),
@@ -133,18 +137,17 @@ def shapes_in(diagrams: str) -> list[Shape]:
 def _images_of(rule: Rule) -> Iterator[_Image]:
     for shape, line in itertools.product(shapes_in(rule.diagrams), rule.lines or [0]):
         symbols = _symbols_of(shape)
-        allowed = {cell: bits_of(LEGEND["-"]) for cell in _within(rule.clear)}
-        allowed |= {cell: bits_of(LEGEND[symbol]) for cell, symbol in symbols.items()}
+        allowed = dict.fromkeys(_within(rule.clear), _BITS_OF["-"])
+        allowed |= {cell: _BITS_OF[symbol] for cell, symbol in symbols.items()}
         for cell, symbol in _edge_below(line).items():
-            allowed[cell] = allowed.get(cell, ANYTHING) & bits_of(LEGEND[symbol])
-        for symmetry in range(SYMMETRIES):
-            forbidden, letters = 0, defaultdict(list)
-            for cell, bits in allowed.items():
-                forbidden |= (ANYTHING ^ bits) << _SHIFT[transform(*cell, symmetry)]
-            for cell, symbol in symbols.items():
-                if symbol.upper() in OWN + ENEMY:
-                    letters[symbol].append(transform(*cell, symmetry))
-            by_letter = ((letter, tuple(sorted(letters[letter]))) for letter in sorted(letters))
+            allowed[cell] = allowed.get(cell, ANYTHING) & _BITS_OF[symbol]
+        stones = sorted((it, cell) for cell, it in symbols.items() if it.upper() in OWN + ENEMY)
+        for turned, shift in _TURNS:
+            forbidden = sum([(ANYTHING ^ bits) << shift[cell] for cell, bits in allowed.items()])
+            letters = defaultdict(list)
+            for letter, cell in stones:
+                letters[letter].append(turned[cell])
+            by_letter = [(letter, tuple(sorted(cells))) for letter, cells in letters.items()]
             yield _Image(forbidden, tuple(by_letter), line, rule)
 
 
@@ -172,7 +175,7 @@ def _within(radius: int) -> list[Cell]:
 def _stones_for(letter: str, cells: Sequence[Cell], window: int, point: int) -> list[int]:
     """A capital stands for all its points, and a small letter for the nearest that has a stone."""
     if letter.islower():
-        stone = bits_of(LEGEND[letter.upper()])
+        stone = _BITS_OF[letter.upper()]
         held = [cell for cell in cells if window >> _SHIFT[cell] & ANYTHING == stone]
         cells = sorted(held, key=lambda cell: distance(*cell))[:1]
     return [point + up * STRIDE + across for across, up in cells]

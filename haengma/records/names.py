@@ -24,7 +24,7 @@ _FILLERS = re.compile("[\u034f\u115f\u1160\u3164\ufe00-\ufe0f\uffa0\U000e0100-\U
 _WIDE_OR_NARROW = re.compile("[\uff00-\uffef]+")
 _PLAIN_PUNCTUATION = str.maketrans("\u2018\u2019\u02bc\u2010\u2011\u2013", "'''---")
 _EAST_ASIAN = "[\u3005-\u30ff\u3400-\u9fff\uac00-\ud7a3\U00020000-\U0003ffff]"
-_OPTIONAL_SPACE = re.compile(f"(?<={_EAST_ASIAN}) (?={_EAST_ASIAN})")
+_OPTIONAL_SPACE = f"(?<={_EAST_ASIAN}) (?={_EAST_ASIAN})"  # slow to compile, and seldom needed
 
 
 def colours_of(player: str, game: Game) -> list[Colour]:
@@ -53,7 +53,7 @@ def identity_of(name: str) -> str:
     """What the spellings of one name have in common. Accents and digits tell people apart."""
     name = _WIDE_OR_NARROW.sub(lambda run: unicodedata.normalize("NFKC", run[0]), _visible(name))
     name = unicodedata.normalize("NFC", unicodedata.normalize("NFD", name).casefold())
-    return _OPTIONAL_SPACE.sub("", name.translate(_PLAIN_PUNCTUATION))
+    return re.sub(_OPTIONAL_SPACE, "", name.translate(_PLAIN_PUNCTUATION))
 
 
 def is_lost(name: str) -> bool:

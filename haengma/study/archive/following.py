@@ -44,11 +44,18 @@ class Scratch(NamedTuple):
 
 @kernel
 def follow_games(
-    block: Block, games: Array, earliest: Array, at: Place, scratch: Scratch, tally: Tally
+    block: Block,
+    games: Array,
+    earliest: Array,
+    first_stones: Array,
+    at: Place,
+    scratch: Scratch,
+    tally: Tally,
 ) -> None:
     """Count the first time that the shape stands at its place, in each of these games.
 
-    By game, that is after no fewer moves than the `earliest`.
+    By game, that is after no fewer moves than the `earliest`, and no stone comes to the place
+    before the move in `first_stones`.
     """
     for index, game in enumerate(games):
         prefetch(block.facts, (games[min(index + 4, len(games) - 1)] - 1) * FACTS)
@@ -56,10 +63,13 @@ def follow_games(
         for start in range(0, _USUAL_CHANGES, 32):
             prefetch(ahead, start)
         changes = changes_of(block, game)
-        start = block.facts[game, CHANGES_END] - len(changes)
-        whole_words = block.changes[start : start + (len(changes) | WORD - 1) + 1]
-        _mark_inside(whole_words, at.corners, scratch.is_inside)
-        inside = scratch.inside[: list_nonzero(scratch.is_inside, 0, len(changes), scratch.inside)]
+        first = min(max(first_stones[game] - 1, 0), len(changes))
+        start, length = block.facts[game, CHANGES_END] - len(changes) + first, len(changes) - first
+        whole_words = block.changes[start : start + (length | WORD - 1) + 1]
+        _mark_inside(whole_words, at.corners, scratch.is_inside[first:])
+        inside = scratch.inside[
+            : list_nonzero(scratch.is_inside, first, len(changes), scratch.inside)
+        ]
         end, answer = _find_shape(
             changes, inside, at.template.allowed, at.left, at.bottom, at.stones
         )

@@ -40,7 +40,7 @@ _MANY, _SAMPLE = 4, 256  # it pays to settle games if so many of the first ones 
 
 
 class _Sieve(NamedTuple):
-    """Room to sift the games at one place. The first seven have a byte for each game."""
+    """Room to sift the games at one place. The first eight have a byte for each game."""
 
     earliest: Array  # the shape can stand only between these two times
     latest: Array
@@ -49,6 +49,7 @@ class _Sieve(NamedTuple):
     is_settled: Array
     next_time: Array  # if so: that of the next stone inside the shape, or NEVER
     first_time: Array  # the earliest at any place where the game was settled
+    first_stone: Array  # the shape's points are all empty before this time
     next_place: Array
     listed: Array
 
@@ -56,7 +57,7 @@ class _Sieve(NamedTuple):
 def match(block: Block, is_wanted: Array, template: Template, tally: Tally) -> None:
     """Count the occurrences in the wanted games, which must be of the template's size."""
     games, start = len(is_wanted), np.where(is_wanted, 0, NEVER).astype(np.uint8)
-    kinds = (*[np.uint8] * 7, np.uint16, np.int32)
+    kinds = (*[np.uint8] * 8, np.uint16, np.int32)
     sieve = _Sieve(*(np.full(games, NEVER, kind) for kind in kinds))
     _match(block, start, template, sieve, Scratch.of(block), tally)
     settled = np.flatnonzero(sieve.first_time < NEVER)
@@ -73,7 +74,7 @@ def _match(
         right = min(left + template.allowed.shape[1], template.width) - 1
         top = min(bottom + template.allowed.shape[0], template.height) - 1
         for game in range(games):
-            earliest[game], latest[game] = start[game], LATEST
+            earliest[game], latest[game], sieve.first_stone[game] = start[game], LATEST, 0
         for row in range(max(bottom, 0), top + 1):
             for column in range(max(left, 0), right + 1):
                 allowed = template.allowed[row - bottom, column - left]
@@ -87,7 +88,9 @@ def _match(
             _count_settled(block, at, sieve, tally)
         count = list_nonzero(sieve.is_open, 0, games, sieve.listed)
         if count:
-            follow_games(block, sieve.listed[:count], earliest, at, scratch, tally)
+            follow_games(
+                block, sieve.listed[:count], earliest, sieve.first_stone, at, scratch, tally
+            )
 
 
 @kernel
@@ -114,7 +117,7 @@ def _settle(block: Block, at: Place, sieve: _Sieve) -> None:
         sieve.has_no_setup[game] = not count_kind(changes[first:], END_OF_SETUP)
     for game in range(games):
         sieve.is_settled[game] = sieve.is_open[game] & sieve.has_no_setup[game]
-        sieve.next_time[game], sieve.next_place[game] = NEVER, 0
+        sieve.next_time[game], sieve.next_place[game], sieve.first_stone[game] = NEVER, 0, NEVER
     for row in range(at.corners[1], at.corners[3] + 1):
         for column in range(at.corners[0], at.corners[2] + 1):
             allowed = at.template.allowed[row - at.bottom, column - at.left]
@@ -133,6 +136,8 @@ def _settle_point(times: Array, allowed: int, row: int, column: int, sieve: _Sie
         is_once &= (time > 0) & (time < LATEST)
         is_barred = (bars_black & (black <= now)) | (bars_white & (white <= now))
         sieve.is_settled[game] &= (is_once | (time == NEVER)) & (not is_barred)
+    for game, first in enumerate(sieve.first_stone):
+        sieve.first_stone[game] = min(first, blacks[game], whites[game])
     for game, now in enumerate(sieve.earliest):
         time = min(blacks[game], whites[game])
         time = byte(time | NEVER * (time <= now))

@@ -10,7 +10,7 @@ import time
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from rich import box, progress
+from rich import box
 from rich.columns import Columns
 from rich.console import Console, RenderableType
 from rich.table import Column, Table
@@ -105,6 +105,8 @@ def _progress_bars() -> Iterator[Progress]:
     if not sys.stderr.isatty():
         yield _log_lines()
         return
+    from rich import progress  # slow to import
+
     columns = (
         progress.TextColumn("{task.description}"),
         progress.BarColumn(),
