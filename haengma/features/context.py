@@ -43,6 +43,7 @@ OWN_KIND, ENEMY_KIND, EDGE_KIND = 0, 3, 7
 OWN_IN_ATARI, OWN_WITH_TWO, OWN_WITH_MORE = 1, 2, 4
 ENEMY_IN_ATARI, ENEMY_WITH_TWO, ENEMY_WITH_MORE = 8, 16, 32
 
+GRADES = 3  # of a pattern
 MOST = 14  # liberties and stones are counted up to this
 
 
@@ -74,7 +75,7 @@ class FeatureContext(Record, aligned=True):
     packed: Array = field(np.uint8, _MAX_PLANES, POINTS)  # these three are for `crossing`
     packed_grades: Array = field(np.uint8, 3, POINTS)
     picks: Array = field(np.uint8, POINTS)
-    grades: Array = field(np.uint32, 3, POINTS)  # by mover: those of the matcher's largest pattern
+    grades: Array = field(np.uint8, 3, GRADES, POINTS)  # by mover: those of the largest pattern
     whole_board: Array = field(np.int32, POINTS)  # in a known position: that pattern, or 0
     window: Array = field(np.uint8, POINTS)  # see `surroundings`
     codes: Array = field(np.uint16, POINTS)  # like SCRATCH, for what needs more than a byte
@@ -140,7 +141,9 @@ def _match_patterns(board: BoardState, context: FeatureContext, lookup: PatternL
     catch_up(matcher, lookup.table, board)
     renewed = match(matcher, lookup.table, context.planes[IS_CANDIDATE], mover)
     for point in matcher.renewed[:renewed]:
-        context.grades[mover, point] = lookup.grades[matcher.largest[mover, point]]
+        grades = lookup.grades[matcher.largest[mover, point]]
+        for column in range(GRADES):
+            context.grades[mover, column, point] = grades >> 8 * column
     known = known_position(board, lookup.table) if lookup.has_boards else 0
     context.is_known_position = known != 0
     if known:

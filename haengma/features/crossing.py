@@ -13,12 +13,13 @@ import numpy as np
 
 from haengma.features.context import IS_CANDIDATE, FeatureContext
 from haengma.features.group import MAX_SCALES, NONE, FeatureGroup
-from haengma.kernels import Array, Record, byte, field, kernel
+from haengma.kernels import Array, Record, field, kernel
 from haengma.kernels.shuffles import CHUNK, LOOKED_UP, load_chunk, look_up, shuffled, store_chunk
 from haengma.rules.grid import ORIGIN, STRIDE
 from haengma.rules.state import BoardState
 
 _MAX_RULERS = 8
+_ADDS_UP_BYTES = 0x0101010101010101  # a word times this has their sum in its highest byte
 
 
 class _Grading(Record):
@@ -67,9 +68,8 @@ def pack_planes(board: BoardState, context: FeatureContext, planes: Array) -> No
         context.picks[index] = context.candidates[index] % CHUNK
     done = 0
     for start in range(ORIGIN, ORIGIN + board.height * STRIDE, CHUNK):
-        count = byte(0)
-        for place in range(CHUNK):
-            count = byte(count + context.planes[IS_CANDIDATE, start + place])
+        words = context.planes[IS_CANDIDATE, start : start + CHUNK].view(np.int64)
+        count = (words[0] + words[1]) * _ADDS_UP_BYTES >> 56
         if count:
             picks = load_chunk(context.picks, done)
             for plane in planes:
@@ -86,9 +86,14 @@ def cross(context: FeatureContext, scales: Array, levels: Array) -> None:
         scale = scales[place]
         for index in range(scale.count):
             ruler, first = load_chunk(scale.rulers[index], 0), scale.firsts[index]
-            for at in range(0, stones, LOOKED_UP):
-                look_up(grades[place], context.packed[scale.plane], at, ruler, first, index > 0)
+            values, at = context.packed[scale.plane], 0
+            while at < stones:  # LLVM would unroll a `for` further than these few steps repay
+                look_up(grades[place], values, at, ruler, first, index > 0)
+                look_up(grades[place], values, at + LOOKED_UP, ruler, first, index > 0)
+                at += 2 * LOOKED_UP
     a, b, c = scales[0].weight, scales[1].weight, scales[2].weight
+    for at in range((stones | LOOKED_UP - 1) + 1):  # in 16 bits, and with no slow remainder
+        context.codes[at] = 1 + a * grades[0, at] + b * grades[1, at] + c * grades[2, at]
     for at in range(stones):
-        levels[at] = np.uint16(1 + a * grades[0, at] + b * grades[1, at] + c * grades[2, at])
+        levels[at] = context.codes[at]
     levels[stones] = NONE

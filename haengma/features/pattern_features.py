@@ -6,7 +6,7 @@ pattern inside it that has been played often enough to trust.
 
 import numpy as np
 
-from haengma.features.context import FeatureContext, PatternLookup, new_planes
+from haengma.features.context import GRADES, FeatureContext, PatternLookup, new_planes
 from haengma.features.group import marked_group
 from haengma.features.scale import NOTHING, Measure, Scale, percent_ranges, plane_builder
 from haengma.kernels import Array
@@ -19,7 +19,7 @@ UNKNOWN_SHAPE = 1
 TRUSTED_PLAYS = 12
 
 _URGENCY, _LATER, _RADIUS, _OPENING = new_planes(4)
-_RARITY_COLUMN, _LATER_COLUMN, _RADIUS_COLUMN = range(3)
+_RARITY_COLUMN, _LATER_COLUMN, _RADIUS_COLUMN = range(GRADES)
 _RAREST = 30
 
 
@@ -56,9 +56,9 @@ def grades_of(shapes: Shapes) -> Array:
 def _count_planes(board: BoardState, context: FeatureContext, lookup: PatternLookup) -> None:
     planes, grades = context.planes, context.grades[board.to_move]
     for point in span(board):
-        planes[_URGENCY, point] = grades[point] >> 8 * _RARITY_COLUMN
-        planes[_LATER, point] = grades[point] >> 8 * _LATER_COLUMN
-        planes[_RADIUS, point] = grades[point] >> 8 * _RADIUS_COLUMN
+        planes[_URGENCY, point] = grades[_RARITY_COLUMN, point]
+        planes[_LATER, point] = grades[_LATER_COLUMN, point]
+        planes[_RADIUS, point] = grades[_RADIUS_COLUMN, point]
         planes[_OPENING, point] = NOTHING
     if context.is_known_position:
         for point in context.candidates[: context.candidate_count - 1]:

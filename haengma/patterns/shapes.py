@@ -117,7 +117,7 @@ class Shapes:
 
 def _starts(lengths: Array, width: int) -> Array:
     """A mask of the first few places in each row."""
-    return np.arange(width, dtype=np.uint8) < lengths.astype(np.uint8)[:, np.newaxis]
+    return np.tri(width + 1, width, -1, np.bool_).take(lengths, axis=0)
 
 
 def _padded(values: Array, lengths: Array, width: int) -> Array:

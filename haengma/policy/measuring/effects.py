@@ -151,8 +151,8 @@ def read_effects(file: storage.Contents, model: Model) -> Effects | None:
     met = np.flatnonzero(np.unpackbits(bits, count=count))
 
     def read(name: str) -> Effects:
-        logs, errors = stored = file.array(name, np.float16, 2, len(met)).astype(np.float64)
-        is_sound = (errors >= 0) & (abs(logs) + Z_95 * abs(errors) < _LARGEST_LOG)
+        logs, errors = stored = file.array(name, np.float16, 2, len(met)).astype(np.float32)
+        is_sound = (errors >= 0) & (abs(logs) + Z_95 * errors < _LARGEST_LOG)
         file.require(np.all(is_sound), "an effect is impossible")
         return _spread(count, met, stored)
 
@@ -174,5 +174,5 @@ def read_effects(file: storage.Contents, model: Model) -> Effects | None:
 def _spread(count: int, met: Array, logs_and_errors: Array) -> Effects:
     """The effects of all the features, from those of the ones that were met."""
     everything = np.full((2, count), np.nan)
-    everything[:, met] = logs_and_errors
+    everything[0, met], everything[1, met] = logs_and_errors
     return Effects(*everything)
