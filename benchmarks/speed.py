@@ -202,13 +202,13 @@ def in_words(seconds: float) -> str:
 def print_command(name: str, sizes: list[str], checkouts: list[Checkout], rounds: int) -> None:
     """A row for each of the sizes that it has."""
     shared, small, large = COMMANDS[name]
-    for checkout in () if name.startswith("first") else checkouts:
+    inputs = {"small": small, "large": large}
+    lines = {size: f"{shared} {inputs[size]}" for size in sizes if inputs[size] is not None}
+    for checkout in checkouts if lines and not name.startswith("first") else ():
         checkout.run(name, f"{shared} {small}")  # this compiles
-    for size, words in (("small", small), ("large", large)):
-        if size in sizes and words is not None:
-            line = f"{shared} {words}"
-            runs = [[each.run(name, line) for each in checkouts] for _ in range(rounds)]
-            print_row(name, size, list(map(min, zip(*runs, strict=True))))
+    for size, line in lines.items():
+        runs = [[each.run(name, line) for each in checkouts] for _ in range(rounds)]
+        print_row(name, size, list(map(min, zip(*runs, strict=True))))
 
 
 def print_calls(calls: list[str], sizes: list[str], checkouts: list[Checkout], rounds: int) -> None:

@@ -121,9 +121,8 @@ def load(path: PathLike, *kinds: Kind) -> Contents:
     try:
         with safetensors.safe_open(os.fspath(path), framework="numpy") as file:
             entry = json.loads(file.metadata()["haengma"])
-            arrays = {
-                name: np.require(file.get_tensor(name), requirements="AW") for name in file.keys()
-            }
+            names = file.keys()
+            arrays = {name: np.require(file.get_tensor(name), requirements="AW") for name in names}
         checksum, metadata = entry["sha256"], entry["about"]
         version = int(metadata["format"])
     except MemoryError:
