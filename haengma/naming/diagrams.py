@@ -113,8 +113,7 @@ class Matcher:
     def _fits(self, board: BoardState, point: int, bits: Array) -> Iterator[tuple[_Image, Stones]]:
         window, found = int.from_bytes(bits.tobytes(), "little"), set()
         for image in self._possible(window & _SQUARE):
-            rule = image.rule
-            if window & image.forbidden or rule.name in found:
+            if window & image.forbidden or (rule := image.rule).name in found:
                 continue
             stones = {
                 letter.upper(): _stones_for(letter, cells, window, point)

@@ -5,6 +5,7 @@ import threading
 import numpy as np
 
 from haengma.kernels import Array, kernel
+from haengma.kernels.direct import Direct
 from haengma.naming.diagrams import BITS, WINDOW, WINDOW_OFFSETS
 from haengma.naming.of_moves import matcher, name_move
 from haengma.patterns.database import Pattern
@@ -47,9 +48,8 @@ class _Scratch(threading.local):
     def __init__(self) -> None:
         self.board = BoardState.blank()
         self.bits = np.empty(len(WINDOW), np.uint8)
-
-
-_scratch = _Scratch()
+        cells = np.frombuffer(b"", np.uint8)
+        self.look_at = Direct(_look_at, cells, 0, fixed=(self.board, self.bits))
 
 
 def name_pattern(pattern: Pattern) -> str | None:
@@ -60,11 +60,10 @@ def name_pattern(pattern: Pattern) -> str | None:
     """
     if pattern.is_whole_board:
         return name_move(*_whole_board(pattern))
-    board, bits = _scratch.board, _scratch.bits
-    point, threat = _look_at(board, pattern.cells, pattern.radius, bits)
+    point, threat = _scratch.look_at.call(pattern.cells, pattern.radius)
     if threat != _QUIET:
         return "capture" if threat == _CAPTURE else "atari"
-    return matcher().first_name(board, point, bits)
+    return matcher().first_name(_scratch.board, point, _scratch.bits)
 
 
 def _whole_board(pattern: Pattern) -> tuple[Board, str]:
@@ -76,7 +75,7 @@ def _whole_board(pattern: Pattern) -> tuple[Board, str]:
 
 
 @kernel
-def _look_at(board: BoardState, cells: Array, radius: int, bits: Array) -> tuple[int, int]:
+def _look_at(board: BoardState, bits: Array, cells: Array, radius: int) -> tuple[int, int]:
     """Lay a pattern out, and fill in its window. Returns the move's point, and its threat.
 
     It is compiled because an export names some 300,000 patterns.
@@ -124,3 +123,6 @@ def _threat(board: BoardState, point: int, radius: int) -> int:
             across, up = column_of(other) - column_of(point), row_of(other) - row_of(point)
             threat = _ATARI if distance(across, up) <= radius else threat
     return threat
+
+
+_scratch = _Scratch()

@@ -110,13 +110,21 @@ def _exported_rows(evaluator: MoveEvaluator, workers: Workers) -> Iterator[list[
 
 
 def _row(number: int, weight: Weight) -> Row:
-    first = "group", "level", "gamma", "error", "played", "available", "description"
-    last, pattern = ("effect", "effect_error", "name", "pattern_index"), weight.pattern
+    pattern = weight.pattern
     return {
         "id": number,
-        **{key: getattr(weight, key) for key in first},
+        "group": weight.group,
+        "level": weight.level,
+        "gamma": weight.gamma,
+        "error": weight.error,
+        "played": weight.played,
+        "available": weight.available,
+        "description": weight.description,
         "diagram": pattern and _diagram(pattern),
-        **{key: getattr(weight, key) for key in last},
+        "effect": weight.effect,
+        "effect_error": weight.effect_error,
+        "name": weight.name,
+        "pattern_index": weight.pattern_index,
         "radius": pattern and pattern.radius,
         "shape_played": pattern and pattern.played,
         "shape_available": pattern and pattern.available,
@@ -128,7 +136,7 @@ def _diagram(pattern: Pattern) -> str:
     """As `find` takes it."""
     rows = pattern_rows(pattern)
     width = max(map(len, rows))
-    return "/".join(row.ljust(width) for row in rows).replace(" ", "?")
+    return "/".join([row.ljust(width) for row in rows]).replace(" ", "?")
 
 
 def _inert(cell: str) -> str:
