@@ -100,7 +100,7 @@ def test_an_index(cli):
 def test_an_index_of_format_1_takes_more_games(cli):
     shutil.copy("games.hgi", "more.hgi")
     assert GameIndex.open("more.hgi").about["format"] == 1
-    Path("new.sgf").write_text("(;SZ[7]PC[The KGS Go Server];B[dd];W[cc])")
+    Path("new.sgf").write_text("(;SZ[7]PC[GoQuest];B[dd];W[cc])")
     cli("index", "new.sgf", "-o", "more.hgi", "--add")
     *old, new = read_games("more.hgi")
     assert list(map(to_sgf, old)) == list(map(to_sgf, games()))

@@ -45,7 +45,6 @@ class Settled(NamedTuple):
 
 
 @functools.lru_cache
-@functools.lru_cache
 def server_in(text: str) -> str | None:
     """The server that a record's place or program names, if its way of counting is known."""
     text = plain(text)
