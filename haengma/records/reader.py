@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from haengma.errors import HaengmaError
-from haengma.parallel import Workers
+from haengma.parallel import Workers, batches
 from haengma.records.archives import formats
 from haengma.records.archives.streams import Rewound
 from haengma.records.archives.unpacking import STANDARD_INPUT, Document, Found, documents_in
@@ -31,6 +31,7 @@ from haengma.records.trees.writer import as_recorded
 from haengma.storage import PathLike, is_index
 
 _FIRST_BATCH_BYTES, _BATCH_BYTES = 2048, MIB // 2
+_GAMES_AT_ONCE = 32
 _LEAST_WEIGHT = 500  # even an empty file costs as much to read as this many bytes
 _BATCHES_BEFORE_SHARING = 15  # starting a process takes longer than reading a small archive
 
@@ -39,6 +40,12 @@ class _BadFile(NamedTuple):
     """A file that is skipped as a whole, or from some point on."""
 
     skipped: Skipped
+
+
+class _Parsed(NamedTuple):
+    source: str
+    draft: Draft
+    is_whole_file: bool
 
 
 _Outcome = Game | Skipped | _BadFile
@@ -167,14 +174,13 @@ def _read_all(found: Found, workers: Workers, split: Split) -> Iterator[_Outcome
     for is_small, group in itertools.groupby(map(_sized, found), lambda pair: pair[1] is not None):
         if not is_small:
             for document, _ in group:
-                yield from _read(document, split)
+                yield from map(_assembled, _parse(document, split))
             continue
-        batches = _batches(group)
-        for batch in itertools.islice(batches, _BATCHES_BEFORE_SHARING):
-            for document in batch:  # game by game, as only the first few may be wanted
-                yield from _read(document, split)
-        if following := next(batches, None):
-            rest = itertools.chain([following], batches)
+        waiting = _batches(group)
+        for batch in itertools.islice(waiting, _BATCHES_BEFORE_SHARING):
+            yield from _read_small(batch, split)
+        if following := next(waiting, None):
+            rest = itertools.chain([following], waiting)
             for outcomes in workers.map(
                 functools.partial(_read_batch, split), rest, processes=True
             ):
@@ -205,23 +211,36 @@ def _batches(
 
 
 def _read_batch(split: Split, batch: list[Document | Skipped]) -> list[_Outcome]:
-    return [outcome for found in batch for outcome in _read(found, split)]
+    return list(_read_small(batch, split))
 
 
-def _read(found: Document | Skipped, split: Split) -> Iterator[_Outcome]:
+def _read_small(batch: list[Document | Skipped], split: Split) -> Iterator[_Outcome]:
+    """Parse some games, and then assemble them. Game by game, that takes a quarter longer."""
+    parsed = (each for found in batch for each in _parse(found, split))
+    for some in batches(parsed, _GAMES_AT_ONCE):
+        yield from list(map(_assembled, some))
+
+
+def _parse(found: Document | Skipped, split: Split) -> Iterator[_Parsed | _BadFile]:
     if isinstance(found, Skipped):
         yield _BadFile(found)
         return
     try:
         drafts = itertools.chain.from_iterable(map(split, _drafts(found)))
         for source, draft in _numbered(found.source, drafts):
-            try:
-                yield assemble(draft, source)
-            except UnreadableError as error:
-                skipped = Skipped(source, str(error))
-                yield _BadFile(skipped) if draft.refusal and source == found.source else skipped
+            yield _Parsed(source, draft, source == found.source)
     except UnreadableError as error:
         yield _BadFile(Skipped(found.source, str(error)))
+
+
+def _assembled(parsed: _Parsed | _BadFile) -> _Outcome:
+    if isinstance(parsed, _BadFile):
+        return parsed
+    try:
+        return assemble(parsed.draft, parsed.source)
+    except UnreadableError as error:
+        skipped = Skipped(parsed.source, str(error))
+        return _BadFile(skipped) if parsed.draft.refusal and parsed.is_whole_file else skipped
 
 
 def _drafts(document: Document) -> Iterator[Draft]:
