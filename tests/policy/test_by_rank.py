@@ -8,6 +8,7 @@ import pytest
 
 from haengma import HaengmaError, storage
 from haengma.policy import MoveEvaluator, Recipe, train
+from haengma.policy.model.slopes import Extension
 from haengma.records import Game, to_sgf
 from haengma.rules import Board, Colour
 from tests.support import after, coordinates
@@ -86,6 +87,40 @@ def test_impossible_ranks_are_refused(by_rank, tmp_path, ranks):
         MoveEvaluator.load(tmp_path / "m.hgm")
 
 
+@pytest.fixture(scope="module")
+def extended(by_rank, edgy_games):
+    """Its 15k plays as its 5d does."""
+    weak, strong = (by_rank.model.at(rating) for rating in by_rank.model.slopes.ranks)
+    gain = (
+        strong.interactions.parameters - weak.interactions.parameters if weak.interactions else []
+    )
+    extension = Extension(-14, np.log(strong.gammas / weak.gammas), np.float32(gain))
+    model = by_rank.model._replace(slopes=by_rank.model.slopes._replace(extension=extension))
+    return MoveEvaluator(model, by_rank.evidence, by_rank.metadata).with_effects(edgy_games[:30])
+
+
+def test_an_extension_changes_only_the_ranks_below(by_rank, extended, tmp_path):
+    extended.save(tmp_path / "m.hgm")
+    copy = MoveEvaluator.load(tmp_path / "m.hgm")
+    assert (copy.ranks, copy.checksum) == (("15k", "5d"), extended.checksum)
+    assert copy.checksum != by_rank.checksum
+    for rank, like in (("5d", "5d"), ("5k", "5k"), ("10k", 0.5), ("15k", "5d")):
+        share = edge_share(by_rank.at_rank(like))
+        assert edge_share(copy.at_rank(rank)) == pytest.approx(share, rel=0.02)
+    effects = [copy.at_rank(rank).weights("pattern")[1].effect for rank in ("15k", "5d")]
+    assert effects[0] == pytest.approx(effects[1], rel=0.02)
+
+
+def test_an_impossible_extension_is_refused(extended, tmp_path):
+    extended.save(path := tmp_path / "m.hgm")
+    file = storage.load(path)
+    logs = np.full_like(file.arrays["extension.log_gammas"], np.nan)
+    for arrays, metadata in (({}, {"extended_to": 0.0}), ({"extension.log_gammas": logs}, {})):
+        storage.save(tmp_path / "bad.hgm", file.arrays | arrays, file.metadata | metadata)
+        with pytest.raises(HaengmaError, match="impossible"):
+            MoveEvaluator.load(tmp_path / "bad.hgm")
+
+
 def test_a_fit_by_rank_needs_ranks_and_sgd(games, edgy_games):
     with pytest.raises(HaengmaError, match="they state none"):
         train(games[:3], Recipe(by_rank=True))
@@ -117,7 +152,7 @@ def test_the_shipped_model_knows_that_the_weak_answer_and_the_strong_play_elsewh
     data = json.loads(cli("weights", "human", "--group", "pass", "--json"))
     factors = {each["name"]: each["factor"] for each in data["named_moves"]}
     assert (data["ranks"], factors["tenuki"] > 1.2, factors["empty triangle"] < 0.9) == (
-        ["3k", "9d"],
+        ["20k", "9d"],
         True,
         True,
     )

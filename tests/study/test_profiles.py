@@ -58,6 +58,36 @@ def test_a_scale_finds_ratings_and_covers_them_as_often_as_it_claims():
     assert 0.9 < np.mean([each.low <= rating <= each.high for rating, each in found]) < 0.99
 
 
+def test_a_lower_scale_takes_over_at_the_weak_end(tmp_path):
+    line = np.array([1.0, 0])
+    upper = RankScale(np.array([1.0, 0]), line, 50.0, 0.5, -2.0, 9.0)
+    joined = upper._replace(lower=RankScale(np.array([0, 1.0]), line, 50.0, 4.0, -19.0, 6.0))
+    for name, each in (("joined", joined), ("alone", upper)):
+        each.save(tmp_path / name, {})
+    joined, upper = (RankScale.load(tmp_path / name) for name in ("joined", "alone"))
+    assert (joined.span, upper.span) == ((-19, 9), (-2, 9))
+
+    def games(*scores):
+        return [RankSignals(100 * np.array(scores), 100)] * 20
+
+    assert joined.estimate(games(4, -12)) == upper.estimate(games(4, -12))
+    assert joined.estimate(games(-5, -12)).rating == pytest.approx(-12, abs=0.05)
+    found = [joined.estimate(games(score, score - 1)) for score in np.arange(-5, 2, 0.1)]
+    assert all(each.low <= each.rating <= each.high for each in found)
+    assert 0 < min(steps := np.diff([each.rating for each in found])) < max(steps) < 0.3
+
+
+def test_a_beginner_is_told_from_a_strong_kyu():
+    models = [human().at_rank(rank) for rank in ("20k", "2k")]
+    strong, weak = estimate_ranks([drawn_game(models, 19, 120, seed) for seed in range(3)])
+    assert (weak.player, weak.rating < -10, weak.rating < strong.rating - 5) == (
+        "Black player",
+        True,
+        True,
+    )
+    assert "older servers" in weak.caveats[0]
+
+
 def test_ranks_come_from_the_moves_alone(cli, uneven_games, tmp_path):
     def players(games):
         (tmp_path / "g.sgf").write_text("".join(map(to_sgf, games)))
@@ -73,18 +103,17 @@ def test_ranks_come_from_the_moves_alone(cli, uneven_games, tmp_path):
     assert "Fox" in cli("profile", tmp_path / "g.sgf")
 
 
-def test_other_boards_and_handicaps_get_a_caveat(uneven_games, planted_games):
+def test_other_boards_get_a_caveat_and_handicaps_none(uneven_games, planted_games):
     small = estimate_ranks(planted_games[:5])[0]
-    assert (small.interval, "a guess" in small.caveats[0]) == ((-2, 9), True)
+    assert (small.interval, "a guess" in small.caveats[0]) == ((-19, 9), True)
     mixed, plain = (
         estimate_ranks([*uneven_games, *more], "white player")[0]
         for more in (planted_games[:1], ())
     )
     assert (mixed.games, mixed.rating, "leaves out" in mixed.caveats[0]) == (6, plain.rating, True)
     board = after(Board(19).with_stones(["D4", "Q16"], Colour.BLACK), "D16 Q4")
-    assert (
-        "handicap" in estimate_ranks([Game.from_board(board, black="B", handicap=2)])[0].caveats[0]
-    )
+    (given,) = estimate_ranks([Game.from_board(board, black="B", handicap=2)])
+    assert (given.moves, "handicap" in " ".join(given.caveats)) == (1, False)
 
 
 def test_a_planted_habit_is_found_and_the_opponent_has_none(planted_games):

@@ -43,7 +43,7 @@ def suits_human(game: Game) -> bool:
 def stronger_rating(rating: float, model: MoveEvaluator) -> int:
     """A few stones up, but within what a model by rank was fitted on."""
     assert model.model.slopes
-    lowest, highest = model.model.slopes.ranks
+    lowest, highest = model.model.slopes.span
     return round(min(max(rating + STONES_STRONGER, lowest), highest))
 
 

@@ -28,6 +28,10 @@ FEW_GAMES, MOST_GAMES_FOR_HABITS = 5, 100
 
 _SIZE = 19, 19  # that the scale was fitted on
 
+_OTHER_SERVERS = (
+    "Fox's kyu ranks are generous: on older servers, such play has a rank about six stones weaker."
+)
+
 _Loss = tuple[str, str]  # what is left out, and why
 _TOO_LONG = "game", f"for having over {MAX_MOVES:,} moves"
 _LOST_NAME = "name", "for having lost characters, which may hide several people"
@@ -38,7 +42,6 @@ class _Side(NamedTuple):
 
     name: str
     is_usual_size: bool
-    is_even: bool
     signals: RankSignals
 
 
@@ -109,7 +112,7 @@ def habits_of(
     size = usable[0].width, usable[0].height
     if rank is not None or suits_human(usable[0]):
         rating = stronger_rating(profile.rating, human()) if rank is None else as_rating(rank)
-        model, stronger = human().at_rank(rating), f"a {rank_of(rating)}".replace("a 8", "an 8")
+        model, stronger = human().at_rank(rating), _with_article(rank_of(rating))
     else:
         model, stronger = MoveEvaluator.load(size=size), "a strong player"
     lookahead = own_analyst(StateEvaluator.load(size=size), *size)
@@ -182,6 +185,10 @@ def interval_in_words(profile: Profile) -> str:
     return " to ".join(dict.fromkeys(ends))
 
 
+def _with_article(rank: str) -> str:
+    return f"{'an' if rank[:-1] in ('8', '11', '18') else 'a'} {rank}"
+
+
 def _sides_of(game: Game, player: str | None) -> tuple[list[_Side], list[_Loss]]:
     names = names_in(game)
     if player is None:
@@ -192,20 +199,20 @@ def _sides_of(game: Game, player: str | None) -> tuple[list[_Side], list[_Loss]]
     if colours and game.move_count > MAX_MOVES:
         return [], [*losses, _TOO_LONG]
     found = signals_of(game, colours) if colours else {}
-    kind = (game.width, game.height) == _SIZE, game.is_even
-    return [_Side(names[at], *kind, each) for at, each in found.items() if each.moves], losses
+    is_usual = (game.width, game.height) == _SIZE
+    return [_Side(names[at], is_usual, each) for at, each in found.items() if each.moves], losses
 
 
 def _profile(sides: list[_Side], scale: RankScale) -> Profile:
     used = [each for each in sides if each.is_usual_size] or sides
     found, caveats = scale.estimate([each.signals for each in used]), []
     if not used[0].is_usual_size:
-        found = RankEstimate(found.rating, scale.lowest, scale.highest)
+        found = RankEstimate(found.rating, *scale.span)
         caveats.append("The scale knows only 19x19, so on other boards the rank is a guess.")
     elif len(used) < len(sides):
         caveats.append("The rank leaves out the games on other boards than 19x19.")
-    if not all(each.is_even for each in used):
-        caveats.append("The scale is of even games, and those with a handicap may shift the rank.")
+    if found.rating < scale.lowest:
+        caveats.append(_OTHER_SERVERS)
     if len(used) < FEW_GAMES:
         caveats.append(f"From fewer than {FEW_GAMES} games, the rank is rough.")
     moves, interval = sum(each.signals.moves for each in used), (found.low, found.high)

@@ -1,6 +1,6 @@
 """The signs of a player's rank in one game. Nothing is looked at but the board and the moves.
 
-Four judges give each move a probability: `human` at its lowest and at its highest rank, `best`, who
+Four judges give each move a probability: `human` at 3 kyu and at 9 dan, `best`, who
 stands for professionals, and the value network's policy head. The value network also says how large
 the lead is, and whether the move is played where the ownership is settled.
 """
@@ -26,6 +26,7 @@ from haengma.value import StateEvaluator
 _PHASE_ENDS = 50 / 361, 150 / 361  # in moves for each point. Each phase has its own signals.
 _LEAST_CHANCE = np.exp(-12)
 _PER_MOVE = 18
+_JUDGES_RANKS = "3k", "9d"
 _BATCH = 50  # moves that one judge goes through at a time, which keeps its weights in the cache
 
 
@@ -81,6 +82,6 @@ def _of_moves(boards: list[Board], vertices: Sequence[str]) -> Array:
 
 @functools.cache
 def _judges() -> tuple[list[MoveEvaluator], StateEvaluator]:
-    by_rank = [human().at_rank(rank) for rank in human().ranks or ()]
+    by_rank = [human().at_rank(rank) for rank in _JUDGES_RANKS]
     best = ModelChoice(shipped.DEFAULT).for_size(19, 19)
     return [*by_rank, best], StateEvaluator.load(size=19)

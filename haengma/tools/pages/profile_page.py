@@ -24,6 +24,7 @@ from haengma.tools.pages import render
 
 _EXAMPLES = 3
 _LEFT, _WIDTH = 16, 368  # of the scale of ranks, in its picture
+_TICKS = "20k", "15k", "10k", "7k", "4k", "1k", "3d", "6d", "9d"
 
 
 def render_profile(profile: Profile, report: HabitReport) -> bytes:
@@ -48,7 +49,7 @@ def render_profile(profile: Profile, report: HabitReport) -> bytes:
         is_vague=is_vague(profile),
         interval=interval_in_words(profile),
         scale=SCALE,
-        ticks=[(rank_of(rating), place(rating)) for rating in range(lowest, highest + 1)],
+        ticks=[(rank_of(rating), place(rating)) for rating in map(as_rating, _TICKS)],
         places=list(map(place, (profile.rating, *profile.interval))),
         introduction=habits_in_words(report),
         habits=habits,
