@@ -7,16 +7,19 @@ import pytest
 from sgfmill import sgf, sgf_grammar
 
 from haengma import Workers
+from haengma.policy import MoveEvaluator
 from haengma.reading import read
 from haengma.records import Game, read_games, to_sgf
 from haengma.rules import Board, Colour
+from haengma.study.analysts import Position
 from haengma.study.coach.coaching import coach_for
 from haengma.study.coach.course import Course
 from haengma.study.coach.game_review import mistakes_in, review_game
 from haengma.study.coach.oversights import overlooked_at
-from haengma.study.coach.stakes import reason_for
+from haengma.study.coach.stakes import matters, reason_for
+from haengma.study.coach.suspicion import WEIGHTS, signals_of, suspicion_of
 from haengma.value import StateEvaluator
-from tests.support import after
+from tests.support import after, drawn_game
 
 # Whoever plays J2 decides the life of Black's corner, and with that the game.
 CORNER = """
@@ -73,12 +76,12 @@ def test_a_decided_game_is_said_to_be(nine, network):
     assert late.notes[-1].startswith("The game was already decided: Black led by about")
 
 
-def test_no_position_is_evaluated_twice(missed_thrice, nine, network, monkeypatch):
+def test_no_evaluation_is_repeated(missed_thrice, nine, network, monkeypatch):
     seen, output = [], StateEvaluator.output
 
-    def counting(self, board):
-        seen.append(board.position_key())
-        return output(self, board)
+    def counting(self, board, symmetry=0):
+        seen.append((board.position_key(), symmetry))
+        return output(self, board, symmetry)
 
     monkeypatch.setattr(StateEvaluator, "output", counting)
     review_game(missed_thrice, nine, network, workers=Workers(1))
@@ -102,6 +105,28 @@ def test_stones_that_needed_no_move_give_the_better_one_no_credit():
     swings = 2.0 * np.isin(board.vertices(), list(GROUP))
     stakes = reason_for(board, "J1", "A9", swings).stakes
     assert (stakes.needs_move, set(stakes.stones)) == (False, GROUP | {"J2"})
+
+
+def test_stakes_matter_only_if_the_stones_change_hands(missed_thrice, nine, network):
+    position, coach = Position.of(missed_thrice, 1), coach_for(missed_thrice, nine, network)
+    swings = 2.0 * np.isin(position.board.vertices(), list(GROUP))
+    reason = reason_for(position.board, "A9", "J2", swings)
+    assert matters(reason, position, coach.lookahead)
+    assert not matters(reason._replace(line=("A7",)), position, coach.lookahead)
+
+
+def test_a_wasted_move_is_the_suspect_of_a_long_game():
+    model, value = MoveEvaluator.load(size=13), StateEvaluator.load(size=13)
+    board = drawn_game([model, model], 13, 56, 0).board()
+    coach = coach_for(Game.from_board(board), model, value)
+    board.play(next(at for at in ("A1", "N1", "A13", "N13") if board.is_legal(at)))
+    for _ in range(4):
+        board.play(next(iter(coach.lookahead.likeliest(board))))
+    course = Course.of(Game.from_board(board), coach, Workers(1))
+    suspects = suspicion_of(course, coach, Workers(1)).suspects(dict.fromkeys(course.stones), 10)
+    assert (57 in suspects, len(suspects) < 15) == (True, True)
+    signals = signals_of(course, coach.lookahead, Workers(1))
+    assert (signals.shape, signals[:, 0].mean()) == ((61, 2 * len(WEIGHTS)), pytest.approx(0))
 
 
 def test_stakes_are_not_missed_before_their_stones_are_played():

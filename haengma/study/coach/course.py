@@ -1,4 +1,4 @@
-"""The course of a game, from one glance at each position: the lead, and what moves do to it."""
+"""The course of a game, from a glance at each position: the lead, and what moves do to it."""
 
 import math
 from typing import NamedTuple, Self
@@ -21,11 +21,13 @@ _SAFE_LEAD = 0.8  # in points, for each line of the board
 class Glance(NamedTuple):
     """A position's lead and ownership from Black's side, and its likeliest move.
 
-    `trust` is the analyst's, in what the game's next move seems to do.
+    `trust` is the analyst's, in what the game's next move seems to do. So many points are
+    `disputed` among the board's symmetries.
     """
 
     lead: float
     ownership: Array
+    disputed: float
     likeliest: str | None
     trust: float
 
@@ -80,6 +82,11 @@ class Course(NamedTuple):
         """One side's lead before this move, and ever after."""
         return [colour_sign(side) * lead for at, lead in self.leads.items() if at >= number]
 
+    def decided_for(self, number: int) -> Colour | None:
+        """The side that has a safe lead before this move, and keeps it to the end."""
+        safe = (side for side in Colour if min(self.leads_from(number, side)) >= self.safe_lead)
+        return next(safe, None)
+
     def leads_after_moves(self) -> list[float]:
         """Rounded. Moves that only place a handicap all get the lead with which play begins."""
         leads = list(self.leads.values())
@@ -100,9 +107,11 @@ class Course(NamedTuple):
 
 def _glance(number: int, game: Game, stones: dict[int, Move], coach: Coach) -> Glance:
     position, move = Position.of(game, number), stones.get(number)
+    disputed = coach.lookahead.scrutinise(position.board)
     return Glance(
         lead_in(game, number, coach.analyst),
         position.sign * coach.lookahead.look(position.board).ownership,
+        disputed,
         next(iter(coach.lookahead.likeliest(position.board)), None),
         coach.analyst.trust(position, move.vertex) if move else 1.0,
     )

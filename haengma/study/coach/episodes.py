@@ -3,7 +3,7 @@
 Two moves miss the same thing if the same move was due at both, or if they lose in one fight.
 """
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Set
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +14,6 @@ from haengma.rules.grid import parse_vertex
 from haengma.study.coach.course import Course
 
 _LONGEST_PAUSE = 20  # moves, between two of an episode
-_LEAST_DROP = 2.0  # points
 _SAME_PLACE = 0.3  # the cosine between two maps of what is lost
 # In Coulom's distance: within one fight, and from a move that was due to one that takes it.
 _ONE_FIGHT, _BESIDE = 12, 3
@@ -49,33 +48,50 @@ class Episode(NamedTuple):
 
 
 def episode_with(
-    number: int, misses: Mapping[int, Miss], course: Course, told: Mapping[int, Episode]
+    number: int,
+    bad: Set[int],
+    misses: Mapping[int, Miss],
+    course: Course,
+    told: Mapping[int, Episode],
 ) -> dict[int, Episode]:
-    """By its worst move: the episode of a move. It is new, or one that is `told` and now grows.
+    """By its main move: the episode of a move. It is new, or one that is `told` and now grows.
 
-    `misses` has that move, and any others that have had more than a glance.
+    Only `bad` moves may join it. `misses` has that move, and any that have had more than a glance.
     """
+    for head, episode in told.items():
+        if _is_amid(number, head, episode, misses, course):
+            return {head: episode._replace(moves=tuple(sorted({*episode.moves, number})))}
     for head in (each for each in told if misses[each].due == misses[number].due):
         elsewhere = {at for other in told if other != head for at in told[other].moves}
-        if number in (grown := _episode_around(head, misses, course, elsewhere)).moves:
+        if number in (grown := _episode_around(head, bad - elsewhere, misses, course)).moves:
             return {head: grown}
     elsewhere = {at for each in told.values() for at in each.moves}
-    return {number: _episode_around(number, misses, course, elsewhere)}
+    return {number: _episode_around(number, bad - elsewhere, misses, course)}
+
+
+def _is_amid(
+    number: int, head: int, episode: Episode, misses: Mapping[int, Miss], course: Course
+) -> bool:
+    """Whether the same side played it while the episode went on, and missed a move of its fight."""
+    return (
+        episode.moves[0] < number < episode.moves[-1]
+        and course.stones[number].colour == course.stones[head].colour
+        and _are_near([misses[number].due], [misses[head].due], _ONE_FIGHT, course)
+    )
 
 
 def _episode_around(
-    number: int, misses: Mapping[int, Miss], course: Course, told: Collection[int]
+    number: int, free: Set[int], misses: Mapping[int, Miss], course: Course
 ) -> Episode:
     head, side = misses[number], course.stones[number].colour
-    others = [at for at, move in course.stones.items() if move.colour == side and at not in told]
+    others = sorted(at for at in free if course.stones[at].colour == side and at != number)
     found = {number: head}
-    for at in sorted(others, key=lambda at: abs(at - number))[1:]:
+    for at in sorted(others, key=lambda at: abs(at - number)):
         if min(abs(at - each) for each in found) <= _LONGEST_PAUSE:
             miss = misses.get(at) or _at_a_glance(at, course)
-            if max(miss.loss, course.drop(at)) >= _LEAST_DROP and head.is_like(miss, course):
+            if head.is_like(miss, course):
                 found[at] = miss
-    last = max(found)
-    return Episode(tuple(sorted(found)), _taken(last, {head.due, found[last].due}, course))
+    return Episode(tuple(sorted(found)), _taken(max(found), head.due, course))
 
 
 def _at_a_glance(number: int, course: Course) -> Miss:
@@ -85,10 +101,10 @@ def _at_a_glance(number: int, course: Course) -> Miss:
     return Miss(course.drop(number), course.lost(number), revealed or due, reply)
 
 
-def _taken(last: int, due: Collection[str | None], course: Course) -> int | None:
-    """The first move that soon follows the `last` miss, at or beside a move that was `due`."""
+def _taken(last: int, due: str | None, course: Course) -> int | None:
+    """The first move that soon follows the `last` miss, at or beside the move that was `due`."""
     later = (at for at in range(last + 1, last + _LONGEST_PAUSE + 1) if at in course.stones)
-    taking = (at for at in later if _are_near([course.stones[at].vertex], due, _BESIDE, course))
+    taking = (at for at in later if _are_near([course.stones[at].vertex], [due], _BESIDE, course))
     return next(taking, None)
 
 

@@ -44,15 +44,18 @@ def _story_of(mistake: Mistake, episode: Episode, course: Course) -> Iterator[st
         side = parse_colour(mistake.colour)
         are_few = len(others) <= _MOST_NAMED
         where = (
-            moves_in_words(others) if are_few else f"{len(others)} other moves, up to move {last}"
+            moves_in_words(others)
+            if are_few
+            else f"{len(others)} other moves, up to move {others[-1]}"
         )
         if not _has_one_cause(mistake, course):
             yield f"{side} also loses points in this fight at {where}."
             return
         yield f"{side} misses the same thing at {where}."
-        length = counted((episode.taken or last + 1) - first, "move")
-        end = f", until {taking}" if taking else ", and neither side took it then"
-        yield f"The chance arose at move {first} and stayed open for {length}{end}."
+        end = f"was still open at move {last}"
+        if episode.taken:
+            end = f"stayed open for {counted(episode.taken - first, 'move')}, until {taking}"
+        yield f"The chance arose at move {first} and {end}."
     elif taker and taker.vertex == mistake.better:
         yield f"In the game, {taking}."
 
@@ -80,13 +83,10 @@ def _gave_the_game_away(mistake: Mistake, course: Course) -> str | None:
 
 def _came_too_late(mistake: Mistake, course: Course) -> str | None:
     """If one side was far ahead even with the better move, and stayed so to the end."""
-    side = parse_colour(mistake.colour)
-    for leader in (side, side.opponent):
-        leads = course.leads_from(mistake.episode[0], leader)
-        if min(leads) >= course.safe_lead:
-            lead = points_in_words(course.leads_from(mistake.move, leader)[0])
-            return f"The game was already decided: {leader} led by {lead}, and stayed far ahead."
-    return None
+    if (leader := course.decided_for(mistake.episode[0])) is None:
+        return None
+    lead = points_in_words(course.leads_from(mistake.move, leader)[0])
+    return f"The game was already decided: {leader} led by {lead}, and stayed far ahead."
 
 
 def _is_hard_to_find(mistake: Mistake, course: Course, coach: Coach) -> str | None:
@@ -100,4 +100,4 @@ def _is_hard_to_find(mistake: Mistake, course: Course, coach: Coach) -> str | No
         return None  # any move would do, or reading the others would take too long
     if stakes and any(stakes.question.after(board, it).guess == Outcome.SUCCESS for it in likely):
         return None
-    return f"{mistake.better} is hard to find: few players would think of it here."
+    return f"{mistake.better} is hard to find: even a stronger player would seldom think of it."

@@ -1,7 +1,8 @@
 """The coach's own analyst: the state evaluator, averaged along the likeliest line of play.
 
 For telling what a move loses, that mean is steadier than the score of a small alpha-beta search,
-which seeks out the evaluator's errors, and it takes a fraction of the evaluations.
+which seeks out the evaluator's errors, and it takes a fraction of the evaluations. The network
+errs differently in each symmetry of the board, so each position is seen in one that its key picks.
 """
 
 import math
@@ -14,6 +15,7 @@ import numpy as np
 from haengma.kernels import Array
 from haengma.policy import MoveEvaluator
 from haengma.rules import Board
+from haengma.rules.grid import SYMMETRIES
 from haengma.study.analysts import Analysis, Position
 from haengma.value import StateEvaluator
 
@@ -30,9 +32,9 @@ class Look(NamedTuple):
     prior_weights: Array
 
     @classmethod
-    def at(cls, board: Board, value: StateEvaluator) -> "Look":
+    def at(cls, board: Board, value: StateEvaluator, symmetry: int = 0) -> "Look":
         """Evaluate a board. The last two arrays end in the pass."""
-        output, area = value.output(board), board.width * board.height
+        output, area = value.output(board, symmetry), board.width * board.height
         head = output.logits[: area + 1].copy(), output.prior_weights[: area + 1].copy()
         return cls(float(output.lead), output.ownership[:area].copy(), *head)
 
@@ -44,19 +46,31 @@ class Look(NamedTuple):
 
 
 class Lookahead:
-    """An `Analyst` that evaluates no position twice, and keeps about 5 kB for each."""
+    """An `Analyst` that repeats no evaluation, and keeps about 5 kB for each position."""
 
     name, tolerance = "Haengma itself", math.inf
 
     def __init__(self, value: StateEvaluator, model: MoveEvaluator) -> None:
         self._value, self._model, self._has_head = value, model, value.was_fitted_with(model)
         self._looks: dict[int, Look] = {}
+        self._disputed: dict[int, float] = {}
 
     def look(self, board: Board) -> Look:
-        """The one evaluation of a position."""
+        """The one evaluation of a position, or the mean that `scrutinise` has left."""
         if (key := board.position_key()) not in self._looks:
-            self._looks[key] = Look.at(board, self._value)
+            self._looks[key] = Look.at(board, self._value, key % SYMMETRIES)
         return self._looks[key]
+
+    def scrutinise(self, board: Board) -> float:
+        """Look in every symmetry, and keep the mean. Returns the points that they disagree on."""
+        if (key := board.position_key()) not in self._disputed:
+            turns = (each for each in range(SYMMETRIES) if each != key % SYMMETRIES)
+            others = (Look.at(board, self._value, each) for each in turns)
+            leads, owned, *head = zip(self.look(board), *others, strict=True)
+            means = (np.mean(each, axis=0) for each in (owned, *head))
+            self._looks[key] = Look(statistics.fmean(leads), *means)
+            self._disputed[key] = float(np.std(owned, axis=0).sum())
+        return self._disputed[key]
 
     def priors(self, board: Board) -> Array:
         """The probability of each move in strong play, in board order and then of the pass."""
@@ -75,13 +89,21 @@ class Lookahead:
         return self.look(position.board).lead - position.sign * position.by_area().komi
 
     def analyse(self, position: Position, effort: int) -> Analysis:
-        """See `Analyst`. A pass is not tried, as it would count dead stones as alive."""
+        """See `Analyst`."""
+        leads, line = self.follow(position, effort)
+        return Analysis(statistics.fmean(leads), line)
+
+    def follow(self, position: Position, effort: int) -> tuple[list[float], tuple[str, ...]]:
+        """The mover's lead now and after each move of the likeliest line, and that line.
+
+        A pass is not tried, as it would count dead stones as alive.
+        """
         leads, line = [self.lead(position)], list[str]()
         while len(line) < effort and (move := self._best_move(position)):
             line.append(move)
             position = position.after(move)
             leads.append((-1) ** len(line) * self.lead(position))
-        return Analysis(statistics.fmean(leads), tuple(line))
+        return leads, tuple(line)
 
     def trust(self, position: Position, move: str) -> float:
         """See `Analyst`. Where it would play a move itself, it is often the glance that errs."""
@@ -94,6 +116,13 @@ class Lookahead:
             position = position.after(move)
             rows.append(sign * position.sign * self.look(position.board).ownership)
         return np.mean(rows, axis=0)
+
+    def ownership_after(self, position: Position, move: str, more: int) -> Array:
+        """The same after a move and so many `more` of the likeliest, in all symmetries."""
+        later = position.after(move)
+        for _ in range(more):
+            later = later.after(next(iter(self.likeliest(later.board)), "pass"))
+        return position.sign * self._value.estimate(later.board)[2]
 
     def _best_move(self, position: Position) -> str | None:
         """A move must gain a point for each nat by which it is less likely than another."""

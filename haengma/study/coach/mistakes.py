@@ -1,10 +1,9 @@
 """Finding the few mistakes of a game that are worth a lesson.
 
-A glance at every position shows where the lead seems to fall. The less doubt is left that a move is
-among the worst, the further the analyst looks ahead from it, and only then is a better move sought.
+A glance at every position shows where the lead seems to fall. The analyst looks ahead from the
+moves that are suspected, and only if the suspicion holds are a better move and a reason sought.
 """
 
-import math
 from collections import Counter
 from collections.abc import Collection, Iterable
 from dataclasses import replace
@@ -28,18 +27,12 @@ from haengma.study.coach.course import Course
 from haengma.study.coach.episodes import Episode, Miss, episode_with
 from haengma.study.coach.lessons import in_teaching_order
 from haengma.study.coach.oversights import overlooked_at
+from haengma.study.coach.suspicion import DOUBTFUL, SURE, Suspicion, suspicion_of
 from haengma.study.coach.wording import Mistake, mistake_of
 
-LEAST_LOSS = 1.5  # points
-
-_BRIEF = 1  # move of looking ahead
-_FIRST_ROUND, _SECOND_ROUND = 2.2, 1.3  # a side's suspects, for each mistake that is wanted
 _LEAST_WANTED = 10  # so that a shorter list is the start of a longer one
-_WORST = 0.15  # of a game's moves
-_STANDS_OUT = 2.7  # times the square root of the points that the least of those seems to lose
-_IF_READ = 0.7  # of that loss is enough, if reading bears it out
 
-_Found = tuple[Comparison, Episode]
+_Told = tuple[Mistake, Episode]
 
 
 def find_mistakes(
@@ -58,26 +51,30 @@ def _mistakes(
     if not (top and numbers):
         return []
     readings = workers.track("Reading", workers.map(overlooked_at, numbers, course), len(numbers))
-    usual = np.quantile(list(map(course.drop, course.stones)), 1 - _WORST)
-    least = max(LEAST_LOSS, _STANDS_OUT * math.sqrt(max(usual, 0)))
-    search = _Search(course, coach, dict(zip(numbers, readings, strict=True)), workers)
-    suspects = search.suspects(max(top, _LEAST_WANTED) * len(sides))
-    episodes = _taking_turns(search.episodes(suspects, _IF_READ * least), course)
-    told: list[tuple[Mistake, Episode]] = []
-    for comparison, episode in workers.track("Reading the stakes", episodes, len(episodes)):
-        if len(told) < top:
-            mistake = replace(mistake_of(course.game, comparison, coach), episode=episode.moves)
-            told += [(mistake, episode)] if mistake.stakes or comparison.loss >= least else []
-    return in_teaching_order(told, course, coach)
+    hints = dict(zip(numbers, readings, strict=True))
+    search = _Search(course, coach, hints, suspicion_of(course, coach, workers))
+    suspects = search.suspicion.suspects(hints, max(top, _LEAST_WANTED) * len(sides))
+    examined = workers.map(search.examine, suspects)
+    findings = filter(None, workers.track("Searching the doubtful moves", examined, len(suspects)))
+    return in_teaching_order(_taking_turns(search.episodes(list(findings)))[:top], course, coach)
 
 
-def _taking_turns(found: Iterable[_Found], course: Course) -> list[_Found]:
+def _taking_turns(told: Iterable[_Told]) -> list[_Told]:
     """Each side's worst, then each side's second worst, and so on."""
-    counts, turns = Counter[Colour](), []
-    for each in sorted(found, key=lambda each: -each[0].loss):
-        counts[side := course.stones[each[0].number].colour] += 1
+    counts, turns = Counter[str](), []
+    for each in sorted(told, key=lambda each: -each[0].loss):
+        counts[side := each[0].colour] += 1
         turns.append((counts[side], each))
     return [each for _, each in sorted(turns, key=lambda turn: turn[0])]
+
+
+class _Finding(NamedTuple):
+    """A move that has been examined. It has no `mistake` if that would be less than doubtful."""
+
+    number: int
+    miss: Miss
+    confidence: float
+    mistake: Mistake | None
 
 
 class _Search(NamedTuple):
@@ -86,43 +83,48 @@ class _Search(NamedTuple):
     course: Course
     coach: Coach
     hints: dict[int, Hints]
-    workers: Workers
+    suspicion: Suspicion
 
-    def suspects(self, wanted: int) -> list[Comparison]:
-        """The moves that still seem worst after the last round, the worst first."""
-        course, hinted = self.course, [at for at, hints in self.hints.items() if hints.moves]
-        # Where much changes hands, a glance may be right about the place and wrong about the size.
-        numbers = sorted(self.hints, key=lambda at: -(course.drop(at) + course.lost(at).sum() / 2))
-        first = self._compared([*numbers[: round(_FIRST_ROUND * wanted)], *hinted], _BRIEF)
-        second = [each.number for each in first[: round(_SECOND_ROUND * wanted)]]
-        return [each for each in self._compared(second, THOROUGH) if each.loss > 0]
+    def examine(self, number: int) -> _Finding | None:
+        """None if the move loses nothing. Stakes that were read make a doubtful mistake sure."""
+        game, coach, hints = self.course.game, self.coach, self.hints[number]
+        position, move = Position.of(game, number), self.course.stones[number].vertex
+        found = beside_best_play(number, position, move, coach, THOROUGH, hints)
+        if found.loss <= 0:
+            return None
+        if self.suspicion.confidence(found) >= DOUBTFUL:
+            found = beside_natural_move(found, position, coach, hints)
+        confidence, miss = self.suspicion.confidence(found), _miss(found, position, coach)
+        mistake = mistake_of(game, found, coach) if confidence >= DOUBTFUL else None
+        if mistake and mistake.stakes:
+            confidence += SURE - DOUBTFUL
+        elif mistake and mistake.better_name == "self-atari":
+            mistake = None  # a pupil would need a better reason for that than an estimate
+        return _Finding(number, miss, confidence, mistake)
 
-    def episodes(self, suspects: list[Comparison], least: float) -> list[_Found]:
-        """Each with its worst move, if a better one is found that saves the `least` points."""
-        misses = {each.number: self._miss(each) for each in suspects}
-        heads, told = dict[int, Comparison](), dict[int, Episode]()
-        for suspect in self.workers.track("Looking for better moves", suspects, len(suspects)):
-            number = suspect.number
-            if suspect.loss < least or any(number in each.moves for each in told.values()):
+    def episodes(self, findings: list[_Finding]) -> list[_Told]:
+        """Each with its surest mistake. A doubtful one is told only if it fills a gap."""
+        misses = {each.number: each.miss for each in findings}
+        losses = {number: self.course.drop(number) for number in self.hints}
+        losses |= {number: max(losses[number], miss.loss) for number, miss in misses.items()}
+        bad = {at for at, loss in losses.items() if self.suspicion.joins_an_episode(at, loss)}
+        heads, told = dict[int, Mistake](), dict[int, Episode]()
+        for number, _, confidence, mistake in sorted(findings, key=lambda each: -each.confidence):
+            if not mistake or any(number in each.moves for each in told.values()):
                 continue
-            position = Position.of(self.course.game, number)
-            heads[number] = beside_natural_move(suspect, position, self.coach, self.hints[number])
-            if heads[number].loss >= least:
-                misses[number] = self._miss(heads[number])
-                told |= episode_with(number, misses, self.course, told)
-        return [(heads[number], episode) for number, episode in told.items()]
+            if confidence >= SURE or self._fills_a_gap(mistake, heads.values()):
+                heads[number] = mistake
+                told |= episode_with(number, bad, misses, self.course, told)
+        return [(replace(heads[at], episode=each.moves), each) for at, each in told.items()]
 
-    def _compared(self, numbers: list[int], effort: int) -> list[Comparison]:
-        numbers = list(dict.fromkeys(numbers))
-        searches = self.workers.map(self._compare, numbers, effort)
-        found = self.workers.track("Searching the doubtful moves", searches, len(numbers))
-        return sorted(found, key=lambda each: -each.loss)
+    def _fills_a_gap(self, mistake: Mistake, others: Iterable[Mistake]) -> bool:
+        """Whether its side has no lesson yet, or none from while the game was still open."""
+        own = [each.move for each in others if each.colour == mistake.colour]
+        is_open = not self.course.decided_for(mistake.move)
+        return not own or (is_open and all(map(self.course.decided_for, own)))
 
-    def _compare(self, number: int, effort: int) -> Comparison:
-        position, move = Position.of(self.course.game, number), self.course.stones[number].vertex
-        return beside_best_play(number, position, move, self.coach, effort, self.hints[number])
 
-    def _miss(self, comparison: Comparison) -> Miss:
-        lost = comparison.lost(Position.of(self.course.game, comparison.number), self.coach)
-        due, reply = comparison.better.line[0], next(iter(comparison.played.line[1:]), None)
-        return Miss(comparison.loss, np.maximum(lost, 0), due, reply)
+def _miss(comparison: Comparison, position: Position, coach: Coach) -> Miss:
+    lost = comparison.lost(position, coach)
+    due, reply = comparison.better.line[0], next(iter(comparison.played.line[1:]), None)
+    return Miss(comparison.loss, np.maximum(lost, 0), due, reply)

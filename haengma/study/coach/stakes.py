@@ -16,15 +16,19 @@ from haengma.reading import Budget, Outcome, Reading, read
 from haengma.rules import Board
 from haengma.rules.board import all_points, in_board_order, point_of
 from haengma.rules.grid import BLACK, NEIGHBOURS, WHITE, vertex_of
+from haengma.study.analysts import Position
+from haengma.study.coach.lookahead import Lookahead
 
 _MOST_LIBERTIES = 4  # of a block that may be captured
-_LEAST_SWING = 0.7  # in a block's ownership, which runs from -1 to 1
+_LEAST_SWING = 0.55  # in a block's ownership, which runs from -1 to 1
+_SWING_OF_A_LIFE = 1.0  # as reading for life takes long
 _MOST_BLOCKS = 4
+_FOLLOWED = 3  # moves, after which the stones must still have changed hands
 # By what the mover is after: the kind of the stakes, and the nodes that a reading may take.
 _GOALS = {
-    "capture": ("capture", 2000),
-    "rescue": ("capture", 2000),
-    "connection": ("connection", 1000),
+    "capture": ("capture", 10_000),
+    "rescue": ("capture", 10_000),
+    "connection": ("connection", 4000),
     "kill": ("life", 100_000),
     "life": ("life", 100_000),
     "race": ("race", 100_000),
@@ -92,6 +96,8 @@ def reason_for(board: Board, played: str, better: str, swings: Array) -> Reason 
     """`swings` has how much more of each point the mover seems to own after the `better` move."""
     blocks = _blocks_that_swing(board, swings)
     for question in _questions(board, better, blocks) if blocks else ():
+        if not question.is_tactical and swings[board.index_of(blocks[0])] < _SWING_OF_A_LIFE:
+            break
         if not (success := question.after(board, better)).succeeds:
             continue
         if not (failure := question.after(board, played)).fails:
@@ -104,6 +110,16 @@ def reason_for(board: Board, played: str, better: str, swings: Array) -> Reason 
             stakes = Stakes(question.kind, tuple(changed), grade, *question, needs_move)
             return Reason(stakes, line_of(success), line_of(failure))
     return None
+
+
+def matters(reason: Reason, position: Position, lookahead: Lookahead) -> bool:
+    """Whether the stones still change hands in likely play. Often neither side wants them."""
+    places = list(map(position.board.index_of, reason.stakes.stones))
+    kept, held = (
+        lookahead.ownership_after(position, line[0], _FOLLOWED)
+        for line in (reason.line, reason.refutation)
+    )
+    return bool((kept - held)[places].mean() >= _LEAST_SWING)
 
 
 def line_of(reading: Reading) -> tuple[str, ...]:

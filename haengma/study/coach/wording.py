@@ -16,7 +16,7 @@ from haengma.rules.grid import parse_colour
 from haengma.study.analysts import Position
 from haengma.study.coach.coaching import Coach
 from haengma.study.coach.comparisons import Comparison
-from haengma.study.coach.stakes import Reason, Stakes, reason_for
+from haengma.study.coach.stakes import Reason, Stakes, matters, reason_for
 from haengma.text import counted, listed, plural
 
 _LOCAL = 8  # in Coulom's distance: a three-space jump
@@ -72,8 +72,9 @@ def mistake_of(game: Game, comparison: Comparison, coach: Coach) -> Mistake:
     board, (ours, *_), (theirs, *_) = position.board, played.line, better.line
     swings = comparison.lost(position, coach)
     line, refutation = _local(board, better.line), (ours, *_local(board, played.line[1:]))
-    summary, stakes = _estimate_in_words(board, theirs, refutation[1:2], swings), None
-    if reason := reason_for(board, ours, theirs, swings):
+    summary, stakes = _estimate_in_words(board, theirs, refutation, swings), None
+    reason = reason_for(board, ours, theirs, swings)
+    if reason and matters(reason, position, coach.lookahead):
         stakes, line, refutation = reason
         summary = _reason_in_words(board, reason)
     return Mistake(
@@ -134,8 +135,8 @@ def moves_in_words(numbers: Sequence[int]) -> str:
     return f"{plural('move', len(numbers))} {listed(numbers)}"
 
 
-def _estimate_in_words(board: Board, better: str, reply: Sequence[str], swings: Array) -> str:
-    """Only where the points go: around the better move, or around the `reply` to the other.
+def _estimate_in_words(board: Board, better: str, refutation: Sequence[str], swings: Array) -> str:
+    """Only where the points go: around the better move, or around the reply to the other.
 
     Further off, the two lines differ by where they happen to end.
     """
@@ -145,10 +146,12 @@ def _estimate_in_words(board: Board, better: str, reply: Sequence[str], swings: 
         centre = point_of(board, move)
         return swings * [distance_between(centre, point) <= _LOCAL for point in points]
 
-    move = max([better, *reply], key=lambda each: around(each).sum())
-    is_elsewhere = distance_between(point_of(board, move), point_of(board, better)) > _LOCAL
-    where = f", where {board.to_move.opponent} would play {move}" if is_elsewhere else ""
-    return f"{better} keeps more points {_part_with(board, move)}{where}. That is an estimate."
+    move = max([better, *refutation[1:2]], key=lambda each: around(each).sum())
+    part = _part_with(board, move)
+    if distance_between(point_of(board, move), point_of(board, better)) <= _LOCAL:
+        return f"{better} keeps more points {part}. That is an estimate."
+    allows = f"{refutation[0]} lets {board.to_move.opponent} gain {part}, with {move}"
+    return f"{better} comes out ahead mostly because {allows}. That is an estimate."
 
 
 def _reason_in_words(board: Board, reason: Reason) -> str:
