@@ -122,7 +122,7 @@ def load(path: PathLike, *kinds: Kind) -> Contents:
         with safetensors.safe_open(os.fspath(path), framework="numpy") as file:
             entry = json.loads(file.metadata()["haengma"])
             names = file.keys()
-            arrays = {name: np.require(file.get_tensor(name), requirements="AW") for name in names}
+            arrays = {name: np.require(file.get_tensor(name), None, ["A", "W"]) for name in names}
         checksum, metadata = entry["sha256"], entry["about"]
         version = int(metadata["format"])
     except MemoryError:
