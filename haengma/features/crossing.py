@@ -13,13 +13,12 @@ import numpy as np
 
 from haengma.features.context import IS_CANDIDATE, FeatureContext
 from haengma.features.group import MAX_SCALES, NONE, FeatureGroup
-from haengma.kernels import Array, Record, field, kernel
+from haengma.kernels import Array, Record, byte, field, kernel
 from haengma.kernels.shuffles import CHUNK, LOOKED_UP, load_chunk, look_up, shuffled, store_chunk
 from haengma.rules.grid import ORIGIN, STRIDE
 from haengma.rules.state import BoardState
 
 _MAX_RULERS = 8
-_ADDS_UP_BYTES = 0x0101010101010101  # a word times this has their sum in its highest byte
 
 
 class _Grading(Record):
@@ -68,8 +67,9 @@ def pack_planes(board: BoardState, context: FeatureContext, planes: Array) -> No
         context.picks[index] = context.candidates[index] % CHUNK
     done = 0
     for start in range(ORIGIN, ORIGIN + board.height * STRIDE, CHUNK):
-        words = context.planes[IS_CANDIDATE, start : start + CHUNK].view(np.int64)
-        count = (words[0] + words[1]) * _ADDS_UP_BYTES >> 56
+        count = byte(0)
+        for place in range(CHUNK):
+            count = byte(count + context.planes[IS_CANDIDATE, start + place])
         if count:
             picks = load_chunk(context.picks, done)
             for plane in planes:
