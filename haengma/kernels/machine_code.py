@@ -88,7 +88,7 @@ class Library:
         passes.add_sroa_pass()
         passes.add_simplify_cfg_pass()
         passes.add_instruction_combine_pass()
-        passes.run(module, _pass_builder())
+        _run(passes, module, _pass_builder())
         return module.get_function(self.name)
 
     def _optimise(self, module: Any) -> None:
@@ -96,7 +96,7 @@ class Library:
             if not function.is_declaration and function.name != self.name:
                 function.linkage = "internal"
         builder = _pass_builder()
-        builder.getModulePassManager().run(module, builder)
+        _run(builder.getModulePassManager(), module, builder)
 
     def _ensure_finalized(self) -> None:
         load(self.code.result().objects)
@@ -112,8 +112,15 @@ def _is_small(function: Any) -> bool:
     if str(function).count("\n") > 4 * _SMALL:
         return False
     builder = _pass_builder()
-    builder.getFunctionPassManager().run(function, builder)
+    _run(builder.getFunctionPassManager(), function, builder)
     return str(function).count("\n") <= _SMALL
+
+
+def _run(passes: Any, code: Any, builder: Any) -> None:
+    """Run the passes, and free them. llvmlite never would, and they hold some 100 kB each."""
+    passes.run(code, builder)
+    binding.NewPassManager._dispose(passes)  # noqa: SLF001
+    passes.detach()
 
 
 def load(objects: dict[str, bytes]) -> None:
