@@ -71,6 +71,14 @@ class Lower(lowering.Lower):  # type: ignore[misc]
         value, own = self.loadvar(variable.name), self.typeof(variable.name)
         return self.context.cast(self.builder, value, own, kind)
 
+    def lower_binop(self, result: Any, expr: Any, operation: Any) -> Any:
+        """Integers wrap round, as hashes need. Numba would promise LLVM that none overflows."""
+        instructions = self.builder.block.instructions
+        start, value = len(instructions), super().lower_binop(result, expr, operation)
+        for instruction in instructions[start:]:
+            instruction.flags = [flag for flag in instruction.flags if flag != "nsw"]
+        return value
+
     def lower_expr(self, result: Any, expr: Any) -> Any:
         """An expression. The commonest take the short way."""
         if expr.op in ("getattr", "getiter", "iternext", "pair_first", "pair_second"):

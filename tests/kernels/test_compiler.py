@@ -10,6 +10,7 @@ import pytest
 from llvmlite import binding, ir
 
 from haengma.kernels import Record, cache, dot_product, field, kernel, machine_code, waiting
+from haengma.rules.state import MIXER
 
 
 @pytest.fixture(autouse=True)
@@ -163,3 +164,16 @@ def test_arm_gets_its_dot_product(triple, name, features, monkeypatch):
     binding.initialize_all_targets(), binding.initialize_all_asmprinters()
     machine = binding.Target.from_triple(triple).create_target_machine(name, features)
     assert machine.emit_assembly(binding.parse_assembly(str(module))).count("sdot") == 4
+
+
+@kernel
+def stirred(small):
+    mixed = ((small & 0xFF) << 40) * MIXER + 1
+    return mixed >> 32
+
+
+def test_integers_wrap_round():
+    """LLVM would take a product of two positive numbers to be positive, and shift in zeros."""
+    for small in range(50):
+        wrapped = ((small << 40) * MIXER + 1 + 2**63) % 2**64 - 2**63
+        assert stirred(small) == wrapped >> 32
