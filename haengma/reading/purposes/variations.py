@@ -1,6 +1,5 @@
 """What the searches and the value network say of the positions after some lines. Each is kept."""
 
-import functools
 from collections.abc import Iterable
 
 from haengma import shipped
@@ -10,18 +9,13 @@ from haengma.reading.questions import read
 from haengma.rules import Board, Colour
 from haengma.rules.board import in_board_order
 from haengma.rules.grid import colour_sign
-from haengma.value import StateEvaluator
+from haengma.value.value_choice import shipped_value
 
 Line = tuple[str, ...]
 
 # By kind of question: the most nodes, and about how many microseconds each takes.
 _SEARCHES = {"capture": (1000, 10), "cut": (800, 25), "kill": (10_000, 6)}
 _SEARCHES |= {OPPOSITE_KINDS[kind]: search for kind, search in _SEARCHES.items()}
-
-
-@functools.cache
-def _network(width: int, height: int) -> StateEvaluator:
-    return StateEvaluator.load(shipped.DEFAULT_VALUE, (width, height))
 
 
 class Variations:
@@ -69,9 +63,9 @@ class Variations:
         """The network's mean ownership of some points, from -1 to 1 for the mover."""
         board = self.board
         if line not in self._ownerships:
-            ownership = _network(board.width, board.height).estimate(
-                self.after(line), symmetries=1
-            )[2]
+            size = shipped.size_for_values(board.width, board.height)
+            network = shipped_value(shipped.DEFAULT_VALUE, size)
+            ownership = network.estimate(self.after(line), symmetries=1)[2]
             self._ownerships[line] = colour_sign(board.to_move) * ownership
         return float(self._ownerships[line][sorted(map(board.index_of, vertices))].mean())
 
