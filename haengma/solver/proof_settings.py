@@ -24,12 +24,13 @@ class ProofTechniques:
     - `lazy_evaluation` evaluates no position whose mover is about to lose the whole board.
     - `symmetry` searches one of the moves that mirror each other.
     - `benson` stops where unconditionally safe points decide the question.
-    - `miai` adds the points that are safe if each move is answered. It needs `benson`.
+    - `miai` adds the points that are safe if each move is answered. For a score it needs
+      `benson`. In a kill, it spares the search of the moves along an edge beyond the wall.
     - `decomposition` proves a win of the whole board by searching each region on its own.
     - `eye_spaces` stops where a group is walled in with one eye, or with a nakade.
 
-    Life and death uses only `ordering`, `policy_head`, `killers` and `eye_spaces`. A score uses all
-    but the last.
+    Life and death uses only `ordering`, `policy_head`, `killers`, `miai` and `eye_spaces`. A score
+    uses all but the last.
     """
 
     ordering: bool = True
@@ -58,7 +59,8 @@ class Budget:
         self, seconds: float | None, nodes: int | None, whole: "Budget | None" = None
     ) -> None:
         Limits(seconds=seconds, nodes=nodes or None if whole else nodes)  # checks them
-        self._end = time.monotonic() + (MAX_SECONDS if seconds is None else seconds)
+        self._length = MAX_SECONDS if seconds is None else seconds
+        self._end = time.monotonic() + self._length
         self._most, self._whole = MAX_NODES if nodes is None else nodes, whole
         self.spent = self.cost = 0
 
@@ -71,6 +73,11 @@ class Budget:
     def nodes(self) -> int:
         """The nodes that are left."""
         return max(self._most - self.cost, 0)
+
+    def restarted(self) -> "Budget":
+        """Start the clock again, so that the time for loading and compiling does not count."""
+        self._end = time.monotonic() + self._length
+        return self
 
     def part(self, share: float, most_nodes: int = MAX_NODES) -> "Budget":
         """A share of what is left."""

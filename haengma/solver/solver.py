@@ -115,11 +115,11 @@ class Solver:
         `questions` of an earlier answer is. With `variations`, it also finds the answer to each
         sensible reply.
         """
-        _problem_budget(seconds, nodes)  # checks them
+        budget = _problem_budget(seconds, nodes)
         problem = Problem(board, goal, target, region, question)
         with self._turn:
             attempt = Attempt(problem, *self._ready())
-            return attempt.solve(_problem_budget(seconds, nodes), variations)
+            return attempt.solve(budget.restarted(), variations)
 
     def judge(
         self,
@@ -134,10 +134,10 @@ class Solver:
 
         They are played from the problem's `board`, in turn, and the last is the first player's.
         """
-        _problem_budget(seconds, nodes)
+        budget = _problem_budget(seconds, nodes)
         with self._turn:
             _, search = self._ready()
-            return judge(board, solution, moves, search, _problem_budget(seconds, nodes))
+            return judge(board, solution, moves, search, budget.restarted())
 
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"_prover": None, "_for_problems": None, "_turn": None}

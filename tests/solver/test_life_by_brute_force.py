@@ -146,3 +146,25 @@ def test_a_group_that_is_dead_behind_a_gap_is_never_saved_by_a_search(diagram):
             winners.append(won and won.prover)
     assert BLACK not in winners
     assert winners.count(WHITE) > 10
+
+
+def test_a_kill_that_leans_on_strips_is_never_refuted():
+    """The defender's search knows nothing of strips, so it would find a way out through one."""
+    diagram = "............/...OOOOOO.../...O?XXX?O../...???????.."
+    search, chooser, leaning = GroupSearch(2**16), random.Random(4), 0
+    drawn = "".join(diagram.split("/")[::-1])
+    for _ in range(60):
+        try:
+            contents = chooser.choices("....XXO", k=diagram.count("?"))
+            board = filled(diagram, contents, chooser.choice(list(Colour)))
+        except HaengmaError:
+            continue
+        points = all_points(board)
+        group, wall = (
+            [at for at, each in zip(points, drawn, strict=True) if each == x] for x in "XO"
+        )
+        search.open(board, Group(group, wall, points, points))
+        if search.ask(Claim(WHITE, DIES), 3000).is_proven:
+            leaning += search.tree.path[0].zone.strips != 0
+            assert not search.ask(Claim(BLACK, KO), 3000).is_proven, f"{board.to_move}\n{board}"
+    assert leaning > 10

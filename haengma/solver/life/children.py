@@ -19,13 +19,16 @@ from haengma.solver.life.proof_tree import (
 )
 from haengma.solver.life.relevance_zones import has_point, next_point
 from haengma.solver.life.similar_positions import move_in_frame
+from haengma.solver.life.strips import mark_strips, push_after
 
 # The chances of moves that the gammas do not rate. The opponent's pass is urgent, for its zone.
 _OPPONENTS_PASS, _WAIT_FOR_KO, _WAIT_FOR_SEKI, _FAR_MOVE = 0.8, 0.05, 0.002, 0.01
-_KILLER, _SIMILAR, _FRAMED = 0.2, 0.7, 2.0  # added to the chance of a move that has won elsewhere
+_KILLER, _SIMILAR, _FRAMED = 0.2, 0.7, 1.0  # added to the chance of a move that has won elsewhere
 _ADVISED = 0.7  # the part of a chance that advice takes over, where there is some
 _LEAST_BEFORE_ZONE = 0.3  # the opponent's other moves wait, as most will fall outside the zone
 _IDLE = 0.02  # a move of the opponent's with a lower chance is most likely as good as a pass
+_PUSH, _IN_STRIP = 0.7, 0.02  # the push's share; a factor on a move that would spoil a strip
+_UNBOUNDED = 2.5  # how much more work a position takes than the refutation of the pass in it
 _LEAST_CHANCE = 1e-4
 _PROVERS_POWER, _OPPONENTS_POWER = 0.75, 0.4  # of a move's chance, in its cost
 
@@ -37,6 +40,9 @@ def list_children(
     """List the moves with their numbers. The tree's area must be that of this position."""
     is_prover, kept = board.to_move == tree.fight.prover, 0
     list_moves(board, tree, gammas, node)
+    if is_prover and board.to_move != tree.fight.defender:
+        _mind_strips(board, tree, node)
+    node.spread = 1.0 if is_prover or node.is_bounded else _UNBOUNDED
     reply = tree.good_replies[board.to_move, past_move(board, 1)]
     framed, advice = move_in_frame(board, tree, table), advice_for(board, tree)
     for index in range(node.count):
@@ -67,8 +73,7 @@ def list_moves(board: BoardState, tree: Tree, gammas: Array, node: Node) -> None
     fight, node.count, total = tree.fight, 0, 0.0
     fill_planes(board, fight, tree.area, tree.planes)
     for point in points_in(tree.area):
-        is_wanted = not node.is_bounded or has_point(node.must_play, point)
-        if is_wanted and fight.is_in_play[point] and is_allowed(board, fight, point):
+        if _must_try(node, point) and fight.is_in_play[point] and is_allowed(board, fight, point):
             strength = strength_of(board, fight, tree.area, tree.planes, gammas, point)
             _add(node, point, strength if tree.techniques.ordering else 1.0)
             total += node.children[node.count - 1].chance
@@ -82,6 +87,25 @@ def list_moves(board: BoardState, tree: Tree, gammas: Array, node: Node) -> None
         _add(node, PASS, _WAIT_FOR_KO)
     elif may_wait(fight):
         _add(node, PASS, _WAIT_FOR_SEKI)
+
+
+@kernel
+def _mind_strips(board: BoardState, tree: Tree, node: Node) -> None:
+    """The attacker's proof is smallest if it pushes where the group crawls, and else keeps out."""
+    fight, kept = tree.fight, 0
+    push = push_after(board, fight, tree.strips, past_move(board, 1))
+    mark_strips(board, fight, tree.strips, tree.scratch, node.skipped)
+    for index in range(node.count):
+        move, chance = node.children[index].move, node.children[index].chance
+        if move != PASS and has_point(node.skipped, move):
+            continue
+        if push != NO_POINT:
+            chance = (1 - _PUSH) * chance + (_PUSH if move == push else 0)
+        if move != PASS and has_point(tree.scratch, move):
+            chance *= _IN_STRIP
+        node.children[kept].move, node.children[kept].chance = move, chance
+        kept += 1
+    node.count = kept
 
 
 @kernel
@@ -115,9 +139,15 @@ def _add_far_moves(board: BoardState, tree: Tree, node: Node) -> None:
     point = next_point(node.must_play, NO_POINT)
     while point != NO_POINT:
         is_near = tree.area.steps[point] and tree.fight.is_in_play[point]
-        if not is_near and is_allowed(board, tree.fight, point):
+        if not is_near and _must_try(node, point) and is_allowed(board, tree.fight, point):
             _add(node, point, _FAR_MOVE)
         point = next_point(node.must_play, point)
+
+
+@kernel
+def _must_try(node: Node, point: int) -> bool:
+    is_wanted = not node.is_bounded or has_point(node.must_play, point)
+    return is_wanted and not has_point(node.skipped, point)
 
 
 @kernel

@@ -102,3 +102,12 @@ def make_move(board: BoardState, fight: Fight, move: int) -> None:
     play(board, move, mover)
     if joins_immortal and not is_immortal(board, move):  # a merge keeps the larger block's count
         board.liberties[board.block[move]] += OUTSIDE_LIBERTIES
+
+
+@kernel
+def is_whole_group(board: BoardState, fight: Fight, stone: int) -> bool:
+    """Whether to capture this block would end the fight."""
+    for target in fight.targets[: fight.target_count]:
+        if board.colour[target] == fight.defender and board.block[target] != board.block[stone]:
+            return False
+    return board.colour[stone] == fight.defender

@@ -29,7 +29,8 @@ from haengma.solver.life.proof_tree import (
     new_tables,
     position_key,
 )
-from haengma.solver.life.relevance_zones import next_point
+from haengma.solver.life.relevance_zones import clear_zone, next_point
+from haengma.solver.life.strips import find_strips
 from haengma.solver.proof_settings import ProofTechniques
 
 _SEED = 7  # of the salts
@@ -98,6 +99,9 @@ class GroupSearch:
         fight.is_in_play[:], fight.is_in_play[list(group.surroundings)] = False, True
         around = np.unique(np.add.outer(group.surroundings, (0, *NEIGHBOURS, *DIAGONALS)))
         fight.around_count, fight.around[: len(around)] = len(around), around
+
+        near = set(group.surroundings if self.tree.techniques.miai else ())
+        find_strips(board.state, group.stones, near, self.tree.strips)
 
         self.board, self.framed = board.with_stones([], None), board.copy()
         ring = np.setdiff1d(np.add.outer(group.region, NEIGHBOURS), [*group.region, *group.gaps])
@@ -199,6 +203,7 @@ def _list_moves(tree: Tree, gammas: Array, board: BoardState) -> None:
     fight, root = tree.fight, tree.path[0]
     fight.root, fight.prover, fight.claim = board.move_count, board.to_move, MIDDLE
     root.is_bounded = False
+    clear_zone(root.skipped)
     find_area(board, fight, tree.area)
     list_moves(board, tree, gammas, root)
 

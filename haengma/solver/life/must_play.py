@@ -33,6 +33,16 @@ from haengma.solver.life.relevance_zones import (
     protect_blocks,
     unite,
 )
+from haengma.solver.life.strips import (
+    add_beyond,
+    add_strips,
+    depends_on,
+    has_crawled,
+    head_of,
+    is_safe_to_close,
+    is_used,
+    remove_beyond,
+)
 
 
 @kernel
@@ -61,8 +71,33 @@ def expand(
             tree.path[board.move_count - fight.root + 1].killer = passed.numbers.best
     if node.is_bounded:
         copy_zone(node.zone, node.must_play)
+        add_strips(tree.strips, node.must_play)
+    else:
+        clear_zone(node.zone)
+        clear_zone(node.must_play)
+    _skip_strips(board, tree, node)
     list_children(board, tree, table, zones, gammas, node)
     narrow_must_play(board, tree, node)
+
+
+@kernel
+def _skip_strips(board: BoardState, tree: Tree, node: Node) -> None:
+    """Find the moves in the strips for which the node's proof, so far, has no other use."""
+    fight = tree.fight
+    clear_zone(node.skipped)
+    for index in range(tree.strips.count if board.to_move == fight.defender != fight.prover else 0):
+        strip = tree.strips.each[index]
+        head = head_of(board, fight, strip)
+        if head == NO_POINT or is_used(strip, head, node.zone):
+            continue
+        if is_safe_to_close(board, fight, strip, head):
+            node.skipped.strips |= 1 << index
+            add_beyond(strip, head, node.skipped)
+            if has_crawled(board, fight, strip, head):
+                add_point(node.skipped, head)
+            if has_point(node.skipped, head) and has_point(node.must_play, head):
+                add_point(node.zone, head + strip.up)
+                node.zone.strips |= 1 << index
 
 
 @kernel
@@ -71,10 +106,28 @@ def narrow_must_play(board: BoardState, tree: Tree, node: Node) -> None:
     if not node.is_bounded or is_waiting(board, tree.fight):
         return
     for child in node.children[: node.count]:
-        is_null = child.numbers.phi == 0 and not has_point(child.zone, child.move)
+        if child.numbers.phi != 0:
+            continue
+        _lean_on_strip(board, tree, child)
+        is_null = not depends_on(tree.strips, child.zone, child.move)
         if is_null and is_needed(node, child) and not is_capture(board, child.move, board.to_move):
-            intersect(node.must_play, child.zone)
+            copy_zone(child.zone, tree.scratch)
+            add_strips(tree.strips, tree.scratch)
+            intersect(node.must_play, tree.scratch)
             _rely_on(node, child)
+
+
+@kernel
+def _lean_on_strip(board: BoardState, tree: Tree, child: Child) -> None:
+    """The answer to a move at the head of a strip is not needed once the attacker has played there,
+    so it may use the strip freely."""
+    for index in range(0 if tree.fight.prover == tree.fight.defender else tree.strips.count):
+        strip = tree.strips.each[index]
+        is_head = child.move != PASS and head_of(board, tree.fight, strip) == child.move
+        if is_head and is_used(strip, child.move, child.zone):
+            remove_beyond(strip, child.move, child.zone)
+            add_point(child.zone, child.move)
+            child.zone.strips |= 1 << index
 
 
 @kernel
@@ -118,8 +171,9 @@ def complete_zone(
 
     for child in node.children[: node.count]:
         if is_needed(node, child):
+            allow_for_reply(board, fight, child.zone, child.move)
+            _lean_on_strip(board, tree, child)
             _rely_on(node, child)
-            allow_for_reply(board, fight, node.zone, child.move)
     point = next_point(node.must_play, NO_POINT)
     while point != NO_POINT:
         if board.colour[point] == EMPTY and not is_allowed(board, fight, point):
@@ -129,8 +183,14 @@ def complete_zone(
         point = next_point(node.must_play, point)
     protect_blocks(board, node.zone, fight.prover, tree.scratch)
 
-    # A prover that waits must have all its answers still, after any move outside their zones.
-    if is_waiting(board, fight) and unite(node.must_play, node.zone):
+    # A prover that waits must have all its answers still, after any move outside their zones. And
+    # the moves in a strip need a search after all, if one of the answers has a use for it.
+    has_grown, skipped = False, node.skipped.strips
+    if is_waiting(board, fight):
+        add_strips(tree.strips, node.zone)
+        has_grown = unite(node.must_play, node.zone)
+    _skip_strips(board, tree, node)
+    if has_grown or node.skipped.strips != skipped:
         find_area(board, fight, tree.area)
         list_children(board, tree, table, zones, gammas, node)
         return False

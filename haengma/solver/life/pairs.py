@@ -21,7 +21,7 @@ from haengma.solver.life.relevance_zones import Zone, add_point
 from haengma.solver.pairing import pair_neighbours
 
 # The bits of a point's marks.
-IN_WALL, PAIRED, REACHED, INNER, EYE, ON_SIDE, BEYOND = (1 << bit for bit in range(7))
+IN_WALL, PAIRED, REACHED, INNER, EYE, ON_SIDE, BEYOND, IN_STRIP = (1 << bit for bit in range(8))
 
 
 class Wall(Record):
@@ -139,10 +139,10 @@ def _follow_edge(board: BoardState, wall: Wall, gap: int, step: int, up: int) ->
         return False
     _rely_on(wall, gap, PAIRED)
     for point in range(gap + step, end, step):
-        _rely_on(wall, point, PAIRED | BEYOND)
-        _rely_on(wall, point + up, PAIRED | BEYOND)
+        _rely_on(wall, point, PAIRED | BEYOND | IN_STRIP)
+        _rely_on(wall, point + up, PAIRED | BEYOND | IN_STRIP)
     if not is_closed:
-        _rely_on(wall, end, PAIRED | BEYOND)
+        _rely_on(wall, end, PAIRED | BEYOND | IN_STRIP)
     return True
 
 

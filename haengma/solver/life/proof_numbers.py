@@ -116,7 +116,7 @@ def _update_numbers(node: Node) -> tuple[int, float]:
             best, phi, second_phi = index, work, phi
         else:
             second_phi = min(second_phi, work)
-    delta = (1 - _SHARED) * delta + _SHARED * hardest
+    delta = node.spread * ((1 - _SHARED) * delta + _SHARED * hardest)
     node.numbers.phi, node.numbers.delta = min(phi, _LARGEST), min(delta, _LARGEST)
     if phi == 0 or delta == 0:
         decide(node.numbers, phi == 0)
@@ -128,7 +128,7 @@ def _limits_of_child(
     node: Node, child: Child, most_phi: float, most_delta: float, second_phi: float
 ) -> tuple[float, float]:
     """The child's `phi` and `delta` at which the node reaches a limit, or prefers another child."""
-    phi = child.numbers.phi + most_delta - node.numbers.delta
+    phi = child.numbers.phi + (most_delta - node.numbers.delta) / node.spread
     delta = min(most_phi, _PATIENCE * second_phi) / child.cost
     return _SLACK * phi, _SLACK * delta
 

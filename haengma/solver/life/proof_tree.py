@@ -19,6 +19,7 @@ from haengma.solver.life.fight import KO_THREATS, MAX_DEPTH, Fight, is_waiting, 
 from haengma.solver.life.life_features import Planes
 from haengma.solver.life.pairs import Wall
 from haengma.solver.life.relevance_zones import Zone, copy_zone
+from haengma.solver.life.strips import Strips
 from haengma.solver.proof_settings import ProofTechniques
 
 INFINITY = np.inf
@@ -57,6 +58,8 @@ class Node(Record):
     zone: Zone = field(Zone)
     must_play: Zone = field(Zone)
     is_bounded: bool = field(np.bool_)  # whether `must_play` is known yet
+    skipped: Zone = field(Zone)  # the moves that strips rule out, with those strips' bits
+    spread: float = field(np.float64)  # a factor on `delta`, for the moves that are not listed yet
     hint: int = field(np.int64)  # the move that won a similar position
     killer: int = field(np.int64)  # the move that last won at this ply
     count: int = field(np.int64)
@@ -84,6 +87,7 @@ class Tree(Record):
     path: Array = field(Node, MAX_DEPTH + 2)
     area: Area = field(Area)
     planes: Planes = field(Planes)
+    strips: Strips = field(Strips)
     wall: Wall = field(Wall)
     safety: Safety = field(Safety)
     advice: Array = field(Advice, _ADVICE_ENTRIES)

@@ -32,15 +32,16 @@ from haengma.rules.grid import (
 )
 from haengma.rules.moves import undo
 from haengma.rules.state import BoardState
-from haengma.solver.life.fight import Fight, immortal_beside, is_immortal, make_move
+from haengma.solver.life.fight import Fight, immortal_beside, is_immortal, is_whole_group, make_move
 
 _WORDS = -(-MAX_SIZE * STRIDE // WORD)
 
 
 class Zone(Record):
-    """A set of points, with a bit for each."""
+    """A set of points, with a bit for each. `strips.py` tells of the `strips`."""
 
     words: Array = field(np.int64, _WORDS)
+    strips: int = field(np.int64)
 
 
 @kernel
@@ -48,6 +49,7 @@ def clear_zone(zone: Zone) -> None:
     """Make it empty."""
     for word in range(_WORDS):
         zone.words[word] = 0
+    zone.strips = 0
 
 
 @kernel
@@ -55,6 +57,7 @@ def copy_zone(source: Zone, zone: Zone) -> None:
     """Make `zone` equal to `source`."""
     for word in range(_WORDS):
         zone.words[word] = source.words[word]
+    zone.strips = source.strips
 
 
 @kernel
@@ -64,6 +67,7 @@ def unite(zone: Zone, other: Zone) -> bool:
     for word in range(_WORDS):
         new |= other.words[word] & ~zone.words[word]
         zone.words[word] |= other.words[word]
+    zone.strips |= other.strips
     return new != 0
 
 
@@ -78,6 +82,12 @@ def intersect(zone: Zone, other: Zone) -> None:
 def add_point(zone: Zone, point: int) -> None:
     """Add a point of the board."""
     zone.words[(point - ORIGIN) >> 6] |= 1 << (point & 63)
+
+
+@kernel
+def remove_point(zone: Zone, point: int) -> None:
+    """Take a point of the board out."""
+    zone.words[(point - ORIGIN) >> 6] &= ~(1 << (point & 63))
 
 
 @kernel
@@ -142,7 +152,7 @@ def allow_for_own_move(board: BoardState, fight: Fight, zone: Zone, move: int, d
         for step in NEIGHBOURS:  # the move must not capture what the proof expects to be there
             stone = move + step
             is_expected = board.colour[stone] == opponent(prover) and _meets(board, zone, stone)
-            if is_expected and not _is_whole_group(board, fight, stone):
+            if is_expected and not is_whole_group(board, fight, stone):
                 _protect(board, zone, stone, NO_POINT)
         undo(board)
         add_point(zone, move)
@@ -168,11 +178,15 @@ def keep_illegal(board: BoardState, fight: Fight, zone: Zone, point: int) -> Non
 
 @kernel
 def _allow_for_captures(board: BoardState, zone: Zone, move: int, victim: int) -> None:
-    """The move's neighbours settle whether it starts a ko."""
+    """The move's neighbours settle whether it starts a ko, unless one of them is immortal."""
+    support = immortal_beside(board, move, opponent(victim))
     for block in adjacent_blocks(board, move):
         if is_in_atari(board, block, victim):
             _add_surrounded(board, zone, block)
-            add_neighbours(board, zone, move)
+            if support == NO_POINT:
+                add_neighbours(board, zone, move)
+            else:
+                add_point(zone, support)
 
 
 @kernel
@@ -189,15 +203,6 @@ def _meets(board: BoardState, zone: Zone, stone: int) -> bool:
             return True
         stone = board.next_stone[stone]
     return False
-
-
-@kernel
-def _is_whole_group(board: BoardState, fight: Fight, stone: int) -> bool:
-    """Whether to capture this block would end the fight."""
-    for target in fight.targets[: fight.target_count]:
-        if board.colour[target] == fight.defender and board.block[target] != board.block[stone]:
-            return False
-    return board.colour[stone] == fight.defender
 
 
 @kernel

@@ -17,7 +17,8 @@ from haengma.solver.life.proof_tree import (
     key_with_all_threats,
     position_key,
 )
-from haengma.solver.life.relevance_zones import copy_zone, has_point
+from haengma.solver.life.relevance_zones import copy_zone
+from haengma.solver.life.strips import depends_on
 
 
 @kernel
@@ -36,7 +37,7 @@ def borrow_proof(board: BoardState, tree: Tree, table: Array, zones: Array, node
             continue
         without = key ^ STONE_KEYS[other, stone]
         index = _find_proof(board, tree, table, node, without)
-        if index != NOT_FOUND and not has_point(zones[index], stone):
+        if index != NOT_FOUND and not depends_on(tree.strips, zones[index], stone):
             return _borrow(table, zones, index, node)
 
         # The answer to that stone may go too, unless it could spoil a nakade.
@@ -44,8 +45,8 @@ def borrow_proof(board: BoardState, tree: Tree, table: Array, zones: Array, node
         is_harmless = prover == fight.defender or is_immortal(board, answer)
         if board.colour[answer] == prover and is_harmless:
             index = _find_proof(board, tree, table, node, without ^ STONE_KEYS[prover, answer])
-            is_found = index != NOT_FOUND and not has_point(zones[index], stone)
-            if is_found and not has_point(zones[index], answer):
+            is_found = index != NOT_FOUND and not depends_on(tree.strips, zones[index], stone)
+            if is_found and not depends_on(tree.strips, zones[index], answer):
                 return _borrow(table, zones, index, node)
     return False
 

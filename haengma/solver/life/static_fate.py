@@ -4,10 +4,18 @@ from haengma.kernels import kernel
 from haengma.rules.grid import NO_POINT
 from haengma.rules.state import BoardState
 from haengma.solver.life.area import find_area
-from haengma.solver.life.fight import FULL, MAX_DEPTH, is_waiting
+from haengma.solver.life.fight import FULL, MAX_DEPTH, is_immortal, is_waiting
 from haengma.solver.life.one_eye import is_dead, zone_of_death
+from haengma.solver.life.pairs import IN_STRIP
 from haengma.solver.life.proof_tree import Node, Tree, decide
-from haengma.solver.life.relevance_zones import Zone, add_point, clear_zone, protect_blocks
+from haengma.solver.life.relevance_zones import (
+    Zone,
+    add_point,
+    clear_zone,
+    protect_blocks,
+    remove_point,
+)
+from haengma.solver.life.strips import head_of
 from haengma.solver.life.two_eyes import living_target, zone_of_life
 
 
@@ -45,9 +53,24 @@ def _is_lost(board: BoardState, tree: Tree, zone: Zone) -> bool:
         and is_dead(board, tree.fight, area, tree.wall)
     ):
         zone_of_death(board, tree.wall, zone)
+        _lean_on_strips(board, tree, zone)
     else:
         return False
     return True
+
+
+@kernel
+def _lean_on_strips(board: BoardState, tree: Tree, zone: Zone) -> None:
+    """Where the wall is sealed by a strip, its bit takes the place of its points in the zone."""
+    marks = tree.wall.marks
+    for index, strip in enumerate(tree.strips.each[: tree.strips.count]):
+        head = head_of(board, tree.fight, strip)
+        if head != NO_POINT and marks[head + strip.step] & ~marks[head] & IN_STRIP:
+            zone.strips |= 1 << index
+            for point in range(head + strip.step, strip.end, strip.step):
+                for each in (point, point + strip.up):
+                    if marks[each] & IN_STRIP or is_immortal(board, each):
+                        remove_point(zone, each)
 
 
 @kernel

@@ -92,7 +92,7 @@ class Attempt:
         for group in self._groups.asked:
             if passed_over or not _goes_on(earlier, group):
                 self._search.open(self._problem.board, group)
-            answer = self._read(budget)
+            answer = self._settle_for_less(self._read(budget), budget)
             if answer.depends_on_mover and self._is_worth_most(answer, budget):
                 return answer
             passed_over.append(answer)
@@ -118,6 +118,20 @@ class Attempt:
         ):
             return _Answer(search.group, fate, liked[0], depends_on_mover=False)
         return _Answer(search.group, fate, first_move(search, claim, liked[:_LIKED_MOVES], budget))
+
+    def _settle_for_less(self, answer: _Answer, budget: Budget) -> _Answer:
+        """A group whose main stones cannot be saved outright may live by giving them up."""
+        search, board = self._search, self._problem.board
+        falls_short = search.defender == self._mover and answer.fate.high < SEKI
+        if not (falls_short and (whole := self._problem.widened(self._stakes, answer.group))):
+            return answer
+        search.open(board, whole)
+        is_ko = answer.fate.high > DIES
+        other = self._read(budget.part(0.5) if is_ko else budget)
+        if other.depends_on_mover and (other.fate.low >= SEKI or not is_ko):
+            return other
+        search.open(board, answer.group)
+        return self._read(budget) if is_ko else answer
 
     def _is_worth_most(self, answer: _Answer, budget: Budget) -> bool:
         """Whether an answer is as good as the lookahead's move, if that has another aim."""

@@ -98,6 +98,16 @@ class Problem:
         asked = dict.fromkeys([*larger, *after])
         return Groups([groups[each] for each in asked], list(groups.values()))
 
+    def widened(self, stakes: Stakes, group: Group) -> Group | None:
+        """The whole of a group whose main stones are asked about, unless the user named those."""
+        stones = set(map(cell_of, group.stones))
+        owner = Colour(self.board.state.colour[group.stones[0]])
+        whole = stakes.whole(stones, owner)
+        if self.targets or whole == stones:
+            return None
+        more = list(map(cell_of, group.region))
+        return self._group(stakes, Candidate(frozenset(whole), owner, len(whole), 1), more)
+
     def _group(self, stakes: Stakes, candidate: Candidate, more: list[Cell]) -> Group:
         if self._region:
             return stakes.group_in(candidate.stones, candidate.owner, self._region)

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from haengma.rules import Board, Colour
 from haengma.rules.grid import colour_sign, point_at
 from haengma.solver.life.group_search import Group
-from haengma.solver.problems.cells import Cell, cell_of, connected, touching
+from haengma.solver.problems.cells import Cell, around, cell_of, connected, touching
 from haengma.solver.problems.lookahead import Shares
 from haengma.solver.problems.surroundings import Block, Surroundings
 
@@ -22,6 +22,7 @@ _MOST_ALONE = 2  # blocks of a cluster
 SWING = 0.6  # of a block that is at stake, from 0 to 2
 _MAJOR = 1 / 3  # of a group's largest block
 _SAFE, _OWNED, _SURE = 0.3, 0.5, 0.85  # a share
+_WITHIN_REACH = 3  # steps, from which a stone may join another
 _WIDELY = 3  # liberties
 _STRONG = 4  # stones and liberties of a block that surrounds a group in a crowded position
 _AMPLE_ROOM = 7  # points of territory, none of them beside an enemy stone
@@ -86,6 +87,14 @@ class Stakes:
         blocks = ((each, side) for side in Colour for each in self.surroundings.blocks[side])
         return set().union(*(each for each, side in blocks if self._is_safe(each, side, defender)))
 
+    def whole(self, stones: set[Cell], owner: Colour) -> set[Cell]:
+        """Some stones and those that may live with them. One that is near safe stones is left out,
+        as it could be saved by itself."""
+        lie, immortal = self.surroundings, self.immortal(owner)
+        safe = around(immortal & set().union(*lie.blocks[owner]), _WITHIN_REACH)
+        friends = [each for each in lie.blocks[owner] if not each & (safe | stones)]
+        return set().union(*lie.linked(stones, friends, set()))
+
     def in_danger(self) -> set[Cell]:
         """The stones that are lost in either look."""
         blocks = ((each, side) for side in Colour for each in self.surroundings.blocks[side])
@@ -112,28 +121,28 @@ class Stakes:
     def _is_safe(self, block: Block, colour: Colour, defender: Colour) -> bool:
         """A block is safe if it faces the outside widely, or has ample room. For the attacker's it
         is enough to face it at all, or in a crowded position to be strong."""
-        around, (least, most) = self.surroundings, sorted(self.shares(block, colour))
-        liberties = around.liberties(block)
-        if around.is_exposed(block, _WIDELY) and most >= 0:
+        lie, (least, most) = self.surroundings, sorted(self.shares(block, colour))
+        liberties = lie.liberties(block)
+        if lie.is_exposed(block, _WIDELY) and most >= 0:
             return True
         if least > _SURE and block <= self._roomy[colour] and len(liberties) >= _WIDELY:
             return True
         is_strong = min(len(block), len(liberties)) >= _STRONG and least > _SURE
         is_strong = is_strong and not liberties.isdisjoint(self._far[defender])
-        is_open = around.is_exposed(block, 1 if len(liberties) >= _STRONG else 2) and least >= 0
+        is_open = lie.is_exposed(block, 1 if len(liberties) >= _STRONG else 2) and least >= 0
         return colour != defender and (is_strong or is_open)
 
     def _candidates_of(self, owner: Colour, stones: set[Cell]) -> Iterator[Candidate]:
         """Each cluster of blocks as a whole, its weak blocks, and each of them alone."""
-        around, immortal = self.surroundings, self.immortal(owner)
-        between = set().union(*around.blocks[owner.opponent]) - immortal
-        left = [each for each in around.blocks[owner] if each & stones and not each & immortal]
+        lie, immortal = self.surroundings, self.immortal(owner)
+        between = set().union(*lie.blocks[owner.opponent]) - immortal
+        left = [each for each in lie.blocks[owner] if each & stones and not each & immortal]
         while left:
-            linked = around.linked(left[0], left, between)
+            linked = lie.linked(left[0], left, between)
             left = [each for each in left if each not in linked]
             weak = [each for each in linked if self._chances(each, owner)[0] > _WEAK]
             seeds = sorted(linked, key=lambda each: -len(each) * self._chance([each], owner))
-            nearby = around.linked(seeds[0], weak, between)
+            nearby = lie.linked(seeds[0], weak, between)
             for part in (linked, nearby, *([each] for each in seeds[:_MOST_ALONE])):
                 asked = self._to_save(part, immortal, owner) if owner == self._mover else part
                 size, chance = sum(map(len, part)), self._chance(part, owner)
@@ -142,10 +151,10 @@ class Stakes:
     def _to_save(self, blocks: list[Block], immortal: set[Cell], owner: Colour) -> list[Block]:
         """Stones are saved if any of them is, so it would be too cheap to count a stray stone.
         Where they may join safe ones, only the block that has the furthest to go counts."""
-        around, least = self.surroundings, _MAJOR * max(map(len, blocks))
+        lie, least = self.surroundings, _MAJOR * max(map(len, blocks))
         major = [each for each in blocks if len(each) > least]
-        friends = immortal & set().union(*around.blocks[owner])
-        if not touching(around.liberties(friends)) & set().union(*blocks):
+        friends = immortal & set().union(*lie.blocks[owner])
+        if not touching(lie.liberties(friends)) & set().union(*blocks):
             return major
         saved = [each for each in major if self._chances(each, owner)[1] > _OWNED] or major
         return [
@@ -173,9 +182,9 @@ class Stakes:
 
     def _with_room(self, colour: Colour) -> set[Cell]:
         """The stones that are joined to ample territory of theirs, whoever moves."""
-        around, found = self.surroundings, set[Cell]()
+        lie, found = self.surroundings, set[Cell]()
         room = {at for at in self._far[colour.opponent] if min(self.shares([at], colour)) > _OWNED}
-        held = (each for each in around.blocks[colour] if min(self.shares(each, colour)) > _OWNED)
+        held = (each for each in lie.blocks[colour] if min(self.shares(each, colour)) > _OWNED)
         left = room.union(*held)
         while left:
             piece = connected([min(left)], left)
