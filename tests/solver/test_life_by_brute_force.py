@@ -168,3 +168,13 @@ def test_a_kill_that_leans_on_strips_is_never_refuted():
             leaning += search.tree.path[0].zone.strips != 0
             assert not search.ask(Claim(BLACK, KO), 3000).is_proven, f"{board.to_move}\n{board}"
     assert leaning > 10
+
+
+def test_stones_that_join_a_wall_on_its_last_liberty_stay_on_the_board():
+    board = Board.from_diagram("XXXXX.\nOO.OX.", WHITE)
+    search, points = GroupSearch(2**8), all_points(board)
+    search.open(board, Group([point_of(board, "E1")], [point_of(board, "D1")], points, points))
+    before = search.board.state.liberties.copy()
+    with search.after(point_of(board, "C1")):
+        assert search.board["A1"] == WHITE
+    assert (search.board.state.liberties == before).all()

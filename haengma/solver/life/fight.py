@@ -10,10 +10,10 @@ problem does. Those are *immortal*: they get more liberties than can ever be fil
 import numpy as np
 
 from haengma.kernels import Array, Record, field, kernel
-from haengma.rules.blocks import liberty_count
+from haengma.rules.blocks import adjacent_blocks, liberty_count
 from haengma.rules.grid import MAX_AREA, NEIGHBOURS, NO_POINT, PASS, POINTS
 from haengma.rules.moves import is_playable, play, retakes_ko
-from haengma.rules.state import BoardState, follows_a_pass
+from haengma.rules.state import BoardState, follows_a_pass, remember
 
 KO_THREATS = 3  # of the ko master
 MAX_DEPTH = 120
@@ -97,11 +97,16 @@ def make_move(board: BoardState, fight: Fight, move: int) -> None:
     """Play a move that is allowed. A plain `undo` takes it back."""
     ply, mover = board.move_count - fight.root, board.to_move
     uses_threat = move != PASS and retakes_ko(board, move, mover)
-    joins_immortal = move != PASS and immortal_beside(board, move, mover) != NO_POINT
     fight.threats[ply + 1] = fight.threats[ply] - (1 if uses_threat else 0)
+    journal_length = board.journal_length
+    if move != PASS and immortal_beside(board, move, mover) != NO_POINT:
+        # A merge keeps only the larger block's count, so each must have the outside liberties.
+        for block in adjacent_blocks(board, move):
+            if board.colour[block] == mover and not is_immortal(board, block):
+                remember(board, block)
+                board.liberties[block] += OUTSIDE_LIBERTIES
     play(board, move, mover)
-    if joins_immortal and not is_immortal(board, move):  # a merge keeps the larger block's count
-        board.liberties[board.block[move]] += OUTSIDE_LIBERTIES
+    board.history[board.move_count - 1].journal_length = journal_length
 
 
 @kernel

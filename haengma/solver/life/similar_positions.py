@@ -9,6 +9,7 @@ from haengma.kernels import Array, kernel, signed
 from haengma.rules.grid import NO_POINT, PASS, opponent
 from haengma.rules.state import STONE_KEYS, BoardState
 from haengma.solver.life.fight import is_immortal, most_by_ko
+from haengma.solver.life.life_features import distance_to_move
 from haengma.solver.life.proof_tree import (
     NOT_FOUND,
     Node,
@@ -53,13 +54,36 @@ def borrow_proof(board: BoardState, tree: Tree, table: Array, zones: Array, node
 
 @kernel
 def move_in_frame(board: BoardState, tree: Tree, table: Array) -> int:
-    """The move that won this position in the frame, without the moves outside; or NO_POINT."""
-    key = position_key(board, tree) ^ tree.salt ^ tree.framed_salt
-    for move in board.history[: board.move_count]:
-        if move.point != PASS and not tree.fight.is_in_frame[move.point]:
-            key ^= STONE_KEYS[move.colour, move.point]
-    index = find_entry(table, key)
-    return table[index].best if index != NOT_FOUND and table[index].phi == 0 else NO_POINT
+    """The move that won this position in the frame, without the moves outside; or NO_POINT.
+
+    If the frame has not seen it, the pushes against the wall are left out too, with their answers.
+    """
+    key, pushes = position_key(board, tree) ^ tree.salt ^ tree.framed_salt, 0
+    for at in range(board.move_count):
+        key ^= _key_of(board, at) if not tree.fight.is_in_frame[board.history[at].point] else 0
+        if at > 0 and _answers_push(board, tree, at):
+            for each in (at - 1, at):
+                is_left = tree.fight.is_in_frame[board.history[each].point]
+                pushes ^= _key_of(board, each) if is_left else 0
+    for each in (key, key ^ pushes):
+        index = find_entry(table, each)
+        if index != NOT_FOUND and table[index].phi == 0:
+            return table[index].best
+    return NO_POINT
+
+
+@kernel
+def _key_of(board: BoardState, at: int) -> int:
+    move = board.history[at]
+    return 0 if move.point == PASS else STONE_KEYS[move.colour, move.point]
+
+
+@kernel
+def _answers_push(board: BoardState, tree: Tree, at: int) -> bool:
+    """Whether a past move is the attacker's, beside the move before it, and joined to the wall."""
+    move, before = signed(board.history[at].point), signed(board.history[at - 1].point)
+    is_attackers = board.history[at].colour != tree.fight.defender
+    return is_attackers and is_immortal(board, move) and 0 < distance_to_move(move, before) <= 3
 
 
 @kernel
