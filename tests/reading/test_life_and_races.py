@@ -8,6 +8,7 @@ from haengma.errors import HaengmaError
 from haengma.patterns.eyespaces import DIES, KO
 from haengma.reading import Budget, Outcome, group_status, read
 from haengma.rules import Board, Colour
+from haengma.solver import Solver
 from tests.solver.test_life import BENT_FOUR, FOUR, SEKI, SIX, THREE, corner
 from tests.solver.test_life_by_brute_force import FIGHTS, Graph, positions
 from tests.solver.test_questions import RACE
@@ -107,3 +108,19 @@ def test_bad_questions_are_refused():
         group_status(corner(THREE), "B1")
     with pytest.raises(HaengmaError, match="same colour"):
         read(corner(THREE), "race", "A2", "D1")
+
+
+def test_a_race_is_won_by_the_side_that_wins_the_small_board():
+    """Two blocks fill a board but for a few points, so the exact score tells which is captured."""
+    solver, chooser, winners = Solver(), random.Random(5), set()
+    for _ in range(25):
+        rows = [list("XXXOOO") for _ in range(3)]
+        for row, column in chooser.sample([(r, c) for r in (0, 2) for c in (0, 2, 3, 5)], 3):
+            rows[row][column] = "."
+        board = Board.from_diagram("\n".join(map("".join, rows)), chooser.choice(list(Colour)))
+        found = read(board, "race", "B2", "E2", first=board.to_move, budget=Budget(5000))
+        exact = solver.solve(board, ko="long-cycle", nodes=20_000)
+        if exact.proven and found.outcome in (Outcome.SUCCESS, Outcome.FAILURE):
+            assert found.succeeds == (exact.value > 0), f"{board.to_move}\n{board}"
+            winners.add(found.succeeds)
+    assert winners == {True, False}

@@ -119,3 +119,18 @@ def test_a_kill_that_only_the_frame_allows_is_not_called_right(solver):
     assert solution.outcome == "dies"
     verdicts = [solver.judge(board, solution, ["F2"], nodes=nodes).verdict for nodes in (300, 3000)]
     assert "right" not in verdicts
+
+
+def test_a_group_lives_by_giving_up_its_largest_block(solver):
+    rows = "....XX..../...XOOXX../..X.OXO.../..XOO.OXX./X.X.O..OX./...X......"
+    found = solver.solve_problem(corner(rows, WHITE), nodes=200_000)
+    assert (found.proven, found.outcome, found.move) == (True, "lives", "G1")
+    assert "G3" in found.group
+
+
+def test_a_proof_is_withdrawn_if_the_wall_that_it_assumes_can_be_captured(solver):
+    board = corner("XXXXXXXX/OOOOOOOX/.OXXXXOX/OOXXX.OX", WHITE)
+    question = solver.solve_problem(board, target="A3", nodes=NODES).question
+    wrong = dataclasses.replace(question, surrounding=(*question.surrounding, "C1"))
+    found = solver.solve_problem(board, question=wrong, nodes=NODES)
+    assert (found.proven, found.move) == (False, "F1")

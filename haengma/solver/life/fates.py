@@ -108,6 +108,17 @@ def holds_after(search: GroupSearch, move: int, claim: Claim, budget: Budget) ->
     return None if won is None else won == claim
 
 
+def needs_no_move(search: GroupSearch, claim: Claim, budget: Budget) -> bool:
+    """Whether a claim of the mover's is shown to hold after a pass. In a frame that does not count
+    if the defender can do better on the real board."""
+    if not holds_after(search, PASS, claim, budget):
+        return False
+    if not claim.is_framed:
+        return True
+    with search.after(PASS):
+        return prove_either(search, [Claim(search.defender, claim.fate + 1)], budget)[0] is None
+
+
 def first_move(search: GroupSearch, claim: Claim, liked: Sequence[int], budget: Budget) -> int:
     """The first of some `liked` moves that keeps a proven claim of the mover's, or else the proof's
     own. A mover with nothing to prove plays what it likes best."""

@@ -5,6 +5,7 @@
 2. Each of those is read in a frame, the largest first, also after a pass. The question is the
    first whose answer depends on who moves, unless the lookahead has found something larger.
 3. With that answer to guide it, the prover looks for a proof on the real board.
+4. If that assumes weak stones to live, the group gets the chance to attack them.
 
 No question is taken while an earlier one is unanswered. If there is time, a second round with a
 longer look may choose better. Where nothing is answered, the lookahead's move is the guess.
@@ -15,20 +16,21 @@ import itertools
 import math
 from typing import NamedTuple
 
-from haengma.patterns.eyespaces import DIES, LIVES, SEKI
-from haengma.rules.grid import NO_POINT, PASS, colour_sign
+from haengma.patterns.eyespaces import DIES, FATES, LIVES, SEKI
+from haengma.rules.grid import NO_POINT, PASS, colour_sign, parse_vertex
 from haengma.solver.life.fates import (
     Fate,
     claim_of,
     claims_of,
     find_fate,
     first_move,
-    holds_after,
     movers_bound,
+    needs_no_move,
 )
 from haengma.solver.life.group_search import Group, GroupSearch
 from haengma.solver.life.solution_lines import main_line
 from haengma.solver.problems.answers import guessed, solved
+from haengma.solver.problems.assumptions import breakthrough, without_weak_wall
 from haengma.solver.problems.cells import cell_of
 from haengma.solver.problems.lookahead import Evaluators
 from haengma.solver.problems.problem import Problem
@@ -40,11 +42,12 @@ from haengma.solver.solution import ProblemSolution, Question
 # Each step's share of the budget that is left. A round has one for looking and one for reading, and
 # the most evaluations, unless the round before it has found no answer.
 _ROUNDS = (0.15, 0.25, 500), (0.6, 0.9, 700)
-_OTHER_LOOK, _PROOF = 0.05, 0.92
+_OTHER_LOOK, _PROOF, _BEFORE_CHECK = 0.05, 0.92, 0.5
 _OTHER_EVALUATIONS, _LAST_EVALUATIONS = 100, 30
 _SLIGHT = 2.0  # a difference in the lookahead's value that says nothing
 _LIKED_MOVES = 3  # that are tried in place of the prover's, which is only the first to work
 _NODES_TO_CHECK = 10_000  # whether a pass is as good, beside as many as the answer took
+_NODES_FOR_WALL = 150_000  # to see whether it can be broken
 
 
 class _Answer(NamedTuple):
@@ -93,7 +96,7 @@ class Attempt:
             if passed_over or not _goes_on(earlier, group):
                 self._search.open(self._problem.board, group)
             answer = self._settle_for_less(self._read(budget), budget)
-            if answer.depends_on_mover and self._is_worth_most(answer, budget):
+            if answer.depends_on_mover and self._is_worth_most(answer, not passed_over, budget):
                 return answer
             passed_over.append(answer)
         first = passed_over[0]
@@ -113,9 +116,7 @@ class Attempt:
         check = budget.part(0.4, _NODES_TO_CHECK + budget.spent - before)
         swing = self._stakes.swing(map(cell_of, search.group.stones), search.defender)
         is_checked = not claim.is_framed or swing < SWING
-        if bound == search.worst_for(mover) or (
-            is_checked and holds_after(search, PASS, claim, check)
-        ):
+        if bound == search.worst_for(mover) or (is_checked and needs_no_move(search, claim, check)):
             return _Answer(search.group, fate, liked[0], depends_on_mover=False)
         return _Answer(search.group, fate, first_move(search, claim, liked[:_LIKED_MOVES], budget))
 
@@ -133,11 +134,13 @@ class Attempt:
         search.open(board, answer.group)
         return self._read(budget) if is_ko else answer
 
-    def _is_worth_most(self, answer: _Answer, budget: Budget) -> bool:
-        """Whether an answer is as good as the lookahead's move, if that has another aim."""
+    def _is_worth_most(self, answer: _Answer, is_first: bool, budget: Budget) -> bool:
+        """Whether an answer is as good as the lookahead's move. That is taken on trust only for the
+        first question, and if the two have the same aim."""
         search, look = self._search, self._look
         has_same_aim = self._seems_to_live(answer.group) == (search.defender == self._mover)
-        if self._problem.targets or has_same_aim or answer.move in (NO_POINT, look.moves()[0]):
+        is_trusted = self._problem.targets or (is_first and has_same_aim)
+        if is_trusted or answer.move in (NO_POINT, look.moves()[0]):
             return True
         claims = claims_of(search, movers_bound(search, answer.fate), is_framed=True)
         line = main_line(search, claims, answer.move)
@@ -159,15 +162,30 @@ class Attempt:
             is_framed = not real.is_exact and max(fate.low, real.low) <= min(fate.high, real.high)
             fate = fate if is_framed else real
             if is_framed or fate.is_exact:
-                questions = self._questions(answer.group)
-                found = solved(search, questions, fate, answer.move, budget, variations, is_framed)
+                questions, board = self._questions(answer.group), self._problem.board
+                doubted = None if is_framed else without_weak_wall(board, answer.group, fate.low)
+                part = budget.part(_BEFORE_CHECK) if doubted else budget
+                found = solved(search, questions, fate, answer.move, part, variations, is_framed)
                 if "pass" not in found.best_moves or not found.proven or self._may_be_settled():
-                    return found
+                    return self._checked(found, doubted, budget) if doubted else found
         line, likeliest = self._look.run(budget).line(), self._groups.offered[0]
         guess = LIVES if self._seems_to_live(likeliest) else DIES
         if likeliest.stones == answer.group.stones:
             guess = min(max(guess, fate.low), fate.high)
         return guessed(self._questions(likeliest), guess, line)
+
+    def _checked(self, found: ProblemSolution, doubted: Group, budget: Budget) -> ProblemSolution:
+        """A proof is withdrawn if the group can do better by attacking the wall."""
+        search, board, fate = self._search, self._problem.board, FATES.index(found.outcome)
+        search.open(board, doubted)
+        first = parse_vertex(found.move, board.width, board.height)
+        move = breakthrough(search, fate, first, budget.part(1, _NODES_FOR_WALL))
+        if move == NO_POINT:
+            return found
+        if search.defender == self._mover:
+            return guessed(found.questions, fate + 1, [move])
+        others = (each for each in self._look.moves() if each != move)
+        return guessed(found.questions, fate, [next(others, move)])
 
     def _questions(self, taken: Group) -> tuple[Question, ...]:
         others = [each for each in self._groups.offered if each.stones != taken.stones]
