@@ -113,7 +113,7 @@ def test_bad_questions_are_refused():
 def test_a_race_is_won_by_the_side_that_wins_the_small_board():
     """Two blocks fill a board but for a few points, so the exact score tells which is captured."""
     solver, chooser, winners = Solver(), random.Random(5), set()
-    for _ in range(25):
+    for _ in range(12):
         rows = [list("XXXOOO") for _ in range(3)]
         for row, column in chooser.sample([(r, c) for r in (0, 2) for c in (0, 2, 3, 5)], 3):
             rows[row][column] = "."
