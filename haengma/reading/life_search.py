@@ -41,6 +41,7 @@ _SCALE = 0.5  # of the lookahead, whose values are from -1 to 1
 _REACH = 2  # of a move, from a liberty of the stones
 _MOVES_IN_REGION = 6  # of the lookahead's line
 _LIKED_MOVES = 2  # that are tried in place of the solver's, which is only the first to work
+_LAST_TRY = 4000  # nodes for a group that dies in the frame
 
 _SEARCHES = Pool(functools.partial(GroupSearch, 2**17))
 _VALUES = ValueChoice(shipped.DEFAULT_VALUE)
@@ -112,6 +113,8 @@ class LifeSearch:
                 won, _ = prove_either(search, opposite, budget.part(0.7))
             if won == dies and survives:
                 won, _ = prove_either(search, [dies._replace(is_framed=False)], budget.part(0.9))
+            elif won == dies:  # the frame may have finished just before the real board
+                won = prove_either(search, [lives], budget.part(0.3, _LAST_TRY))[0] or won
             if won is None:
                 return None
             if won.fate != KO:
