@@ -78,7 +78,11 @@ byId("board").onmousedown = (event) => event.preventDefault();
 byId("back").onclick = () => goTo(number - 1);
 byId("next").onclick = () => goTo(number + 1);
 byId("move").oninput = (event) => goTo(Number(event.target.value));
-for (const each of data.mistakes) byId(`lessons-${each.colour}`).append(html("li", {}, button(each.title, () => goTo(each.move))));
+function showLesson(move) {
+  goTo(move);
+  byId("board").scrollIntoView({ block: "nearest" }); // the list may lie below it
+}
+for (const each of data.mistakes) byId(`lessons-${each.colour}`).append(html("li", {}, button(each.title, () => showLesson(each.move))));
 byId("surprises").append(...data.surprises.map((move) => {
   const { colour, played } = data.turns[move - 1];
   return button(`${move}. ${colour} ${played}`, () => goTo(move));
