@@ -23,7 +23,7 @@ from haengma.study.coach.stakes import Stakes, line_of
 from haengma.study.coach.wording import Mistake, mistake_of
 
 _MOST_ANSWERS = 5
-_SURE = 0.5  # their prior. The network's priors are timid: a stronger one then mostly agrees.
+_SURE = 0.55  # their prior. The network's priors are timid: a stronger one then mostly agrees.
 _LEAST_PRIOR = 0.02  # of a move that is tried wherever it is
 _MOST_TRIES = 3  # among the other moves of an episode
 _BESIDE = 5  # in Coulom's distance from the stones: a knight's move

@@ -24,7 +24,7 @@ _KIND = "rank scale"
 _ARRAYS, _FIGURES = ("weights", "curve"), ("of_a_move", "of_a_player", "lowest", "highest")
 _LOWER = "lower."  # before the names of its arrays and figures
 _BELOW, _ABOVE, _STEP = 1.2, 0.6, 0.02  # of the ratings that are considered, beyond the ends
-_HANDOVER = 1.5  # the stones at the weak end in which the lower scale has a share
+_HANDOVER = 1.0  # the stones at the weak end in which the lower scale has a share
 _DEGREE, _RIDGE = 3, 1e-3
 _SHARED = 0.25  # of a game's variance, roughly, with the same player's other games
 

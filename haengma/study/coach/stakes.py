@@ -23,7 +23,7 @@ _MOST_LIBERTIES = 4  # of a block that may be captured
 _LEAST_SWING = 0.55  # in a block's ownership, which runs from -1 to 1
 _SWING_OF_A_LIFE = 1.0  # as reading for life takes long
 _MOST_BLOCKS = 4
-_FOLLOWED = 3  # moves, after which the stones must still have changed hands
+_FOLLOWED, _LASTING_SWING = 3, 0.7  # moves, and the swing that must be left after them
 # By what the mover is after: the kind of the stakes, and the nodes that a reading may take.
 _GOALS = {
     "capture": ("capture", 10_000),
@@ -119,7 +119,7 @@ def matters(reason: Reason, position: Position, lookahead: Lookahead) -> bool:
         lookahead.ownership_after(position, line[0], _FOLLOWED)
         for line in (reason.line, reason.refutation)
     )
-    return bool((kept - held)[places].mean() >= _LEAST_SWING)
+    return bool((kept - held)[places].mean() >= _LASTING_SWING)
 
 
 def line_of(reading: Reading) -> tuple[str, ...]:
