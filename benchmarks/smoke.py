@@ -27,7 +27,8 @@ GNUGO = shutil.which("gnugo", path=os.pathsep.join([*os.get_exec_path(), "/usr/g
 TEACHER = next(Path(os.environ.get("HAENGMA_KATAGO", HERE)).rglob("g170-b6c96-*.bin.gz"), None)
 MISSING = {"tsumego.py": not GNUGO and "GNU Go"}
 MISSING |= dict.fromkeys(
-    ("lost_games.py", "purposes.py", "reviews.py", "sizes.py"), not TEACHER and "KataGo"
+    ("kyu_mistakes.py", "lost_games.py", "purposes.py", "reviews.py", "sizes.py"),
+    not TEACHER and "KataGo",
 )
 RUNS = [
     "board.py files problems.zip",
@@ -41,6 +42,8 @@ RUNS = [
     "habits.py 1 2 9",
     "index.py games.zip 2",
     "korf.py puzzles.tsv",
+    f"kyu_mistakes.py ranks.zip {TEACHER} 2 1d 5k",
+    "kyu_ranks.py ranks.zip",
     f"lost_games.py match {TEACHER}",
     "measure.py games games.zip",
     "mistakes.py games.zip coulom 2",
@@ -77,7 +80,7 @@ def make_inputs(folder: Path) -> None:
     with zipfile.ZipFile(folder / "ranks.zip", "w") as archive:
         for number, game in enumerate(games):
             named = dataclasses.replace(
-                game, black="Same", white=f"{number}", black_rank="1d", white_rank="1d"
+                game, black="Same", white=f"{number}", black_rank="1d", white_rank="1k"
             )
             archive.writestr(f"{number}.sgf", to_sgf(named))
     (folder / "match").mkdir()
