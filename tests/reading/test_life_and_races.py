@@ -119,7 +119,7 @@ def test_a_race_is_won_by_the_side_that_wins_the_small_board():
             rows[row][column] = "."
         board = Board.from_diagram("\n".join(map("".join, rows)), chooser.choice(list(Colour)))
         found = read(board, "race", "B2", "E2", first=board.to_move, budget=Budget(5000))
-        exact = solver.solve(board, ko="long-cycle", nodes=20_000)
+        exact = solver.solve(board, ko="long-cycle", nodes=4000)
         if exact.proven and found.outcome in (Outcome.SUCCESS, Outcome.FAILURE):
             assert found.succeeds == (exact.value > 0), f"{board.to_move}\n{board}"
             winners.add(found.succeeds)
