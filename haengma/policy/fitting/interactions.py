@@ -194,7 +194,7 @@ def _backpropagate(
 def _share_gradients(vectors: Array, total: Array, conditions: int) -> None:
     """What is learnt of a stone on a cell also holds in part for that stone in any condition.
 
-    Were their number a constant here, LLVM would spend over a second on unrolling the loops.
+    If `conditions` were a constant here, LLVM would spend over a second on unrolling the loops.
     """
     for cell in range(CELL_COUNT):
         for first in (cell * OFF_BOARD, cell * OFF_BOARD + conditions):
