@@ -122,6 +122,11 @@ class ProblemSolution:
     question: Question
     questions: tuple[Question, ...]
 
+    @property
+    def is_hopeless(self) -> bool:
+        """Whether the outcome is the mover's worst, so that no move is better than another."""
+        return self.outcome == ("dies" if self.goal == "live" else "lives")
+
     def to_sgf(self, board: Board, source: Game | None = None) -> str:
         """The problem on `board`, with the main line first and a variation for each other line.
 
@@ -139,9 +144,11 @@ class ProblemSolution:
         tree = as_tree(game, task)
         *_, start = tree.root.line()
         sure, fate = "Proven" if self.proven else "Not proven", FATE_WORDS[self.outcome]
+        verdict = "No move works" if self.is_hopeless else "Correct"
+        verdict = "No move seems to work" if self.is_hopeless and not self.proven else verdict
         for line in (self.line, *self.variations):
-            tree.add_line(start, mover, line, f"Correct. {sure}: {owner} {fate}.")
-        for move in self.best_moves:
+            tree.add_line(start, mover, line, f"{verdict}. {sure}: {owner} {fate}.")
+        for move in () if self.is_hopeless else self.best_moves:
             tree.add_line(start, mover, (move,), f"Correct too: {owner} {fate}.")
         for each in self.refutations:
             tree.add_line(start, mover, each.line, f"Wrong: {owner} {FATE_WORDS[each.outcome]}.")

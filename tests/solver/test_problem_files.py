@@ -106,3 +106,18 @@ def test_variations_answer_the_replies_and_refute_the_wrong_moves(solve):
     assert verdicts(right) == {"Correct. Proven: White dies."}
     assert set().union(*map(verdicts, wrong)) == {"Wrong: White lives.", "Wrong: White is in ko."}
     assert all(len(each) == 1 for each in wrong)
+
+
+@pytest.mark.parametrize(
+    ("stones", "fate"),
+    [
+        ("AB[ar:cr][cs]AW[aq:dq][dr][ds]", "Black dies"),
+        ("AW[ar:er][es]AB[aq:fq][fr][fs]", "White lives"),
+    ],
+)
+def test_a_hopeless_problem_has_no_correct_move(stones, fate, cli, tmp_path):
+    (tmp_path / "in.sgf").write_text(f"(;SZ[19]PL[B]{stones})")
+    printed = cli("solve", tmp_path / "in.sgf", "-o", tmp_path / "out.sgf")
+    assert f"whatever Black plays, {fate}" in printed
+    assert "As good" not in printed
+    assert "Correct" not in (tmp_path / "out.sgf").read_text()

@@ -188,3 +188,8 @@ def test_a_habit_is_worded_as_advice():
     assert advice_about("hane", False) == "Look for more hanes"
     assert advice_about("answer to a peep", True) == "Think before you answer a peep"
     assert advice_about(NEEDLESS_ANSWER, True) == "Ask whether a move needs an answer at all"
+
+
+def test_two_moves_tell_no_rank(cli, tmp_path):
+    (tmp_path / "g.sgf").write_text("(;SZ[19]PB[Ann]PW[Bo];B[pd];W[dp];B[aa];W[dd])")
+    assert "do not tell the rank" in cli("profile", tmp_path / "g.sgf", "--player", "Ann")

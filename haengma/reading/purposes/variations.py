@@ -14,7 +14,7 @@ from haengma.value.value_choice import shipped_value
 Line = tuple[str, ...]
 
 # By kind of question: the most nodes, and about how many microseconds each takes.
-_SEARCHES = {"capture": (1000, 10), "cut": (800, 25), "kill": (10_000, 6)}
+_SEARCHES = {"capture": (2000, 10), "cut": (800, 25), "kill": (10_000, 6)}
 _SEARCHES |= {OPPOSITE_KINDS[kind]: search for kind, search in _SEARCHES.items()}
 
 

@@ -63,8 +63,10 @@ def episode_with(
             return {head: episode._replace(moves=tuple(sorted({*episode.moves, number})))}
     for head in (each for each in told if misses[each].due == misses[number].due):
         elsewhere = {at for other in told if other != head for at in told[other].moves}
-        if number in (grown := _episode_around(head, bad - elsewhere, misses, course)).moves:
-            return {head: grown}
+        if course.stones[head].colour == course.stones[number].colour:
+            later = _episode_around(number, bad - elsewhere, misses, course)
+            moves = sorted({*told[head].moves, *later.moves})
+            return {head: Episode(tuple(moves), _taken(moves[-1], misses[head].due, course))}
     elsewhere = {at for each in told.values() for at in each.moves}
     return {number: _episode_around(number, bad - elsewhere, misses, course)}
 

@@ -27,9 +27,10 @@ SCALE = "the Fox Go server's, mostly from 2017 to 2019"
 FEW_GAMES, MOST_GAMES_FOR_HABITS = 5, 100
 
 _SIZE = 19, 19  # that the scale was fitted on
+_VAGUE = 20  # stones in an interval
 
 _OTHER_SERVERS = (
-    "Fox's kyu ranks are generous: on older servers, such play has a rank about six stones weaker."
+    "Fox's ranks are generous: on older servers, such play has a rank about six stones weaker."
 )
 
 _Loss = tuple[str, str]  # what is left out, and why
@@ -175,8 +176,8 @@ def rank_in_words(rating: float) -> str:
 
 
 def is_vague(profile: Profile) -> bool:
-    """Whether the interval is the whole scale, so that the rank is no more than a guess."""
-    return profile.interval == tuple(map(as_rating, human().ranks or ()))
+    """Whether the interval is most of the scale, so that the rank is no more than a guess."""
+    return profile.interval[1] - profile.interval[0] > _VAGUE
 
 
 def interval_in_words(profile: Profile) -> str:
@@ -211,10 +212,10 @@ def _profile(sides: list[_Side], scale: RankScale) -> Profile:
         caveats.append("The scale knows only 19x19, so on other boards the rank is a guess.")
     elif len(used) < len(sides):
         caveats.append("The rank leaves out the games on other boards than 19x19.")
-    if found.rating < scale.lowest:
-        caveats.append(_OTHER_SERVERS)
     if len(used) < FEW_GAMES:
         caveats.append(f"From fewer than {FEW_GAMES} games, the rank is rough.")
+    if used[0].is_usual_size and found.low < as_rating("1d"):
+        caveats.append(_OTHER_SERVERS)
     moves, interval = sum(each.signals.moves for each in used), (found.low, found.high)
     rank = rank_of(found.rating)
     return Profile(sides[0].name, len(sides), moves, rank, found.rating, interval, tuple(caveats))

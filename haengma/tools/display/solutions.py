@@ -36,7 +36,8 @@ def problem_display(board: Board, solution: ProblemSolution, output: str | None)
     owner, mover = board[solution.target], board.to_move
     yield f"{solution.question.text}. {mover} is {' XO'[mover]}."
     yield f"\n{line_diagram(board, solution.line, solution.region, solution.holds_in_region)}\n"
-    result = f"after {solution.move}, {owner} {FATE_WORDS[solution.outcome]}"
+    start = f"whatever {mover} plays" if solution.is_hopeless else f"after {solution.move}"
+    result = f"{start}, {owner} {FATE_WORDS[solution.outcome]}"
     nodes = counted(solution.nodes, "node")
     if solution.proven:
         yield f"Proven in {nodes}: {result}."
@@ -48,9 +49,9 @@ def problem_display(board: Board, solution: ProblemSolution, output: str | None)
     else:
         yield f"Not proven in {nodes}. The guess is that {result}."
     yield f"Main line: {' '.join(solution.line)}"
-    if len(solution.best_moves) > 1:
+    if len(solution.best_moves) > 1 and not solution.is_hopeless:
         yield f"As good: {' '.join(solution.best_moves[1:])}"
-    if "pass" in solution.best_moves:
+    if "pass" in solution.best_moves and not solution.is_hopeless:
         yield f"It ends the same if {mover} passes."
     if solution.refutations:
         rows = [

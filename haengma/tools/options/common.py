@@ -67,7 +67,7 @@ RankedModel = Annotated[
         f"Rate moves with {MODELS}. The default is best, or human with --rank.", "MODEL", "--model"
     ),
 ]
-Rank = Annotated[str | None, option("Take the weights for this rank, such as 3k or 2d.", "RANK")]
+Rank = Annotated[str | None, option("Take the weights for this rank on Fox, as in 3k.", "RANK")]
 Engine = Annotated[
     str | None,
     option("Let this GTP engine judge the moves, as in 'katago gtp -config …'.", "COMMAND"),

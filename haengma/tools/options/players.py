@@ -75,7 +75,7 @@ class PlayerOptions:
         option(
             "Choose how moves are made: search (the default) looks ahead, greedy plays the"
             " likeliest move, sample draws one by its probability, go0 plays at random, and go1"
-            " does so without filling its own eyes.",
+            " does so without filling its own eyes. --rank chooses the player human.",
             "NAME",
         ),
     ] = None
@@ -85,7 +85,9 @@ class PlayerOptions:
     ] = None
     rank: Annotated[
         str | None,
-        option("Play like a person of this rank, such as 5k, mistakes included.", "RANK"),
+        option(
+            "Play like a person of this rank on Fox, from 20k to 9d, mistakes included.", "RANK"
+        ),
     ] = None
     model: Annotated[
         str | None,
