@@ -70,6 +70,14 @@ def test_moves_that_miss_one_point_are_one_episode(missed_thrice, nine, network)
         assert each.summary.startswith(f"J2 {verb if each.stakes.kind == 'life' else ''}")
 
 
+def test_a_point_that_is_missed_again_after_a_pause_is_told_once(
+    missed_thrice, nine, network, monkeypatch
+):
+    monkeypatch.setattr("haengma.study.coach.episodes._LONGEST_PAUSE", 1)
+    told = mistakes_in(review_game(missed_thrice, nine, network, sides=[Colour.BLACK]))
+    assert [each.episode for each in told] == [(1, 3, 5)]
+
+
 def test_a_decided_game_is_said_to_be(nine, network):
     board = after(Board.from_diagram(CORNER, komi=-40), "A9 J2")
     (late,) = mistakes_in(review_game(Game.from_board(board), nine, network, sides=[Colour.BLACK]))
