@@ -85,7 +85,7 @@ def test_a_beginner_is_told_from_a_strong_kyu():
         True,
         True,
     )
-    assert "older servers" in weak.caveats[0]
+    assert "older servers" in weak.caveats[-1]
 
 
 def test_ranks_come_from_the_moves_alone(cli, uneven_games, tmp_path):
