@@ -152,7 +152,10 @@ def _engine() -> Any:
 @functools.cache
 def _translator(_process: int) -> ThreadPoolExecutor:
     """One thread, so that a callee is done before its caller. A forked process needs its own."""
+    # Loops over a board are short, so unrolling one of unknown length gains less than it costs.
+    binding.set_option("haengma", "-unroll-runtime=false")
     # On x86, LLVM would turn many a `min` or `max` into a branch, which no board lets it predict.
     if binding.get_process_triple().startswith("x86_64"):
         binding.set_option("haengma", "-x86-cmov-converter=false")
+        binding.set_option("haengma", "-enable-post-misched=false")  # the processor reorders anyway
     return ThreadPoolExecutor(1, "haengma-compiler")
