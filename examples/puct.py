@@ -20,9 +20,10 @@ from haengma.player import Player
 from haengma.rules import Board
 from haengma.search import PolicyValue, Prediction
 
-EXPLORATION = 0.8  # the weight of a move's prior, against its winning rate
-DOUBT = 0.1  # a move that has not been tried is taken to be this much worse than its position
+EXPLORATION = 0.5  # the weight of a move's prior, against its winning rate
+DOUBT = 0.12  # a move that has not been tried is taken to be this much worse than its position
 SHARE_OF_SCORE = 0.1  # of a value, so that a game that is won or lost is still played for points
+HOPELESS = 0.04  # below this value, it resigns
 
 
 def value_of(prediction: Prediction) -> float:
@@ -79,7 +80,9 @@ def best_move(evaluator: PolicyValue, board: Board, evaluations: int, seconds: f
     scores = root.priors.copy()
     for choice, child in root.children.items():
         scores[choice] += child.visits
-    return board.vertex_at(root.moves[scores.argmax()])
+    best = scores.argmax()
+    is_lost = max(root.value, root.means[best]) < HOPELESS
+    return "resign" if is_lost else board.vertex_at(root.moves[best])
 
 
 def main() -> None:

@@ -45,7 +45,7 @@ def test_puct_beats_greedy_with_the_same_model():
     search = [sys.executable, str(PUCT), "--model", "playout", "--evaluations", "40"]
     greedy = [*HAENGMA, "gtp", "--player", "greedy", "--model", "playout"]
     results = Match((search, greedy)).play(6, Workers(jobs=1))
-    assert {game.ending for game in results} == {"count"}
+    assert {game.ending for game in results} <= {"count", "resignation"}
     assert sum(game.points for game in results) >= 5
 
 

@@ -99,6 +99,7 @@ def _describe(
         "evaluations": self_play.evaluations,
         "teacher": teacher and command_line(teacher),
         "follow": self_play.follow,
+        "noise": self_play.noise,
         "labels": self_play.by_outcome,
         "size": schedule.sizes,
         "length": schedule.length,

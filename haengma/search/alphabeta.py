@@ -5,13 +5,15 @@ from haengma.rules.grid import BLACK, NO_POINT
 from haengma.rules.moves import is_over, is_repetition, play, undo
 from haengma.rules.scoring import count_area
 from haengma.rules.state import BoardState, sign_of
-from haengma.search.evaluation_cache import expand
+from haengma.search.evaluation_cache import expand, utility
 from haengma.search.move_ordering import order_moves, record_cutoff
+from haengma.search.opinion_table import recall, remember
 from haengma.search.opinions import (
+    WHOLE,
     least_to_reach,
     mixed,
-    recall,
-    remember,
+    other_opinions,
+    paced,
     size_of,
     uses_opinions,
     weigh_moves,
@@ -42,6 +44,7 @@ from haengma.search.work_sharing import is_busy, mark_busy, prefer_idle_move
 
 _LEAST_COST = PLY // 5  # even of a forced move, so that every line ends
 _REACH = PLY // 2  # without feedback, a move may cost this much more than the depth that is left
+_COUNTED = 1e-9  # the spread of a finished game
 _QUIESCENCE_DEPTH = -40 * PLY  # where quiescence stops, even in the middle of a ladder
 _QUIESCENCE_COST = 2 * PLY  # with fractional depth, it tries only moves as likely as this
 
@@ -62,8 +65,12 @@ def negamax(
     techniques, recorder, ply = search.techniques, memory.recorder, board.move_count - search.root
     node = search.stack[ply]
     node.pv_length = 0
-    size, last_score = recall(board, search, memory.table) if uses_opinions(search) else (0, 0)
-    node.subtree = max(size, 1)
+    size, deepest, last_score = 0, 0, 0
+    if uses_opinions(search):
+        size, deepest, last_score = recall(board, search, memory.opinions)
+    if techniques.feedback and techniques.fractional and ply > 0:
+        depth = paced(depth, size, deepest)
+    node.subtree, node.deepest = max(size, 1), max(deepest, depth)
     trace_entry(recorder, ply, depth, alpha, beta)
     if ply > 0 and is_over(board):
         trace_exit(recorder, ply, GAME_OVER)
@@ -80,9 +87,9 @@ def negamax(
 
     # 3. Static evaluation, move generation and forward pruning. The root's are done only once.
     goes_on = ply < MAX_PLY and depth > (_QUIESCENCE_DEPTH if techniques.quiescence else 0)
-    if ply > 0:
+    if ply > 0 and (goes_on or not size):
         expand(board, search, memory, node, goes_on)
-    node.last_score = last_score if size > 1 else node.score
+    node.last_score = last_score if size else node.score
 
     # 4. Stand pat: at the horizon, and in quiescence, the mover may take the score as it stands.
     best = -INFINITY
@@ -92,20 +99,19 @@ def negamax(
             trace_exit(recorder, ply, TABLE_CUTOFF if size > 1 else STAND_PAT)
             return best
 
-    # 5. Mixing will draw the score toward the static one, so the moves have a wider window to pass.
-    outer_alpha, outer_beta, opinions = alpha, beta, max(size, 2)
-    is_mixed = techniques.mixing and ply > 0 and depth > 0
-    if is_mixed:
-        alpha = least_to_reach(alpha + 1, node.score, opinions) - 1
-        beta = least_to_reach(beta, node.score, opinions)
-
-    # 6. Move ordering: the table's move first, and then by the gammas, feedback, killers and
-    # history. A later move is put off while another thread searches it, and a new one left to it.
-    weigh_moves(board, search, memory.table, node)
+    # 5. Move ordering: the table's move first, then by the gammas, feedback, killers and history.
+    weigh_moves(board, search, memory.opinions, node)
     (likeliest, cheapest), table_move = _least_costs(node), best_move_in(memory.table, key)
     order_moves(board, search, node, table_move)
     trace_order(recorder, ply, board, node.moves[: node.count], node.pruned, table_move)
+
+    # 6. Mixing will draw the score toward other opinions, so the moves have a wider window to pass.
+    outer_alpha, outer_beta, is_mixed = alpha, beta, techniques.mixing and ply > 0 and depth > 0
+    others, share = other_opinions(node) if is_mixed else (0, WHOLE)
+    alpha, beta = least_to_reach(alpha + 1, others, share) - 1, least_to_reach(beta, others, share)
+
     for place, scored in enumerate(node.moves[: node.count]):
+        # A later move is put off while another thread searches it, and a new one is left to it.
         is_first = best == -INFINITY
         if not is_first:
             prefer_idle_move(memory.busy_moves, key, node, place)
@@ -127,7 +133,7 @@ def negamax(
         # 8. Late move reduction and principal variation search. A later move is first searched
         # less deeply and with a null window. If it fails high, each is lifted in a re-search.
         penalty = _penalty(board, search, scored.cost - likeliest, ply)
-        floor, ceiling = max(alpha, best) + penalty, beta + penalty
+        floor, ceiling = max(alpha, best) + penalty, max(beta, best + 1) + penalty
         cost, child = node.costs[scored.move], search.stack[ply + 1]
         full = depth - _cost(search, cheapest if techniques.re_search else cost, depth)
         reduced = full if is_first else depth - _cost(search, cost, depth)
@@ -137,7 +143,7 @@ def negamax(
             score = -negamax(board, search, memory, reduced, -top, -floor)
             trace_score(recorder, ply, scored.move, score, penalty)
             if uses_opinions(search) and not search.must_stop:
-                remember(board, search, memory.table, child.subtree, -score)
+                remember(board, search, memory.opinions, child, -score)
                 node.sizes[scored.move] = child.subtree
             if score > floor and reduced < full:
                 reduced = full
@@ -155,7 +161,7 @@ def negamax(
             best = score - penalty
             if best > alpha or is_first:
                 _update_pv(node, scored.move, child)
-            if best >= beta:
+            if best >= beta + round(techniques.cutoff_margin * POINT):
                 record_cutoff(board, search, node, scored.move, depth)
                 trace_cutoff(recorder, ply, scored.move, node.moves[0].move)
                 break
@@ -165,10 +171,10 @@ def negamax(
     # 10. Mixing, and the table's store. A score that superko has shaped may not hold elsewhere.
     node.subtree = size_of(node)
     if is_mixed:
-        trace_mixing(recorder, ply, node.score, opinions)
-        best = mixed(best, node.score, opinions)
+        trace_mixing(recorder, ply, others, share)
+        best = mixed(best, others, share)
     if ply == 0 and uses_opinions(search):
-        remember(board, search, memory.table, node.subtree, best)
+        remember(board, search, memory.opinions, node, best)
     if techniques.table and depth > 0:
         is_sound = search.repetitions == repetitions
         bound = bound_of(best, outer_alpha, outer_beta) if is_sound else NO_BOUND
@@ -187,8 +193,8 @@ def must_stop(search: Search) -> bool:
 @kernel
 def _final_score(board: BoardState, search: Search) -> int:
     """The count. If moves were left out on the way here, it proves nothing."""
-    score = score_of(sign_of(board, BLACK) * (count_area(board, search.count) - search.komi))
-    return as_proven(score) if search.can_prove else score
+    margin = sign_of(board, BLACK) * (count_area(board, search.count) - search.komi)
+    return as_proven(score_of(margin)) if search.can_prove else utility(search, margin, _COUNTED)
 
 
 @kernel

@@ -47,7 +47,7 @@ class SearchResult:
         """A sentence on what ordered and pruned the moves."""
         if self.policy_head:
             return "The value network's policy head corrected the gammas."
-        return "The gammas alone guided the search, with no policy head."
+        return "The gammas guided the search, with no policy head."
 
 
 class DeepeningThread(SearchThread):
@@ -118,7 +118,8 @@ class DeepeningThread(SearchThread):
         follow(board, result.line if result.depth else ())
         end = self.value.assess(board, symmetries=1)
         techniques = self.techniques
-        is_biased = techniques.prior_penalty or techniques.risk_aversion or techniques.mixing
+        is_biased = techniques.prior_penalty or techniques.mixing
+        is_biased = is_biased or techniques.risk_aversion or techniques.win_share
         return dataclasses.replace(
             result,
             score=round(end.score if is_black else -end.score, 2) if is_biased else result.score,

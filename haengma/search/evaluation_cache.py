@@ -14,8 +14,10 @@ from haengma.search.scores import score_of
 from haengma.search.stack import SAMPLED_LINES, Node, ScoredMove, Search, SearchMemory
 from haengma.search.transposition_table import key_of
 from haengma.value.leaf import evaluate_leaf
+from haengma.value.output import logistic
 
 _MOST_MOVES = 19  # a position with more is not kept
+_SURE_WIN = 4.0  # points. In a close game, a score is then much the same with any `win_share`.
 
 
 class CacheEntry(Record):
@@ -29,7 +31,7 @@ class CacheEntry(Record):
 
 
 def new_cache(entries: int) -> Array:
-    """An empty cache. Its size is a power of two."""
+    """An empty cache. Its size is a power of two, and a key may be in either of two slots."""
     return np.zeros(entries, CacheEntry.dtype)
 
 
@@ -39,14 +41,12 @@ def expand(
 ) -> None:
     """Fill in the node's `score`, and its `moves` if they are needed or may be later."""
     key = key_of(board) ^ search.cache_salt
-    entry = memory.cache[key & (len(memory.cache) - 1)]
+    slot = key & (len(memory.cache) - 2)
+    entry, older = memory.cache[slot], memory.cache[slot + 1]
     ply = board.move_count - search.root
     uses_cache = search.techniques.evaluation_cache and ply >= max(search.avoided_plies, 1)
-    if uses_cache:
-        node.score, node.count, node.pruned = entry.score, entry.count, entry.pruned
-        _copy(entry.moves[: node.count], node.moves)
-        if entry.check == key ^ _digest(node):
-            return
+    if uses_cache and (_read(entry, key, node) or _read(older, key, node)):
+        return
 
     repetitions, output = search.repetitions, memory.leaf.workspace.output
     evaluate_leaf(board, memory.leaf)
@@ -54,13 +54,30 @@ def expand(
         search.must_stop = True
     _count_evaluation(board, search, key)
     margin = output.lead - sign_of(board, BLACK) * search.komi
-    node.score = score_of(margin / np.hypot(1, search.techniques.risk_aversion * output.spread))
+    node.score = utility(search, margin, output.spread)
     if needs_moves or uses_cache:
         pick_moves(board, search, memory.rater, memory.recorder, output, node)
     if uses_cache and node.count <= _MOST_MOVES and search.repetitions == repetitions:
+        memory.cache[slot + 1] = entry
         entry.score, entry.count, entry.pruned = node.score, node.count, node.pruned
         _copy(node.moves[: node.count], entry.moves)
         entry.check = key ^ _digest(node)
+
+
+@kernel
+def utility(search: Search, margin: float, spread: float) -> int:
+    """The score of a lead after komi, of which the evaluator is so unsure."""
+    for_lead = margin / np.hypot(1, search.techniques.risk_aversion * spread)
+    for_win = _SURE_WIN * (2 * logistic(margin / spread) - 1)
+    return score_of(for_lead + search.techniques.win_share * (for_win - for_lead))
+
+
+@kernel
+def _read(entry: CacheEntry, key: int, node: Node) -> bool:
+    """Copy an entry into a node, and say whether it is that of this key."""
+    node.score, node.count, node.pruned = entry.score, entry.count, entry.pruned
+    _copy(entry.moves[: node.count], node.moves)
+    return entry.check == key ^ _digest(node)
 
 
 @kernel

@@ -16,10 +16,12 @@ GivenTechniques = Techniques | Mapping[str, Any] | None
 # search one tree again and again. What the search itself finds out has to order them.
 _FULL_WIDTH: dict[str, Any] = {
     "pruning": False,
+    "ownership": False,
     "fractional": False,
     "prior_penalty": 0.0,
     "feedback": 0.0,
     "mixing": False,
+    "cutoff_margin": 0.0,
     "killers": True,
     "history": True,
 }
@@ -49,5 +51,5 @@ def note_unused_head(setting: HeadSetting, model: MoveEvaluator, value: StateEva
     """Log it if a network's head is left out, and the user has not said so."""
     if setting == "auto" and value.kind == "network" and not value.was_fitted_with(model):
         logging.getLogger(__name__).info(
-            "the gammas alone order and prune, as the policy head was fitted with another model"
+            "the gammas order and prune with no policy head, as that was fitted with another model"
         )

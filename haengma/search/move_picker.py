@@ -8,7 +8,7 @@ from haengma.policy.model.bradley_terry import normalise, total_of
 from haengma.policy.model.rater import Rater, rate_candidates
 from haengma.rules.atari import is_capture_or_escape
 from haengma.rules.blocks import adjacent_blocks
-from haengma.rules.grid import NO_POINT, PASS, opponent
+from haengma.rules.grid import EDGE, NEIGHBOURS, NO_POINT, PASS, opponent
 from haengma.rules.ladders import is_ladder_atari
 from haengma.rules.moves import LEGAL, judge
 from haengma.rules.state import BoardState, index_of
@@ -27,6 +27,8 @@ from haengma.search.stack import PLY, Node, Search
 from haengma.value.output import ValueOutput, policy_logit
 
 _LEAST_CHANCE, _LEAST_TACTICAL_CHANCE = 1e-12, 0.001
+# A mean of fits of several models to the policy head. Those for 9x9 and 19x19 hardly differ.
+_FLATTENING, _BY_OWN, _BY_AROUND = 0.75, 2.2, -1.7
 
 
 @kernel
@@ -46,6 +48,8 @@ def pick_moves(
 
     if search.techniques.policy_head:
         apply_policy_head(board, output, candidates, chances)
+    elif search.techniques.ownership:
+        _apply_ownership(board, output, candidates, chances)
     if search.techniques.filters:
         mark_sensible(board, search.move_filter, search.komi)
         for index, point in enumerate(candidates):
@@ -77,6 +81,26 @@ def apply_policy_head(
     for index, point in enumerate(candidates):
         logit = policy_logit(output, index_of(board, point), log_prior(chances[index]))
         chances[index] = np.exp(logit)
+
+
+@kernel
+def _apply_ownership(
+    board: BoardState, output: ValueOutput, candidates: Array, chances: Array
+) -> None:
+    """A point that is more the mover's than its neighbours are is one where it is likely to play.
+
+    Coulom's gammas for ownership by playouts rest on a like idea.
+    """
+    for index, point in enumerate(candidates):
+        chances[index] **= _FLATTENING
+        if point != PASS:
+            around, neighbours = 0.0, 0
+            for step in NEIGHBOURS:
+                if board.colour[point + step] != EDGE:
+                    around += output.ownership[index_of(board, point + step)]
+                    neighbours += 1
+            own = output.ownership[index_of(board, point)]
+            chances[index] *= np.exp(_BY_OWN * own + _BY_AROUND * around / max(neighbours, 1))
 
 
 @kernel

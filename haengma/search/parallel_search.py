@@ -31,11 +31,16 @@ class SearchThreads:
         ]
 
     def find_move(
-        self, board: Board, limits: Limits, may_pass: bool = True, avoid: Avoided | None = None
+        self,
+        board: Board,
+        limits: Limits,
+        may_pass: bool = True,
+        avoid: Avoided | None = None,
+        continues: bool = False,
     ) -> SearchResult:
         """Search within the limits. The threads share out any nodes and evaluations equally."""
         start, limits = time.monotonic(), _one_share(limits, 1 + len(self._helpers))
-        self.first.prepare(board, limits, may_pass, avoid)
+        self.first.prepare(board, limits, may_pass, avoid, continues)
         with self._beside(self._helpers, board, limits, may_pass, avoid, start):
             result = self.first.run(board, limits, start)
         helpers = [each.search for each in self._helpers]

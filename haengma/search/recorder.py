@@ -134,10 +134,10 @@ def trace_cutoff(recorder: Recorder, ply: int, move: int, first_move: int) -> No
 
 
 @inline
-def trace_mixing(recorder: Recorder, ply: int, static: int, opinions: int) -> None:
-    """The static score is about to count as one of so many opinions."""
+def trace_mixing(recorder: Recorder, ply: int, others: int, share: int) -> None:
+    """The best move's score is about to get a share, beside the mean of the other opinions."""
     if ply < recorder.tally.plies:
-        _log(recorder, MIXED, NO_POINT, static, opinions, 0)
+        _log(recorder, MIXED, NO_POINT, others, share, 0)
 
 
 @inline

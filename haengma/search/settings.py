@@ -63,7 +63,7 @@ class Techniques:
     """The parts of a search, each of which can be switched to see what it is worth.
 
     Start from `Techniques.textbook()` or `Techniques.player()`, which both take changes. They
-    differ in twelve settings, and the defaults of the plain constructor are the textbook's.
+    differ in sixteen settings, and the defaults of the plain constructor are the textbook's.
 
     The textbook's search has these:
 
@@ -83,18 +83,23 @@ class Techniques:
 
     These change what it looks at, and what it prefers:
 
+    - `keep_evaluations` lets a search that `continues` a game start with the last one's cache.
     - `policy_head` lets the value network correct the gammas. With `"auto"`, as in the player's
       search, it does so only if it was fitted with this very model.
+    - `ownership` takes the place of a head that is not used: it favours the points that the value
+      network expects the mover to get, and flattens the gammas.
     - `fractional` makes a move of probability p cost `-log p` of depth, in place of 1.
     - `re_search` makes that a late move reduction: a move that seems better is searched again, as
       deeply as the likeliest.
-    - `feedback` corrects p by the move's last score: each point gained multiplies it by e to this
-      power. A move that has been tried then stays in the tree.
-    - `mixing` counts a position's static score as one opinion among all those searched below it.
+    - `feedback` corrects p by the move's last score: a point gained multiplies it by about e to
+      this power, and by more as the tree grows. A move that has been tried stays in the tree.
+    - `mixing` gives a position's static score and its other moves a share beside its best move.
+    - `cutoff_margin` is the points by which a move must pass beta to cut the other moves off.
     - `quiescence` plays on past the horizon with captures, escapes and ladders.
     - `prior_penalty` is the points that a move pays for each unit of `-log p` over the likeliest.
     - `ko_penalty` is paid by the side that moves first, each time that it takes a ko.
     - `risk_aversion` divides a lead by `hypot(1, risk_aversion * spread)`, to prefer a sure win.
+    - `win_share` is the part of a score that goes by the chance to win, and not by the lead.
 
     A search with `pruning`, `filters`, `symmetry`, `fractional`, `feedback`, `mixing` or a penalty
     proves nothing.
@@ -113,14 +118,18 @@ class Techniques:
     history: bool = False
     symmetry: bool = False
     evaluation_cache: bool = False
+    keep_evaluations: bool = False
     policy_head: HeadSetting = False
+    ownership: bool = False
     fractional: bool = False
     re_search: bool = False
     feedback: float = 0.0
     mixing: bool = False
+    cutoff_margin: float = 0.0
     quiescence: bool = False
     prior_penalty: float = 0.0
     risk_aversion: float = 0.0
+    win_share: float = 0.0
     ko_penalty: float = 0.0
 
     def __post_init__(self) -> None:
@@ -129,9 +138,11 @@ class Techniques:
         Pruning(self.max_moves, self.mass)  # checks them
         require_head_setting(self.policy_head)
         require_range("the feedback", self.feedback, 0, 100)
+        require_range("the cut-off margin", self.cutoff_margin, 0, 100)
         require_range("the prior penalty", self.prior_penalty, 0, 100)
         require_range("the ko penalty", self.ko_penalty, 0, 100)
         require_range("the risk aversion", self.risk_aversion, 0, 100)
+        require_range("the win share", self.win_share, 0, 1)
 
     @classmethod
     def textbook(cls, **changes: Any) -> "Techniques":
@@ -147,12 +158,16 @@ class Techniques:
             null_windows=True,
             symmetry=True,
             evaluation_cache=True,
+            keep_evaluations=True,
             policy_head="auto",
+            ownership=True,
             fractional=True,
             re_search=True,
-            feedback=0.75,
+            feedback=0.6,
             mixing=True,
+            cutoff_margin=0.8,
             prior_penalty=0.15,
             risk_aversion=0.5,
+            win_share=0.67,
         )
         return replace(player, **changes)

@@ -34,10 +34,12 @@ class Node(Record):
     score: int = field(np.int64)  # the mover's, without looking ahead
     last_score: int = field(np.int64)  # by the last search of it, or else the same
     subtree: int = field(np.int64)  # how many positions that rests on
+    deepest: int = field(np.int64)  # the greatest depth to which it has been searched
     count: int = field(np.int64)
     moves: Array = field(ScoredMove, MAX_CANDIDATES)
     costs: Array = field(np.int16, POINTS)  # by move: the depth that it uses up
     sizes: Array = field(np.int32, POINTS)  # by move: the size of the position after it, or 0
+    scores: Array = field(np.int32, POINTS)  # by move: its last score, or a guess if it has none
     pruned: int = field(np.int64)  # how many more moves forward pruning has left out
     killer: int = field(np.int64)  # the last move that refuted a position at this ply
     pv: Array = field(np.uint16, MAX_PLY)  # the principal variation: the best play from here
@@ -83,11 +85,12 @@ class Search(Record):
 
 
 class SearchMemory(NamedTuple):
-    """Each thread has its own evaluators and recorder. The three arrays are shared."""
+    """Each thread has its own evaluators and recorder. The four arrays are shared."""
 
     rater: Rater
     leaf: LeafEvaluator
     table: Array
+    opinions: Array
     cache: Array
     busy_moves: Array  # marks of those that threads are searching
     recorder: Recorder

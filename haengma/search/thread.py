@@ -31,7 +31,7 @@ _SALT_STEP = 1 << 32  # which leaves every key in its slot
 
 
 class SearchThread:
-    """The table has so many `entries`, and the cache half as many.
+    """The two tables have so many `entries`, and the cache half as many.
 
     Of several `jobs` that search together, all but the first are given its `memory`, and share
     the tables in it.
@@ -47,29 +47,39 @@ class SearchThread:
         memory: SearchMemory | None = None,
     ) -> None:
         self.search = Search.blank()
-        shared = (
-            (memory.table, memory.cache, memory.busy_moves)
-            if memory
-            else (new_table(entries), new_cache(entries // 2), new_busy_moves(jobs))
-        )
         rater, leaf = evaluator.model.new_rater(), value.new_leaf()
-        self.memory = SearchMemory(rater, leaf, *shared, Recorder.of())
+        if memory:
+            self.memory = memory._replace(rater=rater, leaf=leaf, recorder=Recorder.of())
+        else:
+            tables = new_table(entries), new_table(entries), new_cache(entries // 2)
+            self.memory = SearchMemory(rater, leaf, *tables, new_busy_moves(jobs), Recorder.of())
         self.evaluator, self.value, self.techniques = evaluator, value, techniques
         self._game: tuple[int, int, float] | None = None  # that the cache is about
         self.uses_policy_head = uses_policy_head(techniques.policy_head, evaluator, value)
-        copy_techniques(techniques, self.search.techniques, policy_head=self.uses_policy_head)
+        settled = {"policy_head": self.uses_policy_head}
+        settled["ownership"] = techniques.ownership and value.kind == "network"
+        copy_techniques(techniques, self.search.techniques, **settled)
         leaves_out = techniques.pruning or techniques.filters or techniques.symmetry
         has_penalty = techniques.prior_penalty or techniques.ko_penalty
         is_swayed = has_penalty or techniques.feedback or techniques.mixing
         self.search.can_prove = not (leaves_out or techniques.fractional or is_swayed)
 
     def prepare(
-        self, board: Board, limits: Limits, may_pass: bool, avoid: Avoided | None = None
+        self,
+        board: Board,
+        limits: Limits,
+        may_pass: bool,
+        avoid: Avoided | None = None,
+        continues: bool = False,
     ) -> None:
-        """Forget the last search. The cache can change a result, so only a clock keeps it."""
+        """Forget the last search.
+
+        The cache can change a result, so it is kept only against a clock, or if a game `continues`.
+        """
         search, game = self.search, (board.width, board.height, board.komi)
         search.table_salt += _SALT_STEP
-        if limits.seconds is None or game != self._game:
+        may_keep = limits.seconds is not None or (continues and self.techniques.keep_evaluations)
+        if not may_keep or game != self._game:
             search.cache_salt += _SALT_STEP
         self._game = game
         search.ko_rule, search.komi = KO_RULES[board.ko], board.komi

@@ -9,7 +9,7 @@ from haengma.rules.state import BoardState, follows_a_pass
 # What an entry's score says about the true one.
 NO_BOUND, LOWER_BOUND, UPPER_BOUND = range(3)
 EXACT = LOWER_BOUND | UPPER_BOUND
-MOST_DEPTH = 0xFFFF
+_MOST_DEPTH = 0xFFFF
 
 _KO_KEYS, _TURN_KEYS = np.random.default_rng(3).integers(2**63, size=(2, POINTS))
 
@@ -40,7 +40,7 @@ def key_of(board: BoardState) -> int:
 @kernel
 def best_move_in(table: Array, key: int) -> int:
     """The move that was best when this position was last searched, or NO_POINT."""
-    return fetch(table, key)[1]
+    return _fetch(table, key)[1]
 
 
 @kernel
@@ -51,7 +51,7 @@ def probe(
 
     If only an entry of the same depth will do, the table changes a search's cost but not its value.
     """
-    stored_depth, _, score, bound = fetch(table, key)
+    stored_depth, _, score, bound = _fetch(table, key)
     is_enough = (
         bound == EXACT
         or (bound == LOWER_BOUND and score >= beta)
@@ -75,10 +75,10 @@ def store(table: Array, key: int, depth: int, move: int, score: int, bound: int)
 
 
 @kernel
-def fetch(table: Array, key: int) -> tuple[int, int, int, int]:
+def _fetch(table: Array, key: int) -> tuple[int, int, int, int]:
     """The depth, the move, the score and the bound that were stored for a position."""
     entry = table[key & (len(table) - 1)]
     result = entry.result
     if entry.check ^ result != key:
         return 0, NO_POINT, 0, NO_BOUND
-    return result >> 16 & MOST_DEPTH, (result & 0xFFFF) >> 2, result >> 32, result & EXACT
+    return result >> 16 & _MOST_DEPTH, (result & 0xFFFF) >> 2, result >> 32, result & EXACT

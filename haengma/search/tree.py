@@ -1,8 +1,8 @@
 """The search tree as data: the first plies of a search, as `tree_reader.py` gets them from its log.
 
 Scores and windows are in negamax's form: they are those of the player to move, and are in points
-as the search compares them, after risk aversion. A proven win has `PROVEN_POINTS` added to its
-lead, and a proven loss has them taken off.
+as the search compares them, after `risk_aversion` and `win_share`. A proven win has
+`PROVEN_POINTS` added to its lead, and a proven loss has them taken off.
 """
 
 from dataclasses import dataclass
@@ -62,8 +62,8 @@ class TreeNode:
     out, the likeliest first. It is empty at the last ply that was recorded. `table_move` is the
     transposition table's move, which goes first.
 
-    Under the technique `mixing`, `score` is the mean of so many `opinions`. One is the `static`
-    score, and the others are that of the best move.
+    Under the technique `mixing`, the best move's score has only a `share` in `score`. The rest goes
+    to `others`, which is a mean of the static score and the last scores of the other moves.
     """
 
     to_move: str
@@ -74,8 +74,8 @@ class TreeNode:
     ending: str | None
     table_move: str | None
     moves: tuple[TreeMove, ...]
-    static: float | None = None
-    opinions: int | None = None
+    share: float | None = None
+    others: float | None = None
 
 
 @dataclass(frozen=True, kw_only=True)

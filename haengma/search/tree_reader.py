@@ -13,6 +13,7 @@ from haengma.rules.grid import NO_POINT, vertex_of
 from haengma.search import recorder as log
 from haengma.search import tree
 from haengma.search.deepening import SearchResult
+from haengma.search.opinions import WHOLE
 from haengma.search.recorder import Recorder
 from haengma.search.scores import INFINITY, POINT, PROVEN
 from haengma.search.stack import PLY
@@ -68,13 +69,13 @@ class _Reader:
         elif self._next_kind() == log.ORDERED:
             table_move, key, picks_so_far, _ = self._take()
             moves = self._moves(to_move, depth, self._candidates(key, picks_so_far))
-        static, opinions = self._take()[1:3] if self._next_kind() == log.MIXED else (0, 0)
+        others, share = self._take()[1:3] if self._next_kind() == log.MIXED else (0, 0)
         move, parents_score, penalty, _ = self._take()
         window, score = (_bound(alpha), _bound(beta)), -parents_score / POINT
         first = None if table_move == NO_POINT else vertex_of(table_move)
         node = TreeNode(to_move.letter, depth / PLY, *window, score, ending, first, tuple(moves))
-        if opinions:
-            node = replace(node, static=static / POINT, opinions=opinions)
+        if share:
+            node = replace(node, share=share / WHOLE, others=others / POINT)
         return node, move, penalty
 
     def _moves(self, to_move: Colour, depth: int, others: dict[int, TreeMove]) -> list[TreeMove]:

@@ -2,6 +2,7 @@
 
 import json
 import logging
+import math
 
 import pytest
 
@@ -73,6 +74,21 @@ def test_the_head_by_name(nine, network):
         Techniques.player(policy_head="off")
 
 
+def test_without_a_head_ownership_brings_the_gammas_nearer_to_it(linear, network, games):
+    def priors(value=network, **changes):
+        searcher = Searcher(linear, {"pruning": False, **changes}, value=value)
+        return [searcher.priors(game.board(number)) for game in games[:5] for number in (9, 25)]
+
+    def surprise(guesses):
+        pairs = zip(head, guesses, strict=True)
+        return -sum(p * math.log(guess[move]) for true, guess in pairs for move, p in true.items())
+
+    head, gammas = priors(), priors(policy_head=False, ownership=False)
+    assert head == priors(ownership=False)
+    assert surprise(priors(policy_head=False)) < surprise(gammas)
+    assert priors("linear") == gammas  # only a network's ownership is used
+
+
 def test_what_a_network_records(linear, nine, network):
     older = recording(network, model="linear")
     assert (older.was_fitted_with(linear), older.was_fitted_with(nine)) == (True, False)
@@ -85,15 +101,15 @@ def test_what_a_network_records(linear, nine, network):
 def test_the_default_player_keeps_its_head(size, caplog):
     with caplog.at_level(logging.INFO):
         assert Player().searcher(Board(size)).search(Board(size), GLANCE).policy_head
-    assert "gammas alone" not in caplog.text
+    assert "no policy head" not in caplog.text
 
 
 def test_a_player_says_that_the_gammas_are_alone(cli, model_file):
     words = "gtp", "--model", model_file, "--evaluations", 4
     cli(*words, typed="boardsize 9\ngenmove b\n")
-    assert cli.errors.count("the gammas alone order and prune") == 1
+    assert cli.errors.count("order and prune with no policy head") == 1
     cli(*words, "--techniques", "policy_head=on", typed="boardsize 9\ngenmove b\n")
-    assert "gammas alone" not in cli.errors
+    assert "no policy head" not in cli.errors
 
 
 def test_the_solver(nine):
@@ -114,7 +130,7 @@ def test_explain_says_which_it_is(cli, archive, model_file):
         ((*own, "--techniques", "policy_head=on"), True),
     ):
         assert json.loads(cli(*words, *more, "--json"))["search"]["policy_head"] is has_head
-        assert ("gammas alone" in cli(*words, *more)) is not has_head
+        assert ("no policy head" in cli(*words, *more)) is not has_head
 
 
 def test_flat_gives_every_legal_move_the_same(flat):

@@ -83,6 +83,31 @@ def test_pondering_leaves_its_evaluations_for_the_next_search(nine, network):
     assert searcher.search(board, Limits(depth=3)) == cold
 
 
+def test_a_search_that_continues_a_game_keeps_its_evaluations(nine, network):
+    def share_evaluated_again(continues, **changes):
+        board, searcher = after(Board(9), "E5 C3"), Searcher(nine, changes, value=network)
+        first = searcher.search(board, Limits(depth=4))
+        second = searcher.search(board, Limits(depth=4), continues=continues)
+        assert second.line == first.line
+        return second.evaluations / first.evaluations
+
+    assert share_evaluated_again(True) < 0.2
+    assert share_evaluated_again(False) == share_evaluated_again(True, keep_evaluations=False) == 1
+
+
+def test_an_engine_continues_only_the_game_of_its_last_move():
+    class Listener(Player):
+        def choose_move(self, board, clock=None, *, continues=False, **options):
+            heard.append(continues)
+            return super().choose_move(board, clock, **options)
+
+    heard, commands = [], Engine(Listener("greedy")).commands()
+    script = "genmove b,play w A1,genmove b,genmove w,reg_genmove b,undo,genmove w,clear_board"
+    for name, *words in map(str.split, f"{script},genmove b".split(",")):
+        commands[name](*words)
+    assert heard == [False, True, True, False, False, False]
+
+
 class WatchedPlayer(Player):
     """It counts the background searches that are running."""
 

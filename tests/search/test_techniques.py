@@ -151,7 +151,7 @@ def test_a_ko_penalty_keeps_the_first_player_from_a_ko(nine):
 def test_each_constructor_says_which_search_it_starts_from():
     assert Techniques.textbook(killers=True) == Techniques(killers=True)
     textbook, player = vars(Techniques.textbook()), vars(Techniques.player())
-    assert sum(textbook[name] != player[name] for name in textbook) == 12
+    assert sum(textbook[name] != player[name] for name in textbook) == 16
 
 
 @pytest.mark.parametrize("size", [(1, 1), (1, 25), (25, 2), (25, 25)])

@@ -49,7 +49,7 @@ def worth(move):
 
 
 def mixed(node, minimax):
-    return minimax + (node.static - minimax) / node.opinions if node.opinions else minimax
+    return node.others + (minimax - node.others) * node.share if node.share else minimax
 
 
 def window(node):
@@ -62,12 +62,12 @@ def window(node):
 def window_of_moves(node):
     """The scores of a move that would be inside the window, once they are mixed."""
     alpha, beta = window(node)
-    if not node.opinions:
+    if not node.share:
         return alpha, beta
-    static, share = round(100 * node.static), Fraction(node.opinions - 1, node.opinions)
+    others, share = round(100 * node.others), Fraction(round(1000 * node.share), 1000)
 
     def least_for(bound):
-        return static + math.ceil((round(100 * bound) - static) / share)
+        return others + math.ceil((round(100 * bound) - others) / share)
 
     low = alpha if node.alpha is None else (least_for(alpha + 0.01) - 1) / 100
     return low, beta if node.beta is None else least_for(beta) / 100
@@ -98,7 +98,8 @@ def test_the_tree_gives_the_searchs_move_and_obeys_negamax(searcher, boards):
                 assert node.score == pytest.approx(mixed(node, max(scores)), abs=0.01 - ROUNDING)
 
 
-def test_windows_nest_and_a_cutoff_is_the_first_score_to_reach_beta(searcher, boards):
+def test_windows_nest_and_a_cutoff_is_the_first_to_pass_beta_by_the_margin(searcher, boards):
+    margin = searcher.techniques.cutoff_margin
     for board in boards:
         for node in nodes_of(searcher.trace(board, Limits(depth=4), plies=MAX_PLY).tree):
             (alpha, beta), is_cut = window_of_moves(node), False
@@ -107,11 +108,11 @@ def test_windows_nest_and_a_cutoff_is_the_first_score_to_reach_beta(searcher, bo
                 assert not move.searches if is_cut else move.skipped != tree.CUTOFF
                 for child in move.searches:
                     high, low = (-bound - move.penalty for bound in window(child))
-                    assert alpha - ROUNDING <= low < high <= beta + ROUNDING
+                    assert alpha - ROUNDING <= low < high <= max(beta, alpha + 0.01) + ROUNDING
                     assert child.depth < node.depth
                     assert child.to_move != node.to_move
                 if move.searches:
-                    assert move.cutoff == (worth(move) >= beta - ROUNDING)
+                    assert move.cutoff == (worth(move) >= beta + margin - ROUNDING)
                     alpha, is_cut = max(alpha, worth(move)), move.cutoff
 
 

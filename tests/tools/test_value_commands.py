@@ -1,6 +1,7 @@
 """`selfplay`, `train-value`, `improve`, and `weights` for a state evaluator."""
 
 import json
+import statistics
 
 import pytest
 
@@ -12,6 +13,7 @@ from haengma.learning.samples.teacher import EngineTeacher
 from haengma.learning.training_samples import load_samples
 from haengma.records import read_games
 from haengma.rules import Board
+from haengma.search import Searcher
 from haengma.value import StateEvaluator
 from tests.support import FINISHED, after, puppet
 
@@ -60,6 +62,21 @@ def test_a_network_credits_its_teacher(cli, archive, more):
     cli("selfplay", "--games", 3, "--evaluations", 4, *teaching, "--samples", "a.hgl")
     cli("train-value", "a.hgl", "-o", "a.hgm", "--steps", 1, "--layers", 2)
     assert "Taught by: Puppet 1" in cli("weights", "a.hgm")
+
+
+def test_without_noise_gammas_learn_the_choices_of_the_search(cli):
+    def agreement(noise):
+        words = "--games", 4, "--size", 7, "--evaluations", 1, "--noise", noise
+        cli("selfplay", *words, "-o", f"{noise}.sgf")
+        searcher = Searcher("linear", value="network")
+        return statistics.mean(
+            game.board().moves[number].vertex in [*searcher.priors(game.board(number + 1))][:1]
+            for game in read_games(f"{noise}.sgf")
+            for number in range(4, 16)
+        )
+
+    assert agreement(0) > 0.9 > 0.6 > agreement(1)
+    cli("train", "0.sgf", "-o", "taught.hgm", "--preset", "playout", "--held-out", 0)
 
 
 def test_a_network_learns_whose_the_stones_are(cli, archive):

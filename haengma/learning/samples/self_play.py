@@ -47,6 +47,7 @@ class SelfPlay:
     With no evaluations, the moves are drawn from the gammas. A `teacher` is an engine's command, or
     the file of a KataGo network. It labels the positions that are reached; with `follow` it also
     plays. Without one they are labelled by a deeper search, or `by_outcome` of their game.
+    The `noise` is the share of the moves that the gammas draw even so. By default it varies.
     """
 
     games: int = 100
@@ -55,11 +56,16 @@ class SelfPlay:
     teacher: Program | None = None
     follow: bool = False
     by_outcome: bool = False
+    noise: float | None = None
     openings_name: str | None = None  # for the samples' file to credit
 
     def __post_init__(self) -> None:
         require_range("the number of games", self.games, 1)
         require_range("the number of evaluations", self.evaluations, 0, MAX_NODES)
+        if self.noise is not None:
+            require_range("the noise", self.noise, 0, 1)
+            if not (self.evaluations or self.follow):
+                raise HaengmaError("with 0 evaluations every move is drawn, so no noise can be set")
         if self.by_outcome and (self.teacher or self.schedule.length):
             raise HaengmaError("labels by outcome need whole games, and no teacher")
 
@@ -80,7 +86,7 @@ class SelfPlay:
         """
         values, clients, credits = ValueChoice(value), Clients(), set[str]()
         limits, sizes = Limits(evaluations=self.evaluations or 1), set(self.schedule.sizes)
-        players = {size: SelfPlayer(*values.for_size(*size), limits) for size in sizes}
+        players = {size: SelfPlayer(*values.for_size(*size), limits, self.noise) for size in sizes}
         teachers = Pool(lambda: self._new_teacher(clients))
         records, samples, first = list[str](), list[TrainingSample](), 0
         if resume and sample_file and Path(sample_file).exists():

@@ -69,16 +69,26 @@ class Schedule:
 
 
 class SelfPlayer:
-    """Plays itself. The komi follows the lead, so that both sides always try to win."""
+    """Plays itself. The komi follows the lead, so that both sides always try to win.
 
-    def __init__(self, value: StateEvaluator, evaluator: MoveEvaluator, limits: Limits) -> None:
-        self._evaluator, self._value, self._limits = evaluator, value, limits
+    The `noise` is the share of the moves that the gammas draw, in place of the search or teacher.
+    """
+
+    def __init__(
+        self,
+        value: StateEvaluator,
+        evaluator: MoveEvaluator,
+        limits: Limits,
+        noise: float | None = None,
+    ) -> None:
+        self._evaluator, self._value, self._limits, self._noise = evaluator, value, limits, noise
         techniques = techniques_for(evaluator, value)
         self._threads = Pool(lambda: DeepeningThread(evaluator, value, techniques))
 
     def play(self, board: Board, moves: int, random: np.random.Generator) -> Iterator[Board]:
         """Play on `board`. Yields positions that searches reached, each good until the next."""
-        noise, komi = random.choice(_SHARES_OF_NOISE), board.komi
+        noise = random.choice(_SHARES_OF_NOISE) if self._noise is None else self._noise
+        komi = board.komi
         lead = self._value.assess(board, symmetries=1).score + komi
         for _ in range(moves):
             board.komi = _near_fair(board, lead, random)
@@ -88,8 +98,8 @@ class SelfPlayer:
             random.shuffle(lines)
             yield from _visits(board, [result.line, *lines[:_LINES_KEPT]])
             is_drawn = board.state.move_count < _FIRST_MOVES or random.random() < noise
-            move = self._draw(board, random) if is_drawn and result.move != "pass" else result.move
-            board.play(move)
+            move = self._draw(board, random) if is_drawn and result.move != "pass" else "pass"
+            board.play(result.move if move == "pass" else move)  # only the search ends a game
             if board.is_over():
                 break
         board.komi = komi
@@ -117,13 +127,14 @@ class SelfPlayer:
     ) -> Iterator[TrainingSample]:
         """Play on `board` without a search, mostly as the teacher suggests. Yields its labels."""
         komi, vertices = board.komi, [*board.vertices(), "pass"]
+        teachers_share = _TEACHERS_SHARE if self._noise is None else 1 - self._noise
         for _ in range(moves):
             if not (samples := teacher.label([board])):
                 break
             yield samples[0]
             label = samples[0].label
             board.komi = _near_fair(board, label.lead, random)
-            if random.random() < _TEACHERS_SHARE:
+            if random.random() < teachers_share:
                 move = vertices[random.choice(len(vertices), p=label.policy / label.policy.sum())]
             else:
                 move = self._draw(board, random)

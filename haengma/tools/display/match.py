@@ -50,5 +50,5 @@ def model_match_display(match: dict[str, Any], first: str, second: str) -> Displ
         f"\nThey played on {'{}x{}'.format(*match['size'])}, with"
         f" {counted(match['evaluations'], 'evaluation')} a move and the same value network."
     )
-    yield "Neither had its policy head, so the gammas alone guided each search.\n"
+    yield "Neither had its policy head, so each model's gammas guided its search.\n"
     yield from match_display(match, [first, second], printable(first))

@@ -30,7 +30,7 @@ _LEGEND = (
     " orders and prunes the moves, but the table's move, which was best in an earlier search, goes"
     " first. Depth is what is left after the move, and is more if it has scored well before."
     " Window and Score are its player's, after the Penalty for being unlikely. A position's score"
-    " is the mean of some opinions: its static score, and its best move's for all the others."
+    " mixes its best move's with other opinions: its static score, and those of its other moves."
     " Outside its window a score is only a bound, and a null window only asks whether a move beats"
     " the best so far. At a cut-off, a move is so good that the opponent will avoid the position."
     " A move beyond the horizon is too unlikely for this depth, and a pruned one is searched at no"
@@ -98,10 +98,9 @@ def _rows(node: TreeNode, indent: str, breadth: int, later_breadth: int) -> Iter
                 yield _search_row(node, move, number, indent, move is best)
             yield from _rows(move.searches[-1], indent + "|  ", later_breadth, later_breadth)
     yield from _skipped_rows(node, indent)
-    if node.opinions:
-        yield _Row(
-            f"{indent}the static score, {_points(node.static)}, is 1 of {node.opinions} opinions"
-        )
+    if node.share:
+        rest, others = _percent(1 - node.share), _points(node.others)
+        yield _Row(f"{indent}other opinions, at {others}, make up {rest} of the score")
 
 
 def _search_row(node: TreeNode, move: TreeMove, number: int, indent: str, is_best: bool) -> _Row:
@@ -152,7 +151,7 @@ def _best_move(node: TreeNode) -> TreeMove | None:
         for move in reversed(node.moves)
         if move.searches
     }
-    return hundredths.get(max(hundredths) if node.opinions else round(100 * node.score))
+    return hundredths.get(max(hundredths) if node.share else round(100 * node.score))
 
 
 def _named(moves: list[TreeMove]) -> str:

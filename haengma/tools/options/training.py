@@ -51,6 +51,14 @@ class SelfPlayOptions:
         ),
     ] = None
     follow: Annotated[bool, flag("Let the teacher choose the moves as well.", "--follow")] = False
+    noise: Annotated[
+        float | None,
+        option(
+            "Have the gammas draw this share of the moves, for variety. With 0, `haengma train`"
+            " can learn the choices of the search or the teacher from the games.",
+            "SHARE",
+        ),
+    ] = None
     jobs: Jobs = None
     seed: Seed = None
 
@@ -83,6 +91,7 @@ class SelfPlayOptions:
             evaluations=self.evaluations,
             teacher=self.teacher,
             follow=self.follow,
+            noise=self.noise,
             by_outcome=labels == "outcome",
             openings_name=self.openings and Path(self.openings).name,
         )

@@ -45,7 +45,7 @@ def model(size: int, name: str, rank: str | None) -> MoveEvaluator:
 def searcher(size: int) -> Searcher:
     """The player's search, which here plays for points and not for the win."""
     network, moves = ValueChoice(value(size)).for_size(size, size)
-    return Searcher(moves, Techniques.player(risk_aversion=0), value=network)
+    return Searcher(moves, Techniques.player(risk_aversion=0, win_share=0), value=network)
 
 
 @functools.lru_cache(1)
