@@ -4,7 +4,7 @@
 
 Flat gammas are all 1, so every move is as likely as any other. Both sides keep the value network,
 the move filter and the rules for passing. Neither has the policy head, which was fitted as a
-correction to the real gammas. The matches resume from FOLDER.
+correction to the real gammas, nor that by ownership. The matches resume from FOLDER.
 
 The flat side gets the full-width search that suits it. In the last row the other side has that too.
 """
@@ -15,10 +15,10 @@ from pathlib import Path
 from haengma.arena import Match, summary_of
 from haengma.parallel import Workers
 
-PLAYER = "policy_head=off"
+PLAYER = "policy_head=off,ownership=off"
 FULL_WIDTH = (
     f"{PLAYER},pruning=off,fractional=off,feedback=0,mixing=off,prior_penalty=0"
-    ",killers=on,history=on"
+    ",cutoff_margin=0,killers=on,history=on"
 )
 ODDS = 10
 

@@ -17,11 +17,13 @@ from haengma.parallel import Workers
 from haengma.search import Techniques
 
 SWITCHES = ["evaluation_cache", "policy_head", "re_search", "null_windows", "aspiration"]
-SWITCHES += ["killers", "history", "quiescence", "symmetry", "mixing"]
+SWITCHES += ["killers", "history", "quiescence", "symmetry", "mixing", "keep_evaluations"]
 CHANGES: list[dict[str, object]] = [
     {"fractional": False, "max_moves": 4},  # whole moves call for harder pruning
     {"feedback": 0},
+    {"cutoff_margin": 0},
     {"prior_penalty": 0},
+    {"win_share": 0},
     {"risk_aversion": 0},
     *({name: not getattr(Techniques.player(), name)} for name in SWITCHES),
 ]

@@ -5,15 +5,17 @@ import time
 
 import numpy as np
 
-from haengma.kernels import Array
+from haengma.kernels import Array, kernel
 from haengma.rules import Board, Colour
 from haengma.rules.grid import parse_vertex, vertex_of
 from haengma.rules.moves import play
+from haengma.rules.state import BoardState
 from haengma.search.alphabeta import negamax
 from haengma.search.evaluation_cache import expand
+from haengma.search.recorder import trace_iteration
 from haengma.search.scores import INFINITY, POINT, is_proven, lead_of
 from haengma.search.settings import MAX_DEPTH, Avoided, Limits
-from haengma.search.stack import PLY, SAMPLED_LINES
+from haengma.search.stack import PLY, SAMPLED_LINES, Node, Search, SearchMemory
 from haengma.search.thread import SearchThread
 
 _FRACTIONAL_STEP = PLY // 2
@@ -71,26 +73,12 @@ class DeepeningThread(SearchThread):
         """Search until a limit is reached, or nothing is left to find."""
         search, root = self.search, self.search.stack[0]
         expand(board.state, search, self.memory, root, True)
-        is_unguided, root.pv_length = self.evaluator.is_flat and not self.uses_policy_head, 0
+        is_unguided = self.evaluator.is_flat and not self.uses_policy_head
         if is_unguided:  # a limit may cut the first ply short, and board order is no fair sample
             np.random.default_rng(board.position_key()).shuffle(root.moves[: root.count])
-        line, score, done = _vertices(root.moves["move"][:1]), int(root.score), 0
-        fraction = _FEEDBACK_STEP if self.techniques.feedback else _FRACTIONAL_STEP
-        step = fraction if self.techniques.fractional else PLY
-        for depth in range(PLY, max_depth * PLY + 1, step):
-            search.has_met_horizon = False
-            found = self._search_root(board, depth, score)
-            if search.must_stop:
-                # The best move so far was tried first. Another one has beaten it, at this depth.
-                is_better = root.pv_length and vertex_of(int(root.pv[0])) != line[0]
-                if is_better and (self.techniques.table if done else is_unguided):
-                    line = _vertices(root.pv[: root.pv_length])
-                break
-            line, score, done = _vertices(root.pv[: root.pv_length]), found, depth
-            self.memory.recorder.finish_iteration(score)
-            if is_proven(score) or not search.has_met_horizon:
-                break
-        facts = line[0], lead_of(score), is_proven(score), done // PLY, int(search.nodes), line
+        score, depth, length = _iterate(board.state, search, self.memory, max_depth, is_unguided)
+        line = _vertices(search.line[:length])
+        facts = line[0], lead_of(score), is_proven(score), depth // PLY, int(search.nodes), line
         evaluations, policy_head = int(search.evaluations), self.uses_policy_head
         return SearchResult(*facts, evaluations=evaluations, policy_head=policy_head)
 
@@ -98,17 +86,6 @@ class DeepeningThread(SearchThread):
         """The moves from the root to a fair sample of the evaluated positions."""
         sampled_lines = self.search.sampled_lines[: min(self.search.evaluations, SAMPLED_LINES)]
         return [_vertices(line[1 : 1 + line[0]]) for line in sampled_lines]
-
-    def _search_root(self, board: Board, depth: int, guess: int) -> int:
-        """If the score falls outside a narrow window, that side of the window is opened."""
-        alpha, beta = -INFINITY, INFINITY
-        if self.techniques.aspiration:
-            alpha, beta = guess - _ASPIRATION, guess + _ASPIRATION
-        while True:
-            score = negamax(board.state, self.search, self.memory, depth, alpha, beta)
-            if alpha < score < beta or self.search.must_stop:
-                return score
-            alpha, beta = (-INFINITY, beta) if score <= alpha else (alpha, INFINITY)
 
     def _assessed(self, board: Board, result: SearchResult) -> SearchResult:
         """If a technique biases the score, the end of the line is evaluated in its place."""
@@ -125,6 +102,52 @@ class DeepeningThread(SearchThread):
             score=round(end.score if is_black else -end.score, 2) if is_biased else result.score,
             win_probability=end.win_probability if is_black else 1 - end.win_probability,
         )
+
+
+@kernel
+def _iterate(
+    board: BoardState, search: Search, memory: SearchMemory, max_depth: int, is_unguided: bool
+) -> tuple[int, int, int]:
+    """Fill in `search.line`. Returns its score, the depth that was finished, and its length."""
+    root, techniques = search.stack[0], search.techniques
+    search.line[0], root.pv_length, score, done, length = root.moves[0].move, 0, root.score, 0, 1
+    fraction = _FEEDBACK_STEP if techniques.feedback else _FRACTIONAL_STEP
+    for depth in range(PLY, max_depth * PLY + 1, fraction if techniques.fractional else PLY):
+        search.has_met_horizon = False
+        found = _search_root(board, search, memory, depth, score)
+        if search.must_stop:
+            # The best move so far was tried first. Another one has beaten it, at this depth.
+            is_better = root.pv_length > 0 and root.pv[0] != search.line[0]
+            if is_better and (techniques.table if done else is_unguided):
+                length = _keep_line(search, root)
+            break
+        score, done, length = found, depth, _keep_line(search, root)
+        trace_iteration(memory.recorder, score)
+        if is_proven(score) or not search.has_met_horizon:
+            break
+    return score, done, length
+
+
+@kernel
+def _search_root(
+    board: BoardState, search: Search, memory: SearchMemory, depth: int, guess: int
+) -> int:
+    """If the score falls outside a narrow window, that side of the window is opened."""
+    alpha, beta = -INFINITY, INFINITY
+    if search.techniques.aspiration:
+        alpha, beta = guess - _ASPIRATION, guess + _ASPIRATION
+    while True:
+        score = negamax(board, search, memory, depth, alpha, beta)
+        if alpha < score < beta or search.must_stop:
+            return score
+        alpha, beta = (-INFINITY, beta) if score <= alpha else (alpha, INFINITY)
+
+
+@kernel
+def _keep_line(search: Search, root: Node) -> int:
+    for index in range(root.pv_length):
+        search.line[index] = root.pv[index]
+    return root.pv_length
 
 
 def follow(board: Board, line: tuple[str, ...]) -> None:

@@ -74,12 +74,13 @@ class Recorder(NamedTuple):
         events = np.zeros(_MOST_EVENTS if is_on else 0, Event.dtype)
         return cls(tally, events, np.zeros(_MOST_PICKS if is_on else 0, Pick.dtype))
 
-    def finish_iteration(self, score: int) -> None:
-        """Note that the root has returned this score. Later events may be cut short by a limit."""
-        if len(self.events):  # Python is slow to reach a record's fields
-            tally = self.tally
-            tally.finished_events, tally.finished_picks = tally.events, tally.picks
-            tally.finished_score = score
+
+@inline
+def trace_iteration(recorder: Recorder, score: int) -> None:
+    """The root has returned this score. Later events may be cut short by a limit."""
+    tally = recorder.tally
+    tally.finished_events, tally.finished_picks = tally.events, tally.picks
+    tally.finished_score = score
 
 
 @inline

@@ -74,6 +74,7 @@ class Search(Record):
     cache_salt: int = field(np.int64)
 
     stack: Array = field(Node, MAX_PLY + 1)
+    line: Array = field(np.uint16, MAX_PLY)  # the best play, by the iterations so far
     history: Array = field(np.int64, 3, POINTS)  # by colour and move: the history heuristic
     # A fair sample of the evaluated positions: each one's number of moves from the root, and those.
     sampled_lines: Array = field(np.uint16, SAMPLED_LINES, 1 + MAX_PLY)
