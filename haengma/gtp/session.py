@@ -31,7 +31,6 @@ class Session:
         self.handicap = 0
         self._ponders, self._pondering = ponders, contextlib.ExitStack()
         self._after_own_move: Board | None = None
-        self._may_ponder = False
 
     @functools.cached_property
     def board(self) -> Board:
@@ -83,23 +82,19 @@ class Session:
             cleanup or self.captures_dead,
         )
         vertex = vertex or self.player.choose_move(
-            board, clock, cleanup=cleanup, limits=limits, continues=self._goes_on_from_own_move()
+            board, clock, cleanup=cleanup, limits=limits, in_game=True
         )
         if vertex != "resign":
             self.board.play(vertex, side)
         if clock:
             clock.spend(time.monotonic() - start)
-        self._after_own_move = None if vertex == "resign" else self.board.copy()
-        self._may_ponder = self._ponders and self.limits_for(side).seconds is not None
+        if self._ponders and vertex != "resign" and self.limits_for(side).seconds is not None:
+            self._after_own_move = self.board.copy()
         return vertex
-
-    def _goes_on_from_own_move(self) -> bool:
-        before = self._after_own_move
-        return before is not None and self.board.moves[: before.state.move_count] == before.moves
 
     def ponder(self) -> None:
         """Think in the background, if the opponent has yet to answer the engine's move."""
-        if self._may_ponder and self._after_own_move == self.board:
+        if self._after_own_move is not None and self._after_own_move == self.board:
             self._pondering.enter_context(self.player.pondering(self.position()))
 
     def stop_pondering(self) -> None:
@@ -109,7 +104,7 @@ class Session:
     def start(self, board: Board, handicap: int = 0) -> None:
         """Start a game. What it needs is loaded and compiled now, before any clock runs."""
         self.player.prepare(board)
-        self.board, self.handicap, self._after_own_move = board, handicap, None
+        self.board, self.handicap = board, handicap
         self.set_clocks(self._time_settings)
 
     def set_clocks(self, settings: tuple[float, float, int, int] | None) -> None:

@@ -135,14 +135,14 @@ class Player:
         cleanup: bool = False,
         limits: Limits | None = None,
         may_resign: bool = True,
-        continues: bool = False,
+        in_game: bool = False,
     ) -> str:
         """A legal move for the player to move: a vertex, `pass`, or `resign` if it `resigns`.
 
         The board is left as it is, and so is the `clock`, which the search keeps within. In a
         `cleanup` it does not pass while the opponent has dead stones. `limits` take the place of
         the player's own for this move. With almost no time, it plays the likeliest sensible move.
-        If it `continues` the game of its last move, its search keeps what it evaluated then.
+        For a move `in_game`, its search keeps what it evaluated for the game's earlier moves.
         """
         if board.state.move_count >= _LAST_MOVE:
             return "pass"
@@ -151,7 +151,7 @@ class Player:
             budget = Budget.of(self.limits, clock, board)
             if limits not in (None, budget.limits):  # GTP gives the usual ones, which may stretch
                 budget = Budget.of(limits, clock, board)
-            budget = budget._replace(continues=continues)
+            budget = budget._replace(in_game=in_game)
             result = search_or_pass(self.searcher(board), board, budget, self.scoring, cleanup)
             if result and self._resigns and may_resign and should_resign(board, result):
                 return "resign"

@@ -31,7 +31,7 @@ class SearchResult:
     unless `proven` is set: then its sign is certain, and a winner wins by at least that much.
     `line` is the expected play, from `move` on, and `win_probability` the mover's at its end.
     `nodes` counts the positions entered at all depths, and `evaluations` those that were evaluated.
-    `policy_head` says whether the value network corrected the gammas.
+    `policy_head` and `ownership` say whether that output of the network corrected the gammas.
     """
 
     move: str
@@ -43,12 +43,15 @@ class SearchResult:
     win_probability: float = 0.5
     evaluations: int = 0
     policy_head: bool = False
+    ownership: bool = False
 
     @property
     def ordering(self) -> str:
         """A sentence on what ordered and pruned the moves."""
         if self.policy_head:
             return "The value network's policy head corrected the gammas."
+        if self.ownership:
+            return "The value network's ownership corrected the gammas, with no policy head."
         return "The gammas guided the search, with no policy head."
 
 
@@ -79,8 +82,12 @@ class DeepeningThread(SearchThread):
         score, depth, length = _iterate(board.state, search, self.memory, max_depth, is_unguided)
         line = _vertices(search.line[:length])
         facts = line[0], lead_of(score), is_proven(score), depth // PLY, int(search.nodes), line
-        evaluations, policy_head = int(search.evaluations), self.uses_policy_head
-        return SearchResult(*facts, evaluations=evaluations, policy_head=policy_head)
+        return SearchResult(
+            *facts,
+            evaluations=int(search.evaluations),
+            policy_head=self.uses_policy_head,
+            ownership=bool(search.techniques.ownership),
+        )
 
     def sampled_lines(self) -> list[tuple[str, ...]]:
         """The moves from the root to a fair sample of the evaluated positions."""

@@ -36,11 +36,11 @@ class SearchThreads:
         limits: Limits,
         may_pass: bool = True,
         avoid: Avoided | None = None,
-        continues: bool = False,
+        in_game: bool = False,
     ) -> SearchResult:
         """Search within the limits. The threads share out any nodes and evaluations equally."""
         start, limits = time.monotonic(), _one_share(limits, 1 + len(self._helpers))
-        self.first.prepare(board, limits, may_pass, avoid, continues)
+        self.first.prepare(board, limits, may_pass, avoid, in_game)
         with self._beside(self._helpers, board, limits, may_pass, avoid, start):
             result = self.first.run(board, limits, start)
         helpers = [each.search for each in self._helpers]
@@ -73,6 +73,7 @@ class SearchThreads:
         """Until the block ends, have some threads work on the search that the first has set up."""
         for helper in self._helpers:
             helper.prepare(board, limits, may_pass, avoid)
+            helper.memory = helper.memory._replace(cache=self.first.memory.cache)
             helper.search.table_salt = self.first.search.table_salt
             helper.search.cache_salt = self.first.search.cache_salt
         with ThreadPoolExecutor(len(threads) or 1) as pool:

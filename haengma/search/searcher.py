@@ -66,16 +66,16 @@ class Searcher:
         *,
         may_pass: bool = True,
         avoid: Avoided | None = None,
-        continues: bool = False,
+        in_game: bool = False,
     ) -> SearchResult:
         """The best move for the player to move. With one job and no clock, it is always the same.
 
         Unless it `may_pass`, it passes only for want of any other move. `avoid` maps a `Move` to
         the number of plies in which it is not played: 1 keeps it only from being the answer.
-        If it `continues` a game, it starts with the last search's evaluations, and so gets further.
+        A search `in_game` keeps the evaluations of those for the game's earlier moves.
         """
         with self._borrow(board) as threads:
-            return threads.find_move(board, limits or Limits(), may_pass, avoid, continues)
+            return threads.find_move(board, limits or Limits(), may_pass, avoid, in_game)
 
     @contextlib.contextmanager
     def pondering(self, board: Board) -> Iterator[None]:

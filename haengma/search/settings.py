@@ -83,14 +83,14 @@ class Techniques:
 
     These change what it looks at, and what it prefers:
 
-    - `keep_evaluations` lets a search that `continues` a game start with the last one's cache.
+    - `keep_evaluations` keeps the cache from each move of a game to the next.
     - `policy_head` lets the value network correct the gammas. With `"auto"`, as in the player's
       search, it does so only if it was fitted with this very model.
     - `ownership` takes the place of a head that is not used: it favours the points that the value
       network expects the mover to get, and flattens the gammas.
     - `fractional` makes a move of probability p cost `-log p` of depth, in place of 1.
-    - `re_search` makes that a late move reduction: a move that seems better is searched again, as
-      deeply as the likeliest.
+    - `re_search` makes that a late move reduction: a move that seems better is searched again,
+      without the reduction.
     - `feedback` corrects p by the move's last score: a point gained multiplies it by about e to
       this power, and by more as the tree grows. A move that has been tried stays in the tree.
     - `mixing` gives a position's static score and its other moves a share beside its best move.

@@ -1,14 +1,16 @@
 """A search thread: the memory for one search at a time, and keeping that within its limits."""
 
 import contextlib
+import functools
 import math
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
 from typing import TypeVar
 
+from haengma.kernels import Array
 from haengma.policy import MoveEvaluator
-from haengma.rules import Board, Colour
+from haengma.rules import Board, Colour, Move
 from haengma.rules.grid import NO_POINT, parse_vertex
 from haengma.rules.moves import KO_RULES
 from haengma.search.evaluation_cache import new_cache
@@ -54,10 +56,15 @@ class SearchThread:
             tables = new_table(entries), new_table(entries), new_cache(entries // 2)
             self.memory = SearchMemory(rater, leaf, *tables, new_busy_moves(jobs), Recorder.of())
         self.evaluator, self.value, self.techniques = evaluator, value, techniques
-        self._game: tuple[int, int, float] | None = None  # that the cache is about
+        self._cache = self.memory.cache
+        self._cache_salts: dict[tuple[int, int, float, bool], int] = {}
+        self._game: list[Move] = []  # as it stood at the last search in it
         self.uses_policy_head = uses_policy_head(techniques.policy_head, evaluator, value)
-        settled = {"policy_head": self.uses_policy_head}
-        settled["ownership"] = techniques.ownership and value.kind == "network"
+        uses_ownership = techniques.ownership and value.kind == "network"
+        settled = {
+            "policy_head": self.uses_policy_head,
+            "ownership": uses_ownership and not self.uses_policy_head,
+        }
         copy_techniques(techniques, self.search.techniques, **settled)
         leaves_out = techniques.pruning or techniques.filters or techniques.symmetry
         has_penalty = techniques.prior_penalty or techniques.ko_penalty
@@ -70,18 +77,13 @@ class SearchThread:
         limits: Limits,
         may_pass: bool,
         avoid: Avoided | None = None,
-        continues: bool = False,
+        in_game: bool = False,
     ) -> None:
-        """Forget the last search.
-
-        The cache can change a result, so it is kept only against a clock, or if a game `continues`.
-        """
-        search, game = self.search, (board.width, board.height, board.komi)
+        """Forget the last search, but for any evaluations that this one may use."""
+        search = self.search
         search.table_salt += _SALT_STEP
-        may_keep = limits.seconds is not None or (continues and self.techniques.keep_evaluations)
-        if not may_keep or game != self._game:
-            search.cache_salt += _SALT_STEP
-        self._game = game
+        cache, search.cache_salt = self._choose_cache(board, limits.seconds is not None, in_game)
+        self.memory = self.memory._replace(cache=cache)
         search.ko_rule, search.komi = KO_RULES[board.ko], board.komi
         search.root, search.must_stop = board.state.move_count, False
         search.avoided[:], search.avoided_plies = 0, 0
@@ -96,10 +98,31 @@ class SearchThread:
         search.nodes, search.max_nodes = 0, min(limits.nodes or MAX_NODES, most_nodes)
         search.history[:], search.stack["killer"] = 0, NO_POINT
 
+    def _choose_cache(self, board: Board, is_timed: bool, in_game: bool) -> tuple[Array, int]:
+        """A cache and a salt. Searches with the same ones share evaluations, which sways a result.
+
+        Those against a clock never repeat anyway, so they all share. The others share only within
+        a game, whose cache is its own, so that it repeats whatever is asked between its moves.
+        """
+        new, kind = int(self.search.table_salt), (board.width, board.height, board.komi, is_timed)
+        if is_timed:
+            return self._cache, self._cache_salts.setdefault(kind, new)
+        if not (in_game and self.techniques.keep_evaluations):
+            return self._cache, new
+        before, self._game = self._game, board.moves
+        if len(self._game) <= len(before) or self._game[: len(before)] != before:
+            self._cache_salts[kind] = new
+        return self._game_cache, self._cache_salts.setdefault(kind, new)
+
+    @functools.cached_property
+    def _game_cache(self) -> Array:
+        return new_cache(len(self._cache))
+
     @contextlib.contextmanager
     def recording(self, plies: int) -> Iterator[Recorder]:
         """A recorder for one search. That starts with an empty cache, so that all of it is seen."""
-        usual, self._game = self.memory, None
+        usual = self.memory
+        self._cache_salts.clear()
         self.memory = usual._replace(recorder=Recorder.of(plies))
         try:
             yield self.memory.recorder

@@ -18,12 +18,12 @@ _DECIDED = 0.998
 class Budget(NamedTuple):
     """The usual `limits` of a move, and the `most_seconds` that a clock allows for a hard one.
 
-    If the move `continues` a game, it also has the evaluations that were made for the last one.
+    A move `in_game` also has the evaluations that were made for the earlier ones.
     """
 
     limits: Limits
     most_seconds: float | None
-    continues: bool = False
+    in_game: bool = False
 
     @classmethod
     def of(cls, limits: Limits | None, clock: Clock | None, board: Board) -> "Budget":
@@ -38,7 +38,7 @@ def search_on_time(
     """Search from the monotonic time `start`. After each look, the cache makes a restart cheap."""
     limits, last_move = budget.limits, None
     if limits.seconds is None:
-        return searcher.search(board, limits, may_pass=may_pass, continues=budget.continues)
+        return searcher.search(board, limits, may_pass=may_pass, in_game=budget.in_game)
     may_restart = searcher.techniques.evaluation_cache and limits == Limits(seconds=limits.seconds)
     for end in (
         _looks(limits.seconds, budget.most_seconds or 0) if may_restart else [limits.seconds]

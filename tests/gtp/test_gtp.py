@@ -169,7 +169,7 @@ def test_the_fixed_handicap_is_gnu_gos(gnugo, size):
 )
 def test_the_player_is_given_its_clock(script, seconds):
     class Timekeeper(Player):
-        def choose_move(self, board, clock, *, cleanup, limits):
+        def choose_move(self, board, clock, *, limits, **_):
             given.append(limits.seconds)
             return "pass"
 

@@ -129,8 +129,11 @@ def test_explain_says_which_it_is(cli, archive, model_file):
         (own, False),
         ((*own, "--techniques", "policy_head=on"), True),
     ):
-        assert json.loads(cli(*words, *more, "--json"))["search"]["policy_head"] is has_head
+        search = json.loads(cli(*words, *more, "--json"))["search"]
+        assert (search["policy_head"], search["ownership"]) == (has_head, not has_head)
         assert ("no policy head" in cli(*words, *more)) is not has_head
+    assert "ownership corrected" in cli(*words, *own)
+    assert "ownership corrected" not in cli(*words, *own, "--techniques", "ownership=off")
 
 
 def test_flat_gives_every_legal_move_the_same(flat):

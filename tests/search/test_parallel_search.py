@@ -83,29 +83,36 @@ def test_pondering_leaves_its_evaluations_for_the_next_search(nine, network):
     assert searcher.search(board, Limits(depth=3)) == cold
 
 
-def test_a_search_that_continues_a_game_keeps_its_evaluations(nine, network):
-    def share_evaluated_again(continues, **changes):
-        board, searcher = after(Board(9), "E5 C3"), Searcher(nine, changes, value=network)
-        first = searcher.search(board, Limits(depth=4))
-        second = searcher.search(board, Limits(depth=4), continues=continues)
-        assert second.line == first.line
-        return second.evaluations / first.evaluations
+def test_a_search_in_a_game_keeps_the_evaluations_of_its_earlier_moves(nine, network):
+    def evaluations(earlier, in_game=True, **changes):
+        searcher = Searcher(nine, changes, value=network)
+        searcher.search(after(Board(9), earlier), Limits(depth=7), in_game=True)
+        return searcher.search(after(Board(9), line), Limits(depth=4), in_game=in_game).evaluations
 
-    assert share_evaluated_again(True) < 0.2
-    assert share_evaluated_again(False) == share_evaluated_again(True, keep_evaluations=False) == 1
+    first = Searcher(nine, value=network).search(after(Board(9), "E5 C3"), Limits(depth=7))
+    line = f"E5 C3 {first.move}"
+    fresh = evaluations("E5 C3", in_game=False)
+    assert evaluations("E5 C3") < 0.5 * fresh
+    assert evaluations("E5 C3", keep_evaluations=False) == fresh
+    assert evaluations(line) == evaluations(f"{line} {first.line[1]}") == fresh
 
 
-def test_an_engine_continues_only_the_game_of_its_last_move():
-    class Listener(Player):
-        def choose_move(self, board, clock=None, *, continues=False, **options):
-            heard.append(continues)
-            return super().choose_move(board, clock, **options)
+def test_an_engines_game_repeats_whatever_is_asked_between_its_moves(nine, network):
+    def engine(**changes):
+        limits = Limits(evaluations=30)
+        return Player(model=nine, value=network, limits=limits, techniques=changes)
 
-    heard, commands = [], Engine(Listener("greedy")).commands()
-    script = "genmove b,play w A1,genmove b,genmove w,reg_genmove b,undo,genmove w,clear_board"
-    for name, *words in map(str.split, f"{script},genmove b".split(",")):
-        commands[name](*words)
-    assert heard == [False, True, True, False, False, False]
+    def game(player, ask=lambda commands: None):
+        commands = Engine(player).commands()
+        commands["boardsize"]("9")
+        return [(ask(commands), commands["genmove"](colour))[1] for colour in "bw" * 12]
+
+    def ask(commands):
+        commands["reg_genmove"]("w")
+        player.choose_move(after(Board(9), "E5"), limits=Limits(seconds=0.01))
+
+    player = engine()
+    assert game(player) == game(player) == game(player, ask) != game(engine(keep_evaluations=False))
 
 
 class WatchedPlayer(Player):
@@ -187,4 +194,4 @@ def test_an_engine_under_a_clock_may_stretch_a_move(monkeypatch):
     monkeypatch.setattr(players, "search_or_pass", lambda *given: budgets.append(given[2]))
     for name, *words in map(str.split, ["boardsize 10", "time_settings 100 0 0", "genmove b"]):
         commands[name](*words)
-    assert budgets == [Budget(Limits(seconds=2), 8)]
+    assert budgets == [Budget(Limits(seconds=2), 8, in_game=True)]

@@ -23,7 +23,8 @@ def test_the_tree_alone_is_repeatable_and_ends_with_the_counts(explain, search):
     assert text == explain("--tree")
     assert found["tree"]["depth"] == 3
     assert f"Pruned moves: {found['pruned']:,}." in text.splitlines()[-2]
-    assert f"First-move cut-offs: {found['first_move_cutoffs']} " in text.splitlines()[-1]
+    text, first = explain("--tree --depth 5"), search("--tree --depth 5")["first_move_cutoffs"]
+    assert f"First-move cut-offs: {first} (" in text.splitlines()[-1]
 
 
 def test_the_tree_is_that_of_the_search_with_the_same_limits(search):

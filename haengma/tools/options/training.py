@@ -54,8 +54,9 @@ class SelfPlayOptions:
     noise: Annotated[
         float | None,
         option(
-            "Have the gammas draw this share of the moves, for variety. With 0, `haengma train`"
-            " can learn the choices of the search or the teacher from the games.",
+            "Have the gammas draw this share of the moves, for variety. By default it varies from"
+            " game to game. With 0, `haengma train` can learn the choices of the search or the"
+            " teacher from the games.",
             "SHARE",
         ),
     ] = None
