@@ -35,7 +35,7 @@ def test_its_commands_and_its_python(cli, tmp_path, monkeypatch):
     assert "touches several" in printed["weights"]
     assert "in 2 games (95% interval" in printed["compare"]
     assert "in 2 games (95% interval" in printed["match"]
-    assert "The gammas guided" in printed["explain"]
+    assert "corrected the gammas, with no policy head" in printed["explain"]
     assert printed["examples/use_csv.py"].startswith("pass=")
 
     examples = doctest.DocTestParser().get_doctest(PAGE.replace("```", ""), {}, "engines", "", 0)
