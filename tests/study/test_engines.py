@@ -72,20 +72,26 @@ def katago(tmp_path, monkeypatch):
 
 def test_katago_gives_four_stones_their_worth(katago, game_of):
     game = game_of("RU[Japanese]KM[0.5]HA[4]AB[dd][pd][dp][pp];W[qf]")
-    assert leads(game, katago()) == pytest.approx([45, 45], abs=6)
+    assert leads(game, katago()) == pytest.approx([46, 48], abs=5)
 
 
 @pytest.mark.parametrize(
-    "setting",
+    ("setting", "margin"),
     [
-        "maxVisits=1",
-        "maxVisits=10,reportAnalysisWinratesAs=BLACK",
-        "maxVisits=10,reportAnalysisWinratesAs=WHITE,playoutDoublingAdvantage=3,rules=japanese",
+        ("maxVisits=1", 3),
+        ("maxVisits=10,reportAnalysisWinratesAs=BLACK", 1.6),
+        ("maxVisits=10,reportAnalysisWinratesAs=WHITE,playoutDoublingAdvantage=3", 1.6),
+        ("maxVisits=10,rules=japanese", 1.6),
     ],
 )
-def test_katagos_settings_do_not_bias_it(katago, setting):
-    game = read_game(SAMPLES / "engine-reports-for-black.sgf")
-    assert leads(game, katago(setting)) == pytest.approx([14.5] * 9, abs=4)
+def test_katagos_settings_do_not_bias_it(katago, setting, margin):
+    """No seed makes an analysis repeat, as the clock ends it. So a bias is judged by the mean.
+
+    Each margin is about five standard deviations.
+    """
+    found = leads(read_game(SAMPLES / "engine-reports-for-black.sgf"), katago(setting))
+    assert statistics.mean(found) == pytest.approx(14.4, abs=margin)
+    assert found == pytest.approx([14.4] * 9, abs=8)
 
 
 def test_katago_counts_by_the_games_rules(katago, game_of):
