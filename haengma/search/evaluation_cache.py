@@ -18,6 +18,8 @@ from haengma.value.output import logistic
 
 _MOST_MOVES = 19  # a position with more is not kept
 _SURE_WIN = 4.0  # points. In a close game, a score is then much the same with any `win_share`.
+_HOPELESS = 0.1  # a chance to win
+_HOPELESS_SALT = 1 << 62  # as the same positions then have other scores
 
 
 class CacheEntry(Record):
@@ -40,7 +42,7 @@ def expand(
     board: BoardState, search: Search, memory: SearchMemory, node: Node, needs_moves: bool
 ) -> None:
     """Fill in the node's `score`, and its `moves` if they are needed or may be later."""
-    key = key_of(board) ^ search.cache_salt
+    key = key_of(board) ^ search.cache_salt ^ (_HOPELESS_SALT if search.is_hopeless else 0)
     slot = key & (len(memory.cache) - 2)
     entry, older = memory.cache[slot], memory.cache[slot + 1]
     ply = board.move_count - search.root
@@ -54,6 +56,8 @@ def expand(
         search.must_stop = True
     _count_evaluation(board, search, key)
     margin = output.lead - sign_of(board, BLACK) * search.komi
+    if ply == 0:
+        search.is_hopeless = logistic(margin / output.spread) < _HOPELESS
     node.score = utility(search, margin, output.spread)
     if needs_moves or uses_cache:
         pick_moves(board, search, memory.rater, memory.recorder, output, node)
@@ -66,8 +70,13 @@ def expand(
 
 @kernel
 def utility(search: Search, margin: float, spread: float) -> int:
-    """The score of a lead after komi, of which the evaluator is so unsure."""
-    for_lead = margin / np.hypot(1, search.techniques.risk_aversion * spread)
+    """The score of a lead after komi, of which the evaluator is so unsure.
+
+    Risk aversion makes the side that is behind seek risk. With no hope, it would give up group
+    after group only to keep the board unsettled, so then the points count as they are.
+    """
+    risk_aversion = 0.0 if search.is_hopeless else search.techniques.risk_aversion
+    for_lead = margin / np.hypot(1, risk_aversion * spread)
     for_win = _SURE_WIN * (2 * logistic(margin / spread) - 1)
     return score_of(for_lead + search.techniques.win_share * (for_win - for_lead))
 

@@ -99,6 +99,7 @@ class Techniques:
     - `prior_penalty` is the points that a move pays for each unit of `-log p` over the likeliest.
     - `ko_penalty` is paid by the side that moves first, each time that it takes a ko.
     - `risk_aversion` divides a lead by `hypot(1, risk_aversion * spread)`, to prefer a sure win.
+      It is not used if the side that moves first has a chance of under 10%.
     - `win_share` is the part of a score that goes by the chance to win, and not by the lead.
 
     A search with `pruning`, `filters`, `symmetry`, `fractional`, `feedback`, `mixing` or a penalty

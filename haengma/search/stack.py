@@ -51,6 +51,7 @@ class Search(Record):
 
     techniques: Techniques = field(record_like(Techniques.textbook()))
     can_prove: bool = field(np.bool_)
+    is_hopeless: bool = field(np.bool_)  # whether the root's mover seems to have lost
     ko_rule: int = field(np.int64)
     komi: float = field(np.float64)
     root: int = field(np.int64)  # its number of moves

@@ -76,6 +76,16 @@ def test_the_search_beats_greedy_from_both_sides():
     assert final_status(play_out(Board(9), player("greedy"), searcher)).score < 0
 
 
+@pytest.mark.parametrize("opening", ["E5 C3", "D5 F5", "F6 D4"])
+def test_a_player_without_hope_plays_for_points(opening):
+    """Only Black believes in the large komi, so that White plays its best."""
+    searcher, board = Player(limits=Limits(evaluations=100)), after(Board(9), opening)
+    while not board.is_over():
+        board.komi = 60.5 if board.to_move == Colour.BLACK else 7.5
+        board.play(searcher.choose_move(board))
+    assert final_status(board).score + board.komi > -20
+
+
 def test_by_area_a_win_does_not_rest_on_which_stones_a_referee_calls_dead():
     board = Board.from_diagram(FINISHED, Colour.WHITE, komi=6.5)
     assert board.score() < 0 < final_status(board).score
