@@ -9,6 +9,7 @@ All arrays are pictures of the board. A *side* is 1 for Black and -1 for White.
 """
 
 import functools
+import time
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -29,6 +30,7 @@ _OWNED = 0.5  # the ownership of an empty point that counts as a group's room
 _AMPLE_ROOM = 9  # points, none of them beside a dead stone; no nakade is so large
 _REACH = 4  # of a fight, from its group
 _PROVEN = 9.0  # how firmly a proven verdict is held, where the network's are from -1 to 1
+_UNASKED = Verdict(is_proven=None, move=NO_POINT, nodes=0, work=0)
 _SEARCHES = Pool(functools.partial(GroupSearch, 2**15))
 
 
@@ -41,13 +43,25 @@ class Verdicts(NamedTuple):
     vital: list[int]
 
 
+class Effort(NamedTuple):
+    """Each claim gets so many `nodes`, and none is taken up after the monotonic time `end`."""
+
+    nodes: int
+    end: float
+
+    @property
+    def is_left(self) -> bool:
+        """Whether the solver may be asked."""
+        return self.nodes > 0 and time.monotonic() < self.end
+
+
 def judge_groups(
-    board: Board, ownership: Array, least: float, nodes: int, threats: int
+    board: Board, ownership: Array, least: float, effort: Effort, threats: int
 ) -> Verdicts:
-    """A block is at first dead if its mean ownership is below `least`. Each claim gets so many
-    `nodes`, and a group that is attacked has so many ko `threats`."""
+    """A block is at first dead if its mean ownership is below `least`. A group that is attacked has
+    so many ko `threats`."""
     with _SEARCHES.borrow() as search:
-        return _Judge(board, ownership, least, search, nodes, threats).verdicts()
+        return _Judge(board, ownership, least, search, effort, threats).verdicts()
 
 
 def pieces(picture: Array) -> Iterator[Array]:
@@ -68,10 +82,10 @@ class _Judge:
         ownership: Array,
         least: float,
         search: GroupSearch,
-        nodes: int,
+        effort: Effort,
         threats: int,
     ) -> None:
-        self._board, self._search, self._nodes, self._threats = board, search, nodes, threats
+        self._board, self._search, self._effort, self._threats = board, search, effort, threats
         self._points = points = np.reshape(all_points(board), (board.height, board.width))
         self._stones, self._blocks = SIGNS[board.state.colour[points]], board.state.block[points]
         self._empty, self._ownership = self._stones == 0, ownership.reshape(points.shape)
@@ -85,7 +99,7 @@ class _Judge:
 
     def verdicts(self) -> Verdicts:
         self._find_safe_groups()
-        if self._nodes:
+        if self._effort.is_left:
             groups = list(self._open_groups())
             for side, group in groups:
                 self._challenge(side, group)
@@ -93,7 +107,7 @@ class _Judge:
                 if not self._dead[group].any():
                     self._spare_the_inside(side, group)
         self._part_the_dead()
-        if self._nodes:
+        if self._effort.is_left:
             self._bury_the_lifeless()
         vital = [move for _, move in sorted(self._vital, reverse=True)]
         return Verdicts(self._dead, self._safe, self._proven, vital)
@@ -108,7 +122,7 @@ class _Judge:
             for area in pieces(living | room):
                 if np.count_nonzero(area & free) >= _AMPLE_ROOM or (area & self._safe).any():
                     self._safe |= area & living
-                elif (area & living).any() and self._nodes:
+                elif (area & living).any() and self._effort.is_left:
                     groups.append((side, area & living))
         for side, group in sorted(groups, key=lambda each: -np.count_nonzero(each[1])):
             if self._ask(group, side, LIVES, first=-side).is_proven:
@@ -182,7 +196,8 @@ class _Judge:
                 if has_life or not (group.any() and wall.any() and self._safe[wall].all()):
                     continue
                 eyes = [each for each in pieces(area & ~group) if not (beside(each) & wall).any()]
-                if np.sum(eyes) < 2 and not self._ask(group, side, SEKI, first=side).is_proven:
+                may_be_dead = np.sum(eyes) < 2 and self._effort.is_left
+                if may_be_dead and not self._ask(group, side, SEKI, first=side).is_proven:
                     self._dead[area] = self._stones[area] == side
 
     def _whole_blocks(self, stones: Array) -> Array:
@@ -193,8 +208,10 @@ class _Judge:
 
     def _ask(self, group: Array, prover: int, fate: int, first: int) -> Verdict:
         """Let one side try to prove a group's fate, or a better one, if a side moves `first`."""
+        if not self._effort.is_left:
+            return _UNASKED
         points, board = self._points, self._board.with_stones([], None)
         board.to_move, near = _COLOURS[first], points[beside(group, _REACH)].tolist()
         stones, safe = points[group].tolist(), points[self._safe].tolist()
         self._search.open(board, Group(stones, safe, near, near), self._threats)
-        return self._search.ask(Claim(_COLOURS[prover], fate), self._nodes)
+        return self._search.ask(Claim(_COLOURS[prover], fate), self._effort.nodes)

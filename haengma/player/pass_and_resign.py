@@ -2,6 +2,7 @@
 
 import functools
 import time
+from collections.abc import Callable
 from dataclasses import replace
 
 from haengma.player.status import NODES, FinalStatus, final_status
@@ -10,9 +11,11 @@ from haengma.rules.board import in_board_order
 from haengma.rules.grid import PASS, colour_sign
 from haengma.search.deepening import SearchResult
 from haengma.search.searcher import Searcher
-from haengma.search.time_management import Budget, search_on_time
+from haengma.search.time_management import Budget, looks_on_time
 
 _NODES_PER_SECOND = 2000  # of the time for a move, for each of the solver's questions
+# The solver gets this share of the time that is left, and at least that share of the whole.
+_SHARE_OF_TIME_LEFT, _LEAST_SHARE = 0.6, 0.05
 _HOPELESS = 0.005
 _COST_OF_PLAYING_ON = 3.0  # points
 
@@ -23,12 +26,12 @@ def search_or_pass(
     """What the search found, or None to pass. With `must_capture`, dead stones are taken first.
 
     The solver takes time, so it is asked only where the network alone would end the game, or would
-    play a self-atari, which is how a seki is broken.
+    play a self-atari, which is how a seki is broken. That mostly shows at the search's first look,
+    while there is still time.
     """
     start, sign = time.monotonic(), colour_sign(board.to_move)
-    seconds, opponent_passed = budget.limits.seconds, has_opponent_passed(board)
-    nodes = NODES if seconds is None else min(NODES, int(seconds * _NODES_PER_SECOND))
-    judge = functools.cache(lambda: final_status(board, scoring, nodes=nodes))
+    status_of = judge_within(budget.limits.seconds, scoring)
+    judge, opponent_passed = functools.partial(status_of, board), has_opponent_passed(board)
     is_late = 5 * board.state.stone_count >= board.width * board.height
     may_pass, is_settled, lead = True, False, 0.0
     glance = final_status(board, scoring, nodes=0) if is_late and not opponent_passed else None
@@ -43,17 +46,33 @@ def search_or_pass(
     elif glance:
         may_pass = not _has_stones_to_capture(board, glance, scoring, False)
 
-    result = search_on_time(searcher, scored_by_area(board, scoring), budget, may_pass, start)
-    is_doubtful = is_late and (result.move == "pass" or is_self_atari(board, result.move))
+    for result in looks_on_time(searcher, scored_by_area(board, scoring), budget, may_pass, start):
+        if is_doubtful := is_late and (result.move == "pass" or is_self_atari(board, result.move)):
+            judge()
     if is_doubtful and judge().vital_points:
         return _proven_move(judge())
     seems_ruinous = not may_pass and is_settled and result.score < lead - _COST_OF_PLAYING_ON
     seems_ruinous |= is_doubtful and _breaks_seki(board, judge(), result.move)
     if not (seems_ruinous or result.move == "pass"):
         return result
-    if must_capture and (move := cleanup_move(board, scoring, result.move)):
+    if must_capture and (move := cleanup_move(board, status_of, result.move)):
         return replace(result, move=move)
     return None if seems_ruinous else result  # what seems dead may be in seki, where any move loses
+
+
+def judge_within(seconds: float | None, scoring: str) -> Callable[[Board], FinalStatus]:
+    """`final_status` for a move that must be made so many seconds from now."""
+    start = time.monotonic()
+
+    @functools.cache
+    def status_of(board: Board) -> FinalStatus:
+        if seconds is None:
+            return final_status(board, scoring)
+        left, nodes = start + seconds - time.monotonic(), int(seconds * _NODES_PER_SECOND)
+        share = max(_SHARE_OF_TIME_LEFT * left, _LEAST_SHARE * seconds)
+        return final_status(board, scoring, nodes=min(nodes, NODES), seconds=share)
+
+    return status_of
 
 
 def _proven_move(status: FinalStatus) -> SearchResult:
@@ -70,12 +89,14 @@ def _breaks_seki(board: Board, status: FinalStatus, move: str) -> bool:
     return bool(after.block(move) & status.seki)
 
 
-def cleanup_move(board: Board, scoring: str, suggestion: str) -> str | None:
+def cleanup_move(
+    board: Board, status_of: Callable[[Board], FinalStatus], suggestion: str
+) -> str | None:
     """A move toward capturing the opponent's dead stones, if there is one that breaks no seki.
 
     That is a liberty of theirs that is no self-atari, or else the `suggestion` if it costs nothing.
     """
-    status, after = final_status(board, scoring), board.copy()
+    status, after = status_of(board), board.copy()
     dead = [stone for stone in in_board_order(board, status.dead) if board[stone] != board.to_move]
     for liberties in sorted(map(board.liberties, dead), key=len):
         for move in in_board_order(board, liberties):
@@ -84,7 +105,7 @@ def cleanup_move(board: Board, scoring: str, suggestion: str) -> str | None:
     if not dead or suggestion == "pass":
         return None
     after.play(suggestion)
-    gain = final_status(after, scoring).score - status.score
+    gain = status_of(after).score - status.score
     loss = -colour_sign(board.to_move) * gain
     return suggestion if loss <= _COST_OF_PLAYING_ON else None
 

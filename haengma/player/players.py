@@ -13,6 +13,7 @@ from haengma.player.human import human_move
 from haengma.player.pass_and_resign import (
     cleanup_move,
     has_opponent_passed,
+    judge_within,
     scored_by_area,
     search_or_pass,
     should_resign,
@@ -162,9 +163,8 @@ class Player:
         move = self._baselines.get(self.name, self._greedy)(board)
         if cleanup and move == "pass" and not is_random:
             strengths = self._candidates(board) | {"pass": 0}
-            move = (
-                cleanup_move(board, self.scoring, max(strengths, key=strengths.__getitem__)) or move
-            )
+            status_of = judge_within(clock.allowance(board) if clock else None, self.scoring)
+            move = cleanup_move(board, status_of, max(strengths, key=strengths.__getitem__)) or move
         return move
 
     def pondering(self, board: Board) -> contextlib.AbstractContextManager[None]:

@@ -1,5 +1,7 @@
 """The one judgement of a game's end: which stones are dead, who has won, and whether to go on."""
 
+import math
+import time
 from collections.abc import Collection
 from dataclasses import dataclass
 
@@ -8,7 +10,7 @@ import numpy as np
 from haengma import shipped
 from haengma.errors import HaengmaError, require_range
 from haengma.kernels import Array
-from haengma.player.dead_stones import Verdicts, beside, judge_groups
+from haengma.player.dead_stones import Effort, Verdicts, beside, judge_groups
 from haengma.player.neutral_points import can_take, points_to_fill, shared_liberties
 from haengma.rules import Board, Colour
 from haengma.rules.board import SIGNS, all_points
@@ -54,9 +56,15 @@ def require_scoring(name: str) -> None:
 
 
 def final_status(
-    board: Board, scoring: str = "area", *, nodes: int = NODES, dead: Collection[str] | None = None
+    board: Board,
+    scoring: str = "area",
+    *,
+    nodes: int = NODES,
+    seconds: float | None = None,
+    dead: Collection[str] | None = None,
 ) -> FinalStatus:
     """Judge a position. The solver gets so many `nodes` for each of its questions; it may be 0.
+    It is asked none after so many `seconds`.
 
     Under `territory` scoring, a seki has no points, nor does a point that must still be filled, and
     nobody has a ko threat, so that bent four in the corner is dead. Under `area`, a ko is there to
@@ -66,6 +74,9 @@ def final_status(
     """
     require_scoring(scoring)
     require_range("the number of nodes", nodes, 0)
+    if seconds is not None:
+        require_range("the number of seconds", seconds, 0)
+    end = math.inf if seconds is None else time.monotonic() + seconds
     size = shipped.size_for_values(board.width, board.height)
     network, playouts = shipped_value("network", size), shipped_value("playouts", size)
     ownerships = _ownerships(board, network)
@@ -74,9 +85,9 @@ def final_status(
     if sureness >= _NEARLY_OVER:
         # The network can overlook that a large group has one eye, and playouts misjudge a seki.
         ownership, least = (ownership + _ownerships(board, playouts).mean(axis=0)) / 2, _DEAD
-    nodes = nodes if sureness >= _WORTH_SOLVING else 0
+    effort = Effort(nodes if sureness >= _WORTH_SOLVING else 0, end)
     ko_threats = KO_THREATS if scoring == "area" else 0
-    verdicts = judge_groups(board, ownership, least, nodes, ko_threats)
+    verdicts = judge_groups(board, ownership, least, effort, ko_threats)
     if dead is not None:
         agreed = {stone for vertex in dead for stone in board.block(vertex)}
         is_dead = np.isin(board.vertices(), list(agreed)).reshape(verdicts.dead.shape)

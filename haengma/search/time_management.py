@@ -1,6 +1,7 @@
 """When to stop thinking about a move: early in a won game, and late while the best move changes."""
 
 import time
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -32,24 +33,28 @@ class Budget(NamedTuple):
         return cls(limits_within(limits, clock, board), longest.seconds)
 
 
-def search_on_time(
+def looks_on_time(
     searcher: Searcher, board: Board, budget: Budget, may_pass: bool, start: float
-) -> SearchResult:
-    """Search from the monotonic time `start`. After each look, the cache makes a restart cheap."""
+) -> Iterator[SearchResult]:
+    """Search from the monotonic time `start`, and give the result at each look. The last is best.
+
+    The cache makes each restart cheap. What the caller does between two looks is within the time.
+    """
     limits, last_move = budget.limits, None
     if limits.seconds is None:
-        return searcher.search(board, limits, may_pass=may_pass, in_game=budget.in_game)
+        yield searcher.search(board, limits, may_pass=may_pass, in_game=budget.in_game)
+        return
     may_restart = searcher.techniques.evaluation_cache and limits == Limits(seconds=limits.seconds)
     for end in (
         _looks(limits.seconds, budget.most_seconds or 0) if may_restart else [limits.seconds]
     ):
         left = max(end - (time.monotonic() - start), 0)
         result = searcher.search(board, replace(limits, seconds=left), may_pass=may_pass)
+        yield result
         is_won = result.depth and result.win_probability > _DECIDED
         if is_won or (end >= limits.seconds and result.move == last_move):
-            break
+            return
         last_move = result.move
-    return result
 
 
 def _looks(usual: float, most: float) -> list[float]:

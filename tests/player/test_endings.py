@@ -1,15 +1,19 @@
 """The count of a finished game, and what the player does before it lets the game end."""
 
+import math
+import time
 from pathlib import Path
 
 import numpy as np
 import pytest
 
 from haengma.player import Player, final_status
-from haengma.player.dead_stones import judge_groups
+from haengma.player.dead_stones import Effort, judge_groups
 from haengma.records import read_game
 from haengma.rules import Board, Colour
-from haengma.search import Limits
+from haengma.search import Clock, Limits, Searcher, SearchResult
+from haengma.solver.life.group_search import GroupSearch
+from tests.support import after
 
 BLACK, WHITE = Colour
 # Whoever plays B1 decides the life of White's corner.
@@ -65,7 +69,7 @@ def ownership_of(board, believed):
 
 def judged(board, believed):
     """The dead stones, by such a network and the solver."""
-    dead = judge_groups(board, ownership_of(board, believed), -0.2, 2000, 0).dead
+    dead = judge_groups(board, ownership_of(board, believed), -0.2, Effort(2000, math.inf), 0).dead
     return {board.vertex_at(int(index)) for index in np.flatnonzero(dead)}
 
 
@@ -119,3 +123,33 @@ def test_the_player_does_not_break_a_seki(mover):
     for cleanup in (False, True):
         move = Player(limits=Limits(evaluations=8)).choose_move(board, cleanup=cleanup)
         assert move not in ("D2", "H3")
+
+
+def test_a_solver_with_no_time_decides_nothing():
+    board = Board.from_diagram(UNSETTLED)
+    assert final_status(board, seconds=0) == final_status(board, nodes=0) != final_status(board)
+
+
+@pytest.mark.parametrize(
+    ("name", "moves", "cleanup"),
+    [("search", "", False), ("search", "pass", True), ("greedy", "pass", True)],
+)
+def test_a_slow_solver_does_not_lose_on_time(monkeypatch, name, moves, cleanup):
+    """The clock is a false one, on which each question takes a fifth of a second."""
+    board = after(ending("seki-five-stones-inside").with_stones([], None), moves)
+    player, now, ask = Player(name), [0.0], GroupSearch.ask
+    player.prepare(board)
+
+    def slow_ask(*given):
+        now[0] += 0.2
+        return ask(*given)
+
+    def search_to_a_pass(_, board, limits, **more):
+        now[0] += limits.seconds
+        return SearchResult("pass", 0, False, 1, 1, ("pass",))
+
+    monkeypatch.setattr(GroupSearch, "ask", slow_ask)
+    monkeypatch.setattr(Searcher, "search", search_to_a_pass)
+    monkeypatch.setattr(time, "monotonic", lambda: now[0])
+    player.choose_move(board, Clock(0, 1, periods=1), cleanup=cleanup)
+    assert 0 < now[0] < 1

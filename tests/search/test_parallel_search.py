@@ -12,7 +12,7 @@ from haengma.search import Limits, Searcher, SearchResult, Techniques, time_mana
 from haengma.search.clock import Clock
 from haengma.search.deepening import DeepeningThread
 from haengma.search.evaluation_cache import expand
-from haengma.search.time_management import Budget, search_on_time
+from haengma.search.time_management import Budget, looks_on_time
 from haengma.search.transposition_table import EXACT, best_move_in, key_of, new_table, probe, store
 from haengma.search.work_sharing import mark_busy
 from tests.support import after
@@ -180,7 +180,7 @@ def test_a_move_gets_more_of_the_clock_while_the_best_one_changes(
 ):
     searcher, board = Wavering(moves), Board(10)
     monkeypatch.setattr(time_management.time, "monotonic", lambda: searcher.now)
-    search_on_time(searcher, board, Budget.of(limits, Clock(100), board), True, 0)
+    list(looks_on_time(searcher, board, Budget.of(limits, Clock(100), board), True, 0))
     assert searcher.now == pytest.approx(seconds)
 
 
