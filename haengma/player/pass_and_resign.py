@@ -31,7 +31,7 @@ def search_or_pass(
     """
     start, sign = time.monotonic(), colour_sign(board.to_move)
     status_of = judge_within(budget.limits.seconds, scoring)
-    judge, opponent_passed = functools.partial(status_of, board), has_opponent_passed(board)
+    judge, opponent_passed = functools.cache(lambda: status_of(board)), has_opponent_passed(board)
     is_late = 5 * board.state.stone_count >= board.width * board.height
     may_pass, is_settled, lead = True, False, 0.0
     glance = final_status(board, scoring, nodes=0) if is_late and not opponent_passed else None
@@ -55,7 +55,7 @@ def search_or_pass(
     seems_ruinous |= is_doubtful and _breaks_seki(board, judge(), result.move)
     if not (seems_ruinous or result.move == "pass"):
         return result
-    if must_capture and (move := cleanup_move(board, status_of, result.move)):
+    if must_capture and (move := cleanup_move(board, judge(), result.move, status_of)):
         return replace(result, move=move)
     return None if seems_ruinous else result  # what seems dead may be in seki, where any move loses
 
@@ -64,7 +64,6 @@ def judge_within(seconds: float | None, scoring: str) -> Callable[[Board], Final
     """`final_status` for a move that must be made so many seconds from now."""
     start = time.monotonic()
 
-    @functools.cache
     def status_of(board: Board) -> FinalStatus:
         if seconds is None:
             return final_status(board, scoring)
@@ -90,13 +89,12 @@ def _breaks_seki(board: Board, status: FinalStatus, move: str) -> bool:
 
 
 def cleanup_move(
-    board: Board, status_of: Callable[[Board], FinalStatus], suggestion: str
+    board: Board, status: FinalStatus, suggestion: str, status_of: Callable[[Board], FinalStatus]
 ) -> str | None:
     """A move toward capturing the opponent's dead stones, if there is one that breaks no seki.
 
     That is a liberty of theirs that is no self-atari, or else the `suggestion` if it costs nothing.
     """
-    status, after = status_of(board), board.copy()
     dead = [stone for stone in in_board_order(board, status.dead) if board[stone] != board.to_move]
     for liberties in sorted(map(board.liberties, dead), key=len):
         for move in in_board_order(board, liberties):
@@ -104,6 +102,7 @@ def cleanup_move(
                 return move
     if not dead or suggestion == "pass":
         return None
+    after = board.copy()
     after.play(suggestion)
     gain = status_of(after).score - status.score
     loss = -colour_sign(board.to_move) * gain

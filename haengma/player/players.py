@@ -164,7 +164,8 @@ class Player:
         if cleanup and move == "pass" and not is_random:
             strengths = self._candidates(board) | {"pass": 0}
             status_of = judge_within(clock.allowance(board) if clock else None, self.scoring)
-            move = cleanup_move(board, status_of, max(strengths, key=strengths.__getitem__)) or move
+            likeliest = max(strengths, key=strengths.__getitem__)
+            move = cleanup_move(board, status_of(board), likeliest, status_of) or move
         return move
 
     def pondering(self, board: Board) -> contextlib.AbstractContextManager[None]:
